@@ -1,0 +1,35 @@
+"""Whatever was opened."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from covey.arrays import Array, Sparse
+from covey.data.options import Kind, ReadOptions
+from covey.data.table import Table
+from covey.notice import Notice
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A table with one row for each thing to cluster, and whatever else the file holds."""
+
+    name: str
+    kind: Kind
+    table: Table
+    """Records, documents, items, nodes, a matrix's names, or pixels line by line."""
+    matrix: Array | Sparse | None = None
+    """Items × features, a network's adjacency, a square matrix, or height × width × 3 bytes."""
+    feature_names: tuple[str, ...] = ()
+    """For items: the matrix's columns."""
+    source: Path | None = None
+    """The file that was read, which is never overwritten."""
+    reading: ReadOptions = ReadOptions()
+    """How it was read, with every decision filled in."""
+    sheets: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return self.table.notices

@@ -1,0 +1,50 @@
+"""Writing a file so that it is either whole or untouched."""
+
+import errno
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from covey.errors import CoveyError
+
+_CAUSES = {
+    errno.ENOSPC: "the disk is full",
+    errno.ENOENT: "its folder does not exist",
+    errno.EISDIR: "it is a folder",
+    errno.EACCES: "it is read-only, or open in another program",
+    errno.EPERM: "it is read-only, or open in another program",
+    errno.EROFS: "the disk is read-only",
+}
+
+
+def refuse_overwriting(path: Path, *inputs: Path | None) -> None:
+    """Refuse to write to `path` if it is one of `inputs`, under any name."""
+    if path.exists() and any(each and each.exists() and path.samefile(each) for each in inputs):
+        raise CoveyError(f"{path.name} is the file being read. Choose another name to save under.")
+
+
+@contextmanager
+def atomic_write(path: Path, *inputs: Path | None) -> Iterator[Path]:
+    """Yield a scratch path to write to; it replaces `path` only once the block has finished."""
+    target = path.resolve()
+    scratch = target.with_name(f".covey-{uuid.uuid4().hex[:8]}{target.suffix}")
+    try:
+        refuse_overwriting(path, *inputs)
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise OSError(errno.EISDIR if target.is_dir() else errno.EACCES, "")
+        scratch.touch()
+        if target.exists():
+            shutil.copymode(target, scratch)  # a private file stays private
+        yield scratch
+        with scratch.open("r+b") as written:
+            os.fsync(written.fileno())
+        scratch.replace(target)
+    except OSError as error:
+        cause = _CAUSES.get(error.errno or 0, error.strerror or str(error))
+        raise CoveyError(f"{path.name} could not be saved: {cause}.") from error
+    finally:
+        with suppress(OSError):
+            scratch.unlink()

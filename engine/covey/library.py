@@ -1,0 +1,83 @@
+"""`covey.cluster` and `covey.score`: arrays in, used as given."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from covey.arrays import Array, Ints
+from covey.catalog import DEFAULT_METHOD, method_named
+from covey.clustering import NOISE, Clustering
+from covey.errors import CoveyError
+from covey.monitor import Monitor
+from covey.notice import Notice
+from covey.running import run_algorithm
+from covey.spaces.from_array import space_of
+from covey.wording import counted
+
+_PER_ROW = {
+    "labels": NOISE,
+    "memberships": 0.0,
+    "strengths": 0.0,
+    "outlier_scores": np.nan,
+    "core": False,
+    "core_distances": np.inf,
+    "reachability": np.inf,
+    "embedding": np.nan,
+}
+
+
+def cluster(
+    x: Any,
+    method: str = DEFAULT_METHOD,
+    *,
+    metric: str | None = None,
+    weights: Any = None,
+    monitor: Monitor | None = None,
+    **parameters: Any,
+) -> Clustering:
+    """Cluster the rows of an array or SciPy sparse matrix.
+
+    With `metric="precomputed"`, `x` is a square matrix of distances. `weights` gives each row's
+    weight. The other keywords are the method's parameters.
+    """
+    algorithm = method_named(method).build(parameters)
+    space, placed = space_of(x, metric or algorithm.default_metric() or "euclidean", weights)
+    clustering = run_algorithm(algorithm, space, monitor or Monitor())
+    if placed.all():
+        return clustering
+    return _over_all_rows(clustering, np.flatnonzero(placed), len(placed)).with_notices(
+        Notice(
+            f"{counted(len(placed) - len(space), 'row')} could not be placed, having no weight or "
+            f"no direction under {space.metric} distance. Any tree is over the other rows."
+        )
+    )
+
+
+def score(x: Any, labels: Any, name: str = "silhouette", *, metric: str = "euclidean") -> float:
+    """An exact score of `labels` as a grouping of the rows of `x`. Noise (-1) is left out."""
+    from covey.quality.scores import exact_score  # not needed, nor loaded, to cluster
+
+    space, placed = space_of(x, metric)
+    given = np.asarray(labels)
+    if given.shape != placed.shape:
+        raise CoveyError(f"There are {len(placed):,} rows, but {counted(given.size, 'label')}.")
+    given = given[placed]
+    clustered = given >= 0 if given.dtype.kind in "if" else np.ones(len(given), np.bool_)
+    numbered = np.full(len(given), NOISE, np.int32)
+    numbered[clustered] = np.unique(given[clustered], return_inverse=True)[1]
+    return exact_score(space, numbered, name, Monitor())
+
+
+def _over_all_rows(clustering: Clustering, rows: Ints, count: int) -> Clustering:
+    def spread(values: Array, blank: Any) -> Array:
+        whole = np.full((count, *values.shape[1:]), blank, values.dtype)
+        whole[rows] = values
+        return whole
+
+    held = {name: value for name, value in vars(clustering).items() if value is not None}
+    changes: dict[str, Any] = {
+        name: spread(held[name], blank) for name, blank in _PER_ROW.items() if name in held
+    }
+    changes |= {name: rows[held[name]] for name in ("medoids", "ordering") if name in held}
+    return replace(clustering, **changes)

@@ -1,0 +1,1 @@
+"""Neighbour searches shared by every method."""

@@ -1,0 +1,1 @@
+"""Scores, the choice of k, stability and profiles."""

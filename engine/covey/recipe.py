@@ -1,0 +1,91 @@
+"""All that is needed to repeat a run, and the one function that carries it out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from covey.algorithm import Algorithm
+from covey.arrays import Ints
+from covey.catalog import Method, method_of
+from covey.clustering import UNPLACED, Clustering
+from covey.dataset import Dataset
+from covey.monitor import Monitor
+from covey.notice import Notice
+from covey.params import values_of
+from covey.prepare.pipeline import prepare
+from covey.prepare.prepared import Prepared
+from covey.prepare.settings import Preparation
+from covey.running import run_algorithm
+
+
+@dataclass(frozen=True)
+class Recipe:
+    algorithm: Algorithm
+    preparation: Preparation = Preparation()
+
+    @property
+    def method(self) -> Method:
+        return method_of(self.algorithm)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A recipe's result on a dataset. Clusters are numbered by falling size."""
+
+    dataset: Dataset
+    recipe: Recipe
+    prepared: Prepared
+    clustering: Clustering
+    """Over the rows of `prepared.space`."""
+    numbering: Ints
+    """The number here of each label that the method used in its snapshots."""
+    names: Mapping[int, str] = field(default_factory=dict)
+    """Clusters' names, by label."""
+
+    @cached_property
+    def labels(self) -> Ints:
+        """For every row of the table: 0…k-1, `NOISE` or `UNPLACED`."""
+        labels = np.full(len(self.dataset), UNPLACED, np.int32)
+        labels[self.prepared.rows] = self.clustering.labels
+        return labels
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return (*self.dataset.notices, *self.prepared.notices, *self.clustering.notices)
+
+    def name_of(self, label: int) -> str:
+        """The one name that a cluster has in every view and export."""
+        if label < 0:
+            return "Not placed" if label == UNPLACED else "Noise"
+        given = self.clustering.given_names
+        return self.names.get(label) or (given[label] if given else f"Cluster {label + 1}")
+
+    def adjusted(self, monitor: Monitor, **changes: Any) -> "Run":
+        """The run with `Algorithm.adjustable` parameters changed, without redoing it."""
+        algorithm = self.recipe.method.build(values_of(self.recipe.algorithm) | changes)
+        with monitor.active():
+            clustering = algorithm.adjust(self.prepared.space, self.clustering, monitor)
+        recipe = replace(self.recipe, algorithm=algorithm)
+        return _numbered(self.dataset, recipe, self.prepared, clustering)
+
+
+def prepare_for(dataset: Dataset, recipe: Recipe, monitor: Monitor) -> Prepared:
+    with monitor.active():
+        return prepare(dataset, recipe.preparation, recipe.algorithm, monitor)
+
+
+def run_recipe(
+    dataset: Dataset, recipe: Recipe, monitor: Monitor, prepared: Prepared | None = None
+) -> Run:
+    """Prepare and cluster. Pass `prepared` if `prepare_for` has been called already."""
+    prepared = prepared or prepare_for(dataset, recipe, monitor)
+    clustering = run_algorithm(recipe.algorithm, prepared.space, monitor)
+    return _numbered(dataset, recipe, prepared, clustering)
+
+
+def _numbered(dataset: Dataset, recipe: Recipe, prepared: Prepared, clustering: Clustering) -> Run:
+    numbering = clustering.numbering_by_size()
+    return Run(dataset, recipe, prepared, clustering.renumbered(numbering), numbering)

@@ -1,0 +1,29 @@
+"""Running a method on a space: the step that the window, command line and library share."""
+
+from covey.algorithm import Algorithm
+from covey.catalog import method_of
+from covey.clustering import Clustering
+from covey.errors import CoveyError
+from covey.monitor import Monitor
+from covey.notice import Notice
+from covey.spaces.space import Space
+
+
+def run_algorithm(algorithm: Algorithm, space: Space, monitor: Monitor) -> Clustering:
+    title = method_of(algorithm).title
+    if len(space) < 2:
+        raise CoveyError("At least two rows are needed to find groups.")
+    with monitor.active():
+        monitor.stage(title)
+        try:
+            clustering = algorithm.run(space, monitor)
+        except MemoryError:
+            raise CoveyError(
+                f"{title} ran out of memory. Use fewer rows or columns, or k-means."
+            ) from None
+    monitor.progress(1, 1)
+    if space.weights is not None and not algorithm.uses_row_weights:
+        return clustering.with_notices(
+            Notice(f"{title} counts every row once, whatever its weight.")
+        )
+    return clustering

@@ -1,0 +1,74 @@
+"""Rows of numbers."""
+
+from functools import cached_property
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.spaces import tiles
+from covey.spaces.geometry import EARTH_RADIUS_KM, embed
+from covey.spaces.space import Minkowski, Rows, Space, count_distinct
+
+_FORMULAS = {
+    "euclidean": tiles.EUCLIDEAN,
+    "mahalanobis": tiles.EUCLIDEAN,
+    "cosine": tiles.HALF_SQUARED,
+    "correlation": tiles.HALF_SQUARED,
+    "great-circle": tiles.ARC,
+    "manhattan": tiles.MANHATTAN,
+    "chebyshev": tiles.CHEBYSHEV,
+    "hamming": tiles.HAMMING,
+    "jaccard": tiles.JACCARD,
+}
+_NORMS = {tiles.EUCLIDEAN: 2.0, tiles.MANHATTAN: 1.0, tiles.CHEBYSHEV: np.inf}
+
+
+class DenseSpace(Space):
+    """Finite numbers under any distance but Gower's.
+
+    `points` are the rows after `geometry.embed`; pass `embedded` if that has been done.
+    """
+
+    def __init__(self, rows: Floats, metric: str = "euclidean", embedded: bool = False) -> None:
+        self.metric = metric
+        self.points: Floats = np.ascontiguousarray(rows if embedded else embed(rows, metric))
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def _columns(self) -> Floats:
+        return np.array(self.points.T, np.float64, order="C")
+
+    def fill(self, rows: Rows, others: Rows, out: Floats) -> None:
+        columns, start = tiles.columns_for(self._columns, others)
+        origins = np.array(self.points[rows], np.float64)
+        tiles.fill_tile(origins, columns, start, _FORMULAS[self.metric], out)
+
+    def vectors(self) -> Floats:
+        return self.points
+
+    def minkowski(self) -> Minkowski | None:
+        formula = _FORMULAS[self.metric]
+        if formula in _NORMS:
+            return Minkowski(self.points, _NORMS[formula], lambda same: same, lambda same: same)
+        if formula == tiles.HALF_SQUARED:
+            return Minkowski(self.points, 2.0, lambda chord: chord**2 / 2, lambda d: np.sqrt(2 * d))
+        if formula == tiles.ARC:
+            across = 2 * EARTH_RADIUS_KM
+            return Minkowski(
+                self.points,
+                2.0,
+                lambda chord: np.where(
+                    np.isinf(chord), chord, across * np.arcsin(np.minimum(chord / across, 1))
+                ),
+                lambda arc: across * np.sin(np.minimum(arc / across, np.pi / 2)),
+            )
+        return None
+
+    def distinct_rows(self, enough: int) -> int:
+        return count_distinct(self.points, enough)
+
+    def _keep(self, rows: Ints) -> None:
+        self.points = self.points[rows]
+        vars(self).pop("_columns", None)

@@ -1,0 +1,62 @@
+"""Coordinates in which a distance becomes a function of the straight-line one."""
+
+import numpy as np
+
+from covey.arrays import Floats, Mask
+from covey.errors import CoveyError
+
+EARTH_RADIUS_KM = 6371.0088
+DIRECTIONAL = ("cosine", "correlation")
+"""Under these, rows are embedded with length 1, and a centre should be given that length too."""
+
+
+def measurable(rows: Floats, metric: str) -> Mask:
+    """Which rows the distance is defined for: under cosine, a row of zeros has no direction."""
+    if metric not in DIRECTIONAL:
+        return np.ones(len(rows), np.bool_)
+    level = rows[:, :1] if metric == "correlation" else 0
+    return np.asarray((rows != level).any(axis=1))
+
+
+def embed(rows: Floats, metric: str) -> Floats:
+    """The coordinates for `metric`; every row must be `measurable`."""
+    if metric in DIRECTIONAL:
+        directions: Floats = rows.astype(np.float64)
+        if metric == "correlation":
+            directions -= directions.mean(axis=1, keepdims=True)
+        # By the largest value first, so that rows in exact proportion come out exactly equal.
+        directions /= np.abs(directions).max(axis=1, keepdims=True)
+        directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+        return directions
+    if metric == "mahalanobis":
+        return np.asarray((rows - rows.mean(axis=0, dtype=np.float64)) @ whitening(rows))
+    if metric == "great-circle":
+        return _on_globe(rows)
+    if metric == "jaccard":
+        return np.asarray(rows != 0, np.float64)
+    return rows
+
+
+def whitening(rows: Floats) -> Floats:
+    """The matrix that gives centred rows unit covariance, without directions that never vary."""
+    centred = rows - rows.mean(axis=0, dtype=np.float64)
+    spread = np.sqrt((centred**2).sum(axis=0))
+    spread[np.ptp(rows, axis=0) == 0] = np.inf
+    _, lengths, axes = np.linalg.svd(centred / spread, full_matrices=False)
+    real = lengths > lengths[0] * 1e-8
+    if not real.any():
+        return np.zeros((rows.shape[1], 1))
+    matrix: Floats = axes[real].T / lengths[real] / spread[:, None] * np.sqrt(len(rows) - 1)
+    return matrix
+
+
+def _on_globe(rows: Floats) -> Floats:
+    if rows.shape[1] != 2 or (np.abs(rows) > (90, 360)).any():
+        raise CoveyError(
+            "Great-circle distance needs exactly two columns, in degrees: "
+            "latitude (-90 to 90), then longitude."
+        )
+    latitude, longitude = np.radians(rows.astype(np.float64)).T
+    ring = np.cos(latitude)
+    axes = (ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude))
+    return np.asarray(EARTH_RADIUS_KM * np.column_stack(axes))

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.metrics.pairwise import haversine_distances
+
+from covey.errors import CoveyError
+from covey.spaces.from_array import space_of
+from covey.spaces.geometry import EARTH_RADIUS_KM
+
+ROWS = np.random.default_rng(0).normal(size=(600, 7)).round(0) + np.arange(7) % 2
+
+
+def expected_distances(metric):
+    if metric == "mahalanobis":
+        return cdist(ROWS, ROWS, metric, VI=np.linalg.inv(np.cov(ROWS.T)))
+    if metric == "gower":
+        return cdist(*[ROWS / np.ptp(ROWS, axis=0)] * 2, "cityblock") / ROWS.shape[1]
+    rows = ROWS != 0 if metric == "jaccard" else ROWS
+    return cdist(rows, rows, metric)
+
+
+@pytest.mark.parametrize(
+    "metric",
+    ["euclidean", "cityblock", "chebyshev", "cosine", "correlation", "mahalanobis", "hamming",
+     "jaccard", "gower"],
+)  # fmt: skip
+def test_distances_agree_with_scipy_however_rows_are_named(metric):
+    space, placed = space_of(ROWS, metric)
+    expected = expected_distances(metric)[placed][:, placed]
+    some = np.array([5, 580, 3])
+
+    np.testing.assert_allclose(space.matrix(), expected, atol=1e-12)
+    np.testing.assert_allclose(
+        space.distances(some, slice(9, 590)), expected[some, 9:590], atol=1e-12
+    )
+    np.testing.assert_allclose(space.distances(slice(4), some), expected[:4, some], atol=1e-12)
+    np.testing.assert_allclose(space.take(some).matrix(), expected[some][:, some], atol=1e-12)
+
+
+def test_great_circle_is_in_kilometres_and_follows_the_chord():
+    places = np.random.default_rng(1).uniform((-90, -180), (90, 180), (50, 2))
+    space, _ = space_of(places, "great-circle")
+    expected = haversine_distances(np.radians(places)) * EARTH_RADIUS_KM
+    search = space.minkowski()
+
+    np.testing.assert_allclose(space.matrix(), expected, atol=1e-6)
+    np.testing.assert_allclose(search.to_distance(cdist(search.points, search.points)), expected)
+
+
+def test_more_clusters_than_different_rows_is_refused():
+    space, _ = space_of([2, 2, 2, 7, 7, 9] * 100)
+    space.require_distinct(3)
+    with pytest.raises(CoveyError, match="only 3 different rows"):
+        space.require_distinct(4)
+
+
+@pytest.mark.parametrize("bad", [[], [[1, np.nan]], [[np.inf]], [["a"]], [[1, 2], [3]], [1j]])
+def test_bad_arrays_get_a_message(bad):
+    with pytest.raises(CoveyError, match="The data"):
+        space_of(bad)
