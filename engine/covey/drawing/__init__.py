@@ -1,0 +1,1 @@
+"""The mathematics behind the views: layouts, rasters, searches and outlines. No Qt."""
