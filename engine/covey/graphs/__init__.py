@@ -1,0 +1,1 @@
+"""Similarity graphs, their Laplacians and their cuts."""

@@ -1,0 +1,81 @@
+"""Products of tall, narrow arrays, with the same result on any number of threads."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.kernels import in_chunks
+
+_CHUNK = 8192
+_lock = threading.Lock()
+_limits: list[Any] = []
+
+
+@cache
+def _controller() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Keep BLAS on the calling thread: its own threads would regroup sums, and fight ours."""
+    with _lock:
+        _limits.append(_limits[0] if _limits else _controller().limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _lock:
+            limit = _limits.pop()
+            if not _limits:
+                limit.restore_original_limits()
+
+
+def gram(left: Floats, right: Floats) -> Floats:
+    """`left.T @ right`."""
+    shares = in_chunks(
+        lambda start, stop: left[start:stop].T @ right[start:stop], len(left), chunk=_CHUNK
+    )
+    total: Floats = np.sum(shares, axis=0)
+    return total
+
+
+def mixed(block: Floats, mixture: Floats, out: Floats | None = None) -> Floats:
+    """`block @ mixture`."""
+    product = np.empty((len(block), mixture.shape[1])) if out is None else out
+    in_chunks(
+        lambda start, stop: np.matmul(block[start:stop], mixture, out=product[start:stop]),
+        len(block),
+        chunk=_CHUNK,
+    )
+    return product
+
+
+def orthonormaliser(products: Floats, floor: float = 1e-13) -> Floats:
+    """From columns' inner products, their principal mixtures of length 1, longest first.
+
+    Directions in which the columns have next to no length are dropped.
+    """
+    lengths, axes = np.linalg.eigh(products)
+    real = np.flatnonzero(lengths > max(lengths[-1] * floor, 0))[::-1]
+    mixture: Floats = axes[:, real] / np.sqrt(lengths[real])
+    return mixture
+
+
+def leading_axes(block: Floats) -> Floats:
+    """The left singular vectors of a tall array; at least one column."""
+    with serial_blas():
+        mixture = orthonormaliser(gram(block, block))
+        return mixed(block, mixture) if mixture.size else np.zeros((len(block), 1))
+
+
+def signed(vectors: Floats) -> Floats:
+    """Each column turned so that its largest entry is positive."""
+    largest = vectors[np.abs(vectors).argmax(axis=0), np.arange(vectors.shape[1])]
+    return np.ascontiguousarray(vectors * np.where(largest < 0, -1.0, 1.0))

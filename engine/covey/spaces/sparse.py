@@ -1,0 +1,207 @@
+"""Rows that are mostly zeros: words in documents, goods in baskets."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from covey.arrays import Floats, Ints, Sparse
+from covey.errors import CoveyError
+from covey.monitor import active_monitor
+from covey.notice import Notice
+from covey.spaces import sparse_tiles as tiles
+from covey.spaces.dense import DenseSpace
+from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
+from covey.spaces.geometry import DIRECTIONAL
+from covey.spaces.space import Minkowski, Rows
+from covey.spaces.sparse_tiles import Lines
+from covey.wording import listed
+
+FEW_COLUMNS = 64
+"""Up to this many, the columns themselves are the coordinates."""
+COMPONENTS = 50
+
+_FORMULAS = {
+    "cosine": tiles.SQUARES,
+    "euclidean": tiles.SQUARES,
+    "correlation": tiles.SQUARES,
+    "manhattan": tiles.MANHATTAN,
+    "chebyshev": tiles.CHEBYSHEV,
+    "hamming": tiles.HAMMING,
+    "jaccard": tiles.JACCARD,
+}
+_SPARE_AXES = 10
+_POWER_STEPS = 4
+_WALKING_COST = 40  # of one pair of rows, in entries of a whole line of distances
+
+
+class _Index(NamedTuple):
+    rows: Lines
+    columns: Lines
+    totals: Floats
+    means: Floats
+
+
+class SparseSpace(EmbeddedSpace):
+    """Finite sparse rows. Under cosine and correlation, none may be empty."""
+
+    sparse: Sparse
+
+    def __init__(self, rows: Sparse, metric: str = "cosine") -> None:
+        if metric not in _FORMULAS:
+            raise CoveyError(
+                f"Text, items and other sparse data cannot use {metric} distance. "
+                f"Choose {listed(list(_FORMULAS), 9, 'or')}."
+            )
+        self.metric = metric
+        sparse = _scaled_for(rows, metric)
+        self._axes = Once(lambda: _singular_axes(sparse))
+        self._hold(sparse)
+        self._embed()
+
+    def __len__(self) -> int:
+        return int(self.sparse.shape[0])
+
+    @property
+    def narrow(self) -> bool:
+        """Whether `vectors()` has the rows' own columns."""
+        return bool(self.sparse.shape[1] <= FEW_COLUMNS)
+
+    def followed_by(self, rows: Sparse) -> Self:
+        """These rows and then new ones, with coordinates along the same axes."""
+        from scipy.sparse import vstack
+
+        joined = self.having(weights=None, known=None, counts=None, graph=None)
+        joined._hold(vstack([self.sparse, _scaled_for(rows, self.metric)], format="csr"))
+        joined._embed()
+        return joined
+
+    def fill(self, rows: Rows, others: Rows, out: Floats) -> None:
+        if self.narrow:
+            self._dense().fill(rows, others, out)
+            return
+        index, formula = self._index(), _FORMULAS[self.metric]
+        origins = self._numbered(rows)
+        sums = out if out.dtype == np.float64 else np.empty(out.shape)
+        by_column = (index.rows, index.columns, index.totals, formula)
+        few = not isinstance(others, slice) and len(others) * _WALKING_COST < len(self)
+        if few or formula == tiles.CHEBYSHEV:
+            targets = self._numbered(others)
+            tiles.fill_pairs(index.rows, index.totals, formula, origins, targets, sums)
+        elif isinstance(others, slice):
+            tiles.fill_range(*by_column, origins, others.indices(len(self))[0], sums)
+        else:
+            step = max(1, (1 << 17) // len(self))
+            for start in range(0, len(origins), step):
+                some = origins[start : start + step]
+                lines = np.empty((len(some), len(self)))
+                tiles.fill_range(*by_column, some, 0, lines)
+                sums[start : start + step] = lines[:, others]
+        width = self.sparse.shape[1]
+        if self.metric == "correlation":
+            sums -= width * np.subtract.outer(index.means[rows], index.means[others]) ** 2
+            np.maximum(sums, 0, out=sums)
+        if self.metric == "euclidean":
+            np.sqrt(sums, out=out)
+        else:
+            factor = {"cosine": 0.5, "correlation": 0.5, "hamming": 1 / width}.get(self.metric, 1)
+            np.multiply(sums, factor, out=out)
+
+    def minkowski(self) -> Minkowski | None:
+        return self._dense().minkowski() if self.narrow else None
+
+    def distinct_rows(self, enough: int) -> int:
+        starts, columns, values = self.sparse.indptr, self.sparse.indices, self.sparse.data
+        seen = set()
+        for row in range(len(self)):
+            span = slice(starts[row], starts[row + 1])
+            seen.add((columns[span].tobytes(), values[span].tobytes()))
+            if len(seen) >= enough:
+                break
+        return len(seen)
+
+    def _numbered(self, rows: Rows) -> Ints:
+        if isinstance(rows, slice):
+            return np.arange(*rows.indices(len(self)), dtype=np.int64)
+        return np.array(rows, np.int64)
+
+    def _hold(self, sparse: Sparse) -> None:
+        metric = self.metric
+        self.sparse = sparse
+        self._index = Once(lambda: _index_of(sparse, metric))
+        self._dense = Once(lambda: _dense_twin(sparse, metric))
+
+    def _embed(self) -> None:
+        sparse, metric, axes, dense = self.sparse, self.metric, self._axes, self._dense
+        if self.narrow:
+            self._embedding = Once(lambda: Embedding(dense().points))
+        else:
+            self._embedding = Once(lambda: _reduced(sparse, axes(), metric))
+
+    def _keep(self, rows: Ints) -> None:
+        super()._keep(rows)
+        self._hold(self.sparse)
+
+
+def row_of_entries(matrix: Sparse) -> Ints:
+    """The row of each stored value."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def _scaled_for(rows: Sparse, metric: str) -> Sparse:
+    from scipy.sparse import csr_array
+
+    scaled = csr_array(rows, dtype=np.float64, copy=True)
+    scaled.sum_duplicates()
+    scaled.eliminate_zeros()
+    if metric == "jaccard":
+        scaled.data[:] = 1
+    if metric in DIRECTIONAL and scaled.nnz:
+        owners, (count, width) = row_of_entries(scaled), scaled.shape
+        # By the largest value first, so that rows in exact proportion come out exactly equal.
+        scaled.data /= abs(scaled).max(axis=1).toarray().ravel()[owners]
+        squares = np.bincount(owners, scaled.data**2, count)
+        if metric == "correlation":
+            squares -= np.bincount(owners, scaled.data, count) ** 2 / width
+        scaled.data /= np.sqrt(np.where(squares > 1e-24, squares, 1))[owners]
+    return scaled
+
+
+def _index_of(sparse: Sparse, metric: str) -> _Index:
+    rows = Lines.of(sparse)
+    totals = tiles.row_totals(rows, _FORMULAS[metric])
+    return _Index(rows, Lines.of(sparse.tocsc()), totals, sparse.mean(axis=1))
+
+
+def _dense_twin(sparse: Sparse, metric: str) -> DenseSpace:
+    points = sparse.toarray()
+    if metric == "correlation":
+        points -= points.mean(axis=1, keepdims=True)
+    return DenseSpace(points, metric, embedded=True)
+
+
+def _singular_axes(sparse: Sparse) -> Floats:
+    """The leading right singular vectors, by Halko, Martinsson and Tropp (2011)."""
+    from covey.graphs.blocks import leading_axes
+
+    monitor = active_monitor()
+    width = min(COMPONENTS + _SPARE_AXES, *sparse.shape)
+    axes: Floats = np.random.default_rng(0).normal(size=(sparse.shape[1], width))
+    across = sparse.T.tocsr()
+    for _ in range(_POWER_STEPS):
+        monitor.check()
+        scores = sparse @ axes
+        monitor.check()
+        axes = leading_axes(across @ leading_axes(scores))
+    return np.ascontiguousarray(axes[:, :COMPONENTS])
+
+
+def _reduced(sparse: Sparse, axes: Floats, metric: str) -> Embedding:
+    points = sparse @ axes
+    kept = float((points**2).sum() / max((sparse.data**2).sum(), np.finfo(float).tiny))
+    if metric in DIRECTIONAL:
+        points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-300)
+    notice = Notice(
+        f"The {sparse.shape[1]:,} columns were reduced to {axes.shape[1]} by truncated SVD for "
+        f"this method. That keeps {kept:.0%} of their sum of squares."
+    )
+    return Embedding(np.ascontiguousarray(points), (notice,))
