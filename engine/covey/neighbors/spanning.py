@@ -1,0 +1,122 @@
+"""The minimum spanning tree of any space, in linear memory.
+
+Borůvka's method, seeded with nearest neighbours. March, Ram and Gray (2010),
+doi:10.1145/1835804.1835882.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.kernels import in_chunks
+from covey.monitor import Monitor
+from covey.neighbors.forest import Forest, consult_lists, find_shortest, join, new_forest
+from covey.neighbors.kdtree import build_tree
+from covey.neighbors.tile_exits import search_tiles
+from covey.neighbors.tile_search import nearest_in_tiles
+from covey.neighbors.tree_exits import TreeExits
+from covey.neighbors.tree_search import nearest_in_tree
+from covey.neighbors.walking import to_distances, to_gaps, tree_geometry
+from covey.spaces.space import Minkowski, Space
+
+_LISTED_FROM_TREE = 6
+_LISTED_FROM_TILES = 16
+
+
+class MutualTree(NamedTuple):
+    """The spanning tree in which no edge is shorter than the core distance of either end."""
+
+    pairs: Ints
+    lengths: Floats
+    core_distances: Floats
+
+
+def spanning_tree(
+    space: Space, monitor: Monitor, core_distances: Floats | None = None
+) -> tuple[Ints, Floats]:
+    """The tree's (n - 1) × 2 rows and their lengths, shortest first.
+
+    With `core_distances`, an edge is at least as long as that of either end. Parts with no finite
+    distance between them are joined by infinite edges.
+    """
+    return _span(space, 1, core_distances, monitor)[:2]
+
+
+def mutual_tree(space: Space, min_samples: int, monitor: Monitor) -> MutualTree:
+    """The tree under core distances to each row's `min_samples`-th nearest, counting itself."""
+    if min_samples > len(space):
+        return _span(space, 1, np.full(len(space), np.inf), monitor)
+    return _span(space, min_samples, None, monitor)
+
+
+def _span(space: Space, rank: int, given: Floats | None, monitor: Monitor) -> MutualTree:
+    if geometry := tree_geometry(space):
+        return _span_by_tree(geometry, rank, given, monitor)
+    count = len(space)
+    width = min(_LISTED_FROM_TILES, count)
+    listed, distances = nearest_in_tiles(
+        space, None, range(count), max(width, rank), monitor.part(0, 0.6), _ranks(width, rank)
+    )
+    core = distances[:, min(rank - 1, width)].copy() if given is None else np.array(given, float)
+    forest = new_forest(count, core, np.maximum(core, distances[:, width - 1]))
+    search = partial(search_tiles, space, forest, monitor.quiet())
+    return MutualTree(*_grow(forest, listed, distances, search, monitor.part(0.6, 1)), core)
+
+
+def _span_by_tree(
+    geometry: Minkowski, rank: int, given: Floats | None, monitor: Monitor
+) -> MutualTree:
+    tree = build_tree(geometry.points, geometry.p, monitor)
+    count = len(tree.rows)
+    width = min(max(_LISTED_FROM_TREE, min(rank, _LISTED_FROM_TILES)), count)
+    by_position = tree._replace(
+        order=np.where(tree.order < count, np.arange(len(tree.order), dtype=np.int32), tree.order)
+    )
+    listed, gaps = nearest_in_tree(
+        by_position, by_position, max(width, rank), monitor.part(0, 0.6), _ranks(width, rank)
+    )
+    core, floor = np.full((2, len(tree.order)), np.inf)
+    if given is None:
+        core[:count] = gaps[:, min(rank - 1, width)]
+        given = to_distances(geometry, tree.by_row(core))
+    else:
+        core[:count] = np.where(np.isinf(given), np.inf, to_gaps(geometry, given))[tree.rows]
+    np.maximum(core[:count], gaps[:, width - 1], out=floor[:count])
+    forest = new_forest(count, core, floor)
+    search = TreeExits(tree, forest, monitor.quiet())
+    pairs, lengths = _grow(forest, listed, gaps, search, monitor.part(0.6, 1))
+    return MutualTree(tree.order[pairs], to_distances(geometry, lengths), given)
+
+
+def _ranks(width: int, rank: int) -> Ints:
+    """The nearest `width`, and after them the one that sets the core distance."""
+    return np.union1d(np.arange(width), [rank - 1])
+
+
+def _grow(
+    forest: Forest, listed: Ints, distances: Floats, search: Callable[[int], None], monitor: Monitor
+) -> tuple[Ints, Floats]:
+    count = components = len(forest.partner)
+    quiet = monitor.quiet()
+    while components > 1:
+        in_chunks(consult_lists, count, forest, listed, distances, chunk=1 << 15, monitor=quiet)
+        find_shortest(forest, components)
+        resting = int(forest.size[:components].argmax())  # the others will come to the largest
+        search(resting)
+        find_shortest(forest, components)
+        before, components = components, join(forest, components, resting)
+        if components == before:
+            _join_apart(forest, components)
+            break
+        monitor.progress(np.log(count / components), np.log(count))
+    order = np.argsort(forest.lengths)
+    return forest.pairs.take(order, axis=0), forest.lengths[order]
+
+
+def _join_apart(forest: Forest, components: int) -> None:
+    firsts = np.unique(forest.component[: len(forest.partner)], return_index=True)[1]
+    forest.pairs[1 - components :] = np.column_stack((firsts[:-1], firsts[1:]))
+    forest.lengths[1 - components :] = np.inf
