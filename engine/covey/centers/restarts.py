@@ -1,0 +1,105 @@
+"""Several starts of one method, of which the best is kept."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+import numpy as np
+
+from covey.arrays import Ints
+from covey.clustering import Clustering
+from covey.kernels import in_parallel
+from covey.monitor import Monitor, Snapshot
+from covey.notice import Notice
+from covey.params import Param
+from covey.wording import counted
+
+DEFAULT_CLUSTERS = 3
+CLUSTERS = Param("Clusters", "How many groups to make.", minimum=1)
+
+Clusters = Annotated[int, CLUSTERS]
+Restarts = Annotated[
+    int | None,
+    Param(
+        "Restarts",
+        "How many starts to try; the best is kept. Automatic tries more on small data.",
+        minimum=1,
+        maximum=100_000,
+        advanced=True,
+    ),
+]
+MaxIter = Annotated[
+    int, Param("Most iterations", "Each start stops after this many.", minimum=1, advanced=True)
+]
+
+_TYPICAL_ITERATIONS = 15
+_SAME_OBJECTIVE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """One start: its random numbers, and where its iterations are reported."""
+
+    number: int
+    random: np.random.Generator
+    monitor: Monitor
+
+    def report(self, iteration: int, labels: Ints, **state: Any) -> None:
+        """Report an iteration; `state` holds further fields of `Snapshot`."""
+        if self.monitor.watched:
+            kept: dict[str, Any] = {
+                name: value.copy() if isinstance(value, np.ndarray) else value
+                for name, value in state.items()
+            }
+            self.monitor.snapshot(lambda: Snapshot(iteration, labels.copy(), self.number, **kept))
+        self.monitor.progress(iteration, iteration + _TYPICAL_ITERATIONS)
+
+
+def best_of(
+    count: int,
+    run: Callable[[Attempt], Clustering],
+    seed: int,
+    monitor: Monitor,
+    *,
+    spread: bool = False,
+    merit: Callable[[Clustering], float] = lambda fit: -(fit.objective or 0.0),
+) -> Clustering:
+    """The best of `count` runs, the earliest among equals.
+
+    With `spread`, runs that nobody watches share the threads; pass it when one run is too short
+    to use them all and too long to be mostly Python.
+    """
+    waiting: dict[int, tuple[float, Clustering]] = {}
+    best: list[tuple[float, Clustering]] = []
+    judged, lock = 0, threading.Lock()
+
+    def attempt(number: int, listener: Monitor) -> None:
+        nonlocal judged
+        fit = run(Attempt(number, np.random.default_rng([seed, number]), listener))
+        with lock:  # judged in order, whichever finishes first
+            waiting[number] = merit(fit), fit
+            while judged in waiting:
+                value, fit = waiting.pop(judged)
+                if not best or value > best[0][0] + _SAME_OBJECTIVE * abs(value):
+                    best[:] = [(value, replace(fit, restart=judged))]
+                judged += 1
+
+    if spread and count > 1 and not monitor.watched:
+        in_parallel(lambda number: attempt(number, monitor.quiet()), range(count), monitor)
+    else:
+        for number in range(count):
+            attempt(number, monitor.part(number / count, (number + 1) / count))
+    return best[0][1]
+
+
+def affordable(work: float, budget: float, least: int, most: int) -> int:
+    """How many runs of `work` fit in `budget`, within bounds."""
+    return int(min(max(budget // max(work, 1), least), most))
+
+
+def unsettled(iterations: int) -> Notice:
+    return Notice(
+        f"The clusters were still changing after {counted(iterations, 'iteration')}. "
+        "Allow more iterations to let them settle."
+    )

@@ -1,0 +1,41 @@
+"""Following a method's iterations until they settle."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from covey.arrays import Floats, Ints
+from covey.centers.restarts import Attempt, unsettled
+from covey.clustering import Clustering
+
+_STRAGGLERS = 1e-3  # a share of rows whose moving is not worth a notice
+
+
+class Step(NamedTuple):
+    """The state after one iteration. The next one may overwrite its arrays."""
+
+    labels: Ints
+    centers: Floats | None
+    objective: float
+    moved: int
+    medoids: Ints | None = None
+
+
+def settle(steps: Iterable[Step], attempt: Attempt, max_iter: int, tol: float = 0.0) -> Clustering:
+    """Report each step, until no row moves or the objective falls by less than a share `tol`."""
+    before, cut_short = float("inf"), False
+    for iteration, step in enumerate(steps, 1):
+        attempt.report(iteration, **step._asdict())
+        if not step.moved or (tol and before - step.objective <= tol * step.objective):
+            break
+        if iteration == max_iter:
+            cut_short = step.moved > _STRAGGLERS * len(step.labels)
+            break
+        before = step.objective
+    return Clustering(
+        step.labels,
+        step.objective,
+        iteration,
+        centers=step.centers,
+        medoids=step.medoids,
+        notices=(unsettled(iteration),) if cut_short else (),
+    )

@@ -1,0 +1,1 @@
+"""Describing each cluster by a distribution, fitted by expectation-maximisation."""
