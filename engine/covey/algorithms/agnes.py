@@ -6,21 +6,63 @@ from typing import Annotated, Literal
 from covey.arrays import Floats
 from covey.memory import require_memory
 from covey.monitor import Monitor
+from covey.neighbors.spanning import spanning_tree
+from covey.notice import Notice
 from covey.params import Param
 from covey.spaces.space import Space
+from covey.trees.figures import tree_figures
+from covey.trees.linkage import linkage_from_edges
 from covey.trees.matrix_linkage import matrix_linkage, triangle_bytes
-from covey.trees.method import TreeMethod
+from covey.trees.method import STRAIGHT, TreeMethod, leaner_trees, straight_points
+from covey.trees.ward import ward_linkage
+
+_CAPTIONS = {
+    "ward": "Ward (least added variance)",
+    "average": "Average (mean over all pairs)",
+    "complete": "Complete (farthest pair)",
+    "single": "Single (closest pair)",
+    "weighted": "Weighted (mean of the two branches)",
+    "centroid": "Centroid (between centres)",
+    "median": "Median (between midpoints)",
+}
+_ABOUT_CENTRES = ("ward", "centroid", "median")
+_WIDE = 64
+_SMALL_TRIANGLE = 1 << 28
 
 
 @dataclass(frozen=True)
 class Agnes(TreeMethod):
-    """Merges the two closest groups until one is left. Kaufman and Rousseeuw (1990), chapter 5."""
+    """Merges the two closest groups until one is left.
+
+    Kaufman and Rousseeuw (1990), Finding Groups in Data, chapter 5. Ward is R's ward.D2.
+    """
 
     linkage: Annotated[
-        Literal["ward", "average", "complete", "weighted", "centroid", "median"],
-        Param("Linkage", "How the distance between two groups is measured."),
+        Literal["ward", "average", "complete", "single", "weighted", "centroid", "median"],
+        Param("Linkage", "How the distance between two groups is measured.", captions=_CAPTIONS),
     ] = "ward"
 
     def grow(self, space: Space, monitor: Monitor) -> Floats:
-        require_memory(triangle_bytes(len(space)), "This tree", "k-means would fit.")
+        if self.linkage == "single":
+            return linkage_from_edges(*spanning_tree(space, monitor))
+        needed = triangle_bytes(len(space))
+        points = straight_points(space) if self.linkage == "ward" else None
+        # With many columns and few rows it is quicker to measure each pair once and keep it.
+        if points is not None and (points.shape[1] <= _WIDE or needed > _SMALL_TRIANGLE):
+            return ward_linkage(points, monitor)
+        job = f"{self.linkage.capitalize()} linkage on {len(space):,} rows"
+        require_memory(needed, job, leaner_trees(space))
         return matrix_linkage(space, self.linkage, monitor)
+
+    def figures(self, space: Space, linkage: Floats, monitor: Monitor) -> dict[str, float]:
+        return tree_figures("Agglomerative", space, linkage, monitor)
+
+    def notices(self, space: Space) -> tuple[Notice, ...]:
+        if self.linkage not in _ABOUT_CENTRES or space.metric in STRAIGHT:
+            return ()
+        return (
+            Notice(
+                f"{self.linkage.capitalize()} linkage treats these distances as straight lines "
+                "between rows. Average linkage makes no such assumption."
+            ),
+        )

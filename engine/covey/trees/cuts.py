@@ -46,7 +46,7 @@ def suggested_k(linkage: Floats) -> int:
     children = top[:, :2].astype(np.int64)
     sizes = np.where(children < rows, 1, linkage[np.maximum(children - rows, 0), 3])
     sizeable = sizes.min(axis=1) >= max(2, _SIZEABLE_SHARE * rows)
-    splits = np.flatnonzero(sizeable & (heights > 0))[: _MOST_SIZEABLE_GROUPS]
+    splits = np.flatnonzero(sizeable & (heights > 0))[:_MOST_SIZEABLE_GROUPS]
     if not len(splits):
         return 2
     following = np.append(heights, heights[-1])[np.append(splits[1:], splits[-1] + 1)]

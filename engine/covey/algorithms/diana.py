@@ -1,0 +1,26 @@
+"""Divisive hierarchical clustering."""
+
+from dataclasses import dataclass
+
+from covey.arrays import Floats
+from covey.memory import require_memory
+from covey.monitor import Monitor
+from covey.spaces.space import Space
+from covey.trees.divisive import divisive_linkage
+from covey.trees.figures import tree_figures
+from covey.trees.method import TreeMethod, leaner_trees
+
+
+@dataclass(frozen=True)
+class Diana(TreeMethod):
+    """Splits the widest group until every row is alone.
+
+    Kaufman and Rousseeuw (1990), Finding Groups in Data, chapter 6.
+    """
+
+    def grow(self, space: Space, monitor: Monitor) -> Floats:
+        require_memory(8 * len(space) ** 2, f"DIANA on {len(space):,} rows", leaner_trees(space))
+        return divisive_linkage(space, monitor)
+
+    def figures(self, space: Space, linkage: Floats, monitor: Monitor) -> dict[str, float]:
+        return tree_figures("Divisive", space, linkage, monitor)

@@ -1,0 +1,144 @@
+"""Ward's tree in linear memory. Ward (1963), doi:10.1080/01621459.1963.10500845.
+
+A merge never brings a group nearer to a third, so any two groups that are each other's nearest
+may merge at once. Each round finds them all in a k-d tree of centroids, as in Yu et al. (2021),
+arXiv:2106.04727. Where rounds find few, a nearest-neighbour chain takes over for a while.
+"""
+
+import numpy as np
+
+from covey.arrays import Array, Floats, Ints
+from covey.kernels import in_chunks, kernel, stopped
+from covey.monitor import Monitor
+from covey.neighbors.kdtree import LEAF
+from covey.neighbors.walking import leaves_per_chunk
+from covey.trees.centroids import (
+    GONE,
+    UNKNOWN,
+    Groups,
+    Index,
+    cost_between,
+    find_nearest,
+    index_of,
+    refit,
+    search,
+)
+from covey.trees.linkage import linkage_by_length, root_of
+
+_FEW_GROUPS = 256
+_FIRST_ROUND = 0.25  # its usual share of the time
+_POOR_ROUND = 1 / 64
+"""The share of groups below which a round has not paid for its k-d tree."""
+
+
+def ward_linkage(points: Floats, monitor: Monitor) -> Floats:
+    """The tree of R's ward.D2 under Euclidean distance."""
+    rows = len(points)
+    centroids, unit = _near_origin(points)
+    groups = Groups(
+        centroids,
+        sizes=np.ones(rows),
+        nearest=np.full(rows, UNKNOWN, np.int32),
+        costs=np.zeros(rows),
+        formed=np.zeros(rows),
+        parents=np.full(rows, -1, np.int32),
+        pairs=np.empty((rows - 1, 2), np.int32),
+        paid=np.empty(rows - 1),
+    )
+    live: Ints = np.arange(rows, dtype=np.int32)
+    poor = False
+    while (left := len(live)) > 1:
+        index = index_of(groups, live, monitor)
+        live, merges = index.tree.rows, rows - left
+        if poor or left <= _FEW_GROUPS:
+            goal = rows - 1 if left <= _FEW_GROUPS else merges + left // 4
+            _follow_chains(index, groups, merges, goal, monitor.flag)
+            groups.nearest[live], poor = UNKNOWN, False
+        else:
+            leaves, chunk = len(index.tree.blocks), leaves_per_chunk(index.tree)
+            searching = monitor.quiet() if merges else monitor.part(0, _FIRST_ROUND)
+            in_chunks(
+                find_nearest, leaves, index, groups, monitor.flag, chunk=chunk, monitor=searching
+            )
+            poor = _merge_mutual(groups, live, merges) - merges < _POOR_ROUND * left
+        live = live[groups.parents[live] < 0]
+        monitor.part(_FIRST_ROUND, 1).progress(rows - len(live), rows)
+    return linkage_by_length(groups.pairs, np.sqrt(2 * groups.paid) * unit)
+
+
+def _near_origin(points: Floats) -> tuple[Floats, float]:
+    """A copy in which averaging keeps its digits and squares stay in range, and its unit."""
+    sample = points[:: len(points) // 64 + 1]
+    moved = np.subtract(points, np.sort(sample, axis=0)[len(sample) // 2], dtype=np.float64)
+    exponent = int(np.frexp(max(moved.max(), -moved.min()))[1])
+    return np.ldexp(moved, -exponent, out=moved), 2.0**exponent
+
+
+@kernel(inline=True)
+def _merge(groups: Groups, merge: int, kept: int, joined: int, cost: float) -> None:
+    centroids, sizes, nearest, _, formed, parents, pairs, paid = groups
+    share = sizes[joined] / (sizes[kept] + sizes[joined])
+    for column in range(centroids.shape[1]):
+        centroids[kept, column] += share * (centroids[joined, column] - centroids[kept, column])
+    sizes[kept], sizes[joined] = sizes[kept] + sizes[joined], GONE
+    nearest[kept] = nearest[joined] = UNKNOWN
+    parents[joined] = kept
+    pairs[merge, 0], pairs[merge, 1] = kept, joined
+    # Rounding must not put a merge below those that made its parts.
+    paid[merge] = formed[kept] = max(cost, formed[kept], formed[joined])
+
+
+@kernel
+def _merge_mutual(groups: Groups, live: Ints, merges: int) -> int:
+    """Merge groups that have none nearer than each other. Returns the merges made so far."""
+    nearest, costs = groups.nearest, groups.costs
+    wanted = np.empty(len(live), np.int32)
+    for place in range(len(live)):
+        wanted[place] = nearest[live[place]]
+    for place in range(len(live)):
+        row, other, cost = np.int64(live[place]), np.int64(wanted[place]), costs[live[place]]
+        if cost == 0:  # any number of equal rows can merge in one round
+            row, other = root_of(groups.parents, row), root_of(groups.parents, other)
+        elif nearest[row] == UNKNOWN or nearest[other] == UNKNOWN or costs[other] < cost:
+            continue
+        if row != other:
+            _merge(groups, merges, other, row, cost)
+            merges += 1
+    for place in range(len(live)):  # marked apart, or an unknown would pass for a merged group
+        if nearest[wanted[place]] == UNKNOWN:
+            wanted[place] = UNKNOWN
+    for place in range(len(live)):
+        if wanted[place] == UNKNOWN:
+            nearest[live[place]] = UNKNOWN
+    return merges
+
+
+@kernel
+def _follow_chains(index: Index, groups: Groups, merges: int, goal: int, flag: Array) -> None:
+    """Step from a group to its nearest until two are each other's; merge them and carry on."""
+    order, count = index.tree.order, index.tree.stop[0]
+    chain, chained = np.empty(count, np.int64), np.zeros(count, np.bool_)
+    found, bounds = np.empty(LEAF, np.int64), np.zeros(LEAF)
+    depth = start = 0
+    while merges < goal:
+        if depth == 0:
+            start = (start + 1) % count
+            while index.sizes[start] == GONE:
+                start = (start + 1) % count
+            chain[0], chained[start], depth = start, True, 1
+        top, before = chain[depth - 1], chain[max(depth - 2, 0)]
+        lane = top % LEAF
+        cost = cost_between(groups, order[top], order[before]) if depth > 1 else np.inf
+        found[lane], bounds[lane] = before, cost
+        search(index, top // LEAF, 1 << lane, found, bounds, flag)
+        if stopped(flag):
+            return
+        if not chained[found[lane]]:
+            chain[depth], chained[found[lane]] = found[lane], True
+            depth += 1
+            continue
+        _merge(groups, merges, order[before], order[top], cost)
+        refit(index, groups, before)
+        refit(index, groups, top)
+        chained[before] = chained[top] = False
+        merges, depth = merges + 1, depth - 2
