@@ -1,0 +1,1 @@
+"""The views of the data and its clusters. `tabs.ViewTabs` holds them all."""

@@ -1,0 +1,125 @@
+"""The small controls that views share."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QListView,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+from covey_desktop.plain import as_caption, as_tooltip, named
+from covey_desktop.theme import theme
+
+
+class Choice(QComboBox):
+    """A drop-down list of values. `activated` is sent only when the user chooses."""
+
+    def __init__(self, name: str, title: str, letters: int = 14) -> None:
+        super().__init__()
+        named(self, name, title, title)
+        self._values: list[Any] = []
+        self._offered: dict[Any, str] = {}
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(letters)
+        self.setMinimumWidth(70)
+        self.setMaxVisibleItems(20)
+        self.setView(QListView(uniformItemSizes=True))
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self._values else None
+
+    def offer(self, captions: Mapping[Any, str], chosen: Any = None) -> None:
+        """List these values. Without `chosen`, the choice stays as it is if it still can."""
+        chosen = self.value if chosen is None else chosen
+        if list(captions.items()) != list(self._offered.items()):
+            self._offered, self._values = dict(captions), list(captions)
+            self.clear()
+            self.addItems(list(captions.values()))
+        self.setCurrentIndex(self._values.index(chosen) if chosen in self._offered else 0)
+
+    def choose(self, value: Any) -> None:
+        """As if the user had."""
+        self.setCurrentIndex(self._values.index(value))
+        self.activated.emit(self.currentIndex())
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 60, 420))
+        super().showPopup()
+
+
+class Segments(QWidget):
+    """A row of buttons of which one is down."""
+
+    switched = Signal()
+
+    def __init__(self, name: str, title: str, captions: Mapping[str, str]) -> None:
+        super().__init__()
+        named(self, name, title)
+        self.buttons: dict[str, QToolButton] = {}
+        self._group = QButtonGroup(self)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        for value, caption in captions.items():
+            self.buttons[value] = each = button(f"{name}-{value}", caption)
+            each.setCheckable(True)
+            self._group.addButton(each)
+            layout.addWidget(each)
+        self._group.buttons()[0].setChecked(True)
+        self._group.buttonClicked.connect(self.switched)
+
+    @property
+    def value(self) -> str:
+        return next(value for value, each in self.buttons.items() if each.isChecked())
+
+    def allow(self, value: str, allowed: bool) -> None:
+        """Show or hide a button. If it was down, the first takes its place."""
+        self.buttons[value].setVisible(allowed)
+        if not allowed and self.value == value:
+            self._group.buttons()[0].setChecked(True)
+
+
+class Caption(QLabel):
+    """One muted line under a picture, cut short where there is no room."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setContentsMargins(14, 2, 14, 6)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def say(self, *sentences: str) -> None:
+        self.setText(" ".join(filter(None, sentences)))
+        self.setToolTip(as_tooltip(self.text()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.sizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.setPen(theme().colors.muted)
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def button(
+    name: str, caption: str, tip: str = "", action: Callable[[], object] | None = None
+) -> QToolButton:
+    made = named(QToolButton(), name, caption, tip)
+    made.setText(as_caption(caption))
+    made.setProperty("kind", "view-tool")
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if action:
+        made.clicked.connect(lambda: action())
+    return made

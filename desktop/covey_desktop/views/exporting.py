@@ -1,0 +1,52 @@
+"""A view's picture as an image or a file."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QPoint
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+from covey.errors import CoveyError
+from covey.files import atomic_write
+from covey_desktop.theme import theme
+
+_DENSITY = 3
+"""Dots for each pixel: enough for print."""
+_MOST_DOTS = 12_000_000
+
+
+def image_of_widget(widget: QWidget) -> QImage:
+    density = max(min(_DENSITY, int((_MOST_DOTS / (widget.width() * widget.height())) ** 0.5)), 1)
+    image = QImage(widget.size() * density, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(density)
+    with QPainter(image) as painter:
+        _render(widget, painter)
+    return image
+
+
+def save_widget(widget: QWidget, title: str, path: Path, source: Path | None) -> None:
+    """As SVG or PNG, by the file's ending. `source` is the file that may not be overwritten."""
+    if path.suffix.lower() not in (".png", ".svg"):
+        raise CoveyError("A view is saved as PNG or SVG. End the file's name in .png or .svg.")
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    if path.suffix.lower() == ".png":
+        image_of_widget(widget).save(buffer, "PNG", 80)  # type: ignore[call-overload]
+    else:
+        generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        generator.setOutputDevice(buffer)
+        generator.setResolution(widget.logicalDpiX())
+        generator.setSize(widget.size())
+        generator.setViewBox(widget.rect())
+        generator.setTitle(title)
+        generator.setDescription("")
+        with QPainter(generator) as painter:
+            _render(widget, painter)
+    with atomic_write(path, source) as scratch:
+        scratch.write_bytes(buffer.data().data())
+
+
+def _render(widget: QWidget, painter: QPainter) -> None:
+    painter.fillRect(widget.rect(), QColor(theme().colors.surface))
+    widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)

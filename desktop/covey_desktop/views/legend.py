@@ -1,0 +1,116 @@
+"""Each cluster's colour, name and size."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from covey.arrays import Ints
+from covey.clustering import NOISE
+from covey_desktop.plain import as_tooltip, named
+from covey_desktop.theme import theme
+from covey_desktop.views.painting import RIGHT, draw_swatch, draw_text
+
+_ENTRY = Qt.ItemDataRole.UserRole
+_MOST_ENTRIES = 50
+_MOST_LINES = 3
+_WIDEST_NAME = 230
+_OTHERS = -3
+
+
+class Legend(QListWidget):
+    """A wrapping row of entries. Clicking one, or Enter on it, sends its label."""
+
+    chosen = Signal(int)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        named(self, name, "Legend")
+        self.entries: list[tuple[int, str, int]] = []
+        """Label, name and size."""
+        self.setProperty("kind", "plain")
+        self.setFlow(self.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(self.ResizeMode.Adjust)
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setViewportMargins(10, 0, 10, 0)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMouseTracking(True)
+        self.setItemDelegate(_Entry(self))
+        self.itemClicked.connect(self._choose)
+        self.itemActivated.connect(self._choose)
+        self.setFixedHeight(self._line)
+
+    @property
+    def _line(self) -> int:
+        return self.fontMetrics().height() + 8
+
+    def show_labels(self, labels: Ints | None, name_of: Callable[[int], str]) -> None:
+        entries = []
+        if labels is not None:
+            noise, *sizes = np.bincount(labels + 2, minlength=2)[1:].tolist()
+            shown, rest = sizes[:_MOST_ENTRIES], sizes[_MOST_ENTRIES:]
+            entries = [(label, name_of(label), size) for label, size in enumerate(shown) if size]
+            entries += [(_OTHERS, f"{len(rest):,} smaller clusters", sum(rest))] * bool(rest)
+            entries += [(NOISE, name_of(NOISE), noise)] * bool(noise)
+        if entries == self.entries:
+            return
+        self.entries = entries
+        self.clear()
+        advance = self.fontMetrics().horizontalAdvance
+        for label, name, size in entries:
+            item = QListWidgetItem(f"{name} ({size:,})", self)
+            item.setData(_ENTRY, [label, name, f"{size:,}"])
+            item.setToolTip(as_tooltip(f"Select {name}") if label != _OTHERS else "")
+            width = min(advance(name), _WIDEST_NAME) + advance(f"{size:,}") + 38
+            item.setSizeHint(QSize(width, self._line))
+        self._fit_lines()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_lines()
+
+    def _fit_lines(self) -> None:
+        lines, used = 1, 0
+        for row in range(self.count()):
+            width = self.item(row).sizeHint().width()
+            wraps = used and used + width >= self.width() - 36
+            lines, used = (lines + 1, width) if wraps else (lines, used + width)
+        self.setFixedHeight(min(lines, _MOST_LINES) * self._line + 2)
+
+    def _choose(self, item: QListWidgetItem) -> None:
+        if (label := item.data(_ENTRY)[0]) != _OTHERS:
+            self.chosen.emit(label)
+
+
+class _Entry(QStyledItemDelegate):
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        label, name, size = index.data(_ENTRY)
+        area, colors = QRectF(option.rect), theme().colors
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if option.state & (QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus):
+            focused = option.state & QStyle.StateFlag.State_HasFocus
+            painter.setPen(colors.accent if focused else colors.hover)
+            painter.setBrush(colors.hover)
+            painter.drawRoundedRect(area.adjusted(0.5, 1.5, -2.5, -1.5), 5, 5)
+        if label != _OTHERS:
+            draw_swatch(painter, QPointF(area.left() + 10, area.center().y()), label)
+        after = painter.fontMetrics().horizontalAdvance(size) + 16
+        draw_text(painter, area.adjusted(20, 0, -after, 0), name)
+        draw_text(painter, area.adjusted(0, 0, -12, 0), size, RIGHT, colors.muted)
+        painter.restore()

@@ -1,0 +1,167 @@
+"""The map: every row as a dot, coloured by cluster."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+
+from covey.arrays import Floats
+from covey.drawing.layouts import (
+    LAYOUT_TITLES,
+    Layout,
+    LayoutChoice,
+    layout_kinds,
+    plottable,
+    usual_columns,
+    usual_layout,
+)
+from covey.drawing.outlines import density_contours
+from covey.drawing.scatter import NO_ROWS
+from covey.prepare.prepared import Prepared
+from covey_desktop.session import Session
+from covey_desktop.views.computed import Computed
+from covey_desktop.views.controls import Choice, Segments, button
+from covey_desktop.views.legend import Legend
+from covey_desktop.views.overlays import Overlay, overlay_of
+from covey_desktop.views.rows import naming_column, row_names, row_tooltip
+from covey_desktop.views.scatter import Scatter, drawable_layout
+from covey_desktop.views.settings import setting_of
+from covey_desktop.views.view import View
+
+
+class ScatterView(View):
+    """What the map and the network share."""
+
+    def layout_choice(self, prepared: Prepared) -> LayoutChoice:
+        raise NotImplementedError
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._layouts: Computed[Layout] = self.computed(kept=3)
+        self._contours: Computed[Floats] = self.computed()
+        self.scatter = Scatter(f"{self.name}-plot", self.title)
+        self.scatter.describe_row = self._describe
+        self.scatter.picked.connect(self.select)
+        self.scatter.cleared.connect(lambda: session.select([]))
+        self.legend = Legend(f"{self.name}-legend")
+        self.legend.chosen.connect(self.select_label)
+        self.body.addWidget(self.scatter, 1)
+        self.body.addWidget(self.legend)
+        self.dragging = Segments(
+            f"{self.name}-drag", "What dragging does", {"lasso": "Select", "move": "Move"}
+        )
+        self.dragging.buttons["lasso"].setToolTip("Draw around rows to select them. Shift adds.")
+        self.dragging.buttons["move"].setToolTip("Drag to move. The wheel zooms.")
+        self.on_change(self.dragging.switched)
+        self.tools.addStretch()
+        self.tools.addWidget(self.dragging)
+        fit = button(f"{self.name}-fit", "Fit", "Show everything (0)", self.scatter.pane.fit)
+        self.tools.addWidget(fit)
+
+    def refresh(self) -> str | None:
+        session, scatter = self.session, self.scatter
+        prepared = session.prepared
+        if prepared is None:
+            return session.preview.problem or "Preparing the data…"
+        choice = self.layout_choice(prepared)
+        layout = self._layouts.get((prepared, choice), partial(drawable_layout, prepared, choice))
+        if layout is None:
+            return self._layouts.problem or f"Laying out: {LAYOUT_TITLES[choice.kind]}…"
+        if layout is not scatter.places:
+            scatter.show_layout(layout)
+            scatter.names_of = None
+            if naming_column(prepared) is not None:
+                scatter.names_of = lambda rows: row_names(prepared, prepared.rows[rows])
+        self._show_clusters(prepared, layout)
+        scatter.overlay.contours = self._contours_on(layout)
+        scatter.selected = self.selected()
+        lassoing = self.dragging.value == "lasso"
+        scatter.pane.tracing = "lasso" if lassoing else ""
+        scatter.viewport().setCursor(
+            Qt.CursorShape.CrossCursor if lassoing else Qt.CursorShape.OpenHandCursor
+        )
+        self.caption.say(
+            layout.note,
+            scatter.overlay.key,
+            "Dots are core rows, rings border rows, crosses noise." * bool(len(scatter.hollow)),
+            "Lines join places of equal density." * (scatter.overlay.contours is not None),
+            "Drag around rows to select them; scroll to zoom.",
+        )
+        scatter.redraw()
+        return None
+
+    def _show_clusters(self, prepared: Prepared, layout: Layout) -> None:
+        session, scatter = self.session, self.scatter
+        result = session.run.clustering if session.run and not session.snapshot else None
+        state = session.snapshot or result
+        if self.changed("clusters", layout, state):
+            scatter.labels = session.labels
+            scatter.hollow = NO_ROWS if result is None or result.core is None else ~result.core
+            scatter.overlay = Overlay()
+            if state:
+                scatter.overlay = overlay_of(layout, state, session.trail, prepared.space.metric)
+        if self.changed("legend", state, session.run):
+            self.legend.show_labels(session.labels, self.name_of)
+
+    def _contours_on(self, layout: Layout) -> Floats | None:
+        bandwidth = setting_of(self.session.run, "bandwidth")
+        if not bandwidth or layout.directions is None:
+            return None
+        return self._contours.get((layout, bandwidth), lambda _: density_contours(layout, bandwidth))
+
+    def _describe(self, row: int) -> str:
+        prepared, labels, layout = self.session.prepared, self.session.labels, self.scatter.places
+        assert prepared and layout
+        cluster = None if labels is None else (int(labels[row]), self.name_of(int(labels[row])))
+        return row_tooltip(prepared, row, cluster, [scale.title for scale in layout.scales])
+
+
+class MapView(ScatterView):
+    name, title = "map", "Map"
+
+    @staticmethod
+    def applies(session: Session) -> bool:
+        return session.dataset is not None
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.kind = Choice("map-layout", "How rows are laid out", 16)
+        self.x_column = Choice("map-x", "Column across", 11)
+        self.y_column = Choice("map-y", "Column upwards", 11)
+        self._chosen = False
+        """Whether the user has picked a layout, which then outlasts changes to the columns."""
+        for index, each in enumerate((self.kind, self.x_column, self.y_column)):
+            self.tools.insertWidget(index, each)
+            each.activated.connect(self._choose)
+
+    def layout_choice(self, prepared: Prepared) -> LayoutChoice:
+        dataset = self.session.dataset
+        assert dataset is not None
+        if self.changed("choices", prepared):
+            kinds = {kind: LAYOUT_TITLES[kind] for kind in layout_kinds(dataset, prepared)}
+            columns = {name: name for name in plottable(prepared)}
+            usual = (usual_layout(dataset, prepared).kind, *usual_columns(prepared))
+            kind, x, y = (None, None, None) if self._chosen else usual
+            self.kind.offer(kinds, kind)
+            self.x_column.offer(columns, x)
+            self.y_column.offer(columns | {"": "(spread at random)"}, y)
+        by_columns = self.kind.value == "columns"
+        self.x_column.setVisible(by_columns)
+        self.y_column.setVisible(by_columns)
+        if by_columns:
+            return LayoutChoice("columns", self.x_column.value, self.y_column.value)
+        return LayoutChoice(self.kind.value)
+
+    def _choose(self) -> None:
+        self._chosen = True
+        self.catch_up()
+
+
+class NetworkView(ScatterView):
+    name, title = "network", "Network"
+
+    @staticmethod
+    def applies(session: Session) -> bool:
+        return session.dataset is not None and session.dataset.kind == "edges"
+
+    def layout_choice(self, prepared: Prepared) -> LayoutChoice:
+        return LayoutChoice("network")

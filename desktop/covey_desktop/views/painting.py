@@ -1,0 +1,98 @@
+"""Small helpers for painting in pixels."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPaintEngine, QPainter, QPen
+
+from covey.arrays import Array, Floats
+from covey.drawing.frame import Frame
+from covey.drawing.palette import colour_of
+from covey_desktop.theme import theme
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+_FARTHEST_PIXEL = 1e6  # Qt's rasteriser overflows on what a deep zoom makes of distant points
+
+
+def tinted(colour: str | QColor, opacity: float) -> QColor:
+    tint = QColor(colour)
+    tint.setAlphaF(opacity)
+    return tint
+
+
+def cluster_colour(label: int, opacity: float = 1.0) -> QColor:
+    return tinted(colour_of(label), opacity)
+
+
+def pen(colour: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
+
+
+def font(scale: float = 0.9, bold: bool = False) -> QFont:
+    made = QGuiApplication.font()
+    if made.pixelSize() > 0:
+        made.setPixelSize(round(made.pixelSize() * scale))
+    else:
+        made.setPointSizeF(made.pointSizeF() * scale)
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return made
+
+
+def font_within(height: float) -> QFont:
+    """The usual small font, or a smaller one whose lines are this far apart."""
+    made = font()
+    made.setPixelSize(int(max(min(height, 12), 5)))
+    return made
+
+
+def density_of(painter: QPainter) -> float:
+    """The dots for each pixel at which an image looks sharp under this painter."""
+    return 3.0 if is_vector(painter) else max(round(painter.deviceTransform().m11(), 2), 1.0)
+
+
+def is_vector(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.SVG
+
+
+def image_of(dots: Array) -> QImage:
+    """A view of packed, premultiplied dots, which must outlive it."""
+    height, width = dots.shape
+    return QImage(dots.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def draw_dots(painter: QPainter, area: QRectF, dots: Array) -> None:
+    if dots.size:
+        painter.drawImage(area, image_of(dots))
+
+
+def area_of(frame: Frame) -> QRectF:
+    return QRectF(frame.left, frame.top, frame.width, frame.height)
+
+
+def path_through(pixels: Floats, connect: str = "all") -> Any:
+    """A `QPainterPath` through points, or with "pairs" along separate segments."""
+    x, y = np.clip(pixels.reshape(-1, 2), -_FARTHEST_PIXEL, _FARTHEST_PIXEL).T
+    return pg.arrayToQPath(x, y, connect)
+
+
+def draw_text(
+    painter: QPainter, area: QRectF, text: str, align: Qt.AlignmentFlag = LEFT, colour: str = ""
+) -> None:
+    """One line of plain text, cut short to fit."""
+    line = " ".join(text[:300].splitlines())
+    line = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, int(area.width()) + 1)
+    painter.setPen(colour or theme().colors.text)
+    painter.drawText(area, align | Qt.TextFlag.TextDontClip, line)
+
+
+def draw_swatch(painter: QPainter, centre: QPointF, label: int, radius: float = 5.0) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(cluster_colour(label))
+    painter.drawEllipse(centre, radius, radius)

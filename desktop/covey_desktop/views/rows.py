@@ -1,0 +1,53 @@
+"""Rows as the user knows them: by name, and by the cells in the file."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from covey.arrays import Ints
+from covey.data.table import Column
+from covey.drawing.palette import colour_of
+from covey.prepare.prepared import Prepared
+from covey_desktop.plain import as_html
+from covey_desktop.theme import theme
+
+_MOST_CELLS = 8
+
+
+def naming_column(prepared: Prepared) -> Column | None:
+    return next((each.column for each in prepared.plan if each.role == "name"), None)
+
+
+def row_names(prepared: Prepared, rows: Ints, column: Column | None = None) -> list[str]:
+    """For table rows: their cells in `column` or the naming column, or else their numbers."""
+    column = naming_column(prepared) if column is None else column
+    names = [""] * len(rows) if column is None else column.texts(rows)
+    return [name or f"Row {row + 1:,}" for name, row in zip(names, rows.tolist(), strict=True)]
+
+
+def tooltip(heading: str, cluster: tuple[int, str] | None, facts: Sequence[tuple[str, str]]) -> str:
+    """HTML in which every argument stays plain text."""
+    lines = [f"<b>{_cut(heading)}</b>"] if heading else []
+    if cluster:
+        lines.append(f"<span style='color:{colour_of(cluster[0])}'>●</span> {_cut(cluster[1])}")
+    cells = "".join(
+        f"<tr><td style='color:{theme().colors.muted}; padding-right:10px; white-space:pre'>"
+        f"{_cut(name, 40)}</td><td>{_cut(value, 200)}</td></tr>"
+        for name, value in facts
+    )
+    return f"<qt><div style='white-space:pre'>{'<br>'.join(lines)}</div><table>{cells}</table></qt>"
+
+
+def row_tooltip(
+    prepared: Prepared, row: int, cluster: tuple[int, str] | None, first: Sequence[str] = ()
+) -> str:
+    """For a row of the space. Columns named in `first` lead, then labels, then those used."""
+    rows = prepared.rows[row : row + 1]
+    leading = [each for each in prepared.plan if each.name in first or each.role == "label"]
+    used = (each for each in prepared.plan if each.role == "use" and each not in leading)
+    shown = [*leading, *islice(used, _MOST_CELLS)][:_MOST_CELLS]
+    facts = [(each.name, each.column.texts(rows)[0] or "(empty)") for each in shown]
+    return tooltip(row_names(prepared, rows)[0], cluster, facts)
+
+
+def _cut(text: str, most: int = 70) -> str:
+    return as_html(text if len(text) <= most else f"{text[:most]}…")

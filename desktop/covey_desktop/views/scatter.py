@@ -1,0 +1,194 @@
+"""A layout's rows as dots that can be zoomed, hovered over and lassoed."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter
+
+from covey.arrays import Array, Floats, Ints, Mask
+from covey.drawing.frame import Frame
+from covey.drawing.layouts import Layout, LayoutChoice, lay_out
+from covey.drawing.loading import load_link_kernels, load_map_kernels
+from covey.drawing.palette import NOISE_COLOUR
+from covey.drawing.picking import in_view, lassoed, nearest_point
+from covey.drawing.scatter import (
+    NO_ROWS,
+    colour_table,
+    link_opacity,
+    links_image,
+    marks_for,
+    points_image,
+)
+from covey.monitor import Monitor
+from covey.prepare.prepared import Prepared
+from covey_desktop.theme import theme
+from covey_desktop.views.computed import Key, same
+from covey_desktop.views.overlays import Overlay
+from covey_desktop.views.painting import (
+    area_of,
+    cluster_colour,
+    density_of,
+    draw_dots,
+    draw_text,
+    is_vector,
+    path_through,
+    pen,
+    tinted,
+)
+from covey_desktop.views.plot import Pane, Plot
+
+_MOST_SHAPES = 20_000
+"""An SVG holds more rows than this as one image."""
+_MOST_NAMES = 150
+
+
+def drawable_layout(prepared: Prepared, choice: LayoutChoice, monitor: Monitor) -> Layout:
+    """For a worker: the layout, with everything loaded that drawing it will need."""
+    load_map_kernels()
+    if choice.kind == "network":
+        load_link_kernels()
+    return lay_out(prepared, choice, monitor)
+
+
+class Scatter(Plot):
+    picked = Signal(object, bool)
+    """Rows of the layout, and whether to add them to the selection."""
+
+    def __init__(self, name: str, title: str) -> None:
+        super().__init__(name, title, Pane(self._paint))
+        self.places: Layout | None = None
+        self.labels: Ints | None = None
+        self.hollow: Mask = NO_ROWS
+        self.selected: Mask = NO_ROWS
+        self.overlay = Overlay()
+        self.names_of: Callable[[Ints], Sequence[str]] | None = None
+        """Rows are named when few enough are in view."""
+        self.describe_row: Callable[[int], str] = lambda _: ""
+        self._hovered: int | None = None
+        self._images: dict[str, tuple[Key, Array]] = {}
+        self.pane.tracing = "lasso"
+        self.pane.describe = self._describe
+        self.pane.clicked.connect(self._click)
+        self.pane.traced.connect(self._lasso)
+
+    def show_layout(self, layout: Layout) -> None:
+        earlier, self.places, self._hovered = self.places, layout, None
+        if earlier is None or (earlier.ranges, earlier.scales) != (layout.ranges, layout.scales):
+            self.pane.setAspectLocked(layout.isotropic)
+            self.pane.hold(*layout.ranges)
+            self.show_scales(*layout.scales)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.places and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.picked.emit(in_view(self.places.x, self.places.y, self.pane.frame), False)
+        else:
+            super().keyPressEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._hover_over(None)
+
+    def _paint(self, painter: QPainter, frame: Frame) -> None:
+        layout = self.places
+        if layout is None:
+            return
+        self.draw_grid(painter, frame)
+        if is_vector(painter) and len(layout.x) <= _MOST_SHAPES:
+            self._paint_shapes(painter, frame, layout)
+        else:
+            self._paint_images(painter, frame, layout)
+        self.overlay.paint(painter, frame)
+        self._paint_names(painter, frame, layout)
+        if self._hovered is not None:
+            painter.setPen(pen(theme().colors.text, 1.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            at = frame.pixels(layout.points(np.array([self._hovered])))[0]
+            painter.drawEllipse(QPointF(*at), 7.5, 7.5)
+
+    def _paint_images(self, painter: QPainter, frame: Frame, layout: Layout) -> None:
+        density, colors = density_of(painter), theme().colors
+
+        def draw(name: str, key: Key, make: Callable[[], Array]) -> None:
+            key = (layout, frame, density, colors, *key)
+            if name not in self._images or not same(self._images[name][0], key):
+                self._images[name] = key, make()
+            draw_dots(painter, area_of(frame), self._images[name][1])
+
+        def points() -> Array:
+            if self.labels is None:
+                labels = np.zeros(len(layout.x), np.int32)
+                colours = colour_table(1, only=colors.unclustered)
+            else:
+                labels = np.require(self.labels, np.int32, "CW")
+                colours = colour_table(int(labels.max()) + 1)
+            marks = self.hollow, self.selected
+            return points_image(layout.x, layout.y, labels, colours, frame, density, *marks)
+
+        if (links := layout.links) is not None:
+            draw("links", (), lambda: links_image(layout.x, layout.y, links, colors.muted, frame, density))
+        draw("points", (self.labels, self.hollow, self.selected), points)
+
+    def _paint_shapes(self, painter: QPainter, frame: Frame, layout: Layout) -> None:
+        colors, rows = theme().colors, in_view(layout.x, layout.y, frame)
+        radius, opacity = marks_for(len(rows))
+        if layout.links is not None and len(layout.links):
+            lines = path_through(frame.pixels(layout.points(layout.links.ravel())), "pairs")
+            painter.strokePath(lines, pen(tinted(colors.muted, link_opacity(len(layout.links)))))
+        arm = radius * 0.7
+        for row, (x, y) in zip(rows, frame.pixels(layout.points(rows)).tolist(), strict=True):
+            shown = opacity * (0.16 if len(self.selected) and not self.selected[row] else 1)
+            if self.labels is None:
+                colour = tinted(colors.unclustered, shown)
+            elif self.labels[row] >= 0:
+                colour = cluster_colour(int(self.labels[row]), shown)
+            else:
+                painter.setPen(pen(tinted(NOISE_COLOUR, shown), radius * 0.4))
+                painter.drawLine(QPointF(x - arm, y - arm), QPointF(x + arm, y + arm))
+                painter.drawLine(QPointF(x - arm, y + arm), QPointF(x + arm, y - arm))
+                continue
+            ring = bool(len(self.hollow) and self.hollow[row])
+            painter.setPen(pen(colour, radius * 0.4) if ring else Qt.PenStyle.NoPen)
+            painter.setBrush(Qt.BrushStyle.NoBrush if ring else colour)
+            painter.drawEllipse(QPointF(x, y), *[radius * (0.8 if ring else 1)] * 2)
+
+    def _paint_names(self, painter: QPainter, frame: Frame, layout: Layout) -> None:
+        if self.names_of is None or len(layout.x) > 200_000:
+            return
+        rows = in_view(layout.x, layout.y, frame)
+        if len(rows) > _MOST_NAMES:
+            return
+        pixels, metrics = frame.pixels(layout.points(rows)).tolist(), painter.fontMetrics()
+        taken = [QRectF(x - 3, y - 3, 6, 6) for x, y in pixels]
+        for (x, y), name in zip(pixels, self.names_of(rows), strict=True):
+            width, height = min(metrics.horizontalAdvance(name[:60]), 150), metrics.ascent()
+            for left in (x + 8, x - 8 - width):
+                area = QRectF(left, y - height / 2, width, height)
+                if area_of(frame).contains(area) and not any(map(area.intersects, taken)):
+                    draw_text(painter, area, name, colour=theme().colors.muted)
+                    taken.append(area)
+                    break
+
+    def _row_at(self, at: QPointF) -> int | None:
+        if self.places is None:
+            return None
+        return nearest_point(self.places.x, self.places.y, self.pane.frame, at.x(), at.y())
+
+    def _describe(self, at: QPointF) -> str:
+        row = self._row_at(at)
+        self._hover_over(row)
+        return "" if row is None else self.describe_row(row)
+
+    def _hover_over(self, row: int | None) -> None:
+        if row != self._hovered:
+            self._hovered = row
+            self.redraw()
+
+    def _click(self, at: QPointF, adding: bool) -> None:
+        row = self._row_at(at)
+        self.picked.emit(np.array([] if row is None else [row], np.int64), adding)
+
+    def _lasso(self, outline: Floats, adding: bool) -> None:
+        if self.places:
+            rows = lassoed(self.places.x, self.places.y, self.pane.frame, outline)
+            self.picked.emit(rows, adding)

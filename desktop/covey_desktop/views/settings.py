@@ -1,0 +1,15 @@
+"""The parameters behind a run."""
+
+from typing import Any
+
+from covey.params import values_of
+from covey.recipe import Run
+
+
+def setting_of(run: Run | None, name: str) -> Any:
+    """The value that a parameter had, whoever chose it; None if the run has no such thing."""
+    if run is None:
+        return None
+    picked = run.clustering.candidates[0].settings if run.clustering.candidates else {}
+    sources = (run.clustering.chosen, values_of(run.recipe.algorithm), picked)
+    return next((each[name] for each in sources if each.get(name) is not None), None)

@@ -1,0 +1,112 @@
+"""The tabs that hold whichever views the data and the run allow."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+
+from covey.errors import CoveyError
+from covey_desktop.plain import named
+from covey_desktop.session import Session
+from covey_desktop.theme import theme
+from covey_desktop.views.exporting import image_of_widget, save_widget
+from covey_desktop.views.map import MapView, NetworkView
+from covey_desktop.views.style import style_sheet
+from covey_desktop.views.view import View
+
+VIEWS: tuple[type[View], ...] = (NetworkView, MapView)
+
+
+class ViewTabs(QWidget):
+    """A view is built when it is first shown, and dropped when another dataset is opened."""
+
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        named(self, "views", "Views")
+        self.session = session
+        self._offered: list[type[View]] = []
+        self._built: dict[type[View], View] = {}
+        self.bar = named(QTabBar(drawBase=False, expanding=False), "view-bar", "Views")
+        self._pages = QStackedWidget(objectName="view-pages")
+        strip = QFrame(objectName="view-bar-strip")
+        row = QHBoxLayout(strip)
+        row.setContentsMargins(4, 0, 4, 0)
+        row.addWidget(self.bar)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(strip)
+        layout.addWidget(self._pages, 1)
+        self.bar.currentChanged.connect(self._turn_page)
+        session.dataset_changed.connect(self._start_afresh)
+        session.run_changed.connect(self._offer)
+        theme().changed.connect(self._restyle)
+        self._restyle()
+        self._offer()
+
+    def names(self) -> list[str]:
+        """The views on offer now, from left to right."""
+        return [kind.name for kind in self._offered]
+
+    @property
+    def current(self) -> View | None:
+        return self._built[self._offered[self.bar.currentIndex()]] if self._offered else None
+
+    def show_view(self, name: str) -> View | None:
+        """Turn to a view, by its name or its title, if it is on offer."""
+        for index, kind in enumerate(self._offered):
+            if name in (kind.name, kind.title):
+                self.bar.setCurrentIndex(index)
+                return self.current
+        return None
+
+    def current_image(self) -> QImage:
+        """The picture on show, without its tools, sharp enough to print."""
+        return image_of_widget(self._finished_view().exported())
+
+    def save_current(self, path: Path) -> None:
+        """Save the picture on show as PNG or SVG, or refuse with `CoveyError`."""
+        view, dataset = self._finished_view(), self.session.dataset
+        assert dataset is not None
+        save_widget(view.exported(), view.title, Path(path), dataset.source)
+
+    def _finished_view(self) -> View:
+        if self.current is None or not self.current.ready:
+            raise CoveyError("There is no picture yet. Wait until the view has been drawn.")
+        return self.current
+
+    def _start_afresh(self) -> None:
+        for view in self._built.values():
+            view.hide()
+            self._pages.removeWidget(view)
+            view.deleteLater()
+        self._built, self._offered = {}, []
+        self._offer()
+
+    def _offer(self) -> None:
+        if self.session.running and self._offered:  # tabs stay put until the run is over
+            return
+        offered = [kind for kind in VIEWS if kind.applies(self.session)]
+        if offered == self._offered and self.bar.count() == len(offered):
+            return
+        shown = self._offered[self.bar.currentIndex()] if self._offered else None
+        self._offered = offered
+        self.bar.blockSignals(True)
+        while self.bar.count():
+            self.bar.removeTab(0)
+        for kind in offered:
+            self.bar.addTab(kind.title)
+        self.bar.setCurrentIndex(offered.index(shown) if shown in offered else 0)
+        self.bar.blockSignals(False)
+        self._turn_page()
+
+    def _turn_page(self) -> None:
+        if self._offered:
+            kind = self._offered[self.bar.currentIndex()]
+            if kind not in self._built:
+                self._built[kind] = kind(self.session)
+                self._pages.addWidget(self._built[kind])
+            self._pages.setCurrentWidget(self._built[kind])
+
+    def _restyle(self) -> None:
+        self.setStyleSheet(style_sheet(theme().colors))

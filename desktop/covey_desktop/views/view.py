@@ -1,0 +1,147 @@
+"""What every view is."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
+
+from covey.arrays import Ints, Mask
+from covey.drawing.scatter import NO_ROWS
+from covey_desktop.plain import named, plain_label
+from covey_desktop.session import Session
+from covey_desktop.theme import theme
+from covey_desktop.views.computed import Computed, Key, same
+from covey_desktop.views.controls import Caption
+
+WORKING = "Working it out…"
+CLUSTERING = "Finding the clusters…"
+
+
+class View(QWidget):
+    """A row of tools above a picture. It follows the session only while it can be seen."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+
+    @staticmethod
+    def applies(session: Session) -> bool:
+        """Whether the session holds what this view shows."""
+        raise NotImplementedError
+
+    def refresh(self) -> str | None:
+        """Catch up with the session, doing only what has changed.
+
+        Gives the message to show in place of the picture, if there can be none.
+        """
+        raise NotImplementedError
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        named(self, f"view-{self.name}", self.title)
+        self.session = session
+        self._seen: dict[str, Key] = {}
+        self._computed: list[Computed[Any]] = []
+        self._selected = NO_ROWS
+
+        self.toolbar = QWidget()
+        self.tools = QHBoxLayout(self.toolbar)
+        self.tools.setContentsMargins(12, 8, 12, 4)
+        self.tools.setSpacing(8)
+        self.picture = QWidget()
+        self.body = QVBoxLayout(self.picture)
+        self.body.setContentsMargins(0, 0, 0, 0)
+        self.body.setSpacing(0)
+        self.message = named(plain_label(tone="muted", wrap=True), f"{self.name}-message", "Status")
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message.setMargin(40)
+        self.caption = named(Caption(), f"{self.name}-caption", "About this view")
+        self._pages = QStackedLayout()
+        self._pages.addWidget(self.picture)
+        self._pages.addWidget(self.message)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.toolbar)
+        layout.addLayout(self._pages, 1)
+        layout.addWidget(self.caption)
+
+        for signal in (
+            session.plan_changed,
+            session.prepared_changed,
+            session.run_changed,
+            session.labels_changed,
+            session.names_changed,
+            session.selection_changed,
+            session.assessment_changed,
+            session.profiles_changed,
+            theme().changed,
+        ):
+            signal.connect(self.catch_up)
+
+    @property
+    def ready(self) -> bool:
+        """Whether there is a picture, and not a message in its place."""
+        return self._pages.currentWidget() is self.picture
+
+    def catch_up(self) -> None:
+        if self.isVisible():
+            message = self.refresh() if self.session.dataset is not None else ""
+            self.message.setText(message or "")
+            self._pages.setCurrentWidget(self.picture if message is None else self.message)
+            self.caption.setVisible(message is None and bool(self.caption.text()))
+
+    def changed(self, what: str, *key: object) -> bool:
+        """Whether `key` differs from the one given for `what` last time."""
+        earlier, self._seen[what] = self._seen.get(what), key
+        return not same(earlier, key)
+
+    def computed(self, kept: int = 1) -> Computed[Any]:
+        """Background work that stops when the view is hidden."""
+        computed: Computed[Any] = Computed(self, self.catch_up, kept)
+        self._computed.append(computed)
+        return computed
+
+    def selected(self) -> Mask:
+        """For each row of the space on show; empty when nothing is selected."""
+        session = self.session
+        if self.changed("selected rows", session.selection, session.prepared):
+            self._selected = NO_ROWS
+            if session.prepared and len(session.selection):
+                self._selected = session.selection_mask[session.prepared.rows]
+        return self._selected
+
+    def select(self, rows: Ints, adding: bool = False) -> None:
+        """Select rows of the space on show."""
+        if prepared := self.session.prepared:
+            earlier = self.session.selection[: None if adding else 0]
+            self.session.select(np.concatenate([earlier, prepared.rows[rows]]))
+
+    def select_label(self, label: int) -> None:
+        """Select a cluster as it is on show, which may be during a run or a replay."""
+        if (labels := self.session.labels) is not None:
+            self.select(np.flatnonzero(labels == label))
+
+    def exported(self) -> QWidget:
+        """What a saved picture shows."""
+        return self.picture
+
+    def name_of(self, label: int) -> str:
+        run = self.session.run
+        if run and label < run.clustering.clusters:
+            return run.name_of(label)
+        return "Noise" if label < 0 else f"Cluster {label + 1}"
+
+    def on_change(self, *signals: Any) -> None:
+        """Catch up whenever one of these signals, from the view's own controls, is sent."""
+        for signal in signals:
+            signal.connect(self.catch_up)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.catch_up()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            for each in self._computed:
+                each.pause()
