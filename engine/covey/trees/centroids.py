@@ -10,21 +10,21 @@ import numpy as np
 
 from covey.arrays import Array, Floats, Ints
 from covey.kernels import kernel, stopped
-from covey.monitor import Monitor
-from covey.neighbors.kdtree import LEAF, KDTree, build_tree, node_minima
-from covey.neighbors.lanes import (
+from covey.kernels.lanes import (
     Lanes,
     below,
     first_lane,
     item,
     lane_scratch,
-    lean,
     load,
     plus,
     stack_scratch,
     store,
     times,
 )
+from covey.kernels.lean import lean
+from covey.monitor import Monitor
+from covey.neighbors.kdtree import LEAF, KDTree, build_tree, node_minima
 from covey.neighbors.walking import box_gaps, point_gaps, push_children
 
 UNKNOWN = -1

@@ -12,8 +12,8 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.kernels import in_chunks, kernel
+from covey.kernels.lanes import item
 from covey.monitor import Monitor
-from covey.neighbors.lanes import item
 from covey.spaces.space import Space
 from covey.trees.linkage import linkage_by_length, linkage_from_edges
 
