@@ -1,0 +1,123 @@
+"""All that is said about a run's quality, worked out once so that every view agrees."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.monitor import Monitor
+from covey.prepare.planning import column_with_role
+from covey.quality.agreement import Agreement, against_labels
+from covey.quality.scores import CRITERIA, SEPARATION, Score, Scored, Scorer
+from covey.quality.verdict import Judgement, judge
+from covey.recipe import Run
+
+_MODULARITY = Score(
+    "modularity",
+    "Modularity",
+    "The share of links inside clusters, less the share that chance would put there. Above 0.3 "
+    "suggests communities.",
+)
+_CUT_READINGS = {
+    "cut": "The total weight of the links between clusters.",
+    "ratio": "The links that leave each cluster, for each of its members.",
+    "normalized": "The share of each cluster's links that leave it, added up.",
+    "minmax": "The links that leave each cluster against those that stay inside, added up.",
+    "conductance": "How easily a walk along the links leaves a cluster.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Silhouettes:
+    """The silhouette plot: one entry for each row, by cluster and then by falling value."""
+
+    rows: Ints
+    """Rows of the table."""
+    labels: Ints
+    values: Floats
+    means: Floats
+    """For each cluster."""
+    mean: float
+    sample: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    judgement: Judgement
+    separation: tuple[Scored, ...]
+    """Empty with fewer than two clusters."""
+    criteria: tuple[Scored, ...]
+    cuts: tuple[Scored, ...]
+    """For a network or a matrix of similarities."""
+    silhouettes: Silhouettes | None
+    agreement: Agreement | None
+    label_column: str
+    noise_share: float
+    """No score counts these rows."""
+
+    @property
+    def scores(self) -> tuple[Scored, ...]:
+        return (*self.separation, *self.criteria, *self.cuts)
+
+    def score(self, name: str) -> Scored | None:
+        return next((each for each in self.scores if each.score.name == name), None)
+
+
+def assess(run: Run, monitor: Monitor) -> Assessment:
+    judgement = judge(run, monitor.part(0, 0.5))
+    scoring = monitor.part(0.5, 1)
+    scoring.stage("Scoring the clusters")
+    scorer = Scorer(run.prepared.space, run.clustering.labels, monitor.quiet(), exact=False)
+    wanted = [score for score in (*SEPARATION, *CRITERIA) if scorer.applies(score.name)]
+    scored = []
+    for done, score in enumerate(wanted):
+        scoring.progress(done, len(wanted))
+        scored.append(scorer.measure(score.name))
+    separation = tuple(each for each in scored if each.score in SEPARATION)
+    label_column = column_with_role(run.prepared.plan, "label")
+    return Assessment(
+        judgement,
+        separation,
+        tuple(scored[len(separation) :]),
+        _cuts(run),
+        _silhouettes(run, scorer, separation[0]) if separation else None,
+        against_labels(run),
+        label_column.name if label_column else "",
+        run.clustering.noise / len(run.clustering.labels),
+    )
+
+
+def quick_silhouette(run: Run, monitor: Monitor) -> Scored | None:
+    """The silhouette that `assess` gives, without the rest."""
+    space, labels = run.prepared.space, run.clustering.labels
+    scorer = Scorer(space, labels, monitor, exact=False, extremes=False)
+    return scorer.measure("silhouette") if scorer.applies("silhouette") else None
+
+
+def _silhouettes(run: Run, scorer: Scorer, mean: Scored) -> Silhouettes:
+    labels, values = run.clustering.labels[scorer.rows], scorer.pairs.silhouettes
+    order, clusters = np.lexsort((-values, labels)), run.clustering.clusters
+    drawn = np.maximum(np.bincount(labels, minlength=clusters), 1)
+    return Silhouettes(
+        run.prepared.rows[scorer.rows[order]],
+        labels[order],
+        values[order],
+        np.bincount(labels, values, clusters) / drawn,
+        mean.value,
+        mean.sample,
+    )
+
+
+def _cuts(run: Run) -> tuple[Scored, ...]:
+    graph, labels = run.prepared.space.graph, run.clustering.labels
+    if graph is None or run.clustering.clusters < 2:
+        return ()
+    from covey.graphs.cuts import CUT_TITLES, cut_scores, modularity
+
+    cuts = (
+        Scored(
+            Score(name, CUT_TITLES[name], f"{_CUT_READINGS[name]} Lower is better.", "lower"), value
+        )
+        for name, value in cut_scores(graph, labels).items()
+    )
+    return Scored(_MODULARITY, modularity(graph, labels)), *cuts

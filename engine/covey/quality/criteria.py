@@ -1,0 +1,88 @@
+"""The k-median and k-center criteria of any grouping: each cluster gets its best centre."""
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.kernels import in_chunks
+from covey.quality.pairs import Pairs
+from covey.quality.sampling import members
+from covey.spaces.dense import DenseSpace
+from covey.spaces.space import Space
+
+_MOST_STEPS = 200
+_ROWS_PER_CHUNK = 1 << 14
+
+
+def central_rows(labels: Ints, costs: Floats) -> Ints:
+    """The row of least cost in each cluster."""
+    order = np.lexsort((costs, labels))
+    return order[np.searchsorted(labels[order], np.arange(labels.max() + 1))]
+
+
+def has_free_centres(space: Space) -> bool:
+    """Whether a median may lie anywhere, and not only on a row."""
+    return isinstance(space, DenseSpace) and space.metric in ("euclidean", "manhattan")
+
+
+def median_criterion(space: Space, labels: Ints, rows: Ints, pairs: Pairs | None) -> float:
+    """The summed distance of every clustered row to a median found among `rows`.
+
+    `pairs` is over `rows`, and is needed only without `has_free_centres`.
+    """
+    if pairs is not None and not has_free_centres(space):
+        medoids = rows[central_rows(pairs.labels, pairs.within)]
+        return float(_distances_to_rows(space, labels, medoids).sum())
+    points = space.vectors()
+    median = _geometric_median if space.metric == "euclidean" else _coordinate_median
+    medians = [median(points[rows[some]].astype(np.float64)) for some in members(labels[rows])]
+    return float(_distances_to_points(space, labels, np.array(medians)).sum())
+
+
+def center_criterion(space: Space, labels: Ints, rows: Ints, pairs: Pairs) -> float:
+    """The farthest that any clustered row is from a centre found among `rows`."""
+    centres = rows[central_rows(pairs.labels, pairs.farthest)]
+    return float(_distances_to_rows(space, labels, centres).max())
+
+
+def _distances_to_rows(space: Space, labels: Ints, centres: Ints) -> Floats:
+    if has_free_centres(space):
+        return _distances_to_points(space, labels, space.vectors()[centres].astype(np.float64))
+    groups = members(labels)
+    return np.concatenate(
+        [space.distances(centres[[label]], groups[label])[0] for label in range(len(centres))]
+    )
+
+
+def _distances_to_points(space: Space, labels: Ints, centres: Floats) -> Floats:
+    points = space.vectors()
+
+    def measure(start: int, stop: int) -> Floats:
+        gaps = centres.take(labels[start:stop], axis=0, mode="clip")
+        gaps -= points[start:stop]
+        if space.metric == "manhattan":
+            lengths = np.einsum("ij->i", np.abs(gaps))
+        else:
+            lengths = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
+        return np.asarray(lengths[labels[start:stop] >= 0])
+
+    chunk = max(16, _ROWS_PER_CHUNK * 8 // points.shape[1])
+    return np.concatenate(in_chunks(measure, len(points), chunk=chunk))
+
+
+def _coordinate_median(points: Floats) -> Floats:
+    return np.asarray(np.median(points, axis=0))
+
+
+def _geometric_median(points: Floats) -> Floats:
+    """Weiszfeld's steps, as mended by Vardi and Zhang (2000) for a median that is on a row."""
+    median = _coordinate_median(points)
+    for _ in range(_MOST_STEPS):
+        gaps = points - median
+        lengths = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
+        pulls = 1 / np.where(lengths > 0, lengths, np.inf)
+        force = np.einsum("i,ij->j", pulls, gaps)
+        strength, resting = np.linalg.norm(force), np.count_nonzero(lengths == 0)
+        if strength <= resting + 1e-6 * len(points):
+            break
+        median = median + (1 - resting / strength) * force / pulls.sum()
+    return median

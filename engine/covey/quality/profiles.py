@@ -1,0 +1,277 @@
+"""What each cluster is like, for someone who has to explain it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.monitor import Monitor
+from covey.prepare.planning import column_with_role
+from covey.quality import naming
+from covey.quality.contrasts import (
+    CategoryContrast,
+    ColumnProfile,
+    Contrast,
+    Membership,
+    NumberContrast,
+    contrast_of,
+)
+from covey.quality.examples import most_unusual, typical_and_borderline
+from covey.quality.rules import Rule, RuleFinder
+from covey.quality.sampling import sample_clusters
+from covey.recipe import Run
+from covey.wording import listed
+
+MOST_CLUSTERS = 200
+"""Only this many of the largest clusters are described."""
+
+_MOST_COLUMNS = 100
+_MOST_LEVELS = 1_000
+_SAMPLED_ROWS = 50_000
+_RULE_COLUMNS = 12
+_RULED_CLUSTERS = 50
+_HEAT_LEVELS = 4
+_WORDS = 10
+_WORDS_AS_COLUMNS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class ClusterProfile:
+    label: int
+    size: int
+    share: float
+    """Of the rows that were clustered, noise included."""
+    name: str
+    sentence: str
+    rule: Rule | None
+    typical: Ints
+    """Rows of the table, most typical first."""
+    borderline: Ints
+    words: tuple[str, ...] = ()
+    """Its most distinctive words or items."""
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """Clusters by columns. A category has a column for each of its most telling levels."""
+
+    columns: tuple[str, ...]
+    used: tuple[bool, ...]
+    values: Floats
+    """In standard deviations from the overall mean: for colour, not for reading."""
+    means: Floats
+    """In the file's units; for a level, its share."""
+    texts: tuple[tuple[str, ...], ...]
+    overall: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    clusters: tuple[ClusterProfile, ...]
+    """In label order; no more than `MOST_CLUSTERS`."""
+    columns: tuple[ColumnProfile, ...]
+    """Used or not, the most telling first."""
+    heat: Heat
+    noise: int
+    unusual: Ints
+    """The table rows of the oddest noise, oddest first."""
+    sample: int | None
+    """How many rows the distributions come from, if not all. Sizes and means are exact."""
+
+
+def profile(run: Run, monitor: Monitor) -> Profiles:
+    monitor.stage("Describing the clusters")
+    clustering, rows = run.clustering, run.prepared.rows
+    with monitor.active():
+        portrait = _Portrait(run, monitor)
+        contrasts, membership = portrait.contrasts, portrait.membership
+        used = [each for each in contrasts if each.used] or contrasts
+        finder = RuleFinder(used if portrait.words else used[:_RULE_COLUMNS], membership)
+        clusters = []
+        for label, name in enumerate(portrait.names()):
+            monitor.progress(label, 2 * membership.clusters)
+            typical, borderline = portrait.examples[label]
+            size = int(clustering.sizes[label])
+            clusters.append(
+                ClusterProfile(
+                    label,
+                    size,
+                    size / len(rows),
+                    name,
+                    portrait.sentence(label),
+                    finder.rule_for(label) if label < _RULED_CLUSTERS else None,
+                    rows[typical],
+                    rows[borderline],
+                    portrait.words_of(label),
+                )
+            )
+        columns = []
+        for index, contrast in enumerate(contrasts):
+            monitor.progress(len(contrasts) + index, 2 * len(contrasts))
+            columns.append(contrast.profile())
+        unusual = rows[most_unusual(run.prepared.space, clustering, monitor.quiet())]
+    sample = len(membership.sample) if len(membership.sample) < len(rows) else None
+    heat = _heat(contrasts, membership.clusters)
+    return Profiles(tuple(clusters), tuple(columns), heat, clustering.noise, unusual, sample)
+
+
+def suggested_names(run: Run, monitor: Monitor | None = None) -> dict[int, str]:
+    """A short name for each cluster, by label; no two are alike."""
+    monitor = monitor or Monitor()
+    with monitor.active():
+        return dict(enumerate(_Portrait(run, monitor).names()))
+
+
+class _Portrait:
+    """The parts of a description, each worked out when first needed."""
+
+    def __init__(self, run: Run, monitor: Monitor) -> None:
+        self._run, self._monitor, self._space = run, monitor, run.prepared.space
+        clusters = min(run.clustering.clusters, MOST_CLUSTERS)
+        labels = run.clustering.labels
+        labels = np.where((labels < 0) | (labels > clusters), clusters, labels)
+        sample = sample_clusters(labels, _SAMPLED_ROWS)
+        self.membership = Membership(
+            run.prepared.rows, labels, clusters, self._space.weights, sample
+        )
+
+    @cached_property
+    def contrasts(self) -> list[Contrast]:
+        """The most telling first."""
+        found: list[Contrast] = list(self._word_contrasts())
+        for planned in self._run.prepared.plan if self.membership.clusters else ():
+            self._monitor.check()
+            if planned.role in ("name", "weight") or len(planned.column.levels) > _MOST_LEVELS:
+                continue
+            used = planned.name in self._run.prepared.columns
+            contrast = contrast_of(planned.column, used, planned.log, self.membership)
+            if contrast:
+                found.append(contrast)
+        return sorted(found, key=lambda each: -each.importance)[:_MOST_COLUMNS]
+
+    @cached_property
+    def examples(self) -> list[tuple[Ints, Ints]]:
+        if not self.membership.clusters:
+            return []
+        return typical_and_borderline(self._space, self._run.clustering, self._monitor.quiet())
+
+    @cached_property
+    def words(self) -> list[list[int]]:
+        """For text and items: each cluster's most distinctive columns of the sparse rows."""
+        if self._space.sparse is None:
+            return []
+        from covey.inputs.words import distinctive_features
+
+        labels, clusters = self.membership.labels, self.membership.clusters
+        found = distinctive_features(self._space, np.where(labels < clusters, labels, -1), _WORDS)
+        return [[feature.column for feature in each] for each in found]
+
+    def words_of(self, label: int) -> tuple[str, ...]:
+        names = self._run.prepared.feature_names
+        return tuple(names[feature] for feature in self.words[label]) if self.words else ()
+
+    def names(self) -> list[str]:
+        labels, kind = range(self.membership.clusters), self._run.dataset.kind
+        if given := self._run.clustering.given_names:
+            return list(given[: len(labels)])
+        if self.words:
+            phrases = [list(map(naming.shortened, self.words_of(label))) for label in labels]
+            return naming.distinct_names(phrases, fewest=3)
+        if kind == "image":
+            return naming.distinct_names([[naming.colour_name(rgb)] for rgb in self._colours()])
+        if kind != "table":
+            central = (self._central_names(label)[:1] for label in labels)
+            return naming.distinct_names(
+                [[f"around {naming.shortened(name)}" for name in each] for each in central]
+            )
+        if len(labels) == 1 and not self._run.clustering.noise:
+            return ["All rows"]
+        return naming.distinct_names([naming.phrases_from(each) for each in self._traits])
+
+    def sentence(self, label: int) -> str:
+        traits = self._traits[label]
+        if self.words or self._run.dataset.kind in ("table", "image"):
+            return naming.sentence_from(traits)
+        central = listed(self._central_names(label))
+        opening = f"Its most central members are {central}." if central else ""
+        return f"{opening} {naming.sentence_from(traits)}".strip() if traits else opening
+
+    @cached_property
+    def _traits(self) -> list[list[naming.Trait]]:
+        found = []
+        for label in range(self.membership.clusters):
+            self._monitor.check()
+            found.append(naming.traits_of(label, self.contrasts))
+        return found
+
+    def _central_names(self, label: int) -> list[str]:
+        prepared = self._run.prepared
+        column = column_with_role(prepared.plan, "name") or self._run.dataset.table.columns[0]
+        return column.texts(prepared.rows[self.examples[label][0]])
+
+    def _colours(self) -> Floats:
+        from covey.inputs.image import cluster_colors
+
+        colours = cluster_colors(self._run.dataset.matrix, self._run.labels)
+        return colours[: self.membership.clusters].astype(np.float64)
+
+    def _word_contrasts(self) -> list[CategoryContrast]:
+        """The leading words, as columns that say whether a row has them."""
+        leading = (each[rank] for rank in range(_WORDS_AS_COLUMNS) for each in self.words if rank < len(each))
+        features = list(dict.fromkeys(leading))[:_MOST_COLUMNS]
+        if not features:
+            return []
+        columns, names = self._space.sparse[:, features].tocsc(), self._run.prepared.feature_names
+        found = []
+        for index, feature in enumerate(features):
+            codes = np.zeros(len(self._space), np.int8)
+            codes[columns.indices[columns.indptr[index] : columns.indptr[index + 1]]] = 1
+            found.append(
+                CategoryContrast(names[feature], True, codes, ("no", "yes"), self.membership, True)
+            )
+        return found
+
+
+class _Stripe(NamedTuple):
+    """One column of the heat map."""
+
+    caption: str
+    used: bool
+    values: Floats
+    means: Floats
+    texts: list[str]
+    overall: str
+
+
+def _stripes(contrast: Contrast) -> list[_Stripe]:
+    if isinstance(contrast, NumberContrast):
+        moments = contrast.moments
+        texts, overall = list(map(contrast.text, moments.means)), contrast.text(moments.overall)
+        return [_Stripe(contrast.name, contrast.used, moments.effects, moments.means, texts, overall)]
+    gaps = np.abs(contrast.shares - contrast.overall).max(axis=0)
+    levels = [1] if len(gaps) == 2 else np.sort(np.argsort(-gaps, kind="stable")[:_HEAT_LEVELS])
+    return [
+        _Stripe(
+            contrast.name if contrast.is_feature else f"{contrast.name}: {contrast.levels[level]}",
+            contrast.used,
+            contrast.effects[:, level],
+            contrast.shares[:, level],
+            [f"{share:.0%}" for share in contrast.shares[:, level]],
+            f"{contrast.overall[level]:.0%}",
+        )
+        for level in levels
+    ]
+
+
+def _heat(contrasts: list[Contrast], clusters: int) -> Heat:
+    stripes = [stripe for contrast in contrasts for stripe in _stripes(contrast)]
+    return Heat(
+        tuple(each.caption for each in stripes),
+        tuple(each.used for each in stripes),
+        np.array([each.values for each in stripes]).reshape(len(stripes), clusters).T,
+        np.array([each.means for each in stripes]).reshape(len(stripes), clusters).T,
+        tuple(tuple(each.texts[label] for each in stripes) for label in range(clusters)),
+        tuple(each.overall for each in stripes),
+    )
