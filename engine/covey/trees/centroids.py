@@ -98,7 +98,7 @@ def search(index: Index, leaf: int, asking: int, found: Ints, bounds: Floats, fl
         while lanes:
             lane = first_lane(lanes)
             lanes &= lanes - 1
-            gaps = point_gaps(tree, start // LEAF, tree.blocks, leaf, lane)
+            gaps = point_gaps(2.0, tree.blocks, start // LEAF, tree.blocks, leaf, lane)
             size, bound = item(sizes, first + lane), item(bounds, lane)
             near = _cheaper(gaps, load(sizes, start), size, bound) & ~(int(start == first) << lane)
             if not near:
