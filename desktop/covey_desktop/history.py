@@ -1,0 +1,73 @@
+"""The runs made so far, and the steps that can be undone."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from covey.dataset import Dataset
+from covey.prepare.settings import Preparation
+from covey.recipe import Run
+from covey_desktop.film import Film
+
+if TYPE_CHECKING:
+    from covey.quality.assessment import Assessment
+    from covey.quality.profiles import Profiles
+
+_MOST_STEPS = 100
+
+
+@dataclass(eq=False)
+class Entry:
+    """A place in the history. Adjusting or renaming changes its run."""
+
+    number: int
+    run: Run
+    note: str = ""
+    """How it came from another run: "merged"."""
+    film: Film | None = None
+    assessment: "Assessment | None" = None
+    profiles: "Profiles | None" = None
+
+    def hold(self, run: Run) -> None:
+        if run.clustering is not self.run.clustering:
+            self.film = self.assessment = self.profiles = None
+        self.run = run
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """All that Undo brings back."""
+
+    dataset: Dataset | None = None
+    preparation: Preparation = Preparation()
+    entry: Entry | None = None
+    run: Run | None = None
+
+
+class Steps:
+    """Earlier and later states, each under the name of the step between."""
+
+    def __init__(self) -> None:
+        self.done: list[tuple[str, State]] = []
+        self.undone: list[tuple[str, State]] = []
+        self._gesture: object = None
+
+    def record(self, name: str, before: State, gesture: object = None) -> None:
+        """Steps that follow each other with the same `gesture`, as in a drag, count as one."""
+        if gesture is None or gesture != self._gesture:
+            self.done = [*self.done[1 - _MOST_STEPS :], (name, before)]
+        self._gesture = gesture
+        self.undone.clear()
+
+    def back(self, now: State) -> State:
+        return self._move(self.done, self.undone, now)
+
+    def forward(self, now: State) -> State:
+        return self._move(self.undone, self.done, now)
+
+    def _move(
+        self, source: list[tuple[str, State]], target: list[tuple[str, State]], now: State
+    ) -> State:
+        name, state = source.pop()
+        target.append((name, now))
+        self._gesture = None
+        return state

@@ -1,0 +1,42 @@
+"""The `covey` command. Qt is imported only when a window is asked for."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from covey import cli
+from covey.errors import CoveyError
+from covey_desktop.libraries import advice_on_starting
+
+# `covey.kernels.compiler.FROZEN_ARGUMENT`, which cannot be imported without loading numba.
+COMPILER_ARGUMENT = "--kernel-compiler"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words == [COMPILER_ARGUMENT]:
+        from covey.kernels.compiler import serve
+
+        serve()
+        return 0
+    arguments = cli.parse(words)
+    if arguments.command in ("run", "inspect", "assign"):
+        return cli.execute(arguments)
+    try:
+        return _with_window(arguments)
+    except CoveyError as refusal:
+        print(refusal, file=sys.stderr)
+        return 1
+
+
+def _with_window(arguments: Namespace) -> int:
+    cli.read_options(arguments)  # a mistyped option is refused before any window appears
+    try:
+        from covey_desktop.application import run_window
+    except ImportError as error:
+        raise CoveyError(advice_on_starting(str(error))) from error
+    if arguments.command == "self-test":
+        from covey_desktop.self_test import self_test
+
+        return self_test(arguments.screenshot)
+    return run_window(arguments)

@@ -1,0 +1,54 @@
+"""Every window test runs offscreen, keeps its settings apart, and must leave no thread behind."""
+
+import gc
+import os
+import threading
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+PATIENCE_MS = 300_000  # a first run compiles its kernels
+
+
+@pytest.fixture(autouse=True)
+def tidy_application(qtbot, tmp_path, monkeypatch):
+    """pytest-qt fails a test on an exception in a slot or a job; this adds plain threads."""
+    from covey_desktop import worker
+    from covey_desktop.theme import theme
+
+    monkeypatch.setenv("COVEY_HOME", str(tmp_path / "covey-home"))
+    swallowed = []
+    monkeypatch.setattr(threading, "excepthook", swallowed.append)
+    gc.disable()  # as in the application: Qt objects must die on the GUI thread
+    yield
+    assert worker.stop_all(PATIENCE_MS), "a job ignored Stop"
+    qtbot.waitUntil(lambda: not worker.any_busy())
+    theme().force(None)
+    gc.collect(1)
+    gc.enable()
+    assert not swallowed
+
+
+@pytest.fixture
+def session(qtbot):
+    from covey_desktop.session import Session
+
+    session = Session()
+    yield session
+    session.load(None)
+
+
+@pytest.fixture
+def settle(qtbot):
+    """`settle(session)` waits until no job, a view's included, is under way or about to start."""
+    from covey_desktop import worker
+
+    def wait(session):
+        for _ in range(2):
+            qtbot.waitUntil(
+                lambda: not worker.any_busy() and not session.findings.busy, timeout=PATIENCE_MS
+            )
+            qtbot.wait(10)
+
+    return wait
