@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
+from covey.arrays import Ints
 from covey.clustering import Clustering
 from covey.monitor import Monitor
 from covey.spaces.space import Space
@@ -36,3 +37,10 @@ class Algorithm(ABC):
         `earlier` may have been renumbered. Fast enough to follow a dragged line.
         """
         return self.run(space, monitor)
+
+    def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints | None:
+        """Labels for the rows that follow the `fitted_count` which `clustering` is about.
+
+        None sends each to the cluster of the nearest of those.
+        """
+        return None

@@ -16,6 +16,19 @@ UNPLACED = -2
 
 Verdict = Literal["strong", "weak", "none"]
 
+PER_ROW = {
+    "labels": NOISE,
+    "memberships": 0.0,
+    "strengths": 0.0,
+    "outlier_scores": np.nan,
+    "core": False,
+    "core_distances": np.inf,
+    "reachability": np.inf,
+    "embedding": np.nan,
+}
+"""The fields of a `Clustering` with an entry for each row, and what a row outside it gets."""
+PER_CLUSTER = ("centers", "medoids", "radii", "covariances", "proportions")
+
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
@@ -97,18 +110,22 @@ class Clustering:
     def with_notices(self, *notices: Notice) -> "Clustering":
         return replace(self, notices=(*self.notices, *notices))
 
-    def numbering_by_size(self) -> Ints:
-        """Each label's new number: by falling size, then by first row."""
+    def numbering_by_size(self, counts: Ints | None = None) -> Ints:
+        """Each label's new number: by falling size, then by first row.
+
+        `counts` is how many rows each stands for, if not one.
+        """
+        sizes = self.sizes if counts is None else np.bincount(self.labels + 1, counts)[1:]
         first_rows = np.zeros(self.clusters + 1, np.int64)
         first_rows[self.labels[::-1]] = np.arange(len(self.labels))[::-1]
-        return np.argsort(np.lexsort((first_rows[:-1], -self.sizes))).astype(np.int32)
+        return np.argsort(np.lexsort((first_rows[:-1], -sizes))).astype(np.int32)
 
     def renumbered(self, numbering: Ints) -> "Clustering":
         """The same grouping, with label `i` now called `numbering[i]`."""
         order = np.argsort(numbering)
         changes: dict[str, Any] = {
             name: values[order]
-            for name in ("centers", "medoids", "radii", "covariances", "proportions")
+            for name in PER_CLUSTER
             if (values := getattr(self, name)) is not None
         }
         if self.memberships is not None:

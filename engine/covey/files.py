@@ -10,6 +10,9 @@ from pathlib import Path
 
 from covey.errors import CoveyError
 
+PROJECT_SUFFIX = ".covey"
+REPORT_SUFFIXES = (".html", ".htm", ".pdf", ".xlsx")
+
 _CAUSES = {
     errno.ENOSPC: "the disk is full",
     errno.ENOENT: "its folder does not exist",
@@ -26,25 +29,40 @@ def refuse_overwriting(path: Path, *inputs: Path | None) -> None:
         raise CoveyError(f"{path.name} is the file being read. Choose another name to save under.")
 
 
+def require_writable(path: Path, *inputs: Path | None) -> None:
+    """Refuse a path that plainly cannot, or must not, be written to."""
+    with _explained(path):
+        refuse_overwriting(path, *inputs)
+        if not path.resolve().parent.is_dir():
+            raise OSError(errno.ENOENT, "")
+        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+            raise OSError(errno.EISDIR if path.is_dir() else errno.EACCES, "")
+
+
 @contextmanager
 def atomic_write(path: Path, *inputs: Path | None) -> Iterator[Path]:
     """Yield a scratch path to write to; it replaces `path` only once the block has finished."""
+    require_writable(path, *inputs)
     target = path.resolve()
     scratch = target.with_name(f".covey-{uuid.uuid4().hex[:8]}{target.suffix}")
     try:
-        refuse_overwriting(path, *inputs)
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise OSError(errno.EISDIR if target.is_dir() else errno.EACCES, "")
-        scratch.touch()
-        if target.exists():
-            shutil.copymode(target, scratch)  # a private file stays private
-        yield scratch
-        with scratch.open("r+b") as written:
-            os.fsync(written.fileno())
-        scratch.replace(target)
-    except OSError as error:
-        cause = _CAUSES.get(error.errno or 0, error.strerror or str(error))
-        raise CoveyError(f"{path.name} could not be saved: {cause}.") from error
+        with _explained(path):
+            scratch.touch()
+            if target.exists():
+                shutil.copymode(target, scratch)  # a private file stays private
+            yield scratch
+            with scratch.open("r+b") as written:
+                os.fsync(written.fileno())
+            scratch.replace(target)
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = _CAUSES.get(error.errno or 0, error.strerror or str(error))
+        raise CoveyError(f"{path.name} could not be saved: {cause}.") from error

@@ -7,24 +7,13 @@ import numpy as np
 
 from covey.arrays import Array, Ints
 from covey.catalog import DEFAULT_METHOD, method_named
-from covey.clustering import NOISE, Clustering
+from covey.clustering import NOISE, PER_ROW, Clustering
 from covey.errors import CoveyError
 from covey.monitor import Monitor
 from covey.notice import Notice
 from covey.running import run_algorithm
 from covey.spaces.from_array import space_of
 from covey.wording import counted
-
-_PER_ROW = {
-    "labels": NOISE,
-    "memberships": 0.0,
-    "strengths": 0.0,
-    "outlier_scores": np.nan,
-    "core": False,
-    "core_distances": np.inf,
-    "reachability": np.inf,
-    "embedding": np.nan,
-}
 
 
 def cluster(
@@ -77,7 +66,7 @@ def _over_all_rows(clustering: Clustering, rows: Ints, count: int) -> Clustering
 
     held = {name: value for name, value in vars(clustering).items() if value is not None}
     changes: dict[str, Any] = {
-        name: spread(held[name], blank) for name, blank in _PER_ROW.items() if name in held
+        name: spread(held[name], blank) for name, blank in PER_ROW.items() if name in held
     }
     changes |= {name: rows[held[name]] for name in ("medoids", "ordering") if name in held}
     return replace(clustering, **changes)

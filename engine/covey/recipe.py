@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from covey.algorithm import Algorithm
-from covey.arrays import Ints
+from covey.arrays import Array, Ints
 from covey.catalog import Method, method_of
 from covey.clustering import UNPLACED, Clustering
 from covey.dataset import Dataset
@@ -44,13 +44,33 @@ class Run:
     """The number here of each label that the method used in its snapshots."""
     names: Mapping[int, str] = field(default_factory=dict)
     """Clusters' names, by label."""
+    edits: tuple[str, ...] = ()
+    """What the user did to the method's result, such as merging clusters, a sentence each."""
 
     @cached_property
     def labels(self) -> Ints:
         """For every row of the table: 0…k-1, `NOISE` or `UNPLACED`."""
-        labels = np.full(len(self.dataset), UNPLACED, np.int32)
-        labels[self.prepared.rows] = self.clustering.labels
-        return labels
+        return self.over_table(self.clustering.labels.astype(np.int32, copy=False), UNPLACED)
+
+    def over_table(self, values: Array, blank: Any) -> Array:
+        """Values for the rows of the space, laid out over the rows of the table."""
+        shape = values.shape[1:]
+        if self.prepared.stand_ins is not None:
+            padded = np.concatenate((values, np.full((1, *shape), blank, values.dtype)))
+            return np.asarray(padded[self.prepared.stand_ins])
+        whole = np.full((len(self.dataset), *shape), blank, values.dtype)
+        whole[self.prepared.rows] = values
+        return whole
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many of the table's rows each cluster has."""
+        return np.bincount(self.labels - UNPLACED, minlength=-UNPLACED)[-UNPLACED:]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The method's parameters, with the values that the automatic ones took."""
+        return values_of(self.recipe.algorithm) | dict(self.clustering.chosen)
 
     @property
     def notices(self) -> tuple[Notice, ...]:
@@ -66,10 +86,12 @@ class Run:
     def adjusted(self, monitor: Monitor, **changes: Any) -> "Run":
         """The run with `Algorithm.adjustable` parameters changed, without redoing it."""
         algorithm = self.recipe.method.build(values_of(self.recipe.algorithm) | changes)
+        recipe = replace(self.recipe, algorithm=algorithm)
+        if self.edits:
+            return run_recipe(self.dataset, recipe, monitor, self.prepared)
         with monitor.active():
             clustering = algorithm.adjust(self.prepared.space, self.clustering, monitor)
-        recipe = replace(self.recipe, algorithm=algorithm)
-        return _numbered(self.dataset, recipe, self.prepared, clustering)
+        return numbered_run(self.dataset, recipe, self.prepared, clustering)
 
 
 def prepare_for(dataset: Dataset, recipe: Recipe, monitor: Monitor) -> Prepared:
@@ -83,9 +105,17 @@ def run_recipe(
     """Prepare and cluster. Pass `prepared` if `prepare_for` has been called already."""
     prepared = prepared or prepare_for(dataset, recipe, monitor)
     clustering = run_algorithm(recipe.algorithm, prepared.space, monitor)
-    return _numbered(dataset, recipe, prepared, clustering)
+    return numbered_run(dataset, recipe, prepared, clustering)
 
 
-def _numbered(dataset: Dataset, recipe: Recipe, prepared: Prepared, clustering: Clustering) -> Run:
-    numbering = clustering.numbering_by_size()
+def numbered_run(
+    dataset: Dataset, recipe: Recipe, prepared: Prepared, clustering: Clustering
+) -> Run:
+    stand_ins = prepared.stand_ins
+    counts = (
+        None
+        if stand_ins is None
+        else np.bincount(stand_ins + 1, minlength=len(prepared.rows) + 1)[1:]
+    )
+    numbering = clustering.numbering_by_size(counts)
     return Run(dataset, recipe, prepared, clustering.renumbered(numbering), numbering)

@@ -1,6 +1,6 @@
 """Counts, lists and numbers as they read in a sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -19,6 +19,11 @@ def number(value: float, digits: int = 3) -> str:
     if 10 ** (digits - 1) <= abs(value) < 1e15:
         return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.0f}"
     return f"{value:.{digits}g}"
+
+
+def spelled_settings(values: Mapping[str, object]) -> str:
+    """`k=3, seed=0`, without what is unset."""
+    return ", ".join(f"{name}={value}" for name, value in values.items() if value is not None)
 
 
 def size_in_bytes(size: float) -> str:

@@ -8,6 +8,7 @@ from covey.data.table import Column
 from covey.dataset import Dataset
 from covey.monitor import Monitor
 from covey.notice import Notice
+from covey.prepare.scaling import Scaler
 from covey.prepare.settings import Role
 from covey.spaces.space import Space
 
@@ -49,6 +50,11 @@ class Prepared:
     in_file_units: Mapping[str, Callable[[Floats], Floats]] = field(default_factory=dict)
     """By number column: from points in the space of `vectors()` to that column's own values.
     Empty where the preparation cannot be undone, as under cosine."""
+    stand_ins: Ints | None = None
+    """Where similar table rows are clustered as one, as pixels are: for each table row, the row
+    of the space whose label it takes, or -1."""
+    scalers: Mapping[str, Scaler] = field(default_factory=dict)
+    """By number column: how it was scaled."""
     extend: Callable[[Dataset, Monitor], tuple[Space, Ints]] | None = None
     """Prepares new rows just as these were. Gives a space of these rows followed by the new ones
     that can be placed, and the new table's row behind each of those."""

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from covey.data.table import ColumnType
 from covey.inputs.options import ImageOptions, NetworkOptions, TextOptions
 from covey.params import Param
+from covey.prepare.scaling import Scaler
 
 Role = Literal["use", "label", "name", "weight", "ignore"]
 Scale = Literal["auto", "none", "standard", "robust", "range"]
@@ -23,6 +24,8 @@ class ColumnChoice:
     weight: float = 1.0
     missing_codes: tuple[float, ...] | None = None
     """Values that stand for a missing cell. `()` says that there are none."""
+    scaler: Scaler | None = None
+    """In a saved project: the scaling exactly as it was fitted."""
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,9 @@ class DenseSpace(Space):
     `points` are the rows after `geometry.embed`; pass `embedded` if that has been done.
     """
 
+    coordinates: Floats | None = None
+    """What to average instead, where `points` holds category codes."""
+
     def __init__(self, rows: Floats, metric: str = "euclidean", embedded: bool = False) -> None:
         self.metric = metric
         self.points: Floats = np.ascontiguousarray(rows if embedded else embed(rows, metric))
@@ -46,7 +49,7 @@ class DenseSpace(Space):
         tiles.fill_tile(origins, columns, start, _FORMULAS[self.metric], out)
 
     def vectors(self) -> Floats:
-        return self.points
+        return self.points if self.coordinates is None else self.coordinates
 
     def minkowski(self) -> Minkowski | None:
         formula = _FORMULAS[self.metric]
@@ -71,4 +74,6 @@ class DenseSpace(Space):
 
     def _keep(self, rows: Ints) -> None:
         self.points = self.points[rows]
+        if self.coordinates is not None:
+            self.coordinates = self.coordinates[rows]
         vars(self).pop("_columns", None)

@@ -1,0 +1,71 @@
+"""Estimating missing cells from the most similar rows.
+
+A column's mean would pull a row towards the middle, often into the wrong cluster.
+Troyanskaya and others (2001), doi:10.1093/bioinformatics/17.6.520.
+"""
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.kernels import in_chunks, kernel
+from covey.monitor import Monitor
+
+_NEIGHBOURS = 5
+_MOST_DONORS = 2000
+_FEWEST_DONORS = 100
+_STEPS_TO_SPEND = 2e9
+
+
+def rows_with_gaps(features: Floats) -> Ints:
+    return np.flatnonzero(np.isnan(features.sum(axis=1)))
+
+
+def choose_donors(features: Floats, gappy: Ints) -> Floats:
+    """Evenly spaced rows to estimate from: whole ones, if there are enough of those."""
+    whole = np.delete(np.arange(len(features)), gappy)
+    enough = len(whole) >= min(_FEWEST_DONORS, len(features) / 2)
+    pool = whole if enough else np.arange(len(features))
+    affordable = _STEPS_TO_SPEND / (max(len(gappy), 1) * features.shape[1])
+    count = min(len(pool), int(np.clip(affordable, _FEWEST_DONORS, _MOST_DONORS)))
+    donors = features[pool[np.linspace(0, len(pool) - 1, count).astype(np.int64)]]
+    if not enough:
+        present = np.maximum(np.count_nonzero(~np.isnan(features), axis=0), 1)
+        donors = np.where(np.isnan(donors), np.nansum(features, axis=0) / present, donors)
+    return donors
+
+
+def fill_gaps(features: Floats, gappy: Ints, donors: Floats, monitor: Monitor) -> None:
+    """Replace each NaN in the rows `gappy`, in place."""
+    neighbours = min(_NEIGHBOURS, len(donors) // 10 + 1)
+    columns = np.array(donors.T, order="C")
+    chunk = max(1, 4_000_000 // donors.size)
+    in_chunks(_fill, len(gappy), features, gappy, columns, neighbours, chunk=chunk, monitor=monitor)
+
+
+@kernel
+def _fill(
+    start: int, stop: int, features: Floats, gappy: Ints, donors: Floats, neighbours: int
+) -> None:
+    squares = np.empty(donors.shape[1])
+    nearest = np.empty(neighbours, np.int64)
+    for index in range(start, stop):
+        row = features[gappy[index]]
+        for donor in range(len(squares)):
+            squares[donor] = 0.0
+        for column in range(len(row)):
+            value, line = row[column], donors[column]
+            if value == value:
+                for donor in range(len(squares)):
+                    squares[donor] += (line[donor] - value) ** 2
+        for rank in range(neighbours):
+            best, least = 0, np.inf
+            for donor in range(len(squares)):
+                if squares[donor] < least:
+                    best, least = donor, squares[donor]
+            nearest[rank], squares[best] = best, np.inf
+        for column in range(len(row)):
+            if row[column] != row[column]:
+                total = 0.0
+                for donor in nearest:
+                    total += donors[column, donor]
+                row[column] = total / neighbours

@@ -1,0 +1,67 @@
+"""From a dataset and the user's choices to the space that is clustered."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from covey.algorithm import Algorithm
+from covey.dataset import Dataset
+from covey.errors import CoveyError
+from covey.monitor import Monitor
+from covey.notice import Notice
+from covey.prepare.filters import kept_rows
+from covey.prepare.labels import known_labels, row_weights
+from covey.prepare.planning import plan_columns
+from covey.prepare.prepared import PlannedColumn, Prepared
+from covey.prepare.settings import Preparation
+from covey.prepare.tabular import prepare_table
+from covey.spaces.metrics import PRECOMPUTED, metric_named
+from covey.wording import counted
+
+
+def prepare(
+    dataset: Dataset, preparation: Preparation, algorithm: Algorithm | None, monitor: Monitor
+) -> Prepared:
+    """Ready the data for `algorithm`, or with None for a look at it before any run."""
+    monitor.stage("Preparing the data")
+    preparation = _fitted_to(algorithm, preparation, dataset)
+    plan = plan_columns(dataset, preparation)
+    rows = kept_rows(plan, preparation) if plan else np.arange(len(dataset))
+    notices = []
+    if left_out := len(dataset) - len(rows):
+        notices.append(Notice(f"You left out {counted(left_out, 'row')}; they have no cluster."))
+    weights = row_weights(plan)
+    if weights is not None and (weightless := np.count_nonzero(weights[rows] == 0)):
+        notices.append(Notice(f"{counted(int(weightless), 'row')} with no weight got no cluster."))
+        rows = rows[weights[rows] > 0]
+    if len(rows) < 2:
+        cause = "are left after filtering" if notices else f"are in {dataset.name}"
+        raise CoveyError(f"Fewer than two rows {cause}, so there are no groups to find.")
+
+    if dataset.kind == "table" and not _only_text(plan):
+        prepared = prepare_table(plan, preparation, rows, weights, monitor)
+    else:
+        from covey.inputs.preparing import prepare_input
+
+        prepared = prepare_input(dataset, preparation, rows, plan, algorithm, monitor)
+    space = prepared.space.having(known=known_labels(prepared.plan, prepared.rows))
+    if weights is not None:
+        space = space.having(weights=weights[prepared.rows])
+    return replace(prepared, space=space, notices=(*notices, *prepared.notices))
+
+
+def _fitted_to(
+    algorithm: Algorithm | None, preparation: Preparation, dataset: Dataset
+) -> Preparation:
+    if preparation.metric:
+        metric = metric_named(preparation.metric)
+        preparation = replace(preparation, metric=None if metric == PRECOMPUTED else metric)
+    if algorithm is None or dataset.kind != "table":
+        return preparation
+    if algorithm.uses_counts:
+        return replace(preparation, scale="none", metric=None, components=0, learn="none")
+    return replace(preparation, metric=preparation.metric or algorithm.default_metric())
+
+
+def _only_text(plan: tuple[PlannedColumn, ...]) -> bool:
+    return {each.column.type for each in plan if each.role == "use"} == {"text"}

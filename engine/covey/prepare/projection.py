@@ -1,0 +1,79 @@
+"""The linear steps that may follow scaling: components, a learned distance, Mahalanobis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.errors import CoveyError
+from covey.prepare.components import principal_components
+from covey.prepare.learning import column_weights, discriminants
+from covey.prepare.settings import Preparation
+from covey.spaces.geometry import whitening
+from covey.spaces.space import Known
+from covey.wording import counted
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    mean: Floats
+    forward: Floats
+    """Features × new columns, or one factor for each feature."""
+    backward: Floats
+    """The least-squares way back, shaped likewise."""
+    names: tuple[str, ...]
+    description: str
+
+    def apply(self, features: Floats) -> Floats:
+        return _times(features - self.mean, self.forward)
+
+    def undo(self, points: Floats) -> Floats:
+        return _times(points, self.backward) + self.mean
+
+
+def fit_projections(
+    features: Floats,
+    names: tuple[str, ...],
+    preparation: Preparation,
+    metric: str,
+    known: Known | None,
+) -> tuple[list[Projection], Floats]:
+    """The steps that were asked for, and the features after them."""
+    steps: list[Projection] = []
+
+    def add(forward: Floats, stem: str, description: str) -> None:
+        nonlocal features, names
+        mean = features.mean(axis=0)
+        centred = features - mean
+        features = _times(centred, forward)
+        if forward.ndim == 1:
+            backward = np.divide(1, forward, out=np.zeros_like(forward), where=forward > 0)
+        else:
+            names = tuple(f"{stem} {index + 1}" for index in range(forward.shape[1]))
+            backward = np.linalg.pinv(features.T @ features) @ (features.T @ centred)
+        steps.append(Projection(mean, forward, backward, names, description))
+
+    if preparation.components:
+        found = principal_components(features, preparation.components)
+        kept = counted(len(found.axes), "principal component")
+        add(
+            found.axes.T,
+            "Component",
+            f"They were reduced to {kept}, holding {found.shares.sum():.0%} of the variance.",
+        )
+    if preparation.learn != "none":
+        if known is None:
+            raise CoveyError("To learn a distance from labels, first make one column the label.")
+        if preparation.learn == "weights":
+            description = "Each was weighted by how well it tells the known labels apart."
+            add(column_weights(features, known.codes), "", description)
+        else:
+            description = "They were projected on the linear discriminants of the known labels."
+            add(discriminants(features, known.codes), "Discriminant", description)
+    if metric == "mahalanobis":
+        add(whitening(features), "Direction", "")
+    return steps, features
+
+
+def _times(points: Floats, factor: Floats) -> Floats:
+    return np.asarray(points * factor if factor.ndim == 1 else points @ factor)
