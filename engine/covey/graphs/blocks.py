@@ -79,3 +79,9 @@ def signed(vectors: Floats) -> Floats:
     """Each column turned so that its largest entry is positive."""
     largest = vectors[np.abs(vectors).argmax(axis=0), np.arange(vectors.shape[1])]
     return np.ascontiguousarray(vectors * np.where(largest < 0, -1.0, 1.0))
+
+
+def directions(vectors: Floats) -> Floats:
+    """Each row at length 1, unless it is zero."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return np.asarray(vectors / np.maximum(lengths, 1e-300)[:, None])

@@ -3,12 +3,21 @@
 import numpy as np
 
 from covey.arrays import Floats, Ints, Sparse
+from covey.graphs.blocks import directions
+from covey.graphs.parts import separate_parts, subgraph
+from covey.graphs.spectrum import laplacian_spectrum
 from covey.monitor import active_monitor
 from covey.notice import Notice
 from covey.spaces.dense import DenseSpace
 from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
 from covey.spaces.space import Minkowski, Rows
 from covey.wording import counted
+
+REGULARISATION = 0.25
+"""Of the mean degree: enough to stop a network's loose ends from passing for groups."""
+
+_DIMENSIONS = 24
+_WALK_STEPS = 3
 
 
 class GraphSpace(EmbeddedSpace):
@@ -47,11 +56,31 @@ class GraphSpace(EmbeddedSpace):
 
 
 def _embedded(graph: Sparse) -> Embedding:
-    from covey.graphs.eigenmap import diffusion_map  # which itself works on spaces
-
-    points = diffusion_map(graph, active_monitor().quiet())
+    points = _diffusion_map(graph)
     notice = Notice(
         f"This method needs coordinates, so the network was laid out in "
         f"{counted(points.shape[1], 'dimension')} by its Laplacian's eigenvectors."
     )
     return Embedding(np.ascontiguousarray(points), (notice,))
+
+
+def _diffusion_map(graph: Sparse) -> Floats:
+    """Coifman and Lafon (2006), with each node at length 1. Those in small parts lie at zero."""
+    parts = separate_parts(graph)
+    largest = np.argsort(-parts.sizes, kind="stable")[:_DIMENSIONS]
+    sizes = parts.sizes[largest]
+    sizeable = largest[sizes >= min(max(2, 0.01 * sizes[0]), sizes[0])]
+    nodes = np.flatnonzero(np.isin(parts.labels, sizeable))
+    values, vectors, _, _ = laplacian_spectrum(
+        subgraph(graph, nodes),
+        _DIMENSIONS + len(sizeable),
+        active_monitor().quiet(),
+        regularisation=REGULARISATION,
+        precise=0,
+    )
+    # Steps of a lazy walk, in which no vector changes sign.
+    reach = (1 - values / 2) ** (2 * _WALK_STEPS)
+    reach[: len(sizeable)] = reach[min(len(sizeable), len(reach) - 1)]
+    points = np.zeros((graph.shape[0], len(values)))
+    points[nodes] = directions(vectors * reach)
+    return points

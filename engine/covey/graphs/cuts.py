@@ -1,0 +1,83 @@
+"""What it costs to cut a graph into clusters."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from covey.arrays import Floats, Ints, Sparse
+from covey.graphs.parts import degrees
+from covey.spaces.sparse import row_of_entries
+
+Cut = Literal["cut", "ratio", "normalised", "min-max", "conductance"]
+CUT_TITLES: dict[str, str] = {
+    "cut": "Cut",
+    "ratio": "Ratio cut",
+    "normalised": "Normalised cut",
+    "min-max": "Min-max cut",
+    "conductance": "Conductance",
+}
+
+
+class _Sides(NamedTuple):
+    """One line for each cluster; further axes hold other ways of cutting."""
+
+    leaving: Floats
+    sizes: Floats
+    volumes: Floats
+
+
+def cut_scores(graph: Sparse, labels: Ints) -> dict[str, float]:
+    """Every cut in `CUT_TITLES`; lower is better. Noise and its links are left out."""
+    sides = _sides(graph, labels)
+    return {name: float(_cost(name, sides)) for name in CUT_TITLES}
+
+
+def modularity(graph: Sparse, labels: Ints) -> float:
+    """Newman and Girvan (2004): the share of links within clusters, beyond chance."""
+    leaving, _, volumes = _sides(graph, labels)
+    total = volumes.sum()
+    return float(1 - leaving.sum() / total - ((volumes / total) ** 2).sum()) if total else 0.0
+
+
+def sweep(graph: Sparse, order: Ints, sizes: Floats, name: str) -> tuple[int, float]:
+    """How many nodes of `order` to put on one side for the least cut, and that cut."""
+    ranks = np.empty(len(order), np.int32)
+    ranks[order] = np.arange(len(order))
+    own, other = ranks[row_of_entries(graph)], ranks[graph.indices]
+    changes = np.bincount(own, np.where(own < other, graph.data, -graph.data), len(order))
+    leaving = np.maximum(np.cumsum(changes)[:-1], 0)
+
+    def either_side(amounts: Floats) -> Floats:
+        return np.stack((np.cumsum(amounts)[:-1], np.cumsum(amounts[::-1])[-2::-1]))
+
+    volumes = either_side(degrees(graph)[order])
+    costs = _cost(name, _Sides(np.stack((leaving, leaving)), either_side(sizes[order]), volumes))
+    best = int(costs.argmin())
+    return best + 1, float(costs[best])
+
+
+def _sides(graph: Sparse, labels: Ints) -> _Sides:
+    own, other = np.repeat(labels, np.diff(graph.indptr)), labels[graph.indices]
+    weights = np.where((own >= 0) & (other >= 0), graph.data, 0)
+    sizes = np.bincount(labels[labels >= 0], minlength=1).astype(np.float64)
+    clusters = np.maximum(own, 0)
+    leaving = np.bincount(clusters, weights * (own != other), len(sizes))
+    return _Sides(leaving, sizes, np.bincount(clusters, weights, len(sizes)))
+
+
+def _cost(name: str, sides: _Sides) -> Floats:
+    leaving, sizes, volumes = sides
+    match name:
+        case "cut":
+            against = np.full_like(sizes, 2)
+        case "ratio":
+            against = sizes
+        case "normalised":
+            against = volumes
+        case "min-max":
+            against = np.maximum(volumes - leaving, 0)
+        case _:
+            against = np.minimum(volumes, volumes.sum(axis=0) - volumes)
+    with np.errstate(divide="ignore"):
+        shares = np.divide(leaving, against, out=np.zeros_like(sizes), where=leaving > 0)
+    return np.asarray(shares.max(axis=0) if name == "conductance" else shares.sum(axis=0))

@@ -1,0 +1,159 @@
+"""Spectral clustering of a graph, for one number of clusters or for several."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.clustering import NOISE, Clustering
+from covey.errors import CoveyError
+from covey.graphs.blocks import directions
+from covey.graphs.core import Core, core_of, grouped_parts, sizeable_parts
+from covey.graphs.cuts import modularity
+from covey.graphs.gap import suggested_clusters
+from covey.graphs.parts import Parts, separate_parts
+from covey.graphs.rounding import clusters_by_part, means_by_part
+from covey.graphs.similarity import Linked
+from covey.graphs.spectrum import SMALL_GRAPH, Spectrum, laplacian_spectrum
+from covey.graphs.splitting import LEAVES, split_recursively
+from covey.monitor import Monitor, Snapshot
+from covey.notice import Notice
+from covey.spaces.graph import REGULARISATION, GraphSpace
+from covey.spaces.space import Space
+from covey.trees.cuts import cut
+from covey.wording import counted
+
+_MOST_SUGGESTED = 20
+_SPARE_VALUES = 4
+_UNSETTLED = Notice(
+    "The eigenvectors had not quite settled, which happens when the graph has no clear cut. "
+    "Treat these clusters as rough."
+)
+
+
+@dataclass(eq=False)
+class Cutter:
+    """Keeps what it finds, so that further numbers of clusters, up to `most`, cost little."""
+
+    space: Space
+    linked: Linked
+    most: int | None
+    laplacian: str
+    regularisation: float | None
+    criterion: str | None
+    """The cut that recursive splitting makes least; None for k-means on the eigenvectors."""
+    seed: int
+    _cores: dict[tuple[int, ...], Core] = field(default_factory=dict)
+    _spectra: dict[tuple[int, float], Spectrum] = field(default_factory=dict)
+
+    @property
+    def nodes(self) -> int:
+        return len(self.linked.rows)
+
+    def cut(self, k: int | None, monitor: Monitor) -> Clustering:
+        if k and k > self.nodes:
+            raise CoveyError(
+                f"{k:,} clusters cannot be made: there {'is' if self.nodes == 1 else 'are'} only "
+                f"{counted(self.nodes, 'different row')}. Ask for {self.nodes:,} or fewer."
+            )
+        # A tree can be cut anywhere, so what it leaves out must not depend on k.
+        core = self._core(max(k or 0, LEAVES) if self.criterion else k, k or 1, monitor)
+        if self.criterion or not self._is_network or self.regularisation is not None:
+            amounts = [0.0 if self.criterion else self.regularisation or 0.0]
+        else:
+            amounts = [0.0, REGULARISATION]
+        fits = []
+        for place, amount in enumerate(amounts):
+            share = monitor.part(place / len(amounts), (place + 1) / len(amounts))
+            fits.append(self._fit(core, k, amount, share))
+        best = 0
+        if len(fits) > 1:
+            best = int(np.argmax([modularity(self.linked.graph, fit.labels) for fit in fits]))
+        chosen = self.linked.chosen | ({} if k else {"k": fits[best].clusters})
+        if len(fits) > 1:
+            chosen["regularisation"] = amounts[best]
+        return replace(fits[best], chosen=chosen, notices=(*core.notices, *fits[best].notices))
+
+    @cached_property
+    def _is_network(self) -> bool:
+        return isinstance(self.space, GraphSpace) and self.linked.graph is self.space.graph
+
+    @cached_property
+    def _parts(self) -> Parts:
+        return separate_parts(self.linked.graph)
+
+    def _core(self, most: int | None, least: int, monitor: Monitor) -> Core:
+        whole = (self.linked, self._parts)
+        kept = sizeable_parts(*whole, most or _MOST_SUGGESTED, least, self._is_network)
+        if kept not in self._cores:
+            self._cores[kept] = core_of(self.space, *whole, kept, self._is_network, monitor.quiet())
+        return self._cores[kept]
+
+    def _spectrum(self, core: Core, amount: float, monitor: Monitor) -> Spectrum:
+        if (id(core), amount) not in self._spectra:
+            monitor.stage("Finding eigenvectors")
+            used = self.most or max(_MOST_SUGGESTED, len(core.parts.sizes))
+            count = used + (_SPARE_VALUES if self.most else 1)
+            self._spectra[id(core), amount] = laplacian_spectrum(
+                core.graph,
+                max(count, _MOST_SUGGESTED + 1) if core.graph.nnz <= SMALL_GRAPH else count,
+                monitor,
+                masses=self.linked.weights[core.nodes] if self.laplacian == "unnormalised" else None,
+                regularisation=amount,
+                precise=used,
+                parts=core.parts,
+            )
+        return self._spectra[id(core), amount]
+
+    def _fit(self, core: Core, k: int | None, amount: float, monitor: Monitor) -> Clustering:
+        spectrum = self._spectrum(core, amount, monitor.part(0, 0.3 if self.criterion else 0.8))
+        k = k or max(suggested_clusters(spectrum.values), len(core.parts.sizes))
+        points = self._embedding(spectrum, k)
+        if self.criterion:
+            fit = self._tree(core, k, self.criterion, monitor.part(0.3, 1))
+        elif k <= len(core.parts.sizes):
+            labels = grouped_parts(self.space, self.linked, core, k, self._is_network, monitor)
+            fit = Clustering(core.row_labels(labels))
+        else:
+            monitor.part(0.8, 1).stage("Grouping the rows")
+            weights = self.linked.weights[core.nodes]
+            fit = means_by_part(
+                points,
+                weights if (weights != 1).any() else None,
+                core.parts,
+                clusters_by_part(spectrum, core.parts, k),
+                self.seed,
+                core.row_labels,
+                monitor,
+            )
+            fit = replace(fit, labels=core.row_labels(fit.labels))
+        return replace(
+            fit,
+            eigenvalues=spectrum.values,
+            embedding=np.pad(points, ((0, 1), (0, 0))).take(core.places, axis=0),
+            notices=() if spectrum.settled else (_UNSETTLED,),
+        )
+
+    def _embedding(self, spectrum: Spectrum, k: int) -> Floats:
+        vectors = spectrum.vectors[:, :k]
+        if self.laplacian != "symmetric":
+            return vectors
+        if self._is_network:  # as one step of a random walk does, play down the rougher vectors
+            vectors = vectors * np.maximum(1 - spectrum.values[:k], 0.05)
+        return directions(vectors)
+
+    def _tree(self, core: Core, k: int, criterion: str, monitor: Monitor) -> Clustering:
+        def report(splits: int, leaves: Ints) -> None:
+            if splits < k:
+                monitor.snapshot(lambda: Snapshot(splits, core.row_labels(leaves)))
+
+        monitor.stage("Splitting the graph")
+        weights, normalised = self.linked.weights[core.nodes], self.laplacian != "unnormalised"
+        splits = split_recursively(
+            core.graph, weights, criterion, normalised, max(k, LEAVES), report, monitor
+        )
+        linkage = splits.linkage(core.places)
+        labels = cut(linkage, k)
+        labels[core.places < 0] = NOISE
+        return Clustering(labels, linkage=linkage)
