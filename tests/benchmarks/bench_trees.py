@@ -25,7 +25,7 @@ def race_fastcluster(work, rows, linkage, goal):
     import fastcluster
 
     peers = {"fastcluster": partial(fastcluster.linkage, rows, linkage)}
-    if linkage == "ward":
+    if linkage in ("ward", "centroid", "median"):
         peers["fastcluster (vector)"] = partial(fastcluster.linkage_vector, rows, linkage)
     return race(
         f"{linkage.capitalize()} linkage, {work}",

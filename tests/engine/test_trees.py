@@ -69,16 +69,18 @@ def test_every_linkage_agrees_with_scipy(name, metric):
 
 
 @pytest.mark.parametrize(
-    "shape", [(2, 1), (3, 2), (17, 3), (2000, 1), (2000, 3), (900, 60), (99, 99)]
+    "shape", [(2, 1), (3, 2), (17, 3), (2000, 1), (2000, 3), (900, 20), (99, 99)]
 )
-def test_ward_agrees_with_scipy_at_any_shape(shape):
+@pytest.mark.parametrize("name", LINKAGES)
+def test_every_linkage_agrees_with_scipy_at_any_shape(name, shape):
     rows = np.random.default_rng(1).normal(size=shape)
-    assert_same_tree(tree(rows, "ward").linkage, hierarchy.linkage(rows, "ward"))
+    assert_same_tree(tree(rows, name).linkage, hierarchy.linkage(rows, name))
 
 
-def test_ward_agrees_with_scipy_where_few_rows_are_each_others_nearest():
+@pytest.mark.parametrize("name", ["ward", "average", "centroid"])
+def test_trees_agree_with_scipy_where_few_rows_are_each_others_nearest(name):
     rows = (np.arange(2000) + np.random.default_rng(0).uniform(0, 1e-5, 2000))[:, None] ** 2
-    assert_same_tree(tree(rows, "ward").linkage, hierarchy.linkage(rows, "ward"))
+    assert_same_tree(tree(rows, name).linkage, hierarchy.linkage(rows, name))
 
 
 TIED = {
@@ -92,7 +94,10 @@ TIED = {
 @pytest.mark.parametrize("table", TIED)
 @pytest.mark.parametrize("name", LINKAGES)
 def test_ties_still_give_a_right_tree(name, table):
-    assert_always_merges_a_closest_pair(TIED[table], name, tree(TIED[table], name).linkage)
+    rows = TIED[table]
+    assert_always_merges_a_closest_pair(rows, name, tree(rows, name).linkage)
+    from_matrix = tree(squareform(pdist(rows)), name, metric="precomputed")
+    assert_always_merges_a_closest_pair(rows, name, from_matrix.linkage)
 
 
 @pytest.mark.parametrize("table", ["usarrests", "random300"])
@@ -222,7 +227,7 @@ def test_a_height_cuts_as_in_scipy():
     assert same_grouping(result.labels, hierarchy.fcluster(result.linkage, 2.5, "distance"))
 
 
-@pytest.mark.parametrize("name", ["ward", "average", "diana", "genie"])
+@pytest.mark.parametrize("name", ["ward", "average", "centroid", "diana", "genie"])
 def test_threads_do_not_change_a_tied_tree(name):
     rows = np.random.default_rng(0).integers(0, 40, (1500, 2)).astype(float)
     with using_threads(1):
@@ -231,7 +236,7 @@ def test_threads_do_not_change_a_tied_tree(name):
         np.testing.assert_array_equal(tree(rows, name).linkage, alone)
 
 
-@pytest.mark.parametrize("name", ["ward", "average", "diana", "genie"])
+@pytest.mark.parametrize("name", ["ward", "average", "centroid", "diana", "genie"])
 def test_progress_rises_and_stop_works_at_any_report(name):
     rows, shares = overlapping_groups(1200, 3, 4)[0], []
     with using_threads(1):
@@ -252,12 +257,12 @@ def test_progress_rises_and_stop_works_at_any_report(name):
 def test_a_tree_that_would_not_fit_is_refused_naming_those_that_would(monkeypatch):
     monkeypatch.setattr(memory, "available_memory", lambda: 2_000_000)
     rows, _ = overlapping_groups(1100, 3, 4)
-    for name in ("average", "centroid", "diana"):
+    for name in ("average", "complete", "diana"):
         with pytest.raises(CoveyError, match=r"1,100 rows needs .* Ward or single linkage would"):
             tree(rows, name)
     with pytest.raises(CoveyError, match="Ward linkage and Euclidean distance"):
         tree(rows, "ward", metric="manhattan")
-    for name in ("ward", "single", "genie"):
+    for name in ("ward", "centroid", "median", "single", "genie"):
         assert tree(rows, name, k=4).clusters == 4
 
 

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from covey.arrays import Floats
-from covey.memory import require_memory
+from covey.memory import available_memory, require_memory
 from covey.monitor import Monitor
 from covey.neighbors.spanning import spanning_tree
 from covey.notice import Notice
 from covey.params import Param
 from covey.spaces.space import Space
+from covey.trees.centroid_linkage import centroid_linkage
 from covey.trees.figures import tree_figures
 from covey.trees.linkage import linkage_from_edges
-from covey.trees.matrix_linkage import matrix_linkage, triangle_bytes
+from covey.trees.matrix_linkage import matrix_linkage
 from covey.trees.method import STRAIGHT, TreeMethod, leaner_trees, straight_points
+from covey.trees.triangle import triangle_bytes
 from covey.trees.ward import ward_linkage
 
 _CAPTIONS = {
@@ -25,9 +27,10 @@ _CAPTIONS = {
     "centroid": "Centroid (between centres)",
     "median": "Median (between midpoints)",
 }
-_ABOUT_CENTRES = ("ward", "centroid", "median")
-_WIDE = 64
+_MOST_COLUMNS = {"ward": 48, "centroid": 24, "median": 24}
+"""The linkages that work on centres, and up to how many columns that is the quicker way."""
 _SMALL_TRIANGLE = 1 << 28
+_TRIANGLE_BYTES_PER_VALUE = 128
 
 
 @dataclass(frozen=True)
@@ -45,20 +48,20 @@ class Agnes(TreeMethod):
     def grow(self, space: Space, monitor: Monitor) -> Floats:
         if self.linkage == "single":
             return linkage_from_edges(*spanning_tree(space, monitor))
-        needed = triangle_bytes(len(space))
-        points = straight_points(space) if self.linkage == "ward" else None
-        # With many columns and few rows it is quicker to measure each pair once and keep it.
-        if points is not None and (points.shape[1] <= _WIDE or needed > _SMALL_TRIANGLE):
-            return ward_linkage(points, monitor)
+        points = straight_points(space) if self.linkage in _MOST_COLUMNS else None
+        if points is not None and not self._triangle_pays(points):
+            if self.linkage == "ward":
+                return ward_linkage(points, monitor)
+            return centroid_linkage(points, self.linkage == "median", monitor)
         job = f"{self.linkage.capitalize()} linkage on {len(space):,} rows"
-        require_memory(needed, job, leaner_trees(space))
+        require_memory(triangle_bytes(len(space)), job, leaner_trees(space))
         return matrix_linkage(space, self.linkage, monitor)
 
     def figures(self, space: Space, linkage: Floats, monitor: Monitor) -> dict[str, float]:
         return tree_figures("Agglomerative", space, linkage, monitor)
 
     def notices(self, space: Space) -> tuple[Notice, ...]:
-        if self.linkage not in _ABOUT_CENTRES or space.metric in STRAIGHT:
+        if self.linkage not in _MOST_COLUMNS or space.metric in STRAIGHT:
             return ()
         return (
             Notice(
@@ -66,3 +69,9 @@ class Agnes(TreeMethod):
                 "between rows. Average linkage makes no such assumption."
             ),
         )
+
+    def _triangle_pays(self, points: Floats) -> bool:
+        """With many columns and few rows it is quicker to measure each pair once and keep it."""
+        allowed = max(_SMALL_TRIANGLE, _TRIANGLE_BYTES_PER_VALUE * points.size)
+        wide = points.shape[1] > _MOST_COLUMNS[self.linkage]
+        return wide and triangle_bytes(len(points)) <= min(allowed, available_memory())

@@ -1,31 +1,11 @@
-"""Finding the group that is cheapest to merge with, in a k-d tree of centroids.
-
-The *cost* of a merge is the rise in the sum of squares: the squared gap between the centroids,
-times the product of the sizes over their sum.
-"""
+"""Groups known only by their centroids and sizes."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
-from covey.kernels import kernel, stopped
-from covey.kernels.lanes import (
-    Lanes,
-    below,
-    first_lane,
-    item,
-    lane_scratch,
-    load,
-    plus,
-    stack_scratch,
-    store,
-    times,
-)
+from covey.arrays import Floats, Ints
 from covey.kernels.lean import lean
-from covey.monitor import Monitor
-from covey.neighbors.kdtree import LEAF, KDTree, build_tree, node_minima
-from covey.neighbors.walking import box_gaps, point_gaps, push_children
 
 UNKNOWN = -1
 GONE = np.inf
@@ -40,121 +20,48 @@ class Groups(NamedTuple):
     nearest: Ints
     costs: Floats
     """Of merging with the nearest."""
-    formed: Floats
-    """The cost of the merge that made the group."""
     parents: Ints
     pairs: Ints
     paid: Floats
 
 
-class Index(NamedTuple):
-    tree: KDTree
-    sizes: Floats
-    """At each position of the tree."""
-    least_sizes: Floats
-    """Under each node."""
+def single_rows(points: Floats) -> tuple[Groups, float]:
+    """Each row as a group, and the unit in which their centroids are given.
 
-
-def index_of(groups: Groups, live: Ints, monitor: Monitor) -> Index:
-    tree = build_tree(groups.centroids.take(live, axis=0), 2.0, monitor)
-    tree.rows[:] = live[tree.rows]
-    sizes = tree.arranged(groups.sizes, GONE)
-    return Index(tree, sizes, node_minima(tree, sizes))
-
-
-@kernel
-def find_nearest(start: int, stop: int, index: Index, groups: Groups, flag: Array) -> None:
-    """Fill in `nearest` and `costs`, where unknown, for the groups in these leaves."""
-    found, bounds = np.zeros(LEAF, np.int64), np.empty(LEAF)
-    order, nearest, costs = index.tree.order, groups.nearest, groups.costs
-    for leaf in range(start, stop):
-        first, asking = leaf * LEAF, 0
-        for lane in range(min(LEAF, index.tree.stop[0] - first)):
-            asking |= int(nearest[order[first + lane]] == UNKNOWN) << lane
-        store(bounds, 0, np.inf)
-        search(index, leaf, asking, found, bounds, flag)
-        while asking:
-            lane = first_lane(asking)
-            asking &= asking - 1
-            row = order[first + lane]
-            nearest[row], costs[row] = order[found[lane]], bounds[lane]
+    They are moved and scaled so that averaging keeps its digits and squares stay in range.
+    """
+    rows, sample = len(points), points[:: len(points) // 64 + 1]
+    moved = np.subtract(points, np.sort(sample, axis=0)[len(sample) // 2], dtype=np.float64)
+    exponent = int(np.frexp(max(moved.max(), -moved.min()))[1])
+    groups = Groups(
+        centroids=np.ldexp(moved, -exponent, out=moved),
+        sizes=np.ones(rows),
+        nearest=np.full(rows, UNKNOWN, np.int32),
+        costs=np.zeros(rows),
+        parents=np.full(rows, -1, np.int32),
+        pairs=np.empty((rows - 1, 2), np.int32),
+        paid=np.empty(rows - 1),
+    )
+    return groups, 2.0**exponent
 
 
 @lean
-def search(index: Index, leaf: int, asking: int, found: Ints, bounds: Floats, flag: Array) -> None:
-    """For each of a leaf's `asking` lanes, the cheapest position that costs less than its bound."""
-    tree, sizes, first = index.tree, index.sizes, leaf * LEAF
-    stack, held = stack_scratch(), lane_scratch()
-    stack[0], depth = 0, 1
-    while depth and not stopped(flag):
-        depth -= 1
-        node = stack[depth]
-        reach, least = box_gaps(tree, node, tree.blocks, leaf), item(index.least_sizes, node)
-        lanes = asking & _cheaper(reach, load(sizes, first), least, load(bounds, 0))
-        if lanes and item(tree.right, node):
-            depth = push_children(tree, node, tree.blocks, leaf, lanes, stack, depth)
-            continue
-        start = item(tree.start, node)
-        while lanes:
-            lane = first_lane(lanes)
-            lanes &= lanes - 1
-            gaps = point_gaps(2.0, tree.blocks, start // LEAF, tree.blocks, leaf, lane)
-            size, bound = item(sizes, first + lane), item(bounds, lane)
-            near = _cheaper(gaps, load(sizes, start), size, bound) & ~(int(start == first) << lane)
-            if not near:
-                continue
-            store(held, 0, gaps)
-            best = item(found, lane)
-            while near:
-                other = first_lane(near)
-                near &= near - 1
-                cost = _cost(held[other], size, item(sizes, start + other))
-                best, bound = (start + other, cost) if cost < bound else (best, bound)
-            found[lane], bounds[lane] = best, bound
+def merge(groups: Groups, step: int, kept: int, joined: int, cost: float) -> None:
+    centroids, sizes, nearest, _, parents, pairs, paid = groups
+    share = sizes[joined] / (sizes[kept] + sizes[joined])
+    for column in range(centroids.shape[1]):
+        centroids[kept, column] += share * (centroids[joined, column] - centroids[kept, column])
+    sizes[kept], sizes[joined] = sizes[kept] + sizes[joined], GONE
+    nearest[kept] = nearest[joined] = UNKNOWN
+    parents[joined] = kept
+    pairs[step, 0], pairs[step, 1] = kept, joined
+    paid[step] = cost
 
 
 @lean
-def cost_between(groups: Groups, first: int, second: int) -> float:
+def gap_between(groups: Groups, first: int, second: int) -> float:
+    """Squared."""
     gap = 0.0
     for column in range(groups.centroids.shape[1]):
         gap += (groups.centroids[first, column] - groups.centroids[second, column]) ** 2
-    return _cost(gap, groups.sizes[first], groups.sizes[second])
-
-
-@lean
-def refit(index: Index, groups: Groups, position: int) -> None:
-    """Bring the index up to date with the group at `position`, which has grown or gone."""
-    tree, sizes, least_sizes = index
-    path, depth, node = stack_scratch(), 0, 0
-    while tree.right[node]:
-        path[depth], depth = node, depth + 1
-        node = node + 1 if position < tree.stop[node + 1] else tree.right[node]
-    row, start = tree.order[position], tree.start[node]
-    sizes[position], least_sizes[node] = groups.sizes[row], GONE
-    for lane in range(LEAF):
-        least_sizes[node] = min(least_sizes[node], sizes[start + lane])
-    for column in range(tree.blocks.shape[1]):
-        line, low, high = tree.blocks[position // LEAF, column], np.inf, -np.inf
-        line[position - start] = groups.centroids[row, column]
-        for lane in range(LEAF):
-            if item(sizes, start + lane) != GONE:
-                low, high = min(low, line[lane]), max(high, line[lane])
-        tree.lower[node, column], tree.upper[node, column] = low, high
-    for step in range(depth - 1, -1, -1):
-        node = path[step]
-        right = tree.right[node]
-        least_sizes[node] = min(least_sizes[node + 1], least_sizes[right])
-        for column in range(tree.blocks.shape[1]):
-            tree.lower[node, column] = min(tree.lower[node + 1, column], tree.lower[right, column])
-            tree.upper[node, column] = max(tree.upper[node + 1, column], tree.upper[right, column])
-
-
-@lean
-def _cost(gap: float, size: float, other_size: float) -> float:
-    return gap * (size * other_size / (size + other_size))
-
-
-@lean
-def _cheaper(gaps: Lanes, sizes: Lanes, size: float, bounds: Lanes) -> int:
-    """The lanes whose `_cost` is below their bound, without dividing."""
-    return below(times(gaps, times(sizes, size)), times(bounds, plus(sizes, size)))
+    return gap

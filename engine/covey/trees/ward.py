@@ -8,21 +8,11 @@ arXiv:2106.04727. Where rounds find few, a nearest-neighbour chain takes over fo
 import numpy as np
 
 from covey.arrays import Array, Floats, Ints
-from covey.kernels import in_chunks, kernel, stopped
+from covey.kernels import kernel, stopped
 from covey.monitor import Monitor
 from covey.neighbors.kdtree import LEAF
-from covey.neighbors.walking import leaves_per_chunk
-from covey.trees.centroids import (
-    GONE,
-    UNKNOWN,
-    Groups,
-    Index,
-    cost_between,
-    find_nearest,
-    index_of,
-    refit,
-    search,
-)
+from covey.trees.centroid_index import Index, find_all_nearest, index_of, merge_cost, refit, search
+from covey.trees.centroids import GONE, UNKNOWN, Groups, gap_between, merge, single_rows
 from covey.trees.linkage import linkage_by_length, root_of
 
 _FEW_GROUPS = 256
@@ -34,58 +24,24 @@ _POOR_ROUND = 1 / 64
 def ward_linkage(points: Floats, monitor: Monitor) -> Floats:
     """The tree of R's ward.D2 under Euclidean distance."""
     rows = len(points)
-    centroids, unit = _near_origin(points)
-    groups = Groups(
-        centroids,
-        sizes=np.ones(rows),
-        nearest=np.full(rows, UNKNOWN, np.int32),
-        costs=np.zeros(rows),
-        formed=np.zeros(rows),
-        parents=np.full(rows, -1, np.int32),
-        pairs=np.empty((rows - 1, 2), np.int32),
-        paid=np.empty(rows - 1),
-    )
+    groups, unit = single_rows(points)
     live: Ints = np.arange(rows, dtype=np.int32)
     poor = False
     while (left := len(live)) > 1:
-        index = index_of(groups, live, monitor)
+        index = index_of(groups, live, groups.sizes, monitor)
         live, merges = index.tree.rows, rows - left
         if poor or left <= _FEW_GROUPS:
             goal = rows - 1 if left <= _FEW_GROUPS else merges + left // 4
             _follow_chains(index, groups, merges, goal, monitor.flag)
             groups.nearest[live], poor = UNKNOWN, False
         else:
-            leaves, chunk = len(index.tree.blocks), leaves_per_chunk(index.tree)
             searching = monitor.quiet() if merges else monitor.part(0, _FIRST_ROUND)
-            in_chunks(
-                find_nearest, leaves, index, groups, monitor.flag, chunk=chunk, monitor=searching
-            )
+            find_all_nearest(index, groups, searching)
             poor = _merge_mutual(groups, live, merges) - merges < _POOR_ROUND * left
         live = live[groups.parents[live] < 0]
         monitor.part(_FIRST_ROUND, 1).progress(rows - len(live), rows)
+    _lift_above_parts(groups.pairs, groups.paid)
     return linkage_by_length(groups.pairs, np.sqrt(2 * groups.paid) * unit)
-
-
-def _near_origin(points: Floats) -> tuple[Floats, float]:
-    """A copy in which averaging keeps its digits and squares stay in range, and its unit."""
-    sample = points[:: len(points) // 64 + 1]
-    moved = np.subtract(points, np.sort(sample, axis=0)[len(sample) // 2], dtype=np.float64)
-    exponent = int(np.frexp(max(moved.max(), -moved.min()))[1])
-    return np.ldexp(moved, -exponent, out=moved), 2.0**exponent
-
-
-@kernel(inline=True)
-def _merge(groups: Groups, merge: int, kept: int, joined: int, cost: float) -> None:
-    centroids, sizes, nearest, _, formed, parents, pairs, paid = groups
-    share = sizes[joined] / (sizes[kept] + sizes[joined])
-    for column in range(centroids.shape[1]):
-        centroids[kept, column] += share * (centroids[joined, column] - centroids[kept, column])
-    sizes[kept], sizes[joined] = sizes[kept] + sizes[joined], GONE
-    nearest[kept] = nearest[joined] = UNKNOWN
-    parents[joined] = kept
-    pairs[merge, 0], pairs[merge, 1] = kept, joined
-    # Rounding must not put a merge below those that made its parts.
-    paid[merge] = formed[kept] = max(cost, formed[kept], formed[joined])
 
 
 @kernel
@@ -102,7 +58,7 @@ def _merge_mutual(groups: Groups, live: Ints, merges: int) -> int:
         elif nearest[row] == UNKNOWN or nearest[other] == UNKNOWN or costs[other] < cost:
             continue
         if row != other:
-            _merge(groups, merges, other, row, cost)
+            merge(groups, merges, other, row, cost)
             merges += 1
     for place in range(len(live)):  # marked apart, or an unknown would pass for a merged group
         if nearest[wanted[place]] == UNKNOWN:
@@ -128,7 +84,9 @@ def _follow_chains(index: Index, groups: Groups, merges: int, goal: int, flag: A
             chain[0], chained[start], depth = start, True, 1
         top, before = chain[depth - 1], chain[max(depth - 2, 0)]
         lane = top % LEAF
-        cost = cost_between(groups, order[top], order[before]) if depth > 1 else np.inf
+        kept, joined = np.int64(order[before]), np.int64(order[top])
+        gap = gap_between(groups, kept, joined) if depth > 1 else np.inf
+        cost = merge_cost(gap, groups.sizes[kept], groups.sizes[joined])
         found[lane], bounds[lane] = before, cost
         search(index, top // LEAF, 1 << lane, found, bounds, flag)
         if stopped(flag):
@@ -137,8 +95,17 @@ def _follow_chains(index: Index, groups: Groups, merges: int, goal: int, flag: A
             chain[depth], chained[found[lane]] = found[lane], True
             depth += 1
             continue
-        _merge(groups, merges, order[before], order[top], cost)
-        refit(index, groups, before)
-        refit(index, groups, top)
+        merge(groups, merges, kept, joined, cost)
+        refit(index, groups, before, groups.sizes[kept])
+        refit(index, groups, top, GONE)
         chained[before] = chained[top] = False
         merges, depth = merges + 1, depth - 2
+
+
+@kernel
+def _lift_above_parts(pairs: Ints, paid: Floats) -> None:
+    """Rounding must not sort a merge before those that made its parts."""
+    formed = np.zeros(len(pairs) + 1)
+    for step in range(len(pairs)):
+        kept, joined = pairs[step, 0], pairs[step, 1]
+        paid[step] = formed[kept] = max(paid[step], formed[kept], formed[joined])
