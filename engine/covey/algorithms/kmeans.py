@@ -6,39 +6,104 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 
 from covey.algorithm import Algorithm
-from covey.arrays import Floats
-from covey.centers.means import MeansSearch
-from covey.centers.restarts import CLUSTERS, DEFAULT_CLUSTERS, MaxIter, Restarts
+from covey.arrays import Floats, Ints
+from covey.centers.means import MeansSearch, rows_of
+from covey.centers.restarts import DEFAULT_CLUSTERS, Clusters, MaxIter, Restarts, centers_of
 from covey.centers.rows import DenseRows
+from covey.centers.straight import straight_line_notices
 from covey.clustering import Clustering
+from covey.errors import CoveyError
+from covey.memory import require_memory
 from covey.monitor import Monitor
 from covey.params import Param, Seed
-from covey.spaces.geometry import DIRECTIONAL
+from covey.spaces.from_array import LARGEST_VALUE
 from covey.spaces.space import Space
+from covey.wording import counted
 
 
 @dataclass(frozen=True)
 class KMeans(Algorithm):
-    """The least sum of squared distances from rows to their cluster's mean."""
+    """The least sum of squared distances from rows to their cluster's mean.
+
+    Lloyd (1982), Hartigan and Wong (1979) or MacQueen (1967). Under cosine and correlation it is
+    spherical k-means: Dhillon and Modha (2001), doi:10.1023/A:1007612920971.
+    """
 
     uses_row_weights: ClassVar[bool] = True
     objective_name: ClassVar[str] = "Sum of squares"
 
-    k: Annotated[int, CLUSTERS] = DEFAULT_CLUSTERS
+    k: Clusters = DEFAULT_CLUSTERS
+    algorithm: Annotated[
+        Literal["lloyd", "hartigan-wong", "macqueen"],
+        Param(
+            "Algorithm",
+            "Lloyd is fastest. Hartigan-Wong, R's default, often ends slightly better.",
+            advanced=True,
+            captions={"lloyd": "Lloyd", "hartigan-wong": "Hartigan-Wong", "macqueen": "MacQueen"},
+        ),
+    ] = "lloyd"
     init: Annotated[
-        Literal["k-means++", "farthest-first", "random"] | Floats,
-        Param("Start", "How the first centres are chosen.", advanced=True),
+        Literal["k-means++", "farthest-first", "random", "pca"] | Floats,
+        Param(
+            "Start",
+            "How the first centres are chosen. Principal components need no restarts or seed.",
+            advanced=True,
+            captions={
+                "k-means++": "k-means++",
+                "farthest-first": "Farthest first",
+                "random": "Random rows",
+                "pca": "Principal components",
+            },
+        ),
     ] = "k-means++"
     restarts: Restarts = None
     max_iter: MaxIter = 300
-    tol: Annotated[float, Param("Tolerance", "0 turns it off.", minimum=0, advanced=True)] = 0.0
+    tol: Annotated[
+        float,
+        Param(
+            "Tolerance",
+            "Stop once the sum of squares falls by less than this share. At 0, once no row moves.",
+            minimum=0,
+            advanced=True,
+        ),
+    ] = 0.0
     seed: Seed = 0
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:
-        rows = DenseRows(space.vectors(), space.weights, space.metric in DIRECTIONAL)
-        search = MeansSearch(self.k, max_iter=self.max_iter, tol=self.tol)
-        if not isinstance(self.init, str):
-            return search.once(rows, np.array(self.init, np.float64), monitor)
-        space.require_distinct(self.k)
-        search = MeansSearch(self.k, init=self.init, max_iter=self.max_iter, tol=self.tol)
-        return search.best(rows, self.restarts, self.seed, monitor)
+        rows = rows_of(space)
+        start = None if isinstance(self.init, str) else self._given_start(rows.columns)
+        k = self.k if start is None else len(start)
+        space.require_distinct(k)
+        dense = isinstance(rows, DenseRows)
+        if not dense:
+            job = f"k-means with {k:,} centres of {rows.columns:,} columns"
+            require_memory(64 * k * rows.columns, job, "Ask for fewer clusters.")
+        init = self.init if isinstance(self.init, str) else ""
+        search = MeansSearch(k, self.algorithm, init, self.max_iter, self.tol)
+        if start is None:
+            fit = search.best(rows, self.restarts, self.seed, monitor)
+        else:
+            fit = search.once(rows, start, monitor)
+        return fit.with_notices(
+            *(space.vector_notices() if dense else ()), *straight_line_notices(space, "k-means")
+        )
+
+    def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
+        later = rows_of(space).take(np.arange(fitted_count, len(space)))
+        return later.nearest(centers_of(clustering))[0]
+
+    def _given_start(self, columns: int) -> Floats:
+        """The array of centres, which also says how many there are unless `k` was set."""
+        refusal = CoveyError(
+            f"Start (init) must be {counted(self.k, 'centre')} of {counted(columns, 'number')}."
+        )
+        try:
+            start = np.array(self.init, np.float64, order="C")
+        except (TypeError, ValueError):
+            raise refusal from None
+        if start.ndim == columns == 1:
+            start = start[:, None]
+        fits = start.shape[1:] == (columns,) and self.k in (len(start), DEFAULT_CLUSTERS)
+        if not (fits and len(start) and (np.abs(start) < LARGEST_VALUE).all()):
+            raise refusal
+        return start

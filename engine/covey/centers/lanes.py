@@ -9,26 +9,15 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic
+
+from covey.kernels.vectors import lanes_type, repeat
 
 LANES = 8
 
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
-
-
-class _LanesType(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("Lanes")
-
-
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, front_type: Any) -> None:
-        super().__init__(manager, front_type, _VECTOR)
-
-
-_LANES = _LanesType()
+_LANES = lanes_type(_VECTOR)
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, *indices: Any) -> Any:
@@ -46,12 +35,9 @@ def _write(builder: Any, address: Any, lanes: Any) -> None:
 
 
 def _shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
-    return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INT, LANES), picks))
-
-
-def _repeat(builder: Any, value: Any) -> Any:
-    blank = ir.Constant(ir.VectorType(value.type, LANES), None)
-    return _shuffle(builder, builder.insert_element(blank, value, _INT(0)), blank, [0] * LANES)
+    return builder.shuffle_vector(
+        first, second, ir.Constant(ir.VectorType(_INT, len(picks)), picks)
+    )
 
 
 def _transposed(builder: Any, lines: list[Any]) -> list[Any]:
@@ -83,7 +69,7 @@ def _store(typing_context: Any, array: Any, row: Any, column: Any, lanes: Any) -
 
 
 def _splat(typing_context: Any, value: Any) -> Any:
-    return _LANES(types.float32), lambda _, builder, __, arguments: _repeat(builder, *arguments)
+    return _LANES(types.float32), lambda _, builder, __, values: repeat(builder, values[0], LANES)
 
 
 def _multiply_add(typing_context: Any, first: Any, second: Any, addend: Any) -> Any:
@@ -99,6 +85,17 @@ def _if_less(typing_context: Any, first: Any, second: Any, then: Any, otherwise:
         return builder.select(builder.fcmp_ordered("<", *arguments[:2]), *arguments[2:])
 
     return _LANES(_LANES, _LANES, _LANES, _LANES), generate
+
+
+def _total(typing_context: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        (values,) = arguments
+        while half := values.type.count // 2:
+            picks = (list(range(half)), list(range(half, 2 * half)))
+            values = builder.fadd(*(_shuffle(builder, values, values, each) for each in picks))
+        return builder.extract_element(values, _INT(0))
+
+    return types.float64(lanes), generate
 
 
 def _prefetch(typing_context: Any, array: Any, row: Any, column: Any) -> Any:
@@ -131,7 +128,7 @@ def _turn_block(
             at = _address(context, builder, rows, picked, builder.add(start, start.type(step)))
             address = _address(context, builder, points, source, builder.load(at), left)
             line = builder.fsub(_read(builder, address, element), shifts)
-            line = builder.fmul(line, _repeat(builder, factor))
+            line = builder.fmul(line, repeat(builder, factor, LANES))
             lines.append(line if points.dtype == types.float32 else builder.fptrunc(line, _VECTOR))
         for step, line in enumerate(_transposed(builder, lines)):
             across = builder.add(left, left.type(step))
@@ -149,6 +146,8 @@ splat: Callable[..., Any] = intrinsic(_splat)
 multiply_add: Callable[..., Any] = intrinsic(_multiply_add)
 if_less: Callable[..., Any] = intrinsic(_if_less)
 """`if_less(a, b, then, otherwise)`, lane by lane."""
+total: Callable[[Any], float] = intrinsic(_total)
+"""The sum of the float64 lanes of `covey.kernels.lanes`."""
 prefetch: Callable[..., None] = intrinsic(_prefetch)
 turn_block: Callable[..., None] = intrinsic(_turn_block)
 """Eight columns of `(points[rows[first:first + 8]] - origin) * scale`, transposed into `tile`."""

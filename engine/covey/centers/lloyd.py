@@ -47,8 +47,9 @@ def lloyd_steps(rows: Rows, start: Floats, monitor: Monitor) -> Iterator[Step]:
             means[:], masses[:], squares = rows.fill_empty(labels, means)
             sizes[:], peak = np.bincount(labels, minlength=k), squares
             expiry[:] = 0
-        _move_centers(rows.centers_of(means), centers, drift)
-        yield Step(labels, centers, rows.objective(Summary(means, masses, squares)), moved)
+        targets = rows.centers_of(means)
+        _move_centers(targets, centers, drift)
+        yield Step(labels, centers, rows.objective(Summary(means, masses, squares), targets), moved)
 
 
 @kernel

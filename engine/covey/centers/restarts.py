@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from covey.arrays import Ints
+from covey.arrays import Floats, Ints
 from covey.clustering import Clustering
 from covey.kernels import in_parallel
 from covey.monitor import Monitor, Snapshot
@@ -16,9 +16,8 @@ from covey.params import Param
 from covey.wording import counted
 
 DEFAULT_CLUSTERS = 3
-CLUSTERS = Param("Clusters", "How many groups to make.", minimum=1)
 
-Clusters = Annotated[int, CLUSTERS]
+Clusters = Annotated[int, Param("Clusters", "How many groups to make.", minimum=1)]
 Restarts = Annotated[
     int | None,
     Param(
@@ -44,6 +43,7 @@ class Attempt:
     number: int
     random: np.random.Generator
     monitor: Monitor
+    shows_centers: bool = True
 
     def report(self, iteration: int, labels: Ints, **state: Any) -> None:
         """Report an iteration; `state` holds further fields of `Snapshot`."""
@@ -51,9 +51,20 @@ class Attempt:
             kept: dict[str, Any] = {
                 name: value.copy() if isinstance(value, np.ndarray) else value
                 for name, value in state.items()
+                if self.shows_centers or name != "centers"
             }
             self.monitor.snapshot(lambda: Snapshot(iteration, labels.copy(), self.number, **kept))
         self.monitor.progress(iteration, iteration + _TYPICAL_ITERATIONS)
+
+
+def objective_of(fit: Clustering) -> float:
+    assert fit.objective is not None
+    return fit.objective
+
+
+def centers_of(fit: Clustering) -> Floats:
+    assert fit.centers is not None
+    return fit.centers
 
 
 def best_of(
@@ -63,7 +74,7 @@ def best_of(
     monitor: Monitor,
     *,
     spread: bool = False,
-    merit: Callable[[Clustering], float] = lambda fit: -(fit.objective or 0.0),
+    merit: Callable[[Clustering], float] = lambda fit: -objective_of(fit),
 ) -> Clustering:
     """The best of `count` runs, the earliest among equals.
 
@@ -93,9 +104,14 @@ def best_of(
     return best[0][1]
 
 
-def affordable(work: float, budget: float, least: int, most: int) -> int:
-    """How many runs of `work` fit in `budget`, within bounds."""
-    return int(min(max(budget // max(work, 1), least), most))
+def restarts_for(given: int | None, room: float, least: int, most: int) -> int:
+    """The number given; if automatic, as many as there is `room` for, within bounds."""
+    return given or int(min(max(room, least), most))
+
+
+def noting(fit: Clustering, name: str, given: Any, used: Any) -> Clustering:
+    """Record the value that a parameter took, if it was left automatic."""
+    return replace(fit, chosen={**fit.chosen, name: used}) if given is None else fit
 
 
 def unsettled(iterations: int) -> Notice:

@@ -63,6 +63,14 @@ class Rows(ABC):
     def summarise(self, labels: Ints, near: Floats) -> Summary:
         """`near` holds a point near each cluster's mean; an empty cluster keeps it."""
 
+    @abstractmethod
+    def along(self, axis: Floats, origin: Floats) -> Floats:
+        """`(points - origin) @ axis`."""
+
+    @abstractmethod
+    def combined(self, amounts: Floats, origin: Floats) -> Floats:
+        """`amounts @ (points - origin)`."""
+
     def take(self, rows: Ints, weights: Floats | None = None) -> Self:
         kept = self.weights[rows] if weights is None else weights
         return type(self)(self.points[rows], kept, self.spherical)
@@ -75,11 +83,12 @@ class Rows(ABC):
         centers[lengths == 0, 0] = 1  # opposite rows cancel, and any direction serves as well
         return centers
 
-    def objective(self, summary: Summary) -> float:
-        if not self.spherical:
+    def objective(self, summary: Summary, centers: Floats) -> float:
+        """The weighted sum of squared distances to `centers`."""
+        if centers is summary.means:
             return summary.squares
-        offsets = ((self.centers_of(summary.means) - summary.means) ** 2).sum(axis=1)
-        return summary.squares + float((summary.masses * offsets).sum())
+        offsets = centers - summary.means
+        return summary.squares + float(np.einsum("i,ij,ij->", summary.masses, offsets, offsets))
 
     def fill_empty(self, labels: Ints, near: Floats) -> Summary:
         """Summarise, after giving each empty cluster the row that is worst off."""
@@ -95,13 +104,12 @@ def worst_off(costs: Floats, labels: Ints) -> int:
     return int(np.where(np.bincount(labels)[labels] > 1, costs, -np.inf).argmax())
 
 
-def fill_empty_clusters(labels: Ints, k: int, costs: Callable[[], Floats]) -> None:
-    """Give each empty cluster one of the rows that pay most."""
+def fill_empty_clusters(labels: Ints, k: int, claims: Callable[[int], Floats]) -> int:
+    """Give each empty cluster the row on which it has the greatest claim; count them."""
     empty = np.flatnonzero(np.bincount(labels, minlength=k) == 0)
-    if len(empty):
-        paid = costs()
-        for label in empty:
-            labels[worst_off(paid, labels)] = label
+    for label in empty:
+        labels[worst_off(claims(label), labels)] = label
+    return len(empty)
 
 
 def chunk_for(count: int, chunks: float, partial_cells: int) -> int:
@@ -138,6 +146,12 @@ class DenseRows(Rows):
         out = np.empty(self.count)
         _fill_gaps(self.points, centers, labels, out)
         return out
+
+    def along(self, axis: Floats, origin: Floats) -> Floats:
+        return np.asarray(np.einsum("ij,j->i", self.points - origin, axis))
+
+    def combined(self, amounts: Floats, origin: Floats) -> Floats:
+        return np.asarray(np.einsum("i,ij->j", amounts, self.points - origin))
 
     def summarise(self, labels: Ints, near: Floats) -> Summary:
         chunk = chunk_for(self.count, self.cells / _CELLS_PER_CHUNK * 2, near.size)

@@ -25,6 +25,8 @@ def plus_plus(costs: Costs, weights: Floats, k: int, attempt: Attempt) -> Ints:
         attempt.monitor.check()
         shares = draws[place] if place else draws[0, :1]
         trials = np.minimum(running.searchsorted(shares * running[-1], "right"), len(paid) - 1)
+        if not running[-1] > 0:  # every row is on a centre already
+            trials = np.setdiff1d(np.arange(place + 1), chosen[:place])[:1]
         chosen[place] = trials[_take_best(costs(trials), weights, paid, running)]
     return chosen
 
@@ -56,6 +58,7 @@ def weighted_sample(
 
 
 def uniform_sample(count: int, size: int, random: np.random.Generator) -> Ints:
+    """`size` of `count` rows, rising; all of them if there are no more."""
     return np.sort(random.choice(count, min(size, count), replace=False, shuffle=False))
 
 

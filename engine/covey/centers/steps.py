@@ -18,6 +18,7 @@ class Step(NamedTuple):
     objective: float
     moved: int
     medoids: Ints | None = None
+    radii: Floats | None = None
 
 
 def settle(steps: Iterable[Step], attempt: Attempt, max_iter: int, tol: float = 0.0) -> Clustering:
@@ -37,5 +38,6 @@ def settle(steps: Iterable[Step], attempt: Attempt, max_iter: int, tol: float = 
         iteration,
         centers=step.centers,
         medoids=step.medoids,
+        radii=step.radii,
         notices=(unsettled(iteration),) if cut_short else (),
     )

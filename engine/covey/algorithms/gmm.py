@@ -1,0 +1,73 @@
+"""Gaussian mixtures."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Literal
+
+from covey.algorithm import Algorithm
+from covey.arrays import Ints
+from covey.centers.restarts import DEFAULT_CLUSTERS, Clusters, MaxIter, Restarts, noting
+from covey.centers.straight import straight_line_notices
+from covey.clustering import Clustering
+from covey.memory import require_memory
+from covey.mixtures.em import Effort, Tolerance, fit_mixture
+from covey.mixtures.gaussian import GaussianRows, likeliest
+from covey.monitor import Monitor
+from covey.params import Param, Seed
+from covey.spaces.space import Space
+
+_ALWAYS_FULL = 10  # columns
+_MODELS_HELD = 60
+
+
+@dataclass(frozen=True)
+class GaussianMixture(Algorithm):
+    """Each cluster is a normal distribution, fitted by expectation-maximisation.
+
+    Dempster, Laird and Rubin (1977); the covariance forms are among those of Celeux and Govaert
+    (1995), doi:10.1016/0031-3203(94)00125-6.
+    """
+
+    uses_row_weights: ClassVar[bool] = True
+    objective_name: ClassVar[str] = "Log-likelihood"
+
+    k: Clusters = DEFAULT_CLUSTERS
+    covariance: Annotated[
+        Literal["full", "tied", "diagonal", "spherical"] | None,
+        Param(
+            "Shape",
+            "The covariance of a cluster. Automatic is full, or diagonal if a cluster would have "
+            "fewer rows than there are columns.",
+            captions={
+                "full": "Any ellipse (full)",
+                "tied": "One ellipse for all (tied)",
+                "diagonal": "Upright ellipses (diagonal)",
+                "spherical": "Circles (spherical)",
+            },
+        ),
+    ] = None
+    restarts: Restarts = None
+    max_iter: MaxIter = 500
+    tol: Tolerance = 1e-5
+    seed: Seed = 0
+
+    def run(self, space: Space, monitor: Monitor) -> Clustering:
+        space.require_distinct(self.k)
+        points = space.vectors()
+        count, columns = points.shape
+        roomy = columns <= max(_ALWAYS_FULL, count / self.k)
+        form = self.covariance or ("full" if roomy else "diagonal")
+        cells = columns * (columns if form in ("full", "tied") else 1)
+        require_memory(
+            8 * self.k * (2 * count + _MODELS_HELD * cells),
+            "This Gaussian mixture",
+            "Ask for fewer clusters or diagonal covariances, or use k-means.",
+        )
+        effort = Effort(self.restarts, self.max_iter, self.tol, self.seed)
+        with monitor.active():
+            fit = fit_mixture(GaussianRows(points, space.weights, self.k, form), effort, monitor)
+        return noting(fit, "covariance", self.covariance, form).with_notices(
+            *space.vector_notices(), *straight_line_notices(space, "A Gaussian mixture")
+        )
+
+    def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
+        return likeliest(space.vectors()[fitted_count:], clustering)

@@ -1,0 +1,196 @@
+"""Expectation-maximisation. Dempster, Laird and Rubin (1977), doi:10.1111/j.2517-6161.1977.tb01600.x."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.centers.restarts import Attempt, best_of, noting, objective_of, restarts_for, unsettled
+from covey.centers.rows import fill_empty_clusters
+from covey.clustering import Clustering
+from covey.kernels import kernel
+from covey.monitor import Monitor
+from covey.notice import Notice
+from covey.params import Param
+from covey.wording import counted
+
+M = TypeVar("M")
+
+Tolerance = Annotated[
+    float,
+    Param(
+        "Tolerance",
+        "Stop once the log-likelihood gains less than this for each row. 0 turns it off.",
+        minimum=0,
+        advanced=True,
+    ),
+]
+
+_CONTEST_TOLERANCE = 3e-4
+_CONTEST_ITERATIONS = 60
+_RESTART_BUDGET = 1e8
+_WORTH_A_THREAD = 3e5
+_NEGLIGIBLE = -40.0
+
+
+class Mixture(ABC, Generic[M]):
+    """Weighted rows and a family of distributions; an `M` holds one model's parameters."""
+
+    k: int
+    weights: Floats
+    work: float
+    """Multiplications in one iteration."""
+    free_parameters: int
+
+    @abstractmethod
+    def start(self, attempt: Attempt) -> M: ...
+
+    @abstractmethod
+    def step(self, model: M, labels: Ints, memberships: Floats) -> tuple[float, M]:
+        """The model's log-likelihood, and the next model.
+
+        Fills `labels`, and `memberships` unless that has no rows.
+        """
+
+    @abstractmethod
+    def shown(self, model: M, labels: Ints) -> dict[str, Any]:
+        """The model as fields that `Snapshot` and `Clustering` share."""
+
+    @abstractmethod
+    def completed(self, fit: Clustering, model: M) -> Clustering:
+        """The result with the rest of the model in it."""
+
+    def sample(self, seed: int, monitor: Monitor) -> Self:
+        """The rows on which starts compete."""
+        return self
+
+    def windfall(self, model: M) -> float:
+        """The part of the log-likelihood that should not count towards being the best start."""
+        return 0.0
+
+
+class Effort(NamedTuple):
+    restarts: int | None
+    max_iter: int
+    tol: float
+    seed: int
+
+
+def fit_mixture(mixture: Mixture[M], effort: Effort, monitor: Monitor) -> Clustering:
+    """With restarts automatic, short runs compete, on a sample if need be, and the best goes on."""
+    if effort.restarts:
+        fit, _, model = _contest(mixture, effort, monitor)
+    else:
+        sample = mixture.sample(effort.seed, monitor)
+        count = restarts_for(None, _RESTART_BUDGET / sample.work, 3, 12)
+        iterations = min(effort.max_iter, _CONTEST_ITERATIONS)
+        brief = Effort(count, iterations, max(effort.tol, _CONTEST_TOLERANCE), effort.seed)
+        _, first, last = _contest(sample, brief, monitor.quiet())
+        final = Attempt(0, np.random.default_rng(effort.seed), monitor)
+        fit, model = _climb(mixture, first if sample is mixture else last, final, effort)
+        fit = noting(fit, "restarts", None, count)
+    return _finished(mixture, fit, model)
+
+
+def _contest(mixture: Mixture[M], effort: Effort, monitor: Monitor) -> tuple[Clustering, M, M]:
+    """The best run, with its first and last models."""
+    assert effort.restarts
+    models: dict[int, tuple[M, M]] = {}
+
+    def run(attempt: Attempt) -> Clustering:
+        first = mixture.start(attempt)
+        fit, last = _climb(mixture, first, attempt, effort)
+        models[attempt.number] = first, last
+        return replace(fit, restart=attempt.number)
+
+    def merit(fit: Clustering) -> float:
+        return objective_of(fit) - mixture.windfall(models[fit.restart][1])
+
+    spread = _WORTH_A_THREAD < mixture.work < _RESTART_BUDGET
+    fit = best_of(effort.restarts, run, effort.seed, monitor, spread=spread, merit=merit)
+    return fit, *models[fit.restart]
+
+
+def _climb(mixture: Mixture[M], model: M, attempt: Attempt, effort: Effort) -> tuple[Clustering, M]:
+    labels, unwanted = np.zeros(len(mixture.weights), np.int32), np.empty((0, mixture.k))
+    least_gain = effort.tol * mixture.weights.sum()
+    likelihood, following = mixture.step(model, labels, unwanted)
+    for iteration in range(1, effort.max_iter + 1):
+        model, before = following, likelihood
+        earlier = labels.copy() if attempt.monitor.watched else None
+        likelihood, following = mixture.step(model, labels, unwanted)
+        shown = {}
+        if earlier is not None:
+            shown = mixture.shown(model, labels) | {"moved": int((labels != earlier).sum())}
+        attempt.report(iteration, labels, objective=likelihood, **shown)
+        if settled := abs(likelihood - before) < least_gain:
+            break
+    notices = () if settled or not effort.tol else (unsettled(iteration),)
+    return Clustering(labels, likelihood, iteration, notices=notices), model
+
+
+def _finished(mixture: Mixture[M], fit: Clustering, model: M) -> Clustering:
+    labels, k = fit.labels, mixture.k
+    memberships = np.empty((len(labels), k))
+    mixture.step(model, labels, memberships)
+    if unclaimed := fill_empty_clusters(labels, k, lambda label: memberships[:, label]):
+        fit = fit.with_notices(
+            Notice(
+                f"{counted(unclaimed, 'cluster')} would have been empty, and got the row that "
+                "fits best. Fewer clusters may describe the data as well."
+            )
+        )
+    misfit, size = -2 * objective_of(fit), max(float(mixture.weights.sum()), 2)
+    figures = {
+        "BIC": misfit + mixture.free_parameters * float(np.log(size)),
+        "AIC": misfit + mixture.free_parameters * 2,
+    }
+    fit = replace(fit, memberships=memberships, figures=figures, **mixture.shown(model, labels))
+    return mixture.completed(fit, model)
+
+
+@kernel(reorder=True)
+def normalise(scores: Floats, first: int, count: int, weights: Floats, labels: Ints) -> float:
+    """Turn log-densities, clusters × rows from `first` on, into memberships; label the rows.
+
+    Gives their weighted log-likelihood.
+    """
+    tops, totals = np.empty(count), np.empty(count)
+    winners = labels[first : first + count]
+    for row in range(count):
+        tops[row], totals[row], winners[row] = scores[0, row], 0.0, 0
+    for label in range(1, len(scores)):
+        line = scores[label]
+        for row in range(count):
+            better = line[row] > tops[row]
+            winners[row] = label if better else winners[row]
+            tops[row] = line[row] if better else tops[row]
+    for label in range(len(scores)):
+        line = scores[label]
+        for row in range(count):
+            line[row] = _exp(line[row] - tops[row])
+            totals[row] += line[row]
+    likelihood = 0.0
+    for row in range(count):
+        likelihood += weights[first + row] * (tops[row] + np.log(totals[row]))
+    for row in range(count):
+        totals[row] = 1 / totals[row]
+    for label in range(len(scores)):
+        line = scores[label]
+        for row in range(count):
+            line[row] *= totals[row]
+    return likelihood
+
+
+@kernel(inline=True)
+def _exp(power: float) -> float:
+    """For powers up to 0, to 13 digits. Unlike the library's, it vectorises."""
+    small = power * (1 / 256) if power > _NEGLIGIBLE else 0.0
+    value = 1.0
+    for term in range(9, 0, -1):
+        value = 1 + value * (small * (1 / term))
+    for _ in range(8):
+        value *= value
+    return value if power > _NEGLIGIBLE else 0.0
