@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.neighbors.lanes import item, lean
+from covey.kernels.lanes import item
+from covey.kernels.lean import lean
 
 NONE = -1
 

@@ -1,7 +1,8 @@
 """Keeping the few nearest of many: one heap to a line, farthest first, ties by name."""
 
 from covey.arrays import Floats, Ints
-from covey.neighbors.lanes import item, lean
+from covey.kernels.lanes import item
+from covey.kernels.lean import lean
 
 
 @lean

@@ -6,8 +6,9 @@ import numpy as np
 
 from covey.arrays import Array, Floats, Ints
 from covey.kernels import in_parallel
+from covey.kernels.lanes import LANES, item
+from covey.kernels.lean import lean
 from covey.monitor import Monitor
-from covey.neighbors.lanes import LANES, item, lean
 
 LEAF = LANES
 NO_ROW = np.iinfo(np.int32).max

@@ -3,10 +3,10 @@
 import numpy as np
 
 from covey.arrays import Floats, Ints
+from covey.kernels.lean import lean
 from covey.memory import require_memory
 from covey.monitor import Monitor
 from covey.neighbors.kdtree import build_tree
-from covey.neighbors.lanes import lean
 from covey.neighbors.tile_search import nearest_in_tiles
 from covey.neighbors.tree_search import nearest_in_tree
 from covey.neighbors.walking import to_distances, tree_geometry

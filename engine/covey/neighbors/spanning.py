@@ -32,6 +32,9 @@ class MutualTree(NamedTuple):
     pairs: Ints
     lengths: Floats
     core_distances: Floats
+    neighbors: Ints
+    distances: Floats
+    """Each row's nearest rows in order, itself among them, as far as they were asked for."""
 
 
 def spanning_tree(
@@ -42,41 +45,43 @@ def spanning_tree(
     With `core_distances`, an edge is at least as long as that of either end. Parts with no finite
     distance between them are joined by infinite edges.
     """
-    return _span(space, 1, core_distances, monitor)[:2]
+    return _span(space, 1, core_distances, 0, monitor)[:2]
 
 
-def mutual_tree(space: Space, min_samples: int, monitor: Monitor) -> MutualTree:
-    """The tree under core distances to each row's `min_samples`-th nearest, counting itself."""
-    if min_samples > len(space):
-        return _span(space, 1, np.full(len(space), np.inf), monitor)
-    return _span(space, min_samples, None, monitor)
+def mutual_tree(space: Space, min_samples: int, monitor: Monitor, listed: int = 0) -> MutualTree:
+    """The tree under core distances to each row's `min_samples`-th nearest, counting itself.
+
+    It comes with each row's `listed` nearest. Neither number may be above the number of rows.
+    """
+    return _span(space, min_samples, None, listed, monitor)
 
 
-def _span(space: Space, rank: int, given: Floats | None, monitor: Monitor) -> MutualTree:
+def _span(space: Space, rank: int, given: Floats | None, kept: int, monitor: Monitor) -> MutualTree:
     if geometry := tree_geometry(space):
-        return _span_by_tree(geometry, rank, given, monitor)
+        return _span_by_tree(geometry, rank, given, kept, monitor)
     count = len(space)
-    width = min(_LISTED_FROM_TILES, count)
+    width = min(max(_LISTED_FROM_TILES, kept), count)
     listed, distances = nearest_in_tiles(
-        space, None, range(count), max(width, rank), monitor.part(0, 0.6), _ranks(width, rank)
+        space, None, range(count), max(width, rank), monitor.part(0, 0.6), ranks_for(width, rank)
     )
     core = distances[:, min(rank - 1, width)].copy() if given is None else np.array(given, float)
     forest = new_forest(count, core, np.maximum(core, distances[:, width - 1]))
     search = partial(search_tiles, space, forest, monitor.quiet())
-    return MutualTree(*_grow(forest, listed, distances, search, monitor.part(0.6, 1)), core)
+    pairs, lengths = _grow(forest, listed, distances, search, monitor.part(0.6, 1))
+    return MutualTree(pairs, lengths, core, listed[:, :kept].copy(), distances[:, :kept].copy())
 
 
 def _span_by_tree(
-    geometry: Minkowski, rank: int, given: Floats | None, monitor: Monitor
+    geometry: Minkowski, rank: int, given: Floats | None, kept: int, monitor: Monitor
 ) -> MutualTree:
     tree = build_tree(geometry.points, geometry.p, monitor)
     count = len(tree.rows)
-    width = min(max(_LISTED_FROM_TREE, min(rank, _LISTED_FROM_TILES)), count)
+    width = min(max(_LISTED_FROM_TREE, min(rank, _LISTED_FROM_TILES), kept), count)
     by_position = tree._replace(
         order=np.where(tree.order < count, np.arange(len(tree.order), dtype=np.int32), tree.order)
     )
     listed, gaps = nearest_in_tree(
-        by_position, by_position, max(width, rank), monitor.part(0, 0.6), _ranks(width, rank)
+        by_position, by_position, max(width, rank), monitor.part(0, 0.6), ranks_for(width, rank)
     )
     core, floor = np.full((2, len(tree.order)), np.inf)
     if given is None:
@@ -88,10 +93,16 @@ def _span_by_tree(
     forest = new_forest(count, core, floor)
     search = TreeExits(tree, forest, monitor.quiet())
     pairs, lengths = _grow(forest, listed, gaps, search, monitor.part(0.6, 1))
-    return MutualTree(tree.order[pairs], to_distances(geometry, lengths), given)
+    return MutualTree(
+        tree.order.take(pairs),
+        to_distances(geometry, lengths),
+        given,
+        tree.by_row(tree.order.take(listed[:, :kept])),
+        to_distances(geometry, tree.by_row(gaps[:, :kept])),
+    )
 
 
-def _ranks(width: int, rank: int) -> Ints:
+def ranks_for(width: int, rank: int) -> Ints:
     """The nearest `width`, and after them the one that sets the core distance."""
     return np.union1d(np.arange(width), [rank - 1])
 

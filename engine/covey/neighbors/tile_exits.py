@@ -4,9 +4,9 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.kernels import in_chunks
+from covey.kernels.lean import lean
 from covey.monitor import Monitor
 from covey.neighbors.forest import Forest
-from covey.neighbors.lanes import lean
 from covey.neighbors.tile_search import TILE_ROWS, tiles_from
 from covey.spaces.space import Space
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.kernels import in_chunks
+from covey.kernels.lean import lean
 from covey.monitor import Monitor
 from covey.neighbors.heaps import offer, sort_heap
 from covey.neighbors.kdtree import NO_ROW
-from covey.neighbors.lanes import lean
 from covey.spaces.space import ALL, Rows, Space
 
 TILE_ROWS = 64

@@ -4,21 +4,21 @@ import numpy as np
 
 from covey.arrays import Array, Floats, Ints
 from covey.kernels import in_chunks, stopped
-from covey.monitor import Monitor
-from covey.neighbors.forest import NONE, Forest
-from covey.neighbors.kdtree import LEAF, KDTree, node_minima
-from covey.neighbors.lanes import (
+from covey.kernels.lanes import (
     below,
     equal,
     first_lane,
     item,
     lane_scratch,
     larger,
-    lean,
     load,
     stack_scratch,
     store,
 )
+from covey.kernels.lean import lean
+from covey.monitor import Monitor
+from covey.neighbors.forest import NONE, Forest
+from covey.neighbors.kdtree import LEAF, KDTree, node_minima
 from covey.neighbors.walking import box_gaps, leaves_per_chunk, point_gaps, push_children
 
 _REMEMBERED = 1024

@@ -1,26 +1,32 @@
-"""Nearest neighbours in a k-d tree."""
+"""Nearest neighbours in a k-d tree.
+
+A leaf's worth of queries keep their sorted lists side by side, one in each lane, so that a
+candidate is inserted into all of them at once and without a branch to guess wrong.
+"""
 
 import numpy as np
 
 from covey.arrays import Array, Floats, Ints
 from covey.kernels import in_chunks, stopped
-from covey.monitor import Monitor
-from covey.neighbors.heaps import offer, sort_heap
-from covey.neighbors.kdtree import LEAF, NO_ROW, KDTree, node_minima
-from covey.neighbors.lanes import (
+from covey.kernels.lanes import (
+    Lanes,
     at_most,
     below,
+    choose,
     equal,
     first_lane,
     item,
-    lane_scratch,
-    lean,
     load,
     stack_scratch,
     store,
 )
+from covey.kernels.lean import lean
+from covey.monitor import Monitor
+from covey.neighbors.kdtree import LEAF, NO_ROW, KDTree, node_minima
 from covey.neighbors.walking import box_gaps, leaves_per_chunk, point_gaps, push_children
 from covey.spaces.space import ALL, Rows
+
+_RANK = 2 * LEAF  # a rank of the lists: the gap in each lane, then the row in each
 
 
 def nearest_in_tree(
@@ -30,63 +36,90 @@ def nearest_in_tree(
 
     Only the `kept` ranks are returned, and so held in memory.
     """
-    size = len(queries.rows)
-    shape = (size, len(np.arange(count)[kept]))
+    ranks = np.ascontiguousarray(np.arange(count)[kept])
+    shape = (len(queries.rows), len(ranks))
     rows, gaps = np.empty(shape, np.int32), np.empty(shape)
     first_rows = node_minima(tree, tree.order)
 
     def search(start: int, stop: int) -> None:
-        asked = queries.rows[start * LEAF : stop * LEAF]
-        found = np.empty((len(asked), count), np.int32)
-        lengths = np.empty(found.shape)
-        _search(tree, first_rows, queries.blocks[start:stop], found, lengths, monitor.flag)
-        rows[asked], gaps[asked] = found[:, kept], lengths[:, kept]
+        lists = np.empty((count, _RANK))
+        _search(start, stop, tree, first_rows, queries, lists, ranks, rows, gaps, monitor.flag)
 
-    chunk = max(min(leaves_per_chunk(queries), (1 << 14) // count), 1)
+    chunk = max(min(leaves_per_chunk(queries), (1 << 13) // count), 1)
     in_chunks(search, len(queries.blocks), chunk=chunk, monitor=monitor)
     return rows, gaps
 
 
 @lean
 def _search(
-    tree: KDTree, first_rows: Ints, blocks: Floats, rows: Ints, gaps: Floats, flag: Array
+    first_block: int,
+    last_block: int,
+    tree: KDTree,
+    first_rows: Ints,
+    queries: KDTree,
+    lists: Floats,
+    ranks: Ints,
+    rows: Ints,
+    gaps: Floats,
+    flag: Array,
 ) -> None:
-    stack, found = stack_scratch(), lane_scratch()
-    bounds, last_rows = lane_scratch(), lane_scratch()
-    for block in range(len(blocks)):
-        if stopped(flag):
-            return
-        first = block * LEAF
-        size = min(LEAF, len(rows) - first)
-        store(bounds, 0, -1.0)
-        store(last_rows, 0, NO_ROW)
-        for lane in range(size):
-            bounds[lane] = np.inf
-            for rank in range(rows.shape[1]):
-                gaps[first + lane, rank], rows[first + lane, rank] = np.inf, NO_ROW
+    stack, blocks, last = stack_scratch(), queries.blocks, (len(lists) - 1) * _RANK
+    for block in range(first_block, last_block):
+        size = min(LEAF, len(rows) - block * LEAF)
+        for rank in range(len(lists)):
+            store(lists, rank * _RANK, choose((1 << size) - 1, np.inf, -1.0))
+            store(lists, rank * _RANK + LEAF, NO_ROW)
         stack[0], depth = 0, 1
-        while depth:
+        while depth and not stopped(flag):
             depth -= 1
             node = stack[depth]
-            reach = box_gaps(tree, node, blocks, block)
             # Among many equal points, only a node with an earlier row is worth a look.
-            tied = equal(reach, load(bounds, 0)) & below(item(first_rows, node), load(last_rows, 0))
-            lanes = below(reach, load(bounds, 0)) | tied
+            reach = box_gaps(tree, node, blocks, block)
+            lanes = _precedes(reach, item(first_rows, node), lists, last)
             if lanes and item(tree.right, node):
                 depth = push_children(tree, node, blocks, block, lanes, stack, depth)
+                side = node * blocks.shape[1] + item(tree.axis, node)
+                if item(tree.lower, side) == item(tree.upper, side):  # all equal: earlier first
+                    left, right = node + 1, np.int64(item(tree.right, node))
+                    on_left = item(first_rows, left) < item(first_rows, right)
+                    stack[depth - 2], stack[depth - 1] = (right, left) if on_left else (left, right)
                 continue
-            start = item(tree.start, node)
+            leaf, near = item(tree.start, node) // LEAF, 0
             while lanes:
                 lane = first_lane(lanes)
                 lanes &= lanes - 1
-                lengths = point_gaps(tree, start // LEAF, blocks, block, lane)
-                near = at_most(lengths, bounds[lane])
-                store(found, 0, lengths)
-                own_gaps, own_rows = gaps[first + lane], rows[first + lane]
-                while near:
-                    other = first_lane(near)
-                    near &= near - 1
-                    offer(own_gaps, own_rows, found[other], item(tree.order, start + other))
-                bounds[lane], last_rows[lane] = own_gaps[0], own_rows[0]
+                lengths = point_gaps(tree, leaf, blocks, block, lane)
+                near |= at_most(lengths, item(lists, last + lane))
+            while near:
+                other = first_lane(near)
+                near &= near - 1
+                lengths = point_gaps(queries, block, tree.blocks, leaf, other)
+                _insert(lists, lengths, item(tree.order, leaf * LEAF + other))
         for lane in range(size):
-            sort_heap(gaps[first + lane], rows[first + lane])
+            line = np.uint64(item(queries.order, block * LEAF + lane))
+            for slot in range(len(ranks)):
+                at = item(ranks, slot) * _RANK + lane
+                gaps[line, slot], rows[line, slot] = item(lists, at), item(lists, at + LEAF)
+
+
+@lean
+def _precedes(gaps: Lanes, row: int, lists: Floats, at: int) -> int:
+    held = load(lists, at)
+    return below(gaps, held) | (equal(gaps, held) & below(row, load(lists, at + LEAF)))
+
+
+@lean
+def _insert(lists: Floats, gaps: Lanes, row: int) -> None:
+    at = (len(lists) - 1) * _RANK
+    ahead = _precedes(gaps, row, lists, at)
+    next_gaps = choose(ahead, gaps, load(lists, at))
+    next_rows = choose(ahead, row, load(lists, at + LEAF))
+    while at:
+        ahead = _precedes(gaps, row, lists, at - _RANK)
+        held_gaps, held_rows = load(lists, at - _RANK), load(lists, at - LEAF)
+        store(lists, at, choose(ahead, held_gaps, next_gaps))
+        store(lists, at + LEAF, choose(ahead, held_rows, next_rows))
+        next_gaps, next_rows = choose(ahead, gaps, held_gaps), choose(ahead, row, held_rows)
+        at -= _RANK
+    store(lists, 0, next_gaps)
+    store(lists, LEAF, next_rows)

@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 
 from covey.arrays import Floats
-from covey.neighbors.kdtree import LEAF, KDTree
-from covey.neighbors.lanes import (
+from covey.kernels.lanes import (
     Lanes,
     Scratch,
     first_lane,
     item,
     larger,
-    lean,
     load,
     minus,
     plus,
     times,
 )
+from covey.kernels.lean import lean
+from covey.neighbors.kdtree import LEAF, KDTree
 from covey.spaces.space import Minkowski, Space
 
 FEW_COLUMNS = 48
@@ -42,13 +42,23 @@ def to_gaps(geometry: Minkowski, distances: Any) -> Any:
     return lengths * lengths if geometry.p == 2 else lengths
 
 
+def greatest_gap(geometry: Minkowski, distance: float) -> float:
+    """The last gap within `distance`, to the bit: squaring a square root can fall short."""
+    low, high = 0, int(np.float64(np.inf).view(np.int64))  # floats are ordered as their bits
+    while high - low > 1:
+        middle = (low + high) // 2
+        within = to_distances(geometry, np.int64(middle).view(np.float64)) <= distance
+        low, high = (middle, high) if within else (low, middle)
+    return float(np.int64(low).view(np.float64))
+
+
 def leaves_per_chunk(tree: KDTree) -> int:
     return int(np.clip(len(tree.blocks) // 16, 8, 512))
 
 
 @lean
 def point_gaps(tree: KDTree, leaf: int, blocks: Floats, block: int, lane: int) -> Lanes:
-    """From one query, `blocks[block, :, lane]`, to each point of a leaf."""
+    """From one point, `blocks[block, :, lane]`, to each point of a leaf."""
     width = blocks.shape[1] * LEAF
     first, query = leaf * width, block * width + lane
     total = plus(0.0, 0.0)

@@ -5,56 +5,28 @@ or plain numbers, which it repeats across the lanes. A comparison gives one bit 
 """
 
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias, cast
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic
 
-from covey.kernels import kernel
+from covey.kernels.vectors import lanes_type, repeat
 
-F = TypeVar("F", bound=Callable[..., Any])
 Lanes: TypeAlias = Any
 Scratch: TypeAlias = Any
 """A few numbers on the kernel's own stack, indexed like an array."""
 
 LANES = 16
-EVERY_LANE = (1 << LANES) - 1
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
-_WORD = ir.IntType(32)
-
-
-def lean(function: F) -> F:
-    """A kernel that allocates nothing, compiled without reference counts.
-
-    Threads that walk one tree would otherwise fight over the counts of its arrays.
-    """
-    compiled: Any = kernel(inline=True)(function)
-    compiled.targetoptions["_nrt"] = False
-    return cast(F, compiled)
-
-
-class _LanesType(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("Lanes")
-
-
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
-
-
-_lanes = _LanesType()
+_lanes = lanes_type(_VECTOR)
 
 
 def _as_lanes(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if kind == _lanes:
         return value
-    number = context.cast(builder, value, kind, types.float64)
-    first = builder.insert_element(_VECTOR(ir.Undefined), number, _WORD(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_WORD, LANES)(None))
+    return repeat(builder, context.cast(builder, value, kind, types.float64), LANES)
 
 
 def _operation(result: Any, emit: Callable[[Any, Any, Any], Any]) -> Callable[[Lanes, Lanes], Any]:
@@ -82,6 +54,35 @@ times = _operation(_lanes, lambda builder, a, b: builder.fmul(a, b))
 larger = _operation(_lanes, lambda ir, a, b: ir.select(ir.fcmp_ordered(">", a, b), a, b))
 smaller = _operation(_lanes, lambda ir, a, b: ir.select(ir.fcmp_ordered("<", a, b), a, b))
 below, at_most, equal = _comparison("<"), _comparison("<="), _comparison("==")
+
+
+def _choose(typing_context: Any, bits: Any, then: Any, otherwise: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        mask = builder.trunc(arguments[0], ir.IntType(LANES))
+        return builder.select(
+            builder.bitcast(mask, ir.VectorType(ir.IntType(1), LANES)),
+            _as_lanes(context, builder, then, arguments[1]),
+            _as_lanes(context, builder, otherwise, arguments[2]),
+        )
+
+    return _lanes(types.int64, then, otherwise), generate
+
+
+def _add_product(typing_context: Any, total: Any, first: Any, second: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        shape = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
+        fused = cgutils.get_or_insert_function(builder.module, shape, f"llvm.fmuladd.v{LANES}f64")
+        pairs = zip(signature.args, arguments, strict=True)
+        addend, *factors = (_as_lanes(context, builder, *pair) for pair in pairs)
+        return builder.call(fused, [*factors, addend])
+
+    return _lanes(total, first, second), generate
+
+
+choose: Callable[[int, Lanes, Lanes], Lanes] = intrinsic(_choose)
+"""`choose(bits, then, otherwise)`, lane by lane."""
+add_product: Callable[[Lanes, Lanes, Lanes], Lanes] = intrinsic(_add_product)
+"""`add_product(total, a, b)`, in one instruction where the processor has it."""
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
