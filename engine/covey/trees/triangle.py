@@ -8,6 +8,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.kernels import in_chunks, kernel
+from covey.kernels.lanes import LANES, below, load, smaller, store
 from covey.kernels.lean import lean
 from covey.monitor import Monitor
 from covey.spaces.space import Space
@@ -67,10 +68,15 @@ def write_lines(write: Callable[[int, int, Floats], None], groups: int, monitor:
 def survey(triangle: Triangle, group: int, least: Floats) -> None:
     """Find a group's nearest later one, and lower `least` at both ends of each of its cells."""
     line, later = triangle.cells[triangle.starts[group] + group + 1 :], least[group + 1 :]
-    for other in range(len(later)):
-        later[other] = line[other] if line[other] < later[other] else later[other]
-    bound, nearest = np.inf, 0
-    for other in range(len(later)):
+    bound, nearest, in_lanes = np.inf, 0, len(later) // LANES * LANES
+    for other in range(0, in_lanes, LANES):
+        distances = load(line, other)
+        store(later, other, smaller(distances, load(later, other)))
+        for lane in range(LANES if below(distances, bound) else 0):
+            if line[other + lane] < bound:
+                bound, nearest = line[other + lane], other + lane
+    for other in range(in_lanes, len(later)):
+        later[other] = min(later[other], line[other])
         if line[other] < bound:
             bound, nearest = line[other], other
     triangle.bounds[group], triangle.nearest[group] = bound, group + 1 + nearest

@@ -10,12 +10,13 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.kernels import in_chunks, kernel
+from covey.kernels.lanes import item
 from covey.kernels.lean import lean
 from covey.monitor import Monitor
-from covey.trees.triangle import Triangle, between, combined, survey, write_lines
+from covey.trees.triangle import Triangle, combined, survey, write_lines
 
 _ALONE = -1
-_PAIRS_PER_CHUNK = 16
+_PAIRS_PER_CHUNK = 32
 
 
 class Round(NamedTuple):
@@ -64,50 +65,60 @@ def _pair_up(triangle: Triangle, least: Floats, partners: Ints) -> None:
 
 
 @lean
-def _from_pair(old: Triangle, first: int, second: int, other: int) -> float:
-    to_a, to_b, sizes = between(old, first, other), between(old, second, other), old.sizes
-    gap = old.bounds[first]
-    return combined(old.rule, to_a, to_b, gap, sizes[first], sizes[second], sizes[other])
-
-
-@lean
 def _absorb(start: int, stop: int, old: Triangle, plan: Round, firsts: Ints) -> None:
-    """Put each pair's distances to the kept groups in its first's line.
+    """In each pair's first line, merge the cells of the kept groups that lie between the two.
 
-    Threads cannot clash: what one pair reads of other lines involves a group that is not kept.
+    Their distances to the second are in their own lines, which are about to be closed up.
     """
-    for band in range(0, len(plan.kept), 128):
-        others = plan.kept[band : band + 128]
+    rule, cells, starts, sizes, gaps, _ = old
+    for place in range(len(plan.kept)):
+        other = plan.kept[place]
+        line, size = item(starts, other), item(sizes, other)
         for pair in range(start, stop):
-            first = firsts[pair]
-            second, line = plan.partners[first], old.starts[first]
-            for place in range(len(others) if others[-1] > first else 0):
-                if others[place] > first:
-                    distance = _from_pair(old, first, second, others[place])
-                    old.cells[np.uint64(line + others[place])] = distance
+            first = item(firsts, pair)
+            second = item(plan.partners, first)
+            if first < other < second:
+                cell = item(starts, first) + other
+                to_a, to_b, gap = item(cells, cell), item(cells, line + second), item(gaps, first)
+                cells[np.uint64(cell)] = combined(
+                    rule, to_a, to_b, gap, item(sizes, first), item(sizes, second), size
+                )
 
 
-@lean
+@kernel
 def _close_up(
     start: int, stop: int, old: Triangle, plan: Round, new: Triangle, least: Floats
 ) -> None:
     """In each line, combine the two cells of every later pair, and drop the second."""
-    cells, sizes = old.cells, old.sizes
+    rule, cells, starts, sizes, gaps, _ = old
+    held = np.empty(len(sizes))
     for group in range(start, stop):
         was = plan.kept[group]
-        line, partner, size = old.starts[was], plan.partners[was], new.sizes[group]
+        line, later = cells[starts[was] + was + 1 :], held[was + 1 :]
+        for place in range(len(later)):
+            later[place] = line[place]
+        partner, size = plan.partners[was], new.sizes[group]
+        gap, size_a, size_b = gaps[was], sizes[was], sizes[partner]
+        if partner != _ALONE:
+            beyond, theirs = held[partner + 1 :], cells[starts[partner] + partner + 1 :]
+            their_sizes = sizes[partner + 1 :]
+            for place in range(len(beyond)):
+                beyond[place] = combined(
+                    rule, beyond[place], theirs[place], gap, size_a, size_b, their_sizes[place]
+                )
         for pair in range(len(plan.firsts) - 1, -1, -1):
-            first = plan.firsts[pair]
+            first = item(plan.firsts, pair)
             if first <= was:
                 break
-            second, gap = plan.partners[first], old.bounds[first]
-            to_a, to_b = cells[line + first], cells[line + second]
-            if partner != _ALONE:
-                to_b = _from_pair(old, was, partner, second)
-            cells[line + first] = combined(
-                old.rule, to_a, to_b, gap, sizes[first], sizes[second], size
+            second = item(plan.partners, first)
+            to_a, to_b = item(held, first), item(held, second)
+            if second < partner:  # not kept, so `_absorb` passed it by
+                to_partner = item(cells, item(starts, second) + partner)
+                to_b = combined(rule, to_b, to_partner, gap, size_a, size_b, item(sizes, second))
+            held[np.uint64(first)] = combined(
+                rule, to_a, to_b, item(gaps, first), item(sizes, first), item(sizes, second), size
             )
-        later, closed = plan.kept[group + 1 :], cells[line + was + 1 :]
-        for place in range(len(later)):
-            closed[place] = cells[np.uint64(line + later[place])]
+        kept = plan.kept[group + 1 :]
+        for place in range(len(kept)):
+            line[place] = item(held, kept[place])
         survey(new, group, least)
