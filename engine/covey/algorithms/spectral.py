@@ -146,4 +146,6 @@ class Spectral(Algorithm):
         monitor.stage("Linking similar rows")
         linked = link_rows(space, monitor, self.graph, self.neighbors, self.threshold)
         criterion = self.criterion if self.split == "recursive" else None
-        return Cutter(space, linked, most, self.laplacian, self.regularisation, criterion, self.seed)
+        return Cutter(
+            space, linked, most, self.laplacian, self.regularisation, criterion, self.seed
+        )

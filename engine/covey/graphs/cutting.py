@@ -99,7 +99,9 @@ class Cutter:
                 core.graph,
                 max(count, _MOST_SUGGESTED + 1) if core.graph.nnz <= SMALL_GRAPH else count,
                 monitor,
-                masses=self.linked.weights[core.nodes] if self.laplacian == "unnormalised" else None,
+                masses=self.linked.weights[core.nodes]
+                if self.laplacian == "unnormalised"
+                else None,
                 regularisation=amount,
                 precise=used,
                 parts=core.parts,

@@ -39,7 +39,9 @@ def _settled(graph: Sparse, monitor: Monitor) -> Floats:
     for step in range(steps):
         monitor.progress(step, steps)
         chosen = random.choice(size, pushing, replace=False)
-        pushers = np.vstack((points[chosen].T, masses[chosen] * (masses.sum() / masses[chosen].sum())))
+        pushers = np.vstack(
+            (points[chosen].T, masses[chosen] * (masses.sum() / masses[chosen].sum()))
+        )
         longest = 0.2 * reach * (1 - step / steps) ** 2
         arguments = (links, masses, np.ascontiguousarray(pushers), longest, points, moved)
         in_chunks(_move, size, *arguments, chunk=(1 << 20) // pushing)

@@ -49,7 +49,9 @@ def means_by_part(
 
         listener = Monitor(on_snapshot=relay if monitor.watched else None)
         listener.flag = monitor.flag
-        space = DenseSpace(points[nodes]).having(weights=None if weights is None else weights[nodes])
+        space = DenseSpace(points[nodes]).having(
+            weights=None if weights is None else weights[nodes]
+        )
         fit = KMeans(k=int(counts[part]), seed=seed).run(space, listener)
         labels[nodes] = firsts[part] + fit.labels
         iterations, restart = iterations + (fit.iterations or 0), fit.restart

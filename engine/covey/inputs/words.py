@@ -39,7 +39,9 @@ def distinctive_features(space: Space, labels: Ints, count: int = 10) -> list[li
         best = np.lexsort((columns, -strengths))[:count]
         found.append(
             [
-                Feature(int(columns[at]), float(inside[at]), float(outside[at]), float(strengths[at]))
+                Feature(
+                    int(columns[at]), float(inside[at]), float(outside[at]), float(strengths[at])
+                )
                 for at in best[strengths[best] > 0]
             ]
         )

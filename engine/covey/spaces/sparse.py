@@ -66,11 +66,12 @@ class SparseSpace(EmbeddedSpace):
         """Whether `vectors()` has the rows' own columns."""
         return bool(self.sparse.shape[1] <= FEW_COLUMNS)
 
-    def followed_by(self, rows: Sparse) -> Self:
+    def followed_by(self, rows: Sparse, counts: Sparse) -> Self:
         """These rows and then new ones, with coordinates along the same axes."""
         from scipy.sparse import vstack
 
-        joined = self.having(weights=None, known=None, counts=None, graph=None)
+        counts = vstack([self.counts, counts], format="csr")
+        joined = self.having(weights=None, known=None, counts=counts)
         joined._hold(vstack([self.sparse, _scaled_for(rows, self.metric)], format="csr"))
         joined._embed()
         return joined

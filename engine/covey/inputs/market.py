@@ -1,0 +1,63 @@
+"""Matrix Market files."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from covey.data.options import ReadOptions
+from covey.data.table import Table
+from covey.dataset import Dataset
+from covey.errors import CoveyError
+from covey.inputs.network import name_table, network_of
+from covey.inputs.squares import MOST_THINGS, Square, matrix_of
+from covey.inputs.terms import summed
+from covey.notice import Notice
+from covey.spaces.from_array import LARGEST_VALUE
+
+MARKET_SUFFIXES = (".mtx", ".mm")
+MOST_ROWS = 10_000_000
+
+
+def read_market(name: str, data: bytes, options: ReadOptions) -> Dataset:
+    """Rows of items, or any kind of square matrix that `options` asks for."""
+    from scipy.io import mminfo, mmread
+    from scipy.sparse import coo_array
+
+    data = data.removeprefix(b"\xef\xbb\xbf") + b"\n"
+    try:
+        rows, columns, entries, _, field, _ = mminfo(io.BytesIO(data))
+        if rows > MOST_ROWS or columns >= 2**31 or entries > len(data):
+            raise CoveyError(
+                f"{name} declares {rows:,} × {columns:,} cells with {entries:,} values: more than "
+                f"the file holds, or more than Covey's limit of {MOST_ROWS:,} rows."
+            )
+        cells = coo_array(mmread(io.BytesIO(data), spmatrix=False))
+    except CoveyError:
+        raise
+    except (ValueError, OverflowError, RuntimeError, IndexError) as error:
+        raise CoveyError(f"{name} could not be read as Matrix Market: {error}") from None
+    if field == "complex" or not (np.abs(cells.data.astype(np.float64)) < LARGEST_VALUE).all():
+        raise CoveyError(f"{name} has complex, missing or infinite values. Covey needs real ones.")
+
+    read = Dataset(name, "items", Table(()), reading=ReadOptions("items"))
+    names = pl.int_range(1, rows + 1, eager=True).cast(pl.String)
+    if options.kind in ("edges", "distances", "similarities"):
+        if rows != columns:
+            raise CoveyError(f"{name} is {rows:,} × {columns:,}, not square. Open it as items.")
+        if options.kind == "edges":
+            return network_of(read, names, cells.row, cells.col, cells.data.astype(np.float64), [])
+        if rows > MOST_THINGS:
+            raise CoveyError(f"A matrix can have at most {MOST_THINGS:,} rows. Open it as edges.")
+        return matrix_of(
+            read, Square(names.to_list(), cells.toarray().astype(np.float64), True), options.kind
+        )
+    used, places = np.unique(cells.col, return_inverse=True)
+    notice = Notice(f"Read as a sparse table of {rows:,} rows and {columns:,} columns.")
+    return replace(
+        read,
+        table=name_table("row", names, [notice]),
+        matrix=summed(cells.row, places, cells.data, (rows, len(used))),
+        feature_names=tuple(f"Column {column + 1}" for column in used.tolist()),
+    )

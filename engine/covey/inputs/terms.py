@@ -1,0 +1,77 @@
+"""From texts to counts of their words."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from covey.arrays import Ints, Sparse
+from covey.monitor import Monitor
+
+_WORD = r"\p{Han}+|[\p{L}\p{N}--\p{Han}][\p{L}\p{M}\p{N}--\p{Han}]*(?:'(?:t|s|d|m|ll|re|ve)\b)?"
+_HAN = r"^\p{Han}"
+_TELLING = r"\p{Han}|\p{Hangul}|\p{L}.|.\p{L}"  # neither a number nor a lone letter
+_BYTES_PER_BATCH = 1 << 19
+_MARKUP = r"https?://\S+|</?[a-z]{1,6} ?/?>|&[a-z]{2,6};"
+
+
+class Counts(NamedTuple):
+    """Rows × features."""
+
+    matrix: Sparse
+    names: tuple[str, ...]
+
+
+def count_words(texts: pl.Series, monitor: Monitor) -> Counts:
+    """Words are in lower case and in order of first use. Chinese is cut into words by Jieba."""
+    ends = texts.fill_null("").str.len_bytes().cast(pl.Int64).cum_sum().to_numpy()
+    cuts = np.append(np.flatnonzero(np.diff(ends // _BYTES_PER_BATCH, prepend=-1)), len(texts))
+    batches = [pl.DataFrame(schema={"row": pl.UInt32, "word": pl.String, "len": pl.UInt32})]
+    for start, stop in zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True):
+        monitor.progress(start, len(texts))
+        frame = _words(texts[start:stop], start)
+        batches.append(frame.group_by("row", "word", maintain_order=True).len())
+    pairs = pl.concat(batches)
+    monitor.check()
+    columns, names = numbered(pairs["word"])
+    rows, amounts = pairs["row"].to_numpy(), pairs["len"].to_numpy()
+    return Counts(summed(rows, columns, amounts, (len(texts), len(names))), tuple(names))
+
+
+def numbered(names: pl.Series) -> tuple[Ints, pl.Series]:
+    """Each cell's place among the different names, or -1 if it is null; and those, in order."""
+    different = names.drop_nulls().unique(maintain_order=True)
+    places = names.cast(pl.Enum(different)).to_physical().cast(pl.Int32).fill_null(-1)
+    return places.to_numpy(), different
+
+
+def summed(
+    rows: Ints, columns: Ints, amounts: np.typing.ArrayLike, shape: tuple[int, int]
+) -> Sparse:
+    """A sparse matrix in which amounts at the same place are added up."""
+    from scipy.sparse import csr_array
+
+    places = (rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False))
+    matrix = csr_array((np.asarray(amounts, np.float64), places), shape=shape)
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def folded(text: pl.Series) -> pl.Series:
+    """One spelling for capitals, accents, full-width letters and apostrophes."""
+    return text.str.normalize("NFKC").str.to_lowercase().str.replace_all("’", "'", literal=True)
+
+
+def _words(texts: pl.Series, first_row: int) -> pl.DataFrame:
+    plain = folded(texts).str.replace_all(_MARKUP, " ")
+    frame = plain.str.extract_all(_WORD).to_frame("word").with_row_index("row", first_row)
+    frame = frame.explode("word").drop_nulls()
+    chinese = frame["word"].str.contains(_HAN)
+    if chinese.any():
+        import rjieba
+
+        runs = frame.filter(chinese)
+        cut = pl.Series([rjieba.cut(run) for run in runs["word"]], dtype=pl.List(pl.String))
+        frame = pl.concat((frame.filter(~chinese), runs.with_columns(word=cut).explode("word")))
+    frame = frame.with_columns(pl.col("word").str.strip_suffix("'s"))
+    return frame.filter(pl.col("word").str.contains(_TELLING))
