@@ -1,11 +1,15 @@
 """AGNES, DIANA and Genie beside fastcluster and genieclust."""
 
+import threading
+import time
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
 
 import covey
 from covey.catalog import method_named
+from covey.errors import Cancelled
 from covey.monitor import Monitor
 from covey.spaces.dense import DenseSpace
 from tests.benchmarks.race import Result, best_time, case, in_fresh_process, race
@@ -148,3 +152,30 @@ def moving_the_cut():
         for cut in ({"k": 5}, {"k": 90_000}, {"height": 3}, {})
     )
     return Result("Moving the cut, 100k leaves", f"{slowest * 1e3:.1f} ms", "5 ms", slowest <= 5e-3)
+
+
+def seconds_to_stop(rows, after, method, **settings):
+    covey.cluster(rows[:600], method, **settings)
+    monitor, start = Monitor(), time.perf_counter()
+    timer = threading.Timer(after, monitor.cancel)
+    timer.start()
+    with suppress(Cancelled):
+        covey.cluster(rows, method, monitor=monitor, **settings)
+    late = time.perf_counter() - start - after
+    timer.cancel()
+    return late
+
+
+@case
+def stopping():
+    narrow, wide, few = groups(1_000_000, 3), groups(60_000, 100), groups(15_000, 10)
+    for title, rows, method, settings in (
+        ("Ward linkage, 1M×3", narrow, "agnes", {}),
+        ("Ward linkage, 60k×100", wide, "agnes", {}),
+        ("Centroid linkage, 1M×3", narrow, "agnes", {"linkage": "centroid"}),
+        ("Average linkage, 15k×10", few, "agnes", {"linkage": "average"}),
+        ("DIANA, 15k×10", few, "diana", {}),
+        ("Genie, 1M×3", narrow, "genie", {}),
+    ):
+        late = max(seconds_to_stop(rows, at, method, **settings) for at in (0.05, 0.3, 0.6, 0.9))
+        yield Result(f"Stopping {title}", f"{late * 1e3:.0f} ms", "200 ms", late <= 0.2)

@@ -31,7 +31,8 @@ def centroid_linkage(points: Floats, median: bool, monitor: Monitor) -> Floats:
         live, merges = index.tree.rows, rows - left
         if not merges:
             find_all_nearest(index, groups, monitor.part(0, _FIRST_SEARCH))
-        goal = min(merges + max(left // 4, 64), rows - 1)
+        # With many columns a fresh tree costs little beside its searches, so report more often.
+        goal = min(merges + max(left // max(points.shape[1], 4), 64), rows - 1)
         positions[live] = np.arange(left)
         _merge_closest(index, groups, positions, merges, goal, median, monitor.flag)
         live = live[groups.parents[live] < 0]
@@ -43,7 +44,7 @@ def centroid_linkage(points: Floats, median: bool, monitor: Monitor) -> Floats:
 def _merge_closest(
     index: Index, groups: Groups, positions: Ints, merges: int, goal: int, median: bool, flag: Array
 ) -> None:
-    order, count = index.tree.order, np.int64(index.tree.stop[0])
+    order, count = index.tree.order, int(index.tree.stop[0])
     gaps, winners = np.empty(count), np.zeros(2 * count, np.int64)
     for position in range(count):
         gaps[position], winners[count + position] = groups.costs[order[position]], position
@@ -51,8 +52,8 @@ def _merge_closest(
         _play(winners, gaps, match)
     while merges < goal and not stopped(flag):
         position = winners[1]
-        row = np.int64(order[position])
-        other = np.int64(groups.nearest[row])
+        row = int(order[position])
+        other = int(groups.nearest[row])
         gap = gap_between(groups, row, other)
         if groups.sizes[other] != GONE and gap <= gaps[position]:
             merge(groups, merges, row, other, gap)
@@ -65,7 +66,7 @@ def _merge_closest(
         groups.nearest[row] = UNKNOWN
         find_nearest(position // LEAF, position // LEAF + 1, index, groups, flag)
         # Measured as it will be checked, so that rounding cannot make it look outdated.
-        groups.costs[row] = gap_between(groups, row, np.int64(groups.nearest[row]))
+        groups.costs[row] = gap_between(groups, row, int(groups.nearest[row]))
         _enter(winners, gaps, position, groups.costs[row])
 
 

@@ -52,7 +52,7 @@ def _merge_mutual(groups: Groups, live: Ints, merges: int) -> int:
     for place in range(len(live)):
         wanted[place] = nearest[live[place]]
     for place in range(len(live)):
-        row, other, cost = np.int64(live[place]), np.int64(wanted[place]), costs[live[place]]
+        row, other, cost = int(live[place]), int(wanted[place]), costs[live[place]]
         if cost == 0:  # any number of equal rows can merge in one round
             row, other = root_of(groups.parents, row), root_of(groups.parents, other)
         elif nearest[row] == UNKNOWN or nearest[other] == UNKNOWN or costs[other] < cost:
@@ -84,7 +84,7 @@ def _follow_chains(index: Index, groups: Groups, merges: int, goal: int, flag: A
             chain[0], chained[start], depth = start, True, 1
         top, before = chain[depth - 1], chain[max(depth - 2, 0)]
         lane = top % LEAF
-        kept, joined = np.int64(order[before]), np.int64(order[top])
+        kept, joined = int(order[before]), int(order[top])
         gap = gap_between(groups, kept, joined) if depth > 1 else np.inf
         cost = merge_cost(gap, groups.sizes[kept], groups.sizes[joined])
         found[lane], bounds[lane] = before, cost
