@@ -43,15 +43,17 @@ class Attempt:
     number: int
     random: np.random.Generator
     monitor: Monitor
-    shows_centers: bool = True
+    shown: Callable[[Floats, Ints], Floats | None] = lambda centers, _: centers
+    """From the method's own centres, and the labels, to the centres that a snapshot has."""
 
     def report(self, iteration: int, labels: Ints, **state: Any) -> None:
         """Report an iteration; `state` holds further fields of `Snapshot`."""
         if self.monitor.watched:
+            if state.get("centers") is not None:
+                state["centers"] = self.shown(state["centers"], labels)
             kept: dict[str, Any] = {
                 name: value.copy() if isinstance(value, np.ndarray) else value
                 for name, value in state.items()
-                if self.shows_centers or name != "centers"
             }
             self.monitor.snapshot(lambda: Snapshot(iteration, labels.copy(), self.number, **kept))
         self.monitor.progress(iteration, iteration + _TYPICAL_ITERATIONS)

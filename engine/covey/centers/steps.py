@@ -21,8 +21,10 @@ class Step(NamedTuple):
     radii: Floats | None = None
 
 
-def settle(steps: Iterable[Step], attempt: Attempt, max_iter: int, tol: float = 0.0) -> Clustering:
-    """Report each step, until no row moves or the objective falls by less than a share `tol`."""
+def settle(
+    steps: Iterable[Step], attempt: Attempt, max_iter: int | None = None, tol: float = 0.0
+) -> Clustering:
+    """Report steps until they end, no row moves or the objective falls by under a share `tol`."""
     before, cut_short = float("inf"), False
     for iteration, step in enumerate(steps, 1):
         attempt.report(iteration, **step._asdict())

@@ -1,0 +1,91 @@
+"""k-center."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from covey.algorithm import Algorithm
+from covey.arrays import Ints
+from covey.centers.balls import cover_steps, farthest_first_steps
+from covey.centers.pairwise import nearest_rows
+from covey.centers.restarts import (
+    DEFAULT_CLUSTERS,
+    Attempt,
+    Clusters,
+    Restarts,
+    best_of,
+    noting,
+    restarts_for,
+)
+from covey.centers.steps import settle
+from covey.clustering import Clustering
+from covey.monitor import Monitor
+from covey.params import Param, Seed
+from covey.spaces.space import Space
+
+_RESTART_BUDGET = 5e5  # in rows × centres
+_OVERHEAD = 2_000  # of each centre, in rows
+
+
+@dataclass(frozen=True)
+class KCenter(Algorithm):
+    """The least distance within which every row has a centre, itself one of the rows.
+
+    Farthest-first comes within twice the best: Gonzalez (1985), doi:10.1016/0304-3975(85)90224-5.
+    For a given radius, the greedy cover of Hochbaum and Shmoys (1985), doi:10.1287/moor.10.2.180.
+    """
+
+    objective_name: ClassVar[str] = "Largest radius"
+
+    k: Clusters = DEFAULT_CLUSTERS
+    radius: Annotated[
+        float | None,
+        Param(
+            "Radius",
+            "If set, makes as many clusters as it takes to have every row this near a centre, "
+            "in the units of the scaled data.",
+            minimum=0,
+        ),
+    ] = None
+    recentre: Annotated[
+        bool,
+        Param(
+            "Recentre",
+            "Farthest-first picks outlying rows; this then moves each centre to its cluster's middle.",
+            advanced=True,
+            only_if=("radius", (None,)),
+        ),
+    ] = True
+    restarts: Restarts = None
+    seed: Seed = 0
+
+    def run(self, space: Space, monitor: Monitor) -> Clustering:
+        if self.radius is not None:
+            return self._cover(space, self.radius, monitor)
+        space.require_distinct(self.k)
+
+        def spread_out(attempt: Attempt) -> Clustering:
+            first = int(attempt.random.integers(len(space)))
+            return settle(farthest_first_steps(space, first, self.k, self.recentre), attempt)
+
+        room = _RESTART_BUDGET / (len(space) + _OVERHEAD) / self.k
+        count = restarts_for(self.restarts, room, 1, 20)
+        fit = best_of(count, spread_out, self.seed, monitor)
+        return noting(fit, "restarts", self.restarts, count)
+
+    def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
+        assert clustering.medoids is not None
+        return nearest_rows(space, clustering.medoids, fitted_count)
+
+    def _cover(self, space: Space, radius: float, monitor: Monitor) -> Clustering:
+        """The first start goes through the rows in order; any others shuffle them."""
+
+        def cover(attempt: Attempt) -> Clustering:
+            arrange = attempt.random.permutation if attempt.number else np.arange
+            return settle(cover_steps(space, arrange(len(space)), radius), attempt)
+
+        fit = best_of(
+            self.restarts or 1, cover, self.seed, monitor, merit=lambda fit: -fit.clusters
+        )
+        return noting(fit, "restarts", self.restarts, 1)

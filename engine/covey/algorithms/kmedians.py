@@ -1,0 +1,46 @@
+"""k-medians."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from covey.algorithm import Algorithm
+from covey.arrays import Ints
+from covey.centers.alternating import best_centers
+from covey.centers.medians import MedianRows
+from covey.centers.restarts import DEFAULT_CLUSTERS, Clusters, MaxIter, Restarts, centers_of
+from covey.centers.straight import straight_line_notices
+from covey.clustering import Clustering
+from covey.monitor import Monitor
+from covey.params import Seed
+from covey.spaces.space import Space
+
+
+@dataclass(frozen=True)
+class KMedians(Algorithm):
+    """The least sum of distances from rows to a centre that may lie anywhere.
+
+    The centre is the geometric median under Euclidean distance: Cooper (1964),
+    doi:10.1137/1006005. Under Manhattan it is each column's median: Bradley, Mangasarian and
+    Street (1997), "Clustering via concave minimization".
+    """
+
+    objective_name: ClassVar[str] = "Sum of distances"
+
+    k: Clusters = DEFAULT_CLUSTERS
+    restarts: Restarts = None
+    max_iter: MaxIter = 300
+    seed: Seed = 0
+
+    def run(self, space: Space, monitor: Monitor) -> Clustering:
+        space.require_distinct(self.k)
+        manhattan = space.metric == "manhattan"
+        rows = MedianRows(space.vectors(), manhattan)
+        fit = best_centers(rows, self.k, self.restarts, self.max_iter, self.seed, monitor)
+        unheeded = () if manhattan else straight_line_notices(space, "k-medians")
+        return fit.with_notices(*space.vector_notices(), *unheeded)
+
+    def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
+        later = MedianRows(space.vectors()[fitted_count:], space.metric == "manhattan")
+        return later.nearest(np.array(centers_of(clustering), np.float64))[0]

@@ -1,0 +1,105 @@
+"""k-medoids."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from covey.algorithm import Algorithm
+from covey.arrays import Ints
+from covey.centers.medoids import Medoids, swap_steps
+from covey.centers.pairwise import all_pairs_limit, contest_rows, nearest_rows, stored
+from covey.centers.restarts import (
+    DEFAULT_CLUSTERS,
+    Attempt,
+    Clusters,
+    Restarts,
+    best_of,
+    noting,
+    restarts_for,
+)
+from covey.centers.seeding import plus_plus
+from covey.centers.steps import Step, settle
+from covey.clustering import Clustering
+from covey.monitor import Monitor
+from covey.notice import Notice
+from covey.params import Param, Seed
+from covey.spaces.space import Space
+
+_RESTART_BUDGET = 2e7  # in pairs of rows
+_WORTH_A_THREAD = 700  # rows
+_SAMPLED_ROUNDS = 3
+_FEWEST_CANDIDATES = 8  # for each cluster
+
+
+@dataclass(frozen=True)
+class KMedoids(Algorithm):
+    """The least sum of distances from rows to their cluster's medoid, which is one of the rows.
+
+    FasterPAM: Schubert and Rousseeuw (2021), doi:10.1016/j.is.2021.101804. Large tables start from
+    the medoids of a sample, as in CLARA: Kaufman and Rousseeuw (1990).
+    """
+
+    objective_name: ClassVar[str] = "Sum of distances"
+
+    k: Clusters = DEFAULT_CLUSTERS
+    restarts: Restarts = None
+    candidates: Annotated[
+        int | None,
+        Param(
+            "Rows tried as medoids",
+            "Automatic tries every row, unless there are too many to compare all pairs.",
+            minimum=1,
+            advanced=True,
+        ),
+    ] = None
+    seed: Seed = 0
+
+    def run(self, space: Space, monitor: Monitor) -> Clustering:
+        space.require_distinct(self.k)
+        rows = contest_rows(space, self.k, np.random.default_rng(self.seed))
+        few, tried = stored(space, rows, monitor), self._tried(space)
+        count = restarts_for(self.restarts, _RESTART_BUDGET / len(few) ** 2, 4, 20)
+
+        def contest(attempt: Attempt) -> Clustering:
+            start = plus_plus(few.distances, np.ones(len(few)), self.k, attempt)
+            candidates = attempt.random.permutation(len(few))
+            return settle(swap_steps(Medoids(few, start), candidates, attempt.monitor), attempt)
+
+        def finish(attempt: Attempt) -> Clustering:
+            assert fit.medoids is not None
+            medoids = Medoids(space, rows[fit.medoids])
+            return settle(_steps_on_all(medoids, tried, attempt.monitor), attempt)
+
+        whole = few is space
+        listener = monitor if whole else monitor.quiet()
+        fit = best_of(count, contest, self.seed, listener, spread=len(few) > _WORTH_A_THREAD)
+        if not whole:
+            fit = best_of(1, finish, self.seed, monitor)
+        if len(rows) < len(space) > tried:
+            text = (
+                f"k-medoids used its sampled form: it started from {len(rows):,} of the "
+                f"{len(space):,} rows, and then tried the {tried:,} most promising as medoids. "
+                "Every row is with its nearest medoid, and counts in the sum of distances."
+            )
+            fit = noting(fit, "candidates", self.candidates, tried).with_notices(Notice(text))
+        return noting(fit, "restarts", self.restarts, count)
+
+    def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
+        assert clustering.medoids is not None
+        return nearest_rows(space, clustering.medoids, fitted_count)
+
+    def _tried(self, space: Space) -> int:
+        limit = all_pairs_limit(space)
+        affordable = len(space) if len(space) <= limit else limit**2 // 8 // len(space)
+        return min(self.candidates or max(affordable, _FEWEST_CANDIDATES * self.k), len(space))
+
+
+def _steps_on_all(medoids: Medoids, tried: int, monitor: Monitor) -> Iterator[Step]:
+    """Where only some rows are tried, they are chosen afresh once the medoids have moved."""
+    for _ in range(1 if tried == len(medoids.space) else _SAMPLED_ROUNDS):
+        before = medoids.rows.copy()
+        yield from swap_steps(medoids, medoids.likeliest(tried), monitor)
+        if (medoids.rows == before).all():
+            return

@@ -1,0 +1,101 @@
+"""k-prototypes, and k-modes."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from covey.algorithm import Algorithm
+from covey.arrays import Floats, Ints
+from covey.centers.alternating import best_centers
+from covey.centers.prototypes import MixedRows
+from covey.centers.restarts import (
+    DEFAULT_CLUSTERS,
+    Clusters,
+    MaxIter,
+    Restarts,
+    centers_of,
+    noting,
+)
+from covey.clustering import Clustering
+from covey.errors import CoveyError
+from covey.monitor import Monitor
+from covey.params import Param, Seed
+from covey.spaces.space import Mixed, Space
+
+
+@dataclass(frozen=True)
+class KPrototypes(Algorithm):
+    """Squared differences in the numbers, plus a cost for each category that differs.
+
+    With no numbers it is k-modes. Huang (1998), doi:10.1023/A:1009769707641.
+    """
+
+    objective_name: ClassVar[str] = "Total cost"
+
+    k: Clusters = DEFAULT_CLUSTERS
+    gamma: Annotated[
+        float | None,
+        Param(
+            "Weight of categories",
+            "What a differing category costs. Automatic is a typical number column's variance.",
+            above=0,
+            maximum=1e100,
+            advanced=True,
+        ),
+    ] = None
+    categorical: Annotated[
+        Ints | None,
+        Param(
+            "Category columns",
+            "For an array: the positions, from 0, of the columns that hold category codes.",
+            advanced=True,
+        ),
+    ] = None
+    restarts: Restarts = None
+    max_iter: MaxIter = 300
+    seed: Seed = 0
+
+    def run(self, space: Space, monitor: Monitor) -> Clustering:
+        space.require_distinct(self.k)
+        mixed = self._mixed(space)
+        gamma = self.gamma or _typical_variance(mixed.numbers)
+        rows = MixedRows(mixed, gamma, space.vectors())
+        fit = best_centers(rows, self.k, self.restarts, self.max_iter, self.seed, monitor)
+        fit = replace(fit, centers=rows.shown(centers_of(fit), fit.labels))
+        return noting(fit, "gamma", self.gamma, gamma).with_notices(*space.vector_notices())
+
+    def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
+        """By the nearest prototype, which is worked out again from the clusters' rows."""
+        rows = MixedRows(
+            self._mixed(space), self.gamma or clustering.chosen["gamma"], space.vectors()
+        )
+        fitted = rows.take(np.arange(fitted_count), rows.weights[:fitted_count])
+        labels = clustering.labels.astype(np.int32)
+        prototypes = fitted.recentred(
+            labels, fitted.at(np.unique(labels, return_index=True)[1]), True
+        )
+        return rows.nearest(prototypes)[0][fitted_count:]
+
+    def _mixed(self, space: Space) -> Mixed:
+        if space.mixed and self.categorical is None:
+            return space.mixed
+        points = space.vectors()
+        is_category = np.full(points.shape[1], space.metric in ("hamming", "jaccard"))
+        if self.categorical is not None and np.size(self.categorical):
+            try:
+                is_category[np.asarray(self.categorical)] = True
+            except IndexError:
+                raise CoveyError(
+                    "Category columns (categorical) must be positions from 0 to "
+                    f"{points.shape[1] - 1}."
+                ) from None
+        codes = np.empty((len(points), np.count_nonzero(is_category)), np.int32)
+        for place, column in enumerate(np.flatnonzero(is_category)):
+            codes[:, place] = np.unique(points[:, column], return_inverse=True)[1]
+        return Mixed(points[:, ~is_category], codes, np.ones(codes.shape[1]))
+
+
+def _typical_variance(numbers: Floats) -> float:
+    variances = (numbers - numbers[0]).var(axis=0, dtype=np.float64)
+    return float(np.median(variances[variances > 0])) if variances.any() else 1.0

@@ -1,0 +1,95 @@
+"""Multinomial mixtures."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from covey.algorithm import Algorithm
+from covey.arrays import Ints, Sparse
+from covey.centers.prototypes import cluster_means
+from covey.centers.restarts import DEFAULT_CLUSTERS, Clusters, MaxIter, Restarts
+from covey.clustering import Clustering
+from covey.errors import CoveyError
+from covey.memory import require_memory
+from covey.mixtures.counts import CountRows, likeliest
+from covey.mixtures.em import Effort, Tolerance, fit_mixture
+from covey.monitor import Monitor
+from covey.notice import Notice
+from covey.params import Param, Seed
+from covey.spaces.dense import DenseSpace
+from covey.spaces.space import Space
+from covey.wording import counted
+
+_MODELS_HELD = 40
+
+
+@dataclass(frozen=True)
+class MultinomialMixture(Algorithm):
+    """Each cluster is a distribution over the columns, from which its rows' counts are drawn.
+
+    Nigam, McCallum, Thrun and Mitchell (2000), doi:10.1023/A:1007692713085.
+    """
+
+    uses_row_weights: ClassVar[bool] = True
+    uses_counts: ClassVar[bool] = True
+    objective_name: ClassVar[str] = "Log-likelihood"
+
+    k: Clusters = DEFAULT_CLUSTERS
+    smoothing: Annotated[
+        float,
+        Param(
+            "Smoothing",
+            "A count added to every column in every cluster, so that nothing is impossible.",
+            above=0,
+            maximum=1e6,
+            advanced=True,
+        ),
+    ] = 0.01
+    restarts: Restarts = None
+    max_iter: MaxIter = 500
+    tol: Tolerance = 1e-5
+    seed: Seed = 0
+
+    def run(self, space: Space, monitor: Monitor) -> Clustering:
+        counts = _counts_of(space)
+        space.require_distinct(self.k)
+        size = 8 * self.k * (2 * len(space) + _MODELS_HELD * counts.shape[1])
+        require_memory(size, "This multinomial mixture", "Ask for fewer clusters.")
+        mixture = CountRows(counts, space.weights, self.k, self.smoothing)
+        fit = fit_mixture(
+            mixture, Effort(self.restarts, self.max_iter, self.tol, self.seed), monitor
+        )
+        if isinstance(space, DenseSpace):
+            means = cluster_means(space.vectors(), fit.labels, self.k, space.weights)
+            fit = replace(fit, centers=means)
+        if empty := int(np.count_nonzero(np.diff(counts.indptr) == 0)):
+            text = f"{counted(empty, 'row')} with no counts at all went to the largest cluster."
+            fit = fit.with_notices(Notice(text))
+        return fit
+
+    def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
+        return likeliest(_counts_of(space)[fitted_count:], clustering)
+
+
+def _counts_of(space: Space) -> Sparse:
+    from scipy.sparse import csr_array
+
+    if space.counts is not None:
+        given = space.counts
+    elif space.metric in ("cosine", "correlation", "mahalanobis", "great-circle", "gower"):
+        raise CoveyError("A multinomial mixture works on the counts themselves, with no distance.")
+    elif space.sparse is not None or isinstance(space, DenseSpace):
+        given = space.vectors() if space.sparse is None else space.sparse
+    else:
+        raise CoveyError(
+            "A multinomial mixture needs a table of counts, text or items. For a network or a "
+            "matrix, use spectral clustering or k-medoids."
+        )
+    counts = csr_array(given, dtype=np.float64)
+    if (counts.data < 0).any():
+        raise CoveyError(
+            "A multinomial mixture needs counts, and some values are negative. "
+            "Leave those columns out, or use a Gaussian mixture."
+        )
+    return counts

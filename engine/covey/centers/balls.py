@@ -1,0 +1,123 @@
+"""Covering rows with balls around some of them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.centers.pairwise import coordinates_of, distances_from
+from covey.centers.steps import Step
+from covey.errors import CoveyError
+from covey.kernels import kernel
+from covey.monitor import active_monitor
+from covey.quality.sampling import members
+from covey.spaces.space import Space
+from covey.wording import number
+
+MOST_BALLS = 10_000
+_STEP_GROWTH = 1.05  # with many balls, one step shows several
+_MOST_RECENTRINGS = 10
+_MOST_WITNESSES = 12
+
+
+class Balls:
+    """Centres, added one at a time, and each row's nearest."""
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.centres: list[int] = []
+        self.labels = np.zeros(len(space), np.int32)
+        self.gaps = np.full(len(space), np.inf)
+
+    def add(self, row: int) -> int:
+        """Make the row a centre; gives how many rows it takes."""
+        active_monitor().check()
+        line = distances_from(self.space, np.array([row]))[0]
+        line[row] = -1  # a centre keeps its own row, even if at no distance from another
+        self.centres.append(row)
+        return _claim(line, len(self.centres) - 1, self.labels, self.gaps)
+
+    def step(self, moved: int) -> Step:
+        radii, centres = np.zeros(len(self.centres)), np.array(self.centres)
+        np.maximum.at(radii, self.labels, self.gaps)
+        centers = coordinates_of(self.space, centres)
+        return Step(self.labels, centers, float(radii.max()), moved, centres, radii)
+
+
+def farthest_first_steps(space: Space, first: int, k: int, recentre: bool) -> Iterator[Step]:
+    balls = Balls(space)
+    farthest = (int(balls.gaps.argmax()) if place else first for place in range(k))
+    yield from _growing(balls, farthest)
+    for _ in range(_MOST_RECENTRINGS if recentre else 0):
+        better = Balls(space)
+        for centre, rows in zip(balls.centres, members(balls.labels), strict=True):
+            better.add(_most_central(space, rows, centre, balls.gaps[rows]))
+        if better.gaps.max() > balls.gaps.max() or better.centres == balls.centres:
+            return
+        yield better.step(max(int((better.labels != balls.labels).sum()), 1))
+        balls = better
+
+
+def cover_steps(space: Space, order: Ints, radius: float) -> Iterator[Step]:
+    """Centre a ball on each row, in `order`, that none covers yet."""
+    balls = Balls(space)
+
+    def uncovered() -> Iterator[int]:
+        place = 0
+        while (place := _next_uncovered(order, place, balls.gaps, radius)) < len(order):
+            if len(balls.centres) == MOST_BALLS:
+                raise CoveyError(
+                    f"A radius of {number(radius)} needs more than {MOST_BALLS:,} clusters. "
+                    "Choose a larger one."
+                )
+            yield int(order[place])
+
+    return _growing(balls, uncovered())
+
+
+def _growing(balls: Balls, centres: Iterator[int]) -> Iterator[Step]:
+    shown = moved = 0
+    for row in centres:
+        moved += balls.add(row)
+        if len(balls.centres) >= shown * _STEP_GROWTH:
+            yield balls.step(moved)
+            shown, moved = len(balls.centres), 0
+    if moved:
+        yield balls.step(moved)
+
+
+def _most_central(space: Space, rows: Ints, centre: int, gaps: Floats) -> int:
+    """The row whose farthest fellow is nearest, or one that is nearly so.
+
+    Distances to a few far rows bound every row's radius from below; the row of least bound is
+    measured, and its own farthest fellow tightens the bounds.
+    """
+    radius, bounds = gaps.max(), np.zeros(len(rows))
+    for _ in range(_MOST_WITNESSES):
+        active_monitor().check()
+        np.maximum(bounds, space.distances(rows[[gaps.argmax()]], rows)[0], out=bounds)
+        rival = bounds.argmin()
+        if bounds[rival] >= radius:
+            break
+        gaps = space.distances(rows[[rival]], rows)[0]
+        if gaps.max() < radius:
+            centre, radius = int(rows[rival]), gaps.max()
+    return centre
+
+
+@kernel
+def _claim(line: Floats, label: int, labels: Ints, gaps: Floats) -> int:
+    claimed = 0
+    for row in range(len(line)):
+        nearer = line[row] < gaps[row]
+        labels[row] = label if nearer else labels[row]
+        gaps[row] = line[row] if nearer else gaps[row]
+        claimed += nearer
+    return claimed
+
+
+@kernel
+def _next_uncovered(order: Ints, place: int, gaps: Floats, radius: float) -> int:
+    while place < len(order) and gaps[order[place]] <= radius:
+        place += 1
+    return place
