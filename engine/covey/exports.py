@@ -1,14 +1,11 @@
 """Taking a result back to the rows it came from."""
 
-from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from covey.arrays import Array, Ints
 from covey.clustering import UNPLACED
-from covey.data.table import Table
 from covey.data.writing import write_rows
 from covey.errors import CoveyError
 from covey.files import atomic_write
@@ -28,7 +25,7 @@ def write_labels(path: Path, run: Run, monitor: Monitor) -> None:
         _write_image(path, run)
     else:
         added = added_columns(run)
-        write_rows(path, making_room(run.dataset.table, added), added, run.dataset.source, monitor)
+        write_rows(path, run.dataset.table, added, run.dataset.source, monitor)
 
 
 def added_columns(run: Run, everything: bool = False) -> dict[str, Array]:
@@ -65,19 +62,6 @@ def label_columns(run: Run, labels: Ints, always_named: bool = False) -> dict[st
         named = np.array(names, object)[labels - UNPLACED]
         columns["cluster name"] = np.ma.masked_array(named, unplaced)
     return columns
-
-
-def making_room(table: Table, added: Mapping[str, Array]) -> Table:
-    """The table with other names for columns named like `added`, as in an earlier export."""
-    taken = {name.casefold() for name in (*table.names, *added)}
-    columns = []
-    for column in table.columns:
-        name = column.name
-        while column.name.casefold() in added and name.casefold() in taken:
-            name += " (earlier)"
-        taken.add(name.casefold())
-        columns.append(column if name == column.name else replace(column, name=name))
-    return replace(table, columns=tuple(columns))
 
 
 def _write_tree(path: Path, run: Run) -> None:

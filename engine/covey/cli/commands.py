@@ -5,6 +5,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,10 @@ def _run(arguments: Namespace) -> None:
     run = _result(arguments, monitor)
     if arguments.out:
         write_labels(arguments.out, run, monitor)
+    if arguments.save or arguments.report:
+        from covey.quality.profiles import suggested_names
+
+        run = replace(run, names=suggested_names(run, monitor))
     if arguments.save:
         from covey.project import Project, save_project
 

@@ -15,12 +15,9 @@ from covey.errors import CoveyError
 from covey.params import build, settings_of, values_of
 from covey.prepare.planning import plan_columns
 from covey.prepare.roles import DESCRIBES
-from covey.prepare.settings import Comparison, Preparation, RowFilter
+from covey.prepare.settings import INPUT_SETTINGS, Comparison, Preparation, RowFilter
 from covey.recipe import Recipe
 from covey.wording import listed
-
-INPUT_SETTINGS = ("text", "network", "image")
-"""The parts of a `Preparation` whose settings `--set` reaches too."""
 
 _CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|==|=|<|>|(?<=\s)contains(?=\s))\s*(.*)", re.DOTALL)
 _PRESENCE = re.compile(r"(.+?)\s+(missing|present)()")

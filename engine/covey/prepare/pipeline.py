@@ -56,6 +56,10 @@ def _fitted_to(
     if preparation.metric:
         metric = metric_named(preparation.metric)
         preparation = replace(preparation, metric=None if metric == PRECOMPUTED else metric)
+    if isinstance(teacher := getattr(algorithm, "labels", None), str) and teacher:
+        others = [each.name for each in preparation.columns if each.role == "label"]
+        preparation = preparation.with_columns(*others, role="ignore")
+        preparation = preparation.with_columns(dataset.described.column(teacher).name, role="label")
     if algorithm is None or dataset.kind != "table":
         return preparation
     if algorithm.uses_counts:

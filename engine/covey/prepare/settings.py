@@ -12,6 +12,9 @@ Role = Literal["use", "label", "name", "weight", "ignore"]
 Scale = Literal["auto", "none", "standard", "robust", "range"]
 Comparison = Literal["=", "!=", "<", "<=", ">", ">=", "contains", "missing", "present"]
 
+INPUT_SETTINGS = ("text", "network", "image")
+"""The fields of a `Preparation` that have settings of their own."""
+
 
 @dataclass(frozen=True)
 class ColumnChoice:

@@ -1,0 +1,36 @@
+"""Whether a stored result fits its rows. Kernels index with it, and do not check bounds."""
+
+import numpy as np
+
+from covey.arrays import Array, Floats
+from covey.clustering import NOISE, PER_CLUSTER, PER_ROW, Clustering
+
+
+def require_consistent(clustering: Clustering, rows: int) -> None:
+    """Raise `ValueError` unless every array has the length, and every index the range, it must."""
+    _require(_within(clustering.labels, NOISE, rows) and clustering.sizes.all())
+    for names, length in ((PER_ROW, rows), (PER_CLUSTER, clustering.clusters)):
+        for name in names:
+            _require((values := getattr(clustering, name)) is None or len(values) == length)
+    for indices in (clustering.medoids, clustering.ordering):
+        _require(indices is None or _within(indices, 0, rows))
+    _require(clustering.linkage is None or _is_tree(clustering.linkage, rows))
+    if (condensed := clustering.condensed_tree) is not None:
+        _require(_within(condensed[:, :2].astype(np.int64), 0, 2 * rows + 1))
+
+
+def _is_tree(linkage: Floats, rows: int) -> bool:
+    children = linkage[:, :2].astype(np.int64)
+    made_earlier = children.max(axis=1) < rows + np.arange(rows - 1)
+    each_once = np.array_equal(np.sort(children, axis=None), np.arange(2 * rows - 2))
+    sizes = np.concatenate((np.ones(rows), linkage[:, 3]))
+    return bool(each_once and made_earlier.all() and (sizes[children].sum(1) == sizes[rows:]).all())
+
+
+def _within(indices: Array, low: int, high: int) -> bool:
+    return indices.dtype.kind == "i" and bool(((indices >= low) & (indices < high)).all())
+
+
+def _require(holds: object) -> None:
+    if not holds:
+        raise ValueError("a result does not fit its rows")

@@ -1,0 +1,29 @@
+"""What a project holds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from covey.dataset import Dataset
+from covey.prepare.settings import Preparation
+from covey.recipe import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    dataset: Dataset
+    preparation: Preparation
+    """The choices on show, which may have changed since the last run."""
+    runs: Sequence[Run] = ()
+    """Oldest first. Each has its own dataset, which may be the file read or shaped differently."""
+    current: int | None = -1
+    """The index of the run on show, if any."""
+    notes: Sequence[str] = ()
+    """What the history says of each run."""
+    window: Mapping[str, Any] = field(default_factory=dict)
+    """The views' settings, as JSON values."""
+
+    @property
+    def run(self) -> Run | None:
+        """The run on show, or else the latest."""
+        return self.runs[-1 if self.current is None else self.current] if self.runs else None

@@ -1,0 +1,157 @@
+import io
+import json
+import random
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from covey.assign import assign
+from covey.edits import merged
+from covey.errors import CoveyError
+from covey.monitor import Monitor
+from covey.prepare import roles
+from covey.prepare.reshape import grouped
+from covey.prepare.settings import Preparation, RowFilter
+from covey.project import Project, load_project, save_project
+from covey_resources import SAMPLES
+from tests.runs import opened, run_of, sample
+
+SAVED = Path(__file__).parent / "saved"
+
+
+def reopened(project, folder):
+    save_project(folder / "a.covey", project, Monitor())
+    return load_project(folder / "a.covey", Monitor())
+
+
+def assert_same_run(found, expected):
+    assert (found.recipe, found.names, found.edits) == (
+        expected.recipe,
+        expected.names,
+        expected.edits,
+    )
+    assert found.notices == expected.notices
+    assert found.prepared.columns == expected.prepared.columns
+    np.testing.assert_array_equal(found.labels, expected.labels)
+    np.testing.assert_array_equal(found.prepared.space.vectors(), expected.prepared.space.vectors())
+    for name in type(found.clustering).__dataclass_fields__.keys() - {"candidates", "restart"}:
+        np.testing.assert_equal(getattr(found.clustering, name), getattr(expected.clustering, name))
+    assert list(map(vars, found.clustering.candidates)) == list(
+        map(vars, expected.clustering.candidates)
+    )
+
+
+@pytest.fixture
+def saved(tmp_path):
+    dataset = opened(sample("Iris"))
+    project = Project(dataset, Preparation(), [run_of(dataset, "agnes", k=3)])
+    save_project(tmp_path / "iris.covey", project, Monitor())
+    return tmp_path / "iris.covey"
+
+
+def rewrite(path, change):
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    manifest = json.loads(members["project.json"])
+    change(manifest, members)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in (members | {"project.json": json.dumps(manifest)}).items():
+            archive.writestr(name, content)
+
+
+def test_everything_comes_back_without_the_original_file(tmp_path):
+    source = tmp_path / "penguins.csv"
+    source.write_bytes(sample("Penguins").read_bytes())
+    dataset = opened(source)
+    chosen = Preparation(filters=(RowFilter("year", ">", "2007"),), left_out=(60,), scale="robust")
+    chosen = chosen.with_columns("sex", role="use", weight=0.5)
+    runs = [
+        replace(run_of(dataset, "gmm", chosen, k=3), names={1: "<b>=1+1 企鹅"}),
+        merged(run_of(dataset, "kmeans", k=4), [0, 2]),
+        run_of(dataset, "hdbscan"),
+        run_of(dataset, "auto"),
+        run_of(grouped(dataset, "island"), "agnes", k=2),
+    ]
+    source.unlink()
+    found = reopened(Project(dataset, chosen, runs, 1, ["", "merged"], {"view": "map"}), tmp_path)
+    assert (found.preparation, found.current, found.window) == (chosen, 1, {"view": "map"})
+    assert found.notes[:3] == ["", "merged", ""]
+    assert found.dataset is found.runs[0].dataset and found.dataset.source == source
+    for ours, theirs in zip(found.dataset.table.columns, dataset.table.columns, strict=True):
+        assert (ours.type, ours.series().to_list()) == (theirs.type, theirs.series().to_list())
+    for pair in zip(found.runs, runs, strict=True):
+        assert_same_run(*pair)
+    assert str(tmp_path).encode() not in zipfile.ZipFile(tmp_path / "a.covey").read("project.json")
+
+
+@pytest.mark.parametrize("each", SAMPLES, ids=lambda each: each.title)
+def test_every_kind_of_input_comes_back(each, tmp_path):
+    run = run_of(opened(each.path), k=3)
+    assert_same_run(reopened(Project(run.dataset, Preparation(), [run]), tmp_path).run, run)
+
+
+def test_changed_defaults_do_not_change_a_saved_run(saved, monkeypatch):
+    before = load_project(saved, Monitor()).run
+    monkeypatch.setattr(roles, "_by_itself", lambda column, for_text: ("ignore", "unfashionable"))
+    monkeypatch.setattr("covey.prepare.tabular._scaling_method", lambda *_: "range")
+    assert_same_run(load_project(saved, Monitor()).run, before)
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("*.covey")), ids=lambda path: path.stem)
+def test_projects_saved_by_earlier_releases_open_whole(path):
+    expected = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
+    project = load_project(path, Monitor())
+    assert project.window == expected["window"]
+    for run, facts in zip(project.runs, expected["runs"], strict=True):
+        assert run.recipe.method.name == facts["method"]
+        assert list(run.prepared.columns) == facts["columns"]
+        assert run.sizes.tolist() == facts["sizes"]
+        assert [run.name_of(label) for label in range(len(run.sizes))] == facts["names"]
+        np.testing.assert_allclose(
+            run.prepared.space.distances_from(0)[:8], facts["distances"], atol=1e-5
+        )
+        if run.prepared.extend:
+            np.testing.assert_array_equal(assign(run, run.dataset, Monitor()).labels, run.labels)
+
+
+def test_damage_anywhere_is_reported_or_harmless(saved):
+    whole, labels = saved.read_bytes(), load_project(saved, Monitor()).run.labels
+    dice = random.Random(0)
+    for attempt in range(150):
+        damaged = bytearray(whole[: dice.randrange(len(whole))] if attempt % 10 == 0 else whole)
+        if damaged:
+            damaged[dice.randrange(len(damaged))] ^= 1 << dice.randrange(8)
+        saved.write_bytes(damaged)
+        try:
+            np.testing.assert_array_equal(load_project(saved, Monitor()).run.labels, labels)
+        except CoveyError as refusal:
+            assert "iris.covey" in str(refusal)
+        assert saved.read_bytes() == damaged
+
+
+@pytest.mark.parametrize(
+    ("field", "values"),
+    [
+        ("labels", np.zeros(3, np.int32)),
+        ("labels", np.full(150, 10**6)),
+        ("labels", np.array([{}] * 150)),
+        ("linkage", np.full((149, 4), 1e6)),
+    ],
+)
+def test_arrays_that_do_not_fit_are_refused(saved, field, values):
+    def change(manifest, members):
+        np.save(content := io.BytesIO(), values)
+        members[manifest["runs"][0]["clustering"]["arrays"][field]] = content.getvalue()
+
+    rewrite(saved, change)
+    with pytest.raises(CoveyError, match="damaged"):
+        load_project(saved, Monitor())
+
+
+def test_a_newer_format_asks_for_an_update(saved):
+    rewrite(saved, lambda manifest, _: manifest.update(format=99))
+    with pytest.raises(CoveyError, match="newer Covey"):
+        load_project(saved, Monitor())
