@@ -227,9 +227,9 @@ def test_hdbscan_makes_one_cluster_only_if_allowed():
         (HDBSCAN(5), {"min_cluster_size": 60}),
         (HDBSCAN(), {"selection": "leaf"}),
         (OPTICS(), {"xi": 0.03}),
-        (OPTICS(eps=1), {"eps": None}),
+        (OPTICS(eps=0.2), {"eps": None}),
         (DBSCAN(1), {"eps": 0.3}),
-        (DBSCAN(1), {"eps": None}),
+        (DBSCAN(0.2), {"eps": None}),
     ],
 )
 def test_adjusting_gives_what_a_fresh_run_would(method, changes):

@@ -60,7 +60,7 @@ class DENCLUE(Algorithm):
             maximum=1,
             advanced=True,
         ),
-    ] = 0.2
+    ] = 0.3
     max_iter: Annotated[
         int, Param("Most steps", "Climbing ends after this many.", minimum=1, advanced=True)
     ] = 300
@@ -93,6 +93,7 @@ class DENCLUE(Algorithm):
         )
         hills = hills._replace(peaks=hills.peaks * bandwidth + origin)
         reached = np.append(reached, NOISE)[sources.stand_ins]
+        lowest = suggested_min_density(hills.heights[reached], sources.row_weight)
         climbed = Clustering(
             unlabelled,
             iterations=steps,
@@ -100,7 +101,7 @@ class DENCLUE(Algorithm):
                 **hills._asdict(),
                 "reached": reached,
                 "bandwidth": np.array(bandwidth),
-                "suggested": np.array(suggested_min_density(hills, reached, sources.row_weight)),
+                "suggested": np.array(lowest),
             },
         )
         grouped = self._group(space, climbed, monitor)

@@ -1,4 +1,4 @@
-"""The peaks of a density, the passes between them, and their grouping. Lengths are in bandwidths."""
+"""The peaks of a density, and the passes that may join them. Lengths are in bandwidths."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -2,30 +2,86 @@
 
 import math
 
+import numpy as np
+
+from covey.arrays import Floats
+from covey.density.condensing import condense
+from covey.monitor import Monitor
+from covey.neighbors.nearest import kth_distances
+from covey.neighbors.spanning import MutualTree
 from covey.spaces.space import Space
+from covey.trees.linkage import linkage_from_edges
+
+_USUAL = 5
+_CURVE_POINTS = 20  # fewer values than this have no knee to speak of
+_STEADY = 1.2
+_PAST_THE_KNEE = 2.0
+_BANDWIDTH_PROBES = 1000
+_LONE_ROWS = 2
+_SHARE_OF_USUAL_PEAK = 0.05
 
 
 def suggested_cluster_size(rows: int) -> int:
-    return max(min(5, rows // 2), 2, round(math.sqrt(rows)))
+    return max(_usual_for(rows), round(math.sqrt(rows)))
 
 
 def suggested_min_samples(space: Space) -> int:
-    return 5
+    """Five, and slowly more: among many rows, chance alone makes small clumps."""
+    return max(_usual_for(len(space)), round(math.log(len(space))) - 3)
 
 
-def suggested_radius(tree) -> float:
-    import numpy as np
+def suggested_radius(tree: MutualTree) -> float:
+    """The knee of the k-distance curve, moved to where the sizeable clusters hold steady.
 
-    return float(np.quantile(tree.core_distances, 0.97)) or 1.0
+    The knee alone breaks up the sparsest cluster, or joins those that nearly touch.
+    """
+    # Repeats say nothing of the scale: rounded values would each become a cluster.
+    curve = np.sort(tree.core_distances[tree.core_distances > 0])
+    if len(curve) < min(_CURVE_POINTS, len(tree.core_distances)):
+        curve = tree.lengths[tree.lengths > 0]
+        if len(curve) < _CURVE_POINTS:
+            return float(curve[0]) / 2 if len(curve) else 1.0
+    knee = float(curve[np.argmax(np.linspace(curve[0], curve[-1], len(curve)) - curve)])
+    steady = _steadiest_range(tree, curve[len(curve) // 2])
+    return float(np.clip(knee * _PAST_THE_KNEE, *steady)) if steady else knee
 
 
-def suggested_bandwidth(space, monitor) -> float:
-    import numpy as np
+def suggested_bandwidth(space: Space, monitor: Monitor) -> float:
+    """Half the usual distance within which a row has √n others.
 
-    from covey.neighbors.nearest import kth_distances
+    Rules built on the overall spread, such as Scott's, blur clusters that lie far apart.
+    """
+    probes = np.arange(0, len(space), -(-len(space) // _BANDWIDTH_PROBES))
+    rank = math.isqrt(len(space)) + 1
+    while not (reach := np.median(kth_distances(space, rank, monitor, probes))):
+        rank *= 2  # most rows have that many repeats
+    if reach == np.inf:
+        reach = space.distances_from(0).max() / 2
+    return float(reach) / 2 or 1.0
 
-    return float(np.median(kth_distances(space, int(len(space) ** 0.5) + 1, monitor))) / 2 or 1.0
+
+def suggested_min_density(heights: Floats, row_weight: float) -> float:
+    """Above what a lone row or two can raise. `heights` holds the peak of each row."""
+    return max(_LONE_ROWS * row_weight, _SHARE_OF_USUAL_PEAK * float(np.median(heights)))
 
 
-def suggested_min_density(hills, reached, row_weight) -> float:
-    return 2.0
+def _usual_for(rows: int) -> int:
+    return min(_USUAL, max(rows // 3, 2))
+
+
+def _steadiest_range(tree: MutualTree, least: float) -> tuple[float, float] | None:
+    """The widest range of radii above `least` in which no sizeable clusters merge.
+
+    Width is a ratio, and counts for more the more clusters there are.
+    """
+    size = suggested_cluster_size(len(tree.core_distances))
+    clusters = condense(linkage_from_edges(tree.pairs, tree.lengths), size)
+    merging, forming = np.sort(1 / clusters.births[1:]), np.sort(1 / clusters.deaths())
+    highs = np.unique(merging[merging > least])
+    lows = np.append(least, highs)[:-1]
+    middles = (lows + highs) / 2
+    counts = np.searchsorted(forming, middles) - np.searchsorted(merging, middles)
+    merits = np.log(highs / lows) * np.log(np.maximum(counts, 1)) * (highs > _STEADY * lows)
+    if not merits.any():
+        return None
+    return lows[merits.argmax()] * 1.001, highs[merits.argmax()] * 0.999
