@@ -1,43 +1,108 @@
-"""Deciding what a column holds."""
+"""A column of a given type, and its values to and from text."""
 
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from covey.arrays import Floats
+from covey.data.categories import levels_of
+from covey.data.cells import OTHER, Cells
+from covey.data.content import Variable
+from covey.data.dates import dates, dates_of_numbers, written
+from covey.data.numerals import numerals
+from covey.data.options import ReadOptions
 from covey.data.table import Column, ColumnType
+from covey.data.inference import typed
 from covey.errors import CoveyError
+from covey.monitor import Monitor
 from covey.wording import number
+
+_LEADING_SIGNS = ("$", "£", "€", "¥", "₹")
 
 
 def column_from_cells(name: str, cells: pl.Series) -> Column:
-    cells = cells.cast(pl.String)
-    missing = cells.fill_null("").is_in(["", "NA"]).to_numpy()
-    column = retyped(Column(name, "text", cells, missing), "number")
-    if column.missing.sum() == missing.sum():
-        return column
-    column = replace(column, missing=missing, numbers=None)
-    return retyped(column, "category" if cells.n_unique() <= len(cells) / 2 else "text")
+    """A column typed as it would be if read from a file."""
+    variable = Variable(name, Cells.of_texts(cells.cast(pl.String)))
+    return typed([variable], ReadOptions(), Monitor()).columns[0]
 
 
 def retyped(column: Column, type: ColumnType) -> Column:
-    cells = column.series()
+    """The same cells as another type. Those that cannot be of that type count as missing."""
+    if type == column.type:
+        return column
+    bare = replace(column, type=type, numbers=None, codes=None, levels=(), reason="")
     if type in ("number", "date"):
-        numbers = cells.cast(pl.Float64, strict=False).to_numpy()
-        return Column(column.name, type, cells, np.isnan(numbers), numbers)
-    if type != "category":
-        return Column(column.name, type, cells, column.missing)
-    levels = sorted(cells.filter(~column.missing).unique())
-    codes = cells.cast(pl.Enum(levels), strict=False).to_physical().cast(pl.Int32).fill_null(-1)
-    return Column(column.name, type, cells, column.missing, None, codes.to_numpy(), tuple(levels))
+        numbers = _as_numbers(column) if type == "number" else _as_days(column)
+        return replace(bare, numbers=numbers, missing=np.isnan(numbers))
+    texts, missing = column.series(), column.missing
+    if column.numbers is not None:  # words that were stray among numbers are values now
+        missing = missing & (Cells.of_texts(texts).forms != OTHER)
+    if type == "category":
+        levels = levels_of(_one_spelling_each(column, texts), missing)
+        return replace(bare, missing=missing, codes=levels.codes, levels=levels.names)
+    numbers = column.numbers if type == "identifier" and column.type == "number" else None
+    return replace(bare, missing=missing, numbers=numbers)
 
 
 def parse_value(column: Column, text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        raise CoveyError(f"“{text}” is not a number.") from None
+    """A number or date typed by the user, read as the column's cells are."""
+    typed_in = pl.Series([text], dtype=pl.String)
+    if column.type == "date":
+        found = dates(typed_in)
+        value = found.under(found.order() or column.date_order)[0]
+        if np.isnan(value):
+            raise CoveyError(f"“{text}” is not a date. Write it like 2024-12-31.")
+    else:
+        values = numerals(Cells.of_texts(typed_in))
+        value = values.under(values.mark() or column.decimal)[0]
+        if not np.isfinite(value):
+            raise CoveyError(f"“{text}” is not a number.")
+    return float(value)
 
 
 def format_value(column: Column, value: float) -> str:
-    return number(value)
+    """A value, such as a mean, as it reads in a sentence: with its unit, or as a date."""
+    if not np.isfinite(value):
+        return "missing"
+    if column.type == "date":
+        spread = np.nanmax(days) - np.nanmin(days) if (days := _some_days(column)).size else np.inf
+        return written(round(value * 1440) / 1440 if spread < 7 else np.floor(value))
+    if column.unit.endswith(_LEADING_SIGNS):
+        return f"{'-' * bool(value < 0)}{column.unit}{number(abs(value))}"
+    return f"{number(value)}{'' if column.unit in ('', '%', '‰', '°') else ' '}{column.unit}"
+
+
+def _some_days(column: Column) -> Floats:
+    days = np.asarray(column.numbers)[:: len(column) // 1000 + 1]
+    return days[~np.isnan(days)] if (days % 1 > 0).any() else days[:0]
+
+
+def _as_numbers(column: Column) -> Floats:
+    if column.numbers is not None:
+        return column.numbers
+    if column.level_values and column.codes is not None:
+        return np.array([*column.level_values, np.nan])[column.codes]
+    found = numerals(Cells.of_texts(column.series()))
+    numbers = found.under(found.mark() or column.decimal)
+    if column.codes is not None and len(column.levels) == 2 and np.isnan(numbers).all():
+        numbers = column.codes.astype(np.float64)  # no and yes, false and true
+    return np.where(column.missing | np.isinf(numbers), np.nan, numbers)
+
+
+def _as_days(column: Column) -> Floats:
+    if column.numbers is not None:
+        return dates_of_numbers(column.numbers)
+    found = dates(column.series())
+    return np.where(column.missing, np.nan, found.under(found.order() or column.date_order))
+
+
+def _one_spelling_each(column: Column, texts: pl.Series) -> pl.Series:
+    """1 and 1.0 are one category of a number column; 042 and 0042 are two of an identifier."""
+    if column.type != "number":
+        return texts
+    frame = pl.DataFrame({"text": texts, "value": pl.Series(column.numbers, nan_to_null=True)})
+    first = pl.col("text").first().over("value")
+    return frame.select(
+        pl.when(pl.col("value").is_null()).then("text").otherwise(first)
+    ).to_series()

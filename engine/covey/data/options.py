@@ -50,7 +50,10 @@ class ReadOptions:
         Param(
             "Dates",
             "Whether 01/02/2024 is 1 February or January 2.",
-            captions={"day-first": "Day first (31/12/2024)", "month-first": "Month first (12/31/2024)"},
+            captions={
+                "day-first": "Day first (31/12/2024)",
+                "month-first": "Month first (12/31/2024)",
+            },
         ),
     ] = None
     missing: Annotated[

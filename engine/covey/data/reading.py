@@ -1,33 +1,109 @@
 """Reading a table from a file or a paste."""
 
-import gzip
+import re
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-import polars as pl
-
-from covey.data.columns import column_from_cells
+from covey.data import limits
+from covey.data.content import Content
+from covey.data.formats.arff import read_arff
+from covey.data.formats.delimited import read_delimited
+from covey.data.formats.parquet import read_parquet
+from covey.data.formats.records import read_records
+from covey.data.formats.spreadsheets import OLD_EXCEL_MARK, read_spreadsheet
+from covey.data.formats.statistics import read_statistics, statistics_format
+from covey.data.formats.web_page import read_web_page
+from covey.data.grid import Grid
+from covey.data.inference import typed
+from covey.data.layout import lay_out
 from covey.data.options import ReadOptions
+from covey.data.source import ZIP_MARK, Source, decode, read_bytes, refusing
 from covey.data.table import Table
 from covey.dataset import Dataset
+from covey.errors import CoveyError
 from covey.monitor import Monitor
+from covey.notice import Notice
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".gz")
+__all__ = ["TABLE_SUFFIXES", "decode", "read_bytes", "read_table"]
 
+TABLE_SUFFIXES = (
+    ".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".gz", ".bz2", ".xz", ".zip", ".xlsx", ".xlsm",
+    ".xls", ".ods", ".parquet", ".json", ".jsonl", ".ndjson", ".sav", ".zsav", ".por", ".dta",
+    ".sas7bdat", ".xpt", ".arff",
+)  # fmt: skip
 
-def read_bytes(path: Path) -> bytes:
-    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-
-
-def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
-    return data.decode(encoding or "utf-8-sig"), encoding or "utf-8"
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]]|\[\s*-?[\d.]+\s*,)')
+_ARFF = re.compile(r"(?:\s++|%[^\n]*+)*+@relation", re.IGNORECASE)
+_MARKUP = re.compile(r"\s*<(!doctype|html|table|head|meta|body|div|style|\?xml)", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
 def read_table(source: Path | bytes, options: ReadOptions, monitor: Monitor) -> Dataset:
+    """The table in a file or in pasted text. The format is told by the content, not the name."""
     path = source if isinstance(source, Path) else None
-    data = read_bytes(source) if isinstance(source, Path) else source
-    separator = max(",;\t", key=lambda each: data[:1000].count(each.encode()))
-    frame = pl.read_csv(data, infer_schema=False, separator=separator)
-    table = Table(tuple(column_from_cells(each.name, each) for each in frame))
-    reading = ReadOptions("table", None, "utf-8", separator, 1, 0, 0, "point")
-    return Dataset(path.name if path else "Pasted data", "table", table, source=path, reading=reading)
+    with refusing(source):
+        monitor.stage("Reading the file")
+        content = _content(Source(source, monitor), options, monitor.part(0, 0.85))
+        reading = replace(
+            options,
+            kind="table",
+            sheet=content.sheet,
+            encoding=content.encoding,
+            separator=content.separator,
+        )
+        variables, notices = content.data, content.notices
+        if isinstance(variables, Grid):
+            layout = lay_out(variables, reading, monitor)
+            variables, reading, notices = layout.variables, layout.reading, notices + layout.notices
+        if not variables or not len(variables[0].cells):
+            raise CoveyError("It has no rows.")
+        found = typed(variables, reading, monitor.part(0.85, 1))
+    return Dataset(
+        path.name if path else "Pasted data",
+        "table",
+        Table(found.columns, notices + found.notices),
+        source=path,
+        reading=replace(reading, decimal=found.decimal, dates=found.dates),
+        sheets=content.sheets,
+    )
+
+
+def _content(source: Source, options: ReadOptions, monitor: Monitor) -> Content:
+    if source.start.startswith((ZIP_MARK, OLD_EXCEL_MARK)):
+        return read_spreadsheet(source.read(), options, monitor)
+    if source.start.startswith(b"PAR1") and b"\0" in source.start:
+        return read_parquet(source.read(), monitor)
+    if package := statistics_format(source.start):
+        return read_statistics(source.read(), package, options, monitor)
+    pieces, encoding = source.text(options.encoding)
+    start = next(pieces, "")
+    text = chain([start], pieces)
+    controls = len(_CONTROL.findall(start[:4000]))
+    if (
+        start.startswith("%PDF")
+        or controls > max(len(start[:4000]) * 0.04, 2)
+        and not _is_padded(start)
+    ):
+        raise CoveyError(
+            "It is not a table in a format that Covey knows. Save it as CSV or xlsx or, "
+            "if it is text, choose its encoding."
+        )
+    if _ARFF.match(start):
+        content = read_arff("".join(text), monitor)
+    elif options.separator is None and (_JSON.match(start) or _MARKUP.match(start)):
+        limits.check_size(source.size, limits.MOST_MARKUP_BYTES)
+        read = read_records if _JSON.match(start) else read_web_page
+        content = read("".join(text), options, monitor)
+    else:
+        content = read_delimited(text, source.lines, options, monitor)
+    if "\ufffd" in start:
+        doubt = f"Some letters could not be read as {encoding} and show as �. Try another encoding."
+        content = replace(content, notices=(*content.notices, Notice(doubt)))
+    return replace(content, encoding=encoding)
+
+
+def _is_padded(start: str) -> bool:
+    """Whether the only odd characters are the runs of NUL that fixed-width exports leave."""
+    sample = start[:4000]
+    return "\n" in sample and not _CONTROL.search(re.sub(r"\0+(?=[\0,;\t\"|\r\n]|$)", "", sample))

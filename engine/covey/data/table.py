@@ -8,6 +8,9 @@ import numpy as np
 import polars as pl
 
 from covey.arrays import Floats, Ints, Mask
+from covey.data.cells import Cells
+from covey.data.names import tidy_name
+from covey.data.options import DateOrder, DecimalMark
 from covey.errors import CoveyError
 from covey.notice import Notice
 from covey.wording import listed
@@ -21,7 +24,7 @@ class Column:
 
     name: str
     type: ColumnType
-    cells: pl.Series
+    cells: pl.Series | Cells
     missing: Mask
     numbers: Floats | None = None
     """For a number or a date (days since 1970), and an identifier written as a number: float64,
@@ -32,25 +35,32 @@ class Column:
     description: str = ""
     """A statistics package's variable label."""
     unit: str = ""
-    """The percent or currency sign that the cells carry."""
+    """The percent sign, currency or unit that the cells carry."""
     reason: str = ""
     """For an identifier, why it is one: "it counts the rows"."""
+    level_values: tuple[float, ...] = ()
+    """For a category made of value labels: the code behind each level."""
+    decimal: DecimalMark = "point"
+    date_order: DateOrder = "day-first"
 
     def __len__(self) -> int:
         return len(self.missing)
 
     def series(self) -> pl.Series:
         """Every cell as typed, as text; null where empty."""
-        return self.cells
+        return self.cells.series() if isinstance(self.cells, Cells) else self.cells
 
     def texts(self, rows: Ints | Sequence[int]) -> list[str]:
         """Some cells as typed; "" where empty."""
-        return self.cells.gather(np.asarray(rows, np.int64)).fill_null("").to_list()
+        wanted = np.asarray(rows, np.int64)
+        if isinstance(self.cells, Cells):
+            return self.cells.texts(wanted)
+        return self.cells.gather(wanted).fill_null("").to_list()
 
-    def take(self, rows: Ints) -> "Column":
+    def take(self, rows: Ints | slice) -> "Column":
         return replace(
             self,
-            cells=self.cells.gather(rows),
+            cells=self.cells.gather(rows) if isinstance(self.cells, Cells) else self.cells[rows],
             missing=self.missing[rows],
             numbers=None if self.numbers is None else self.numbers[rows],
             codes=None if self.codes is None else self.codes[rows],
@@ -58,9 +68,9 @@ class Column:
 
     @staticmethod
     def of_numbers(name: str, numbers: Floats) -> "Column":
-        values = np.asarray(numbers, np.float64)
-        cells = pl.Series(values, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
-        return Column(name, "number", cells, np.isnan(values), values)
+        """A number column. Its text is made only when asked for."""
+        cells = Cells.of_numbers(numbers)
+        return Column(name, "number", cells, np.isnan(cells.numbers), cells.numbers)
 
     @staticmethod
     def of_texts(name: str, texts: Sequence[str], type: ColumnType = "text") -> "Column":
@@ -99,4 +109,4 @@ class Table:
 
 
 def _folded(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return tidy_name(name).casefold()

@@ -1,0 +1,73 @@
+"""A column's different values, with spellings of the same one brought together."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from covey.arrays import Ints, Mask
+from covey.data.cells import trimmed
+
+_TRUTHS = dict.fromkeys(("true", "yes", "y", "t", "wahr", "ja", "vrai", "oui"), "yes")
+_TRUTHS |= dict.fromkeys(("false", "no", "n", "f", "falsch", "nein", "faux", "non"), "no")
+_MOST_TO_COMPARE = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    codes: Ints
+    names: tuple[str, ...]
+    merged: list[tuple[str, str]]
+    """Spellings, each with the visibly different one that it was taken for."""
+
+
+def levels_of(texts: pl.Series, missing: Mask) -> Levels:
+    """Each level is named by its commonest spelling; they are in natural order, 2 before 10."""
+    bare = trimmed(texts).rename("text")
+    tally = bare.filter(~missing).value_counts().sort("count", "text", descending=[True, False])
+    spellings, counts = tally["text"].to_list(), tally["count"].to_list()
+    if len(spellings) > _MOST_TO_COMPARE:
+        usual, names = spellings, tally["text"].sort().to_list()
+    else:
+        usual = _usual_spellings(spellings, counts)
+        names = sorted(set(usual), key=_natural_order)
+    places = {name: index for index, name in enumerate(names)}
+    indexes = pl.Series([places[name] for name in usual], dtype=pl.Int32)
+    codes = bare.replace_strict(tally["text"], indexes, default=-1, return_dtype=pl.Int32)
+    merged = [
+        (spelling, name)
+        for spelling, name in zip(spellings, usual, strict=True)
+        if spelling != name and _tidied(spelling) != name
+    ]
+    return Levels(np.where(missing, np.int32(-1), codes.to_numpy()), tuple(names), merged)
+
+
+def _usual_spellings(spellings: list[str], counts: list[int]) -> list[str]:
+    keys = [_key(spelling) for spelling in spellings]
+    truths = set(keys) <= _TRUTHS.keys() and not {"t", "f", "n"} <= set(keys)
+    commonest: dict[str, tuple[str, int]] = {}
+    usual = []
+    for spelling, key, count in zip(spellings, keys, counts, strict=True):
+        name, most = commonest.setdefault(_TRUTHS[key] if truths else key, (spelling, count))
+        # Case tells short codes apart, such as the genotypes AA, Aa and aa, unless it is a slip.
+        is_code = len(key) <= 2 and count * 4 >= most and not (truths or set(keys) <= {"m", "f"})
+        usual.append(_tidied(spelling if is_code and spelling.isalpha() else name))
+    return usual
+
+
+def _tidied(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _key(text: str) -> str:
+    key = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return key.removesuffix(".") if len(key) > 2 else key
+
+
+def _natural_order(name: str) -> tuple[int, float, list[str], str]:
+    if re.fullmatch(r"-?[0-9]+([.,][0-9]+)?", name):
+        return 0, float(name.replace(",", ".")), [], name
+    parts = re.split(r"([0-9]+)", name.casefold())
+    return 1, 0.0, [part.zfill(24) if part.isdigit() else part for part in parts], name

@@ -1,0 +1,146 @@
+"""Lines in or under a table that are not its rows: totals, footnotes, repeats of the header."""
+
+import re
+
+import numpy as np
+
+from covey.arrays import Ints
+from covey.data.cells import OTHER, trimmed
+from covey.data.header import Line, Outline
+
+_TOTAL = (
+    r"(?i)^\W*((grand|sub|overall)[- ]?)?(totals?|totale|totaal|sum|summe|gesamt|insgesamt|suma|"
+    r"итого|всего|合计|总计|小计|合計|總計|総計|합계)\b"
+)
+_SUMMARY = re.compile(
+    r"(?i)\W*(average|avg|mean|median|std|stdev|sd|min|max|count|mittelwert|平均值?)\W*"
+)
+_NOTE = re.compile(
+    r"(?i)(sources?|notes?|footnotes?|data (source|from)|quellen?|fuente|generated|exported|printed|"
+    r"last updated|copyright|end of|confidential)\b|[*†©]|# |```|注|备注|数据来源|資料|资料|"
+    r"[(\[]?\d[\d,]* (rows?|records?|row\(s\))|[(\[]\w[)\]] |[-=_]{4,}"
+)
+_LAST_LINES = 60
+_MOST_SUBTOTALS = 2000
+
+
+def footer_start(outline: Outline, rows: Ints) -> int:
+    """How many of `rows` are left once totals and notes are taken off the end."""
+    lines = outline.look_at(rows[1:][-_LAST_LINES:])
+    count = len(rows)
+    for place in range(len(lines) - 1, -1, -1):
+        line, position = lines[place], len(rows) - len(lines) + place
+        after_gap = line.index > rows[position - 1] + 1 and len(rows) > rows[-1] - rows[0] - 20
+        if _is_note(outline, line, after_gap) or _is_total(outline, line, rows[:position]):
+            count = position
+        elif outline.fitting(line) or line.filled * 2 > outline.usual + 1 or outline.usual < 2:
+            break
+    return count
+
+
+def subtotals(outline: Outline, rows: Ints) -> Ints:
+    """Rows called a total that are the sum of those just above them, or of all the others."""
+    called = np.zeros(len(outline.grid), bool)
+    for column in [each for each in range(len(outline.places)) if each not in outline.values][:2]:
+        places, texts = outline.grid.columns[outline.places[column]].with_form(OTHER)
+        called[places] |= texts.str.contains(_TOTAL.replace(r"^\W*", r"\b")).to_numpy()
+    found = np.flatnonzero(called[rows])
+    if not 0 < len(found) <= _MOST_SUBTOTALS:
+        return rows[:0]
+    plain, sums = rows[~called[rows]], []
+    for start, stop in zip([-1, *found], found, strict=False):
+        parts = (
+            (rows[start + 1 : stop], plain) if stop in found[[0, -1]] else (rows[start + 1 : stop],)
+        )
+        if any(any(_sums(outline, rows[stop], part)) for part in parts if len(part)):
+            sums.append(rows[stop])
+    return np.array(sums, np.int64)
+
+
+def repeated_headers(outline: Outline, header: Line, rows: Ints) -> Ints:
+    """Rows that are the header again, as in files that were joined end to end."""
+    columns = [c for c in outline.values if header.kinds[c] == "word"]
+    if not columns:
+        return rows[:0]
+    places, texts = outline.grid.columns[outline.places[columns[0]]].with_form(OTHER)
+    alike = places[(trimmed(texts) == header.texts[columns[0]]).to_numpy()]
+    lines = outline.look_at(alike[(alike >= rows[0]) & (alike <= rows[-1])])
+    return np.array([line.index for line in lines if line.texts[1:] == header.texts[1:]], np.int64)
+
+
+def comments(outline: Outline, rows: Ints) -> Ints:
+    """Lines such as `# second batch` among rows of values."""
+    if not outline.values or outline.usual < 2:
+        return rows[:0]
+    places, texts = outline.grid.columns[0].with_form(OTHER)
+    alike = places[texts.str.starts_with("# ").to_numpy()]
+    lines = outline.look_at(alike[(alike >= rows[0]) & (alike <= rows[-1])])
+    return np.array([line.index for line in lines if not outline.fitting(line)], np.int64)
+
+
+def _is_note(outline: Outline, line: Line, after_gap: bool) -> bool:
+    column = next((index for index, text in enumerate(line.texts) if text), 0)
+    text = line.texts[column]
+    if outline.usual < 2:
+        return text == "```" or bool(
+            outline.values and line.kinds[column] == "word" and _NOTE.match(text)
+        )
+    if line.filled >= outline.usual and (outline.fitting(line) or not outline.values):
+        return False
+    if _NOTE.match(text) and (not outline.fitting(line) or line.filled * 2 <= outline.usual):
+        return True
+    if outline.fitting(line) or line.kinds[column] != "word" or not outline.values:
+        return after_gap and line.filled == 1 and not outline.values
+    longest = max(
+        (len(each.texts[column]) for each in outline.body if each.index != line.index), default=0
+    )
+    sentence = len(text) > 1.5 * longest and len(text.split()) > 3
+    return after_gap or (line.filled == 1 and (column in outline.values or sentence))
+
+
+def _is_total(outline: Outline, line: Line, above: Ints) -> bool:
+    if not outline.fitting(line):
+        return False
+    words = [text for text, kind in zip(line.texts, line.kinds, strict=True) if kind == "word"]
+    sums = _sums(outline, line.index, above)
+    if not words:
+        lacks_text = any(
+            not text for column, text in enumerate(line.texts) if column not in outline.values
+        )
+        return len(above) >= 4 and len(sums) > 1 - lacks_text and all(sums)
+    if sum(words[0] in each.texts for each in outline.body) > 2:
+        return False  # a value like any other
+    if re.fullmatch(rf"{_TOTAL}\W*", words[0]) or _SUMMARY.fullmatch(words[0]):
+        # Max may be somebody's name, and Total a company's.
+        lacks_text = len(set(words)) < len(outline.places) - len(outline.values)
+        if any(sums) or lacks_text or not re.fullmatch(r"(?i)max|min|sd|sum|suma", words[0]):
+            return (
+                any(sums)
+                or len(set(words)) == 1
+                and (lacks_text or words[0].casefold() not in ("max", "min"))
+            )
+        return _are_extremes(outline, line.index, above)
+    return len(above) >= 4 and (
+        any(sums) if re.match(_TOTAL, words[0]) else len(sums) > 2 and all(sums)
+    )
+
+
+def _numbers(outline: Outline) -> list[np.ndarray]:
+    return [outline.grid.columns[outline.places[column]].numbers for column in outline.values]
+
+
+def _sums(outline: Outline, row: int, above: Ints) -> list[bool]:
+    """For each number in the row other than 0, whether it is the sum of those in rows `above`."""
+    return [
+        bool(np.isclose(np.nansum(numbers[above]), numbers[row], rtol=1e-3, atol=0))
+        for numbers in _numbers(outline)
+        if abs(numbers[row]) > 0
+    ]
+
+
+def _are_extremes(outline: Outline, row: int, above: Ints) -> bool:
+    columns = [numbers for numbers in _numbers(outline) if not np.isnan(numbers[row])]
+    return len(columns) > 1 and any(
+        all(extreme.reduce(numbers[above]) == numbers[row] for numbers in columns)
+        for extreme in (np.fmin, np.fmax)
+    )

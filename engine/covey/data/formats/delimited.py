@@ -1,0 +1,206 @@
+"""CSV, TSV and other delimited text."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from itertools import chain
+
+import numpy as np
+import polars as pl
+
+from covey.data import limits
+from covey.data.cells import Cells
+from covey.data.content import Content
+from covey.data.formats.separator import chosen_separator, guess_separator, separator_name
+from covey.data.grid import Block, grid_of
+from covey.data.options import ReadOptions
+from covey.errors import CoveyError
+from covey.monitor import Monitor
+from covey.wording import size_in_bytes
+
+_BATCH = 1_500_000
+_SAMPLE = 200_000
+_STAND_IN = "\x1f"
+_WIDEST_FOR_POLARS = 300
+_WORKERS = min(os.cpu_count() or 1, 4)
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
+
+
+def read_delimited(
+    pieces: Iterable[str], lines: int, options: ReadOptions, monitor: Monitor
+) -> Content:
+    batches = _batches(pieces)
+    first = next(batches, "\n")
+    if hint := _EXCEL_HINT.match(first):
+        first = first[hint.end() :]
+    sample = first[: first.find("\n", _SAMPLE) + 1 or None]
+    if options.separator is not None:
+        separator = chosen_separator(options.separator)
+    else:
+        separator = hint[1] if hint else guess_separator(sample)
+    single_quoted = sample.count(f"'{separator}'") > sample.count("\n") / 2 and '"' not in sample
+    splitter = Splitter(separator, "'" if single_quoted and separator else '"')
+    if separator.strip(" ") and splitter.quote not in sample:
+        limits.check_shape(lines, sample.count(separator) // max(sample.count("\n"), 1) + 1)
+    texts = splitter.split(chain([first], batches))
+    grid = grid_of(_in_order(partial(_block, *each) for each in texts), lines, monitor)
+    return Content(grid, separator=separator_name(separator))
+
+
+class Splitter:
+    """Cuts text into cells.
+
+    polars does so fastest, but only for regular lines. One regular expression does the rest: ragged
+    and very wide lines, spaces around quotes, and quotes that are no more than inch signs.
+    """
+
+    def __init__(self, separator: str, quote: str = '"') -> None:
+        self.quote = q = quote
+        self._given = separator
+        self._separator = separator if len(separator.encode()) == 1 else _STAND_IN
+        self._width = 0
+        sign = r" \t" if separator == " " else rf"\x{ord(self._separator):02x}"
+        end = r"(?:[ \t]*\n|[ \t]+)" if separator == " " else rf" *[{sign}\n]"
+        inside = rf"(?:[^{q}]|{q}{q})*"
+        self._regular = rf"\A(?:(?:{q}{inside}{q}|[^{q}{sign}\n]*)[{sign}\n])*\z"
+        self._open = rf" *{q}{inside}\z"
+        backslashed = rf"(?:[^{q}\\\n]|\\.)*"
+        self._closed = rf" *{q}(?:{inside}|{backslashed}){q}{end}"
+        self._bare = rf" *[^{sign}\n]*{end}" if separator == " " else rf"[^{sign}\n]*[{sign}\n]"
+
+    def split(self, batches: Iterable[str]) -> Iterator[tuple[pl.Series, int]]:
+        """Each batch's cells, column after column, and its number of lines."""
+        left = ""
+        for batch in chain(batches, [""]):
+            text = left + batch
+            if self._given and self._given != self._separator:
+                text = text.replace(self._given, _STAND_IN)
+            if not text:
+                return
+            if regular := self._regular_lines(text):
+                left = ""
+                yield regular
+                continue
+            unfinished = bool(batch) and len(text) < limits.MOST_LINE_BYTES
+            cells, ends, left = self._cells_in_order(text, unfinished)
+            if len(ends):
+                yield self._by_column(cells, ends)
+
+    def _regular_lines(self, text: str) -> tuple[pl.Series, int] | None:
+        if not 0 < self._width <= _WIDEST_FOR_POLARS or self._given == " ":
+            return None
+        if self.quote in text and not pl.Series([text]).str.contains(self._regular).item():
+            return None
+        # The added header fixes the width, and keeps polars from taking the text for a zlib stream.
+        header = self._separator.join(f"c{index}" for index in range(self._width))
+        with suppress(pl.exceptions.PolarsError):  # a longer line
+            frame = pl.read_csv(
+                f"{header}\n{text}".encode(),
+                separator=self._separator,
+                quote_char=self.quote,
+                infer_schema=False,
+                truncate_ragged_lines=False,
+            )
+            return pl.concat(frame.get_columns()), frame.height
+        return None
+
+    def _cells_in_order(self, text: str, unfinished: bool) -> tuple[pl.Series, np.ndarray, str]:
+        """The cells, where each line's end, and any last line whose quote is yet to be closed."""
+        whole = pl.Series([text])
+        if self.quote not in text and self._given != " ":
+            lines = whole.str.strip_suffix("\n").str.split("\n")[0].str.split(self._separator)
+            return lines.explode(), np.cumsum(lines.list.len().to_numpy(), dtype=np.int64), ""
+        choices = [self._closed, *([self._open] if unfinished else []), self._bare]
+        cells = whole.str.extract_all("|".join(choices))[0]
+        ends = np.flatnonzero(cells.str.ends_with("\n").to_numpy()) + 1
+        left = ""
+        if unfinished and cells.tail(1).str.contains(rf"\A{self._open}").item():
+            ends = ends[:-1]
+            done = int(ends[-1]) if len(ends) else 0
+            cells, left = cells.head(done), cells.slice(done).str.join("").item()
+        return self._unquoted(cells), ends, left
+
+    def _unquoted(self, cells: pl.Series) -> pl.Series:
+        q = self.quote
+        bare = cells.str.strip_chars(" \t\n") if self._given == " " else cells.str.head(-1)
+        quoted = np.flatnonzero(cells.str.contains(rf"\A{self._closed}\z").to_numpy())
+        if len(quoted):
+            inner = bare.gather(quoted).str.strip_chars(" ").str.slice(1).str.head(-1)
+            doubled = inner.str.contains(rf"\A(?:[^{q}]|{q}{q})*\z")
+            undone = inner.str.replace_all(q + q, q, literal=True)
+            inner = undone.zip_with(doubled, inner.str.replace_all(f"\\{q}", q, literal=True))
+            bare = bare.scatter(quoted, inner)
+        if self._given and self._given != self._separator:
+            bare = bare.str.replace_all(_STAND_IN, self._given, literal=True)
+        return bare
+
+    def _by_column(self, cells: pl.Series, ends: np.ndarray) -> tuple[pl.Series, int]:
+        widths = np.diff(ends, prepend=0)
+        starts, width = ends - widths, int(widths.max())
+        limits.check_shape(len(ends), width)
+        columns = np.arange(width)[:, None]
+        places = np.where(columns < widths, starts + columns, len(cells))
+        if not self._width and _lacks_corner(cells, widths):
+            places[:, 0] = np.roll(places[:, 0], 1)
+        if len(self._given.encode()) <= 1:
+            self._width = max(self._width, width)
+        self._width = self._width or -1
+        return cells.extend_constant(None, 1).gather(places.ravel()), len(ends)
+
+
+def _lacks_corner(cells: pl.Series, widths: np.ndarray) -> bool:
+    """R writes no name above the row names, so its first line is one cell short."""
+    body = widths[1:][widths[1:] > 1]
+    if len(body) < 2 or widths[0] < 2 or (body != widths[0] + 1).any():
+        return False
+    ends = np.cumsum(widths)[1:][widths[1:] > 1]
+    named = cells.head(int(widths[0])).str.contains(r"\S").all()
+    filled = cells.gather(ends - 1).str.contains(r"\S").all()
+    return bool(named and filled and cells.gather(ends - body).n_unique() == len(body))
+
+
+def _batches(pieces: Iterable[str]) -> Iterator[str]:
+    """Whole lines, a megabyte or two at a time, each ending in a line feed."""
+    held: list[str] = []
+    size = 0
+    for piece in pieces:
+        cut = max(piece.rfind("\n"), piece.rstrip("\r").rfind("\r")) + 1
+        size += len(piece)
+        if size >= _BATCH and cut:
+            yield _with_line_feeds("".join([*held, piece[:cut]]))
+            held, size = [piece[cut:]], len(piece) - cut
+        elif size > limits.MOST_LINE_BYTES:
+            raise CoveyError(
+                f"It has a line longer than {size_in_bytes(limits.MOST_LINE_BYTES)}, the most "
+                f"that Covey opens. {limits.SMALLER}"
+            )
+        else:
+            held.append(piece)
+    if rest := "".join(held).rstrip("\x1a\0"):
+        yield _with_line_feeds(rest).removesuffix("\n") + "\n"
+
+
+def _with_line_feeds(text: str) -> str:
+    if "\r" not in text:
+        return text
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _block(texts: pl.Series, height: int) -> Block:
+    return Block(Cells.of_texts(texts), height)
+
+
+def _in_order(jobs: Iterable[Callable[[], Block]]) -> Iterator[Block]:
+    """Run jobs a few at a time, never far ahead of the reader, so that memory stays small."""
+    running: deque[Future[Block]] = deque()
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        for job in jobs:
+            running.append(pool.submit(job))
+            if len(running) >= _WORKERS:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()

@@ -1,0 +1,94 @@
+"""Refusing a workbook that is small on disk but vast in memory, before it is loaded."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from functools import reduce
+
+import numpy as np
+import polars as pl
+
+from covey.arrays import Ints
+from covey.data import limits
+from covey.errors import CoveyError
+from covey.memory import require_memory
+from covey.monitor import Monitor
+
+_CHUNK = 2_000_000
+_BYTES_A_CELL = 48
+_FILLED_CELL = r"""\sr=["'][A-Z]+[0-9]+["'][^>/]*>\s*<(?:\w+:)?[vif]"""
+_SHARED_CELL = r"""\st=["']s["'][^>]*>\s*<(?:\w+:)?v>[0-9]+"""
+
+
+def check_area(rows: int, columns: int, extent: str) -> None:
+    """A sheet is loaded as a rectangle, so one stray cell can make it enormous."""
+    if rows * columns > limits.MOST_SHEET_CELLS:
+        raise CoveyError(
+            f"{extent}, which makes more than {limits.MOST_SHEET_CELLS:,} cells, the most that "
+            "Covey opens. Delete any stray cell far from the table, or save the sheet as CSV."
+        )
+    require_memory(rows * columns * _BYTES_A_CELL, "Its sheet", "Save the sheet as CSV.")
+
+
+def check_archive(data: bytes, monitor: Monitor) -> bool:
+    """Check a zipped workbook, and say whether it is Excel's."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+        limits.check_unpacked(sum(part.file_size for part in parts), len(data))
+        if any(part.flag_bits & 1 for part in parts):
+            raise CoveyError("It is protected by a password. Save a copy without one.")
+        if "xl/workbook.bin" in archive.namelist():
+            raise CoveyError("It is a binary workbook (xlsb). Save it as xlsx or CSV.")
+        lengths = _shared_lengths(archive, monitor)
+        for index, part in enumerate(parts):
+            monitor.progress(index, len(parts))
+            if part.filename.lower().endswith(".xml"):
+                _check_part(_pieces(archive, part, monitor), lengths)
+        return "content.xml" not in archive.namelist()
+
+
+def _check_part(pieces: Iterator[pl.Series], lengths: Ints) -> None:
+    rows, letters, text_size = 0, "A", 0
+    for piece in pieces:
+        cells = piece.str.extract_all(_FILLED_CELL)[0].str.slice(4)
+        if not len(cells):
+            continue
+        columns = cells.str.extract("^[A-Z]+", 0).unique().to_list()
+        letters = max(letters, *columns, key=lambda each: (len(each), each))
+        rows = max(rows, int(cells.str.extract("[0-9]{1,12}", 0).cast(pl.Int64).to_numpy().max()))
+        width = reduce(lambda count, letter: count * 26 + ord(letter) - 64, letters, 0)
+        check_area(rows, width, f"It has cells as far as row {rows:,} and column {letters[:9]}")
+        if lengths.max(initial=0) * limits.MOST_SHEET_CELLS > limits.MOST_BYTES * 10:
+            # A long text is stored once, however many cells repeat it.
+            used = piece.str.extract_all(_SHARED_CELL)[0].str.extract("[0-9]{1,9}$", 0)
+            text_size += int(lengths.take(used.cast(pl.Int64).to_numpy(), mode="clip").sum())
+            limits.check_size(text_size)
+
+
+def _shared_lengths(archive: zipfile.ZipFile, monitor: Monitor) -> Ints:
+    """The size of each text in the workbook's table of shared texts."""
+    ends, offset = [np.zeros(1, np.int64)], 0
+    for part in archive.infolist():
+        if part.filename.lower().endswith("sharedstrings.xml"):
+            for piece in _pieces(archive, part, monitor):
+                sizes = (
+                    piece.str.split("</si>")[0].str.len_bytes().to_numpy().cumsum(dtype=np.int64)
+                )
+                ends.append(offset + sizes[:-1])
+                offset += int(sizes[-1])
+    return np.diff(np.concatenate(ends))
+
+
+def _pieces(
+    archive: zipfile.ZipFile, part: zipfile.ZipInfo, monitor: Monitor
+) -> Iterator[pl.Series]:
+    """The part's XML, cut after closing tags so that no cell is parted from its value."""
+    with archive.open(part) as stream:
+        left = b""
+        while chunk := stream.read(_CHUNK):
+            monitor.check()
+            chunk = left + chunk
+            closing = chunk.rfind(b"</", 0, chunk.rfind(b">"))
+            cut = chunk.find(b">", closing) + 1 if closing >= 0 else len(chunk)
+            left = chunk[cut:]
+            yield pl.Series([chunk[:cut].decode("latin-1")])

@@ -1,0 +1,35 @@
+"""Choosing among the tables of a file that holds several."""
+
+from collections.abc import Callable, Sequence
+
+from covey.errors import CoveyError
+from covey.notice import Notice
+from covey.wording import listed
+
+_SURELY_DATA = 5000
+_SHARE_OF_LARGEST = 0.25
+
+
+def choose_sheet(
+    names: Sequence[str], wanted: str | None, size_of: Callable[[str], float]
+) -> tuple[str, tuple[Notice, ...]]:
+    """The sheet `wanted`, by name or number; or else the first that is not much the smallest."""
+    if wanted is not None:
+        found = [name for name in names if name == wanted]
+        found += [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
+        found += [name for place, name in enumerate(names, 1) if str(place) == wanted]
+        if not found:
+            raise CoveyError(f"It has no sheet called “{wanted}”, only {listed(names, 30)}.")
+        return found[0], ()
+    sizes: dict[str, float] = {}
+    for name in names:
+        sizes[name] = size_of(name)
+        if sizes[name] >= _SURELY_DATA:
+            break
+    enough = max(sizes.values(), default=0) * _SHARE_OF_LARGEST
+    if not enough:
+        raise CoveyError("It is empty.")
+    chosen = next(name for name in sizes if sizes[name] >= enough)
+    others = [name for name in names if name != chosen and sizes.get(name, 1)]
+    text = f"The sheet “{chosen}” was read. You can choose another: {listed(others, last='or')}."
+    return chosen, (Notice(text),) if others else ()

@@ -1,0 +1,236 @@
+"""Finding the line that names the columns, under any titles and above any units."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from covey.data.cells import ABSENT_WORDS, evenly_spread
+from covey.data.dates import looks_like_date
+from covey.data.grid import Grid
+from covey.data.numerals import MEASURES, NO_NUMBER_WORDS, looks_like_number
+
+_LINES = 150
+_COLUMNS = 40
+_LATEST_HEADER = 100
+_UNIT = re.compile(
+    rf"[(\[].*[)\]]|[%‰$€£¥]|units?|{MEASURES}|[A-Z]{{3}}|\w+/\w+|count|:?[-=_]{{2,}}:?"
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    index: int
+    texts: list[str]
+    filled: int
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        return [kind_of(text) for text in self.texts]
+
+
+def kind_of(text: str) -> str:
+    """`number`, `date` or `word`; "" for a cell that is empty or says so."""
+    if not text or text in ABSENT_WORDS or text.casefold() in NO_NUMBER_WORDS:
+        return ""
+    return "date" if looks_like_date(text) else "number" if looks_like_number(text) else "word"
+
+
+class Outline:
+    """A look at the top of a grid: its lines that are not empty, in some of its columns."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.rows = np.flatnonzero(grid.filled)
+        top = self.rows[:_LINES]
+        used = np.flatnonzero(grid.forms[:, top].any(axis=1))
+        rest = used[_COLUMNS // 2 :]
+        self.places = [*used[: _COLUMNS // 2], *rest[evenly_spread(len(rest), _COLUMNS // 2)]]
+        self.lines = self.look_at(top)
+        body = self.lines[len(self.lines) // 2 :] if len(top) > 40 else self.lines[1:] or self.lines
+        self.usual = float(np.percentile([line.filled for line in body], 75, method="higher"))
+        self.body = [line for line in body if line.filled * 2 > self.usual]
+        self.values: dict[int, str] = {}
+        """The columns that hold numbers or dates, and which."""
+        for column in range(len(self.places)):
+            kinds = [line.kinds[column] for line in self.body if line.kinds[column]]
+            kind = max(("number", "date"), key=kinds.count)
+            if kinds and kinds.count(kind) * 2 >= len(kinds) + (kinds[-1] != kind):
+                self.values[column] = kind
+
+    def look_at(self, rows: np.ndarray) -> list[Line]:
+        columns = [self.grid.columns[place].texts(rows) for place in self.places]
+        return [
+            Line(int(row), [cell.strip() for cell in cells], int(self.grid.filled[row]))
+            for row, *cells in zip(rows, *columns, strict=True)
+        ]
+
+    def fitting(self, line: Line) -> int:
+        """How many of the line's cells are values of the kind that their column holds."""
+        return sum(line.kinds[column] == kind for column, kind in self.values.items())
+
+    def naming(self, line: Line) -> int:
+        """How many columns of values have something else in this line."""
+        return sum(line.kinds[column] not in ("", kind) for column, kind in self.values.items())
+
+    def find_header(self) -> tuple[Line | None, Line]:
+        """The header, if there is one, and the first line that is not a title."""
+        lines = self._below_titles()
+        if not self.values:
+            first = next((line for line in lines if line.filled * 2 > self.usual), lines[0])
+            if first.index == lines[0].index + 1 and _is_ragged(lines):
+                first = lines[0]
+            return (first if self._heads_words(first, lines) else None), first
+        above: list[Line] = []
+        for place, line in enumerate(lines[:_LATEST_HEADER]):
+            wordy = self.naming(line) > self.fitting(line)
+            if not wordy and self.fitting(line) and self._is_full(line, lines[place:]):
+                named = self._best_names(above)
+                covered = named is not None and self.naming(named) * 2 > len(self.values)
+                if not covered and self._heads_numbers(line, lines[place + 1 :]):
+                    return line, line
+                if named and (named.filled * 2 > self.usual or named.filled > 2 or covered):
+                    return named, named
+                return None, next((each for each in above if self._is_row(each)), line)
+            above.append(line)
+        return (named := self._best_names(above)), named or lines[0]
+
+    def units_below(self, header: Line) -> list[Line]:
+        """The lines of units, questions or dashes that follow the header."""
+        found = []
+        for line in [each for each in self.lines if each.index > header.index][:-1][:3]:
+            words = [line.texts[column] for column in self.values if line.kinds[column] == "word"]
+            ruled = all(re.fullmatch(r":?[-=_+ ]{3,}:?|", text) for text in line.texts)
+            described = len(set(words)) > 1 and len(words) * 3 >= len(self.values) * 2
+            measured = bool(words) and all(_UNIT.fullmatch(word) for word in words)
+            if not ruled and (self.fitting(line) or not (described or measured)):
+                break
+            found.append(line)
+        return found
+
+    def _below_titles(self) -> list[Line]:
+        """Without comments, code fences, and details such as `Exported, 1 May` above a gap."""
+        lines, start = self.lines, 0
+        while start < len(lines) - 1 and _first_text(lines[start]).startswith(("#", "```", "//")):
+            follower = lines[start + 1]
+            is_header = lines[start].filled >= self.usual and self.naming(follower) <= self.fitting(
+                follower
+            )
+            if (
+                is_header
+                and not _first_text(follower).startswith("# ")
+                and "```" not in lines[start].texts[0]
+            ):
+                break
+            start += 1
+        for place in range(start, min(len(lines) - 2, 30)):
+            line, follower = lines[place], lines[place + 1]
+            if line.filled > 2 or kind_of(_first_text(line)) != "word":
+                break
+            heads = (
+                self.naming(follower) > self.fitting(follower) if self.values else self.usual > 1
+            )
+            if follower.index > line.index + 1 and heads and follower.filled >= max(line.filled, 2):
+                if (
+                    self.values
+                    or min(each.filled for each in lines[start : place + 1]) < self.usual
+                ):
+                    start = place + 1
+        return lines[start:]
+
+    def _is_row(self, line: Line) -> bool:
+        return self.fitting(line) > 0 and not self.naming(line) and line.filled > 2
+
+    def _is_full(self, line: Line, lines: list[Line]) -> bool:
+        """Whether a line with values is the table's, and not a detail above a fuller header."""
+        if line.filled * 2 > self.usual and line.filled > 2:
+            return True
+        later = lines[1:30]
+        return not any(each.filled > line.filled and self._may_head(each, later) for each in later)
+
+    def _may_head(self, line: Line, lines: list[Line]) -> bool:
+        if self.naming(line) > self.fitting(line):
+            return self.naming(line) == len(self.values) or self.naming(line) > 1
+        return _are_years(self._numbers(line)) and self._heads_numbers(
+            line, lines[lines.index(line) + 1 :]
+        )
+
+    def _best_names(self, lines: list[Line]) -> Line | None:
+        def merit(line: Line) -> tuple[bool, int, int]:
+            words = [line.texts[column] for column in self.values if line.texts[column]]
+            are_units = bool(words) and all(_UNIT.fullmatch(word) for word in words)
+            repeats = sum(a == b != "" for a, b in zip(line.texts, line.texts[1:], strict=False))
+            leads = not are_units or line is wordy[0] or wordy[0].filled * 2 <= line.filled
+            return leads, len(words), line.filled - 2 * repeats > self.usual / 2
+
+        wordy = [line for line in lines if self.naming(line) > self.fitting(line)]
+        return max(wordy, key=merit, default=None)
+
+    def _numbers(self, line: Line) -> list[float]:
+        cells = [self.grid.columns[self.places[column]] for column in self.values]
+        return [value for each in cells if not np.isnan(value := float(each.numbers[line.index]))]
+
+    def _heads_numbers(self, line: Line, below: list[Line]) -> bool:
+        """Whether a line of numbers is names: years, 1 to n, wavelengths."""
+        numbers, rows = self._numbers(line), [self._numbers(each) for each in below[:30]]
+        rows = [row for row in rows if row]
+        if not rows or not numbers:
+            return False
+        steps = np.diff(numbers)
+        ordered = bool((steps > 0).all() or (steps < 0).all())
+        worded = "word" in line.kinds or not line.texts[0]
+        if _are_years(numbers) and (worded or len(numbers) > 1):
+            if sum(_are_years(row) for row in rows) * 2 < len(rows):
+                return True
+        corner = not line.texts[0] and all(each.texts[0] for each in below[:30])
+        if (corner or self.naming(line)) and ordered:
+            return corner or self.naming(line) * 2 >= len(numbers) or line.kinds[0] == "word"
+        if not ordered or sum(len(set(np.sign(np.diff(row)))) == 1 for row in rows) * 2 > len(rows):
+            return len(numbers) > 2 and bool((steps == 1).all()) and _have_fractions(rows)
+        whole = not np.mod(numbers, 1).any()
+        counting = len(numbers) > 2 and bool((steps == 1).all()) and numbers[0] in (0, 1)
+        return (
+            len(numbers) >= 8
+            or (counting and len(numbers) > 4)
+            or (whole and _have_fractions(rows) and (counting or (worded and len(numbers) > 1)))
+        )
+
+    def _heads_words(self, line: Line, lines: list[Line]) -> bool:
+        """Words over words are names, unless they come again below or are a sentence."""
+        texts = [text for text in line.texts if text]
+        below = [each for each in lines if each.index > line.index and each.texts != line.texts]
+        later = {text for each in below for text in each.texts}
+        if sum(text in later for text in texts) * 2 >= len(texts):
+            return False
+        if self.usual > 1 or not below:
+            return not (
+                len(texts) <= 2 and max(map(_length, texts)) > 12 and "?" not in "".join(texts)
+            )
+        typical = float(np.median([_length(_first_text(each)) for each in below]))
+        return _length(texts[0]) <= max(1 + (typical < 3), min(typical / 3, 5)) or texts[
+            0
+        ].endswith("?")
+
+
+def _first_text(line: Line) -> str:
+    return next((text for text in line.texts if text), "")
+
+
+def _length(text: str) -> float:
+    """In words; a Chinese word is about two characters."""
+    return max(len(text.split()), (len(text.encode()) - len(text)) / 4)
+
+
+def _is_ragged(lines: list[Line]) -> bool:
+    """Whether one-cell lines are common, so that the first is no title."""
+    return sum(line.filled == 1 for line in lines) * 10 > len(lines) + 20
+
+
+def _are_years(numbers: list[float]) -> bool:
+    years = all(1800 <= each <= 2100 and each % 1 == 0 for each in numbers)
+    return bool(numbers) and years
+
+
+def _have_fractions(rows: list[list[float]]) -> bool:
+    return bool(np.mean([each % 1 > 0 for row in rows for each in row]) > 0.6)

@@ -1,0 +1,98 @@
+"""Telling numbers that name a row from numbers that measure it."""
+
+import re
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.data.cells import OTHER, Cells, trimmed
+from covey.data.names import words_in
+
+BY_NAME = "its name says so"
+
+_IDS = {
+    "id", "ids", "uid", "uuid", "guid", "identifier", "sku", "zip", "zipcode", "postcode", "plz",
+    "ssn", "isbn", "ean", "upc", "iban", "fips", "barcode", "rownames", "rowname", "seqn",
+}  # fmt: skip
+_ID_ENDINGS = re.compile(
+    r"(编号|序号|学号|工号|編號|番号|代码|单号|nummer|\b(zip|postal|post) code|\b(tele)?phone number"
+    r"|(customer|cust|user|client|order|product|item|patient|student|employee|row|case|member)id)$"
+)
+_NUMBERINGS = {"no", "nr", "number", "num", "code", "key", "ref", "phone", "telephone", "account"}
+_COUNTERS = _NUMBERINGS | {
+    "index", "idx", "row", "obs", "case", "unnamed", "serial", "subject", "participant", "record",
+    "respondent", "sample", "patient", "student", "customer",
+}  # fmt: skip
+_AXES = {"x", "y", "z", "t", "age", "time", "day", "days", "week", "hour", "depth", "value", "size"}
+_TIMES = {"time", "timestamp", "ts", "epoch", "date", "datetime", "created", "updated"}
+_SURE_COUNT = 20
+_MANY_CODES = 50
+
+
+def names_an_id(name: str) -> bool:
+    words = [word for word in words_in(name) if not word.isdigit()]
+    if not words:
+        return False
+    return words[-1] in _IDS or words[0] == "id" or bool(_ID_ENDINGS.search(" ".join(words)))
+
+
+def names_a_numbering(name: str) -> bool:
+    """`Invoice no`, `Sample Number`, `Order #`; but not `number of rooms`."""
+    return name.endswith(("#", "№")) or not _NUMBERINGS.isdisjoint(words_in(name)[-1:])
+
+
+def why_identifier(name: str, cells: Cells, numbers: Floats, unnamed: bool, alone: bool) -> str:
+    """Why a column of numbers is an identifier; "" if it is a quantity."""
+    start = numbers[:100]
+    if (start > np.floor(start)).any() or (numbers > np.floor(numbers)).any():
+        return ""
+    present = numbers[~np.isnan(numbers)]
+    if not len(present):
+        return ""
+    if names_an_id(name):
+        return BY_NAME
+    if len(cells.kept) and trimmed(cells.with_form(OTHER)[1]).str.contains(r"^0[0-9]+$").any():
+        return "its numbers start with zeros"
+    words = words_in(name)
+    low, high = float(present.min()), float(present.max())
+    if _has_long_digits(cells, low, high, len(present)) and _TIMES.isdisjoint(words):
+        return "its numbers are too long to be quantities"
+    if alone or low < 0:
+        return ""
+    numbering = names_a_numbering(name)
+    is_counter = numbering or unnamed or (bool(words) and set(words) <= _COUNTERS | {"0"})
+    if len(present) > 1 and high - low == len(present) - 1 and (np.diff(present) == 1).all():
+        if is_counter or (low <= 1 and len(present) >= _SURE_COUNT and _AXES.isdisjoint(words)):
+            return "it counts the rows"
+    if is_counter:
+        distinct = len(np.unique(present))
+        if distinct == len(present) >= (5 if numbering or unnamed else _SURE_COUNT):
+            return "it numbers the rows"
+        if numbering and distinct > _MANY_CODES and (words[-1:] != ["num"]):
+            return BY_NAME
+    return ""
+
+
+def _has_long_digits(cells: Cells, low: float, high: float, count: int) -> bool:
+    if low < 1e10:
+        return False
+    if high >= 1e15 and trimmed(cells.kept).str.contains(r"^[0-9]{16,}$").sum() * 2 > count:
+        return not _are_epoch_times(low, high, cells)
+    same_length = len(f"{low:.0f}") == len(f"{high:.0f}") and high < 1e15
+    spelled_out = not cells.kept.str.contains(r"[.,eE]").any()
+    rounded = not np.nansum(cells.numbers % 1000) and not len(cells.kept)
+    return (
+        same_length
+        and count >= 10
+        and spelled_out
+        and not rounded
+        and not _are_epoch_times(low, high, cells)
+    )
+
+
+def _are_epoch_times(low: float, high: float, cells: Cells) -> bool:
+    """Milliseconds since 1970, between 2001 and 2039; or finer units that end in zeros."""
+    if 1e12 <= low and high < 2.2e12:
+        return True
+    finer = any(scale <= low and high < 2.2 * scale for scale in (1e15, 1e18))
+    return finer and bool(trimmed(cells.with_form(OTHER)[1]).str.ends_with("000").all())

@@ -1,0 +1,175 @@
+"""Numbers as people write them: 1.234,5, (12), 45 %, $1,200, −3."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from covey.arrays import Floats, Ints, Mask
+from covey.data.cells import COMMA, LONG, OTHER, POINT, Cells, evenly_spread, trimmed
+from covey.data.options import DecimalMark
+
+NO_NUMBER_WORDS = (
+    "na", "n/a", "n.a.", "n.a", "nan", "null", "none", "nil", "missing", "unknown", "n.d.", "nd",
+    "k.a.", "(null)", "(blank)", "undefined", "not available", "no data", "_", "−", "/", ":", "…",
+    "无", "缺失", "н/д",
+)  # fmt: skip
+MEASURES = (
+    "mm|cm|km|m|mi|ft|in|mg|kg|g|t|lbs?|oz|ml|mL|l|L|ms|sec|s|min|hrs?|h|days?|months?|years?|yrs?|"
+    "°[CF]?|℃|km/h|mph|kmpl|kWh|kW|W|V|Hz|[KMGT]B|m[²2³3]|sqft|ppm|px|kcal|bhp|hp|cc|CC"
+)
+_CURRENCIES = (
+    r"[A-Z]{0,2}\$|[€£¥￥₹₽₩₪₺₫₴₦฿¢]|USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|INR|SEK|NOK|DKK|PLN|BRL|"
+    r"kr\.?|zł|Kč|Ft|Rs\.?|Fr\.|руб\.?|元|円"
+)
+_DRESS = re.compile(
+    rf"([-+(]?)({_CURRENCIES})?([-+(]?)#([kKMB]?)\)?([%‰]|{_CURRENCIES}|{MEASURES})?([-)]?)"
+)
+_ACCOUNTANTS_ZERO = re.compile(rf"({_CURRENCIES})-|-({_CURRENCIES})")
+_MULTIPLES = {"": 1.0, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
+_DIGITS = r"[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?"
+_VALID = r"^([1-9][0-9]{0,2}([T' ][0-9]{3})+|[1-9][0-9]?(T[0-9]{2})+T[0-9]{3}|[0-9]*)(D[0-9]*)?([eE].*)?$"
+_MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
+_LOOKALIKES = dict(
+    zip(
+        "０１２３４５６７８９．，％＋－（）−–—‐‑’\u00a0\u2007\u2009\u202f\u3000",
+        "0123456789.,%+-()-----'     ",
+        strict=True,
+    )
+)
+_TO_ASCII = str.maketrans(_LOOKALIKES)
+_SAMPLE = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Numerals:
+    """A column's values under each decimal mark, with NaN where there is none."""
+
+    point: Floats
+    comma: Floats
+    unit: str = ""
+    blank: Ints | None = None
+    """Rows whose words say that there is no number."""
+
+    def under(self, mark: DecimalMark) -> Floats:
+        return self.point if mark == "point" else self.comma
+
+    def mark(self) -> DecimalMark | None:
+        """The mark under which more cells are numbers."""
+        if self.point is self.comma:
+            return None
+        lead = np.count_nonzero(np.isnan(self.comma)) - np.count_nonzero(np.isnan(self.point))
+        return None if lead == 0 else "point" if lead > 0 else "comma"
+
+    def differing(self) -> Mask:
+        """Cells such as 1,234, which are a number either way but not the same one."""
+        return np.asarray((self.point < self.comma) | (self.point > self.comma))
+
+
+def numerals(cells: Cells) -> Numerals:
+    point, comma = _plain_under(cells, COMMA), _plain_under(cells, POINT)
+    if not len(cells.kept):
+        return Numerals(point, comma)
+    rows, texts = cells.with_form(OTHER)
+    if not len(rows):
+        return Numerals(point, comma)
+    point, comma, texts = point.copy(), comma.copy(), trimmed(texts)
+    point[rows], comma[rows], unit, signed = _dressed(texts)
+    if unit == "%":  # a spreadsheet holds 0.12 where it shows 12%
+        bare = np.ones(len(cells), bool)
+        bare[rows[signed]] = False
+        if not (np.abs(point[bare]) > 1).any() and (np.abs(point[rows[signed]]) > 1).any():
+            point[bare] *= 100
+            comma[bare] *= 100
+    blank = texts.str.to_lowercase().is_in(NO_NUMBER_WORDS).to_numpy()
+    return Numerals(point, comma, unit, rows[blank])
+
+
+def may_be_numbers(cells: Cells) -> bool:
+    """Whether a sample says that the column is worth parsing in full."""
+    others = np.count_nonzero(cells.forms == OTHER) if len(cells.kept) else 0
+    numbers = np.count_nonzero(~np.isnan(cells.numbers))
+    if numbers >= others:
+        return bool(numbers)
+    texts = cells.with_form(OTHER)[1]
+    sample = texts.gather(evenly_spread(len(texts), _SAMPLE)).to_list()
+    wordless = [text for text in sample if text.strip().casefold() not in NO_NUMBER_WORDS]
+    dressed = sum(map(looks_like_number, wordless))
+    return bool((numbers * len(sample) / others + dressed) * 2.5 > len(wordless))
+
+
+def looks_like_number(text: str) -> bool:
+    return len(text) < 60 and _meaning(_dress_of(text)) is not None
+
+
+def _dress_of(text: str) -> str:
+    return re.sub(_DIGITS, "#", text.translate(_TO_ASCII).strip().replace("#", "?"), count=1)
+
+
+def _plain_under(cells: Cells, other: int) -> Floats:
+    """The values when the mark of the forms from `other` on can only stand between thousands."""
+    marked = (cells.forms > other) & (cells.forms < other + 15)
+    if other == POINT and len(cells.kept):
+        marked |= (cells.forms == LONG) & (cells.numbers != np.rint(cells.numbers))
+    if not marked.any():
+        return cells.numbers
+    values = np.where(marked, np.nan, cells.numbers)
+    rows = np.flatnonzero(cells.forms == other + 3)
+    sizes = np.abs(cells.numbers[rows])
+    rows = rows[(sizes >= 1) & (sizes < 1000)]
+    values[rows] = np.rint(cells.numbers[rows] * 1000)
+    return values
+
+
+def _dressed(texts: pl.Series) -> tuple[Floats, Floats, str, Mask]:
+    """The values under each mark, the usual unit, and which cells carry it."""
+    text = pl.first()
+    if texts.str.contains(r"[^\x00-\x7f]").any():
+        texts = texts.str.replace_many(_LOOKALIKES)
+    parts = texts.to_frame().select(
+        digits=text.str.extract(_DIGITS, 0),
+        dress=text.str.replace("#", "?", literal=True).str.replace(_DIGITS, "#"),
+    )
+    # What surrounds the digits comes in few kinds, so each kind is worked out once.
+    kinds = parts["dress"].value_counts(sort=True).head(1000)
+    meanings = [_meaning(dress) or (np.nan, "") for dress in kinds["dress"]]
+    units: Counter[str] = Counter()
+    for (_, sign), count in zip(meanings, kinds["count"], strict=True):
+        units[sign] += count if sign else 0
+    unit = max(sorted(units), key=lambda sign: units[sign], default="")
+    kind = parts["dress"].replace_strict(kinds["dress"], range(len(kinds)), default=-1).to_numpy()
+    factors = np.array([*(f if sign in ("", unit) else np.nan for f, sign in meanings), np.nan])
+    signed = np.array([*(sign == unit for _, sign in meanings), False])
+    digits = pl.col("digits").fill_null("0")
+    values = parts.select(**{mark: _value(digits, *signs) for mark, signs in _MARKS.items()})
+    point, comma = (values[mark].to_numpy() * factors[kind] for mark in _MARKS)
+    return point, comma, unit, signed[kind]
+
+
+def _value(digits: pl.Expr, decimal: str, thousands: str) -> pl.Expr:
+    valid = digits.str.contains(
+        _VALID.replace("T", re.escape(thousands)).replace("D", f"[{decimal}]")
+    )
+    plain = digits.str.replace_many({thousands: "", " ": "", "'": "", decimal: "."})
+    return pl.when(valid).then(plain.cast(pl.Float64, strict=False))
+
+
+@lru_cache(4096)
+def _meaning(dress: str) -> tuple[float, str] | None:
+    """The factor and unit that a dress such as `-$#` or `(#) €` gives its digits."""
+    dress = dress.replace(" ", "")
+    if zero := _ACCOUNTANTS_ZERO.fullmatch(dress):
+        return 0.0, zero[1] or zero[2]
+    if re.fullmatch(rf"[-+]?#({MEASURES})", dress):
+        return -1.0 if dress[0] == "-" else 1.0, dress.partition("#")[2]
+    found = _DRESS.fullmatch(dress)
+    if not found or dress.count("(") != dress.count(")"):
+        return None
+    before, currency, between, multiple, after, last = found.groups("")
+    signs = before + between + last.strip(")")
+    if len(signs) > 1 or (currency and after) or (multiple and not currency + after):
+        return None
+    return _MULTIPLES[multiple] * (-1 if signs in ("-", "(") else 1), currency or after

@@ -1,0 +1,135 @@
+"""A file's bytes, unpacked, and its text."""
+
+import bz2
+import gzip
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import chardetng_py
+import webencodings
+
+from covey.data import limits
+from covey.errors import CoveyError
+from covey.monitor import Monitor, active_monitor
+from covey.wording import listed
+
+ZIP_MARK = b"PK\x03\x04"
+WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
+
+_CHUNK = 1 << 18
+_PACKINGS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"\xfd7zXZ": lzma.open}
+
+
+@contextmanager
+def refusing(source: Path | bytes) -> Iterator[None]:
+    """Turn whatever stops `source` from being read into a refusal that names it."""
+    name = source.name if isinstance(source, Path) else "The pasted text"
+    damaged = "It is damaged or cut short. Download or export it again."
+    try:
+        yield
+    except CoveyError as error:
+        cause = str(error)
+    except FileNotFoundError:
+        cause = "There is no such file."
+    except IsADirectoryError:
+        cause = "It is a folder. Choose a file in it."
+    except PermissionError:
+        cause = "You may not read it, or another program has it locked."
+    except MemoryError:
+        cause = f"It does not fit in this computer's memory. {limits.SMALLER}"
+    except OSError as error:
+        cause = f"{error.strerror}." if error.strerror else damaged
+    except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError):
+        cause = damaged
+    else:
+        return
+    raise CoveyError(f"{name} could not be opened. {cause}")
+
+
+class Source:
+    """A file or a paste, whose bytes can be gone through more than once."""
+
+    def __init__(self, origin: Path | bytes, monitor: Monitor) -> None:
+        if isinstance(origin, Path) and origin.exists() and not origin.is_file():
+            with origin.open("rb") as pipe:  # which can be read only once
+                origin = pipe.read(limits.MOST_BYTES + 1)
+        self._origin, self._monitor = origin, monitor
+        packed_size = origin.stat().st_size if isinstance(origin, Path) else len(origin)
+        limits.check_size(packed_size)
+        self.size, self.lines, self.start = 0, 1, b""
+        for chunk in self.chunks():
+            self.start = self.start or chunk
+            self.size += len(chunk)
+            self.lines += chunk.count(b"\n") or chunk.count(b"\r")
+            limits.check_unpacked(self.size, packed_size)
+
+    def chunks(self) -> Iterator[bytes]:
+        """The bytes in pieces, which end where a line does unless it is very long."""
+        with ExitStack() as stack:
+            stream = self._opened(stack)
+            while chunk := stream.read(_CHUNK):
+                self._monitor.check()
+                yield chunk + stream.readline(_CHUNK)
+
+    def read(self) -> bytes:
+        whole = io.BytesIO()
+        for chunk in self.chunks():
+            whole.write(chunk)
+        return whole.getvalue()
+
+    def text(self, encoding: str | None) -> tuple[Iterator[str], str]:
+        """The text in pieces, and the name of its encoding."""
+        if encoding and not webencodings.lookup(encoding):
+            raise CoveyError(
+                f"“{encoding}” is not a known encoding. Usual ones are utf-8, utf-16, "
+                "windows-1252, gbk, big5 and shift_jis."
+            )
+        # The detector reads a few MB a second, so it gets the first piece that can tell it anything.
+        telling = next((chunk for chunk in self.chunks() if not chunk.isascii()), b"")
+        pieces, used = webencodings.iter_decode(
+            self.chunks(), encoding or chardetng_py.detect(telling, allow_utf8=True)
+        )
+        return pieces, used.name
+
+    def _opened(self, stack: ExitStack) -> Any:
+        origin = self._origin
+        stream = origin.open("rb") if isinstance(origin, Path) else io.BytesIO(origin)
+        start = stack.enter_context(stream).read(8)
+        stream.seek(0)
+        for mark, unpack in _PACKINGS.items():
+            if start.startswith(mark):
+                return stack.enter_context(unpack(stream))
+        if start.startswith(ZIP_MARK):
+            archive = stack.enter_context(zipfile.ZipFile(stream))
+            if WORKBOOK_PARTS.isdisjoint(archive.namelist()):
+                return stack.enter_context(archive.open(_only_file(archive.infolist())))
+            stream.seek(0)
+        return stream
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's bytes, unpacked if it is compressed."""
+    with refusing(path):
+        return Source(path, active_monitor()).read()
+
+
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    pieces, name = Source(data, active_monitor()).text(encoding)
+    return "".join(pieces), name
+
+
+def _only_file(entries: Iterable[zipfile.ZipInfo]) -> zipfile.ZipInfo:
+    files = [e for e in entries if not e.is_dir() and not e.filename.startswith(("__MACOSX", "."))]
+    if len(files) != 1:
+        held = listed([each.filename for each in files]) or "no file"
+        raise CoveyError(f"It is a zip archive that holds {held}. Unpack it and open one file.")
+    if files[0].flag_bits & 1:
+        raise CoveyError("It is protected by a password. Unpack it and open the file inside.")
+    return files[0]

@@ -1,0 +1,122 @@
+"""A table as plain values and Parquet, for keeping in a project file."""
+
+import io
+from dataclasses import asdict, fields
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from covey.data import limits
+from covey.data.cells import Cells
+from covey.data.table import Column, Table
+from covey.errors import CoveyError
+from covey.monitor import active_monitor
+from covey.notice import Notice
+
+_ARRAYS = {
+    "missing": pl.Boolean,
+    "numbers": pl.Float64,
+    "codes": pl.Int32,
+    "forms": pl.UInt8,
+    "values": pl.Float64,
+    "texts": pl.String,
+}
+_FACTS = [each.name for each in fields(Column) if each.name not in (*_ARRAYS, "cells")]
+_DAMAGE = (
+    pl.exceptions.PolarsError,
+    pl.exceptions.PanicException,
+    LookupError,
+    TypeError,
+    ValueError,
+    OSError,
+)
+
+
+def stored(table: Table) -> tuple[dict[str, Any], bytes]:
+    """A description fit for JSON, and Parquet files end to end.
+
+    Each file holds one kind of array for all the columns, so that a wide table is as quick as a
+    long one.
+    """
+    arrays: dict[str, list[pl.Series]] = {
+        kind: [pl.Series(kind, dtype=type)] for kind, type in _ARRAYS.items()
+    }
+    columns = []
+    for column in table.columns:
+        active_monitor().check()
+        held = {kind: array for kind, array in _arrays_of(column).items() if array is not None}
+        for kind, array in held.items():
+            arrays[kind].append(pl.Series(kind, array, _ARRAYS[kind]))
+        facts = {name: getattr(column, name) for name in _FACTS}
+        facts["level_values"] = [repr(value) for value in column.level_values]  # JSON has no NaN
+        columns.append(facts | {"sizes": {kind: len(array) for kind, array in held.items()}})
+    data, files = io.BytesIO(), {}
+    for kind, parts in arrays.items():
+        active_monitor().check()
+        file = io.BytesIO()
+        pl.concat(parts, rechunk=len(parts) > 1000).to_frame().write_parquet(
+            file, compression="lz4", statistics=False
+        )
+        files[kind] = data.write(file.getbuffer())
+    notices = [asdict(notice) for notice in table.notices]
+    return {
+        "rows": len(table),
+        "columns": columns,
+        "files": files,
+        "notices": notices,
+    }, data.getvalue()
+
+
+def restored(description: dict[str, Any], data: bytes) -> Table:
+    """The table that `stored` was given."""
+    try:
+        rows, described = description["rows"], description["columns"]
+        limits.check_shape(rows, len(described))
+        arrays, start = {}, 0
+        for kind in _ARRAYS:
+            active_monitor().check()
+            size = sum(each["sizes"].get(kind, 0) for each in described)
+            stop = start + description["files"][kind]
+            whole = pl.read_parquet(data[start:stop], n_rows=min(size, limits.MOST_CELLS))[kind]
+            arrays[kind], start = whole.rename("") if kind == "texts" else whole.to_numpy(), stop
+        taken = dict.fromkeys(_ARRAYS, 0)
+        columns = []
+        for facts in described:
+            own = {}
+            for kind, size in facts["sizes"].items():
+                own[kind] = arrays[kind][taken[kind] : taken[kind] + size]
+                taken[kind] += size
+                if len(own[kind]) != (
+                    size if kind == "texts" and "forms" in facts["sizes"] else rows
+                ):
+                    raise ValueError(f"{kind} is cut short")
+            columns.append(_column(facts, own))
+        return Table(tuple(columns), tuple(Notice(**each) for each in description["notices"]))
+    except (*_DAMAGE, AttributeError) as error:
+        raise CoveyError(
+            "The table in this project is damaged. Open the data file again."
+        ) from error
+
+
+def _arrays_of(column: Column) -> dict[str, Any]:
+    arrays = {"missing": column.missing, "numbers": column.numbers, "codes": column.codes}
+    cells = column.cells
+    if not isinstance(cells, Cells):
+        return arrays | {"texts": column.series()}
+    values = None if cells.numbers is column.numbers else np.ascontiguousarray(cells.numbers)
+    return arrays | {"forms": cells.forms, "values": values, "texts": cells.kept}
+
+
+def _column(facts: dict[str, Any], arrays: dict[str, Any]) -> Column:
+    numbers, cells = arrays.get("numbers"), arrays["texts"]
+    if "forms" in arrays:
+        cells = Cells(arrays["forms"], arrays.get("values", numbers), cells)
+    given = {name: facts[name] for name in _FACTS}
+    given |= {
+        "levels": tuple(facts["levels"]),
+        "level_values": tuple(map(float, facts["level_values"])),
+    }
+    return Column(
+        cells=cells, missing=arrays["missing"], numbers=numbers, codes=arrays.get("codes"), **given
+    )

@@ -1,0 +1,165 @@
+"""Writing sheets as an Excel workbook, in which text stays text."""
+
+import math
+import re
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from covey.data.names import distinct_names
+from covey.errors import CoveyError
+from covey.files import atomic_write
+from covey.monitor import Monitor
+
+MOST_ROWS = 1_048_576
+MOST_COLUMNS = 16_384
+MOST_CHARACTERS = 32_767
+
+_AS_CSV = "Save as CSV instead."
+
+
+class Cell(NamedTuple):
+    """A value with a look of its own."""
+
+    value: str | float | None
+    bold: bool = False
+    fill: str | None = None
+    """A colour, as `#rrggbb`."""
+    wrap: bool = False
+    number_format: str = ""
+    """In Excel's notation, such as `0.00` or `yyyy-mm-dd`."""
+
+
+Value = str | float | Cell | None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    rows: Iterable[Sequence[Value]]
+    """None and NaN leave a cell empty."""
+    count: int = 0
+    """How many rows there are, if enough to matter to progress."""
+    header: bool = True
+    """Whether the first row is bold and stays in view."""
+    widths: Sequence[float] = ()
+    """In characters; by default they fit the first rows."""
+
+
+def write_workbook(
+    path: Path, sheets: Sequence[Sheet], monitor: Monitor, *inputs: Path | None
+) -> None:
+    """Write the whole workbook or nothing, and never over one of `inputs`."""
+    import xlsxwriter
+
+    for sheet in sheets:
+        _check_rows(sheet.count)
+    names = distinct_names(
+        re.sub(r"[\[\]:*?/\\]", " ", each.name)[:26].strip("' ") or "Sheet" for each in sheets
+    )
+    total, done = sum(sheet.count + 1 for sheet in sheets), 0
+    with (
+        atomic_write(path, *inputs) as scratch,
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+    ):
+        book = xlsxwriter.Workbook(
+            scratch, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        )
+        try:
+            for name, sheet in zip(names, sheets, strict=True):
+                share = monitor.part(
+                    0.9 * done / total, 0.9 * (done := done + sheet.count + 1) / total
+                )
+                _Page(book, name).fill(sheet, share)
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from error
+        finally:
+            for page in book.worksheets():
+                page.row_data_fh.close()
+        monitor.check()
+
+
+class _Page:
+    def __init__(self, book: Any, name: str) -> None:
+        self._page = book.add_worksheet(name)
+
+        @cache
+        def style(bold: bool, fill: str | None, wrap: bool, number_format: str) -> Any:
+            look = {"bold": bold, "bg_color": fill, "text_wrap": wrap, "num_format": number_format}
+            return book.add_format({key: value for key, value in look.items() if value} | top)
+
+        top, self._style = {"valign": "top"}, style
+
+    def fill(self, sheet: Sheet, monitor: Monitor) -> None:
+        rows = iter(sheet.rows)
+        first = list(islice(rows, 50))
+        widths = sheet.widths or _fitting_widths(first)
+        for column, width in enumerate(widths[:MOST_COLUMNS]):
+            self._page.set_column(column, column, width)
+        if sheet.header:
+            self._page.freeze_panes(1, 0)
+        for index, row in enumerate(chain(first, rows)):
+            if index % 200 == 0 or len(row) > 500:
+                monitor.progress(index, sheet.count + 1)
+            if sheet.header and not index:
+                row = [each if isinstance(each, Cell) else Cell(each, bold=True) for each in row]
+            self._write(index, row)
+
+    def _write(self, index: int, row: Sequence[Value]) -> None:
+        _check_rows(index + 1)
+        if len(row) > MOST_COLUMNS:
+            raise CoveyError(
+                f"An Excel sheet holds {MOST_COLUMNS:,} columns, not {len(row):,}. {_AS_CSV}"
+            )
+        write_number = self._page.write_number
+        for column, cell in enumerate(row):
+            value, style = (
+                (cell.value, self._style(*cell[1:])) if isinstance(cell, Cell) else (cell, None)
+            )
+            if isinstance(value, str):
+                self._write_text(index, column, value, style)
+            elif value is None or math.isnan(value):
+                self._page.write_blank(index, column, None, style)
+            elif math.isinf(value):
+                self._write_text(index, column, str(value), style)
+            else:
+                write_number(index, column, value, style)
+
+    def _write_text(self, index: int, column: int, text: str, style: Any) -> None:
+        if len(text) > MOST_CHARACTERS:
+            raise CoveyError(
+                f"An Excel cell holds {MOST_CHARACTERS:,} characters, and one in row {index + 1:,} "
+                f"has {len(text):,}. {_AS_CSV}"
+            )
+        if text.startswith("<r>") and text.endswith("</r>"):  # xlsxwriter would take it for markup
+            self._page.write_rich_string(index, column, text[0], text[1], text[2:])
+        elif not text:
+            self._page.write_blank(index, column, None, style)
+        elif not style and text[0] in "0123456789=+-@" and len(text) < 256:
+            # The text format keeps 0042 and =1+1 as they are even when the cell is edited.
+            self._page.write_string(index, column, text, self._style(False, None, False, "@"))
+        else:
+            self._page.write_string(index, column, text, style)
+
+
+def _check_rows(count: int) -> None:
+    if count > MOST_ROWS:
+        raise CoveyError(f"An Excel sheet holds {MOST_ROWS:,} rows, and there are more. {_AS_CSV}")
+
+
+def _fitting_widths(rows: list[Sequence[Value]]) -> list[float]:
+    widths = [8.0] * max(map(len, rows), default=0)
+    for row in rows:
+        for column, each in enumerate(row):
+            cell = each if isinstance(each, Cell) else Cell(each)
+            value, code = cell.value, cell.number_format
+            size = (
+                len(value) if isinstance(value, str) else max(len(f"{value or 0:,.2f}"), len(code))
+            )
+            widths[column] = max(widths[column], min(size + 2, 50))
+    return widths
