@@ -66,6 +66,12 @@ class MultinomialMixture(Algorithm):
         if empty := int(np.count_nonzero(np.diff(counts.indptr) == 0)):
             text = f"{counted(empty, 'row')} with no counts at all went to the largest cluster."
             fit = fit.with_notices(Notice(text))
+        if (counts.data % 1).any():
+            text = (
+                "Some values are not whole numbers, but were read as counts. "
+                "For shares or amounts, k-means with cosine distance suits better."
+            )
+            fit = fit.with_notices(Notice(text))
         return fit
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
