@@ -26,13 +26,13 @@ def same(first: Key | None, second: Key) -> bool:
 class Computed(Generic[T]):
     """The result of some work, kept for as long as the key it was asked for stays the same."""
 
-    def __init__(self, parent: QObject, on_ready: Callable[[], None], kept: int = 1) -> None:
+    def __init__(self, parent: QObject, on_ready: Callable[[], None], kept: int = 1, patient: bool = False) -> None:
         self.problem = ""
         """Why the work that was last asked for gave nothing."""
         self._on_ready, self._kept = on_ready, kept
         self._results: list[tuple[Key, T]] = []
         self._asked: Key | None = None
-        self.lane = Lane(parent)
+        self.lane = Lane(parent, patient)
         self.lane.failed.connect(lambda: self._fail("This view could not be drawn."))
         self.lane.refused.connect(self._fail)
 
@@ -47,14 +47,15 @@ class Computed(Generic[T]):
             self.lane.start(work, lambda result: self._keep(key, result))
         return None
 
+    @property
+    def latest(self) -> T | None:
+        """The last result, whatever it was asked for: something to show until the next."""
+        return self._results[0][1] if self._results else None
+
     def pause(self) -> None:
         """Drop any work under way. Asking again starts it again."""
         self._asked, self.problem = None, ""
         self.lane.cancel()
-
-    def forget(self) -> None:
-        self.pause()
-        self._results.clear()
 
     def _keep(self, key: Key, result: T) -> None:
         self._results = [(key, result), *self._results[: self._kept - 1]]

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from covey_desktop.plain import as_caption, as_tooltip, named
+from covey_desktop.plain import as_caption, as_tooltip, named, plain_label
 from covey_desktop.theme import theme
 
 
@@ -26,6 +26,8 @@ class Choice(QComboBox):
     def __init__(self, name: str, title: str, letters: int = 14) -> None:
         super().__init__()
         named(self, name, title, title)
+        self.wish: Any = None
+        self.activated.connect(self._remember)
         self._values: list[Any] = []
         self._offered: dict[Any, str] = {}
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -38,19 +40,22 @@ class Choice(QComboBox):
     def value(self) -> Any:
         return self._values[self.currentIndex()] if self._values else None
 
-    def offer(self, captions: Mapping[Any, str], chosen: Any = None) -> None:
-        """List these values. Without `chosen`, the choice stays as it is if it still can."""
-        chosen = self.value if chosen is None else chosen
+    def offer(self, captions: Mapping[Any, str], usual: Any = None) -> None:
+        """List these values, showing what the user last chose if it is among them."""
         if list(captions.items()) != list(self._offered.items()):
             self._offered, self._values = dict(captions), list(captions)
             self.clear()
             self.addItems(list(captions.values()))
-        self.setCurrentIndex(self._values.index(chosen) if chosen in self._offered else 0)
+        chosen = next((each for each in (self.wish, usual) if each in self._values), None)
+        self.setCurrentIndex(0 if chosen is None else self._values.index(chosen))
 
     def choose(self, value: Any) -> None:
         """As if the user had."""
         self.setCurrentIndex(self._values.index(value))
         self.activated.emit(self.currentIndex())
+
+    def _remember(self) -> None:
+        self.wish = self.value
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 60, 420))
@@ -111,6 +116,16 @@ class Caption(QLabel):
         with QPainter(self) as painter:
             painter.setPen(theme().colors.muted)
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def captioned(row: QHBoxLayout, caption: str, control: QWidget, place: int | None = None) -> QLabel:
+    """Put a control in a row, after its caption."""
+    label = plain_label(caption, "muted")
+    label.setBuddy(control)
+    place = row.count() if place is None else place
+    row.insertWidget(place, label)
+    row.insertWidget(place + 1, control)
+    return label
 
 
 def button(

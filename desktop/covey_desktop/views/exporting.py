@@ -1,8 +1,10 @@
 """A view's picture as an image or a file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QPoint
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPoint
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
@@ -10,10 +12,35 @@ from PySide6.QtWidgets import QWidget
 from covey.errors import CoveyError
 from covey.files import atomic_write
 from covey_desktop.theme import theme
+from covey_desktop.views.view import View
 
 _DENSITY = 3
 """Dots for each pixel: enough for print."""
 _MOST_DOTS = 12_000_000
+
+
+@contextmanager
+def posed(view: View) -> Iterator[QWidget]:
+    """The view's picture without controls and at its size for print, for as long as the block."""
+    widget = view.exported()
+    earlier, wanted = widget.size(), view.export_size()
+    hidden = [each for each in view.unprinted if not each.isHidden()]
+    try:
+        for each in hidden:
+            each.hide()
+        _settle_layouts()
+        widget.resize(wanted)
+        _settle_layouts()
+        yield widget
+    finally:
+        for each in hidden:
+            each.show()
+        widget.resize(earlier)
+
+
+def _settle_layouts() -> None:
+    for _ in range(3):  # a plot makes room for names only once it knows its size
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def image_of_widget(widget: QWidget) -> QImage:

@@ -15,6 +15,8 @@ from PySide6.QtWidgets import (
 
 from covey.arrays import Ints
 from covey.clustering import NOISE
+from covey.recipe import Run
+from covey.wording import counted
 from covey_desktop.plain import as_tooltip, named
 from covey_desktop.theme import theme
 from covey_desktop.views.painting import RIGHT, draw_swatch, draw_text
@@ -54,14 +56,20 @@ class Legend(QListWidget):
     def _line(self) -> int:
         return self.fontMetrics().height() + 8
 
-    def show_labels(self, labels: Ints | None, name_of: Callable[[int], str]) -> None:
-        entries = []
-        if labels is not None:
-            noise, *sizes = np.bincount(labels + 2, minlength=2)[1:].tolist()
-            shown, rest = sizes[:_MOST_ENTRIES], sizes[_MOST_ENTRIES:]
-            entries = [(label, name_of(label), size) for label, size in enumerate(shown) if size]
-            entries += [(_OTHERS, f"{len(rest):,} smaller clusters", sum(rest))] * bool(rest)
-            entries += [(NOISE, name_of(NOISE), noise)] * bool(noise)
+    def show_run(self, run: Run) -> None:
+        self.show_sizes(run.sizes, int(np.count_nonzero(run.labels == NOISE)), run.name_of)
+
+    def show_labels(self, labels: Ints, name_of: Callable[[int], str]) -> None:
+        counts = np.bincount(labels + 1, minlength=1)
+        self.show_sizes(counts[1:], int(counts[0]), name_of)
+
+    def show_sizes(self, sizes: Ints, noise: int, name_of: Callable[[int], str]) -> None:
+        shown, rest = sizes[:_MOST_ENTRIES].tolist(), sizes[_MOST_ENTRIES:]
+        entries = [(label, name_of(label), size) for label, size in enumerate(shown) if size]
+        if len(rest):
+            entries.append((_OTHERS, counted(len(rest), "more cluster"), int(rest.sum())))
+        if noise:
+            entries.append((NOISE, name_of(NOISE), noise))
         if entries == self.entries:
             return
         self.entries = entries

@@ -16,13 +16,14 @@ from covey.drawing.layouts import (
 )
 from covey.drawing.outlines import density_contours
 from covey.drawing.scatter import NO_ROWS
+from covey.prepare.planning import column_with_role, row_names
 from covey.prepare.prepared import Prepared
 from covey_desktop.session import Session
 from covey_desktop.views.computed import Computed
 from covey_desktop.views.controls import Choice, Segments, button
 from covey_desktop.views.legend import Legend
 from covey_desktop.views.overlays import Overlay, overlay_of
-from covey_desktop.views.rows import naming_column, row_names, row_tooltip
+from covey_desktop.views.rows import row_tooltip
 from covey_desktop.views.scatter import Scatter, drawable_layout
 from covey_desktop.views.settings import setting_of
 from covey_desktop.views.view import View
@@ -30,6 +31,8 @@ from covey_desktop.views.view import View
 
 class ScatterView(View):
     """What the map and the network share."""
+
+    advice = ""
 
     def layout_choice(self, prepared: Prepared) -> LayoutChoice:
         raise NotImplementedError
@@ -41,7 +44,7 @@ class ScatterView(View):
         self.scatter = Scatter(f"{self.name}-plot", self.title)
         self.scatter.describe_row = self._describe
         self.scatter.picked.connect(self.select)
-        self.scatter.cleared.connect(lambda: session.select([]))
+        self.scatter.cleared.connect(self.clear_selection)
         self.legend = Legend(f"{self.name}-legend")
         self.legend.chosen.connect(self.select_label)
         self.body.addWidget(self.scatter, 1)
@@ -54,8 +57,8 @@ class ScatterView(View):
         self.on_change(self.dragging.switched)
         self.tools.addStretch()
         self.tools.addWidget(self.dragging)
-        fit = button(f"{self.name}-fit", "Fit", "Show everything (0)", self.scatter.pane.fit)
-        self.tools.addWidget(fit)
+        self.fit = button(f"{self.name}-fit", "Fit", "Show everything (0)", self.scatter.fit)
+        self.tools.addWidget(self.fit)
 
     def refresh(self) -> str | None:
         session, scatter = self.session, self.scatter
@@ -69,8 +72,8 @@ class ScatterView(View):
         if layout is not scatter.places:
             scatter.show_layout(layout)
             scatter.names_of = None
-            if naming_column(prepared) is not None:
-                scatter.names_of = lambda rows: row_names(prepared, prepared.rows[rows])
+            if column_with_role(prepared.plan, "name") is not None:
+                scatter.names_of = lambda rows: row_names(prepared.plan, prepared.rows[rows])
         self._show_clusters(prepared, layout)
         scatter.overlay.contours = self._contours_on(layout)
         scatter.selected = self.selected()
@@ -80,11 +83,12 @@ class ScatterView(View):
             Qt.CursorShape.CrossCursor if lassoing else Qt.CursorShape.OpenHandCursor
         )
         self.caption.say(
+            self.advice,
             layout.note,
             scatter.overlay.key,
             "Dots are core rows, rings border rows, crosses noise." * bool(len(scatter.hollow)),
             "Lines join places of equal density." * (scatter.overlay.contours is not None),
-            "Drag around rows to select them; scroll to zoom.",
+            "Drag around rows to select them; scroll to zoom." * (not self.advice),
         )
         scatter.redraw()
         return None
@@ -99,8 +103,7 @@ class ScatterView(View):
             scatter.overlay = Overlay()
             if state:
                 scatter.overlay = overlay_of(layout, state, session.trail, prepared.space.metric)
-        if self.changed("legend", state, session.run):
-            self.legend.show_labels(session.labels, self.name_of)
+        self.show_legend(self.legend)
 
     def _contours_on(self, layout: Layout) -> Floats | None:
         bandwidth = setting_of(self.session.run, "bandwidth")
@@ -124,14 +127,12 @@ class MapView(ScatterView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.kind = Choice("map-layout", "How rows are laid out", 16)
-        self.x_column = Choice("map-x", "Column across", 11)
-        self.y_column = Choice("map-y", "Column upwards", 11)
-        self._chosen = False
-        """Whether the user has picked a layout, which then outlasts changes to the columns."""
+        self.kind = Choice(f"{self.name}-layout", "How rows are laid out", 16)
+        self.x_column = Choice(f"{self.name}-x", "Column across", 11)
+        self.y_column = Choice(f"{self.name}-y", "Column upwards", 11)
         for index, each in enumerate((self.kind, self.x_column, self.y_column)):
             self.tools.insertWidget(index, each)
-            each.activated.connect(self._choose)
+            self.on_change(each.activated)
 
     def layout_choice(self, prepared: Prepared) -> LayoutChoice:
         dataset = self.session.dataset
@@ -139,9 +140,8 @@ class MapView(ScatterView):
         if self.changed("choices", prepared):
             kinds = {kind: LAYOUT_TITLES[kind] for kind in layout_kinds(dataset, prepared)}
             columns = {name: name for name in plottable(prepared)}
-            usual = (usual_layout(dataset, prepared).kind, *usual_columns(prepared))
-            kind, x, y = (None, None, None) if self._chosen else usual
-            self.kind.offer(kinds, kind)
+            x, y = usual_columns(prepared)
+            self.kind.offer(kinds, usual_layout(dataset, prepared).kind)
             self.x_column.offer(columns, x)
             self.y_column.offer(columns | {"": "(spread at random)"}, y)
         by_columns = self.kind.value == "columns"
@@ -150,10 +150,6 @@ class MapView(ScatterView):
         if by_columns:
             return LayoutChoice("columns", self.x_column.value, self.y_column.value)
         return LayoutChoice(self.kind.value)
-
-    def _choose(self) -> None:
-        self._chosen = True
-        self.catch_up()
 
 
 class NetworkView(ScatterView):

@@ -80,13 +80,15 @@ def overlay_of(
     if state.medoids is not None and len(state.medoids) <= _MOST_CENTRES:
         overlay.centres = np.where(state.medoids[:, None] < 0, np.nan, layout.points(state.medoids))
         overlay.are_rows, overlay.key = True, "Diamonds are each cluster's central row."
-    if layout.place is None:
+    if layout.place is None or layout.directions is None:
         return overlay
     if isinstance(state, Snapshot) and state.climbers is not None:
         overlay.climbers = layout.place(state.climbers[:_MOST_CLIMBERS])
         overlay.key = "Dark dots are rows climbing towards denser ground."
     centres = state.centers
     if centres is None or not 0 < len(centres) <= _MOST_CENTRES:
+        return overlay
+    if centres.shape[1] != layout.directions.shape[1]:  # centres among sparse rows' own columns
         return overlay
     if overlay.centres is None:
         overlay.centres, overlay.key = layout.place(centres), "Ringed dots are centres."

@@ -1,6 +1,7 @@
 """Plots: pyqtgraph's layout, axes and zooming, around panes that paint in pixels."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -43,9 +44,11 @@ class Pane(pg.ViewBox):  # type: ignore[misc]
         super().__init__(enableMenu=False, defaultPadding=0)
         self.setMouseEnabled(x, y)
         self.disableAutoRange()
+        self.setMinimumSize(0, 0)
         self.painting = painting
         self.describe: Callable[[QPointF], str] = lambda _: ""
         """The tooltip for a position, as HTML."""
+        self.foreground: Callable[[QPainter], None] = lambda _: None
         self.tracing = ""
         """What dragging draws in place of moving the view: "lasso" or "band"."""
         self._trace: list[tuple[float, float]] = []
@@ -78,24 +81,32 @@ class Pane(pg.ViewBox):  # type: ignore[misc]
         self.setRange(xRange=self._whole[0], yRange=self._whole[1], padding=0)
 
     def zoom(self, factor: float) -> None:
-        self._leave_fit()
         self.scaleBy([factor if zooms else 1 for zooms in self.mouseEnabled()])
+        self.sigRangeChangedManually.emit(self.mouseEnabled())
+
+    def follow(self, other: "Pane") -> None:
+        """Show what another pane shows."""
+        self._leave_fit()
+        self.setRange(other.viewRect(), padding=0)
 
     def pan(self, across: float, down: float) -> None:
         """Move the view by shares of its size."""
         frame, (x, y) = self.frame, self.mouseEnabled()
-        self._leave_fit()
         self.translateBy(
             x=x * across * (frame.x_right - frame.x_left),
             y=y * down * (frame.y_bottom - frame.y_top),
         )
+        self.sigRangeChangedManually.emit(self.mouseEnabled())
 
     def paint(self, painter: QPainter, *_: object) -> None:
         frame = self.frame
         painter.save()
         painter.setClipRect(area_of(frame), Qt.ClipOperation.IntersectClip)
         painter.setFont(font())
+        painter.save()
         self.painting(painter, frame)
+        painter.restore()
+        self.foreground(painter)
         if self._trace:
             self._paint_trace(painter, frame)
         painter.restore()
@@ -139,6 +150,34 @@ class Pane(pg.ViewBox):  # type: ignore[misc]
     def _keep_fit(self) -> None:
         if self._fitted:
             self.fit()
+
+
+class SidePane(Pane):
+    """Shares its rows with one pane and its columns with another, and zooms with them."""
+
+    def __init__(
+        self, painting: Painting, rows: Pane | None = None, columns: Pane | None = None
+    ) -> None:
+        self._rows, self._columns = rows, columns
+        super().__init__(painting, False, False)
+        self._leaders = [each for each in (rows, columns) if each is not None]
+
+    @property
+    def frame(self) -> Frame:
+        frame = super().frame
+        if self._rows is not None:
+            frame = replace(frame, y_top=self._rows.frame.y_top, y_bottom=self._rows.frame.y_bottom)
+        if self._columns is not None:
+            lead = self._columns.frame
+            frame = replace(frame, x_left=lead.x_left, x_right=lead.x_right)
+        return frame
+
+    def pan(self, across: float, down: float) -> None:
+        for leader in self._leaders:
+            leader.pan(across, down)
+
+    def wheelEvent(self, event: Any, axis: int | None = None) -> None:
+        self._leaders[-1 if event.modifiers() & _ADDING else 0].wheelEvent(event)
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -212,7 +251,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     cleared = Signal()
     ROW, COLUMN = 1, 1
 
-    def __init__(self, name: str, title: str, pane: Pane) -> None:
+    def __init__(self, name: str, title: str, pane: Pane, axes: bool = True) -> None:
         super().__init__()
         named(self, name, title)
         self.pane, self.panes = pane, [pane]
@@ -220,8 +259,9 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.ci.setContentsMargins(10, 8, 16, 6)
         self.ci.setSpacing(0)
         self.ci.addItem(pane, self.ROW, self.COLUMN)
-        self.ci.addItem(self.down, self.ROW, self.COLUMN - 1)
-        self.ci.addItem(self.across, self.ROW + 1, self.COLUMN)
+        if axes:
+            self.ci.addItem(self.down, self.ROW, self.COLUMN - 1)
+            self.ci.addItem(self.across, self.ROW + 1, self.COLUMN)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setProperty("kind", "plot")
         self.scene().sigMouseMoved.connect(self._hover)
@@ -241,6 +281,20 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.setBackground(theme().colors.surface)
         self.show_scales(self.across.measure, self.down.measure)
         self.redraw()
+
+    def fit(self) -> None:
+        for pane in self.panes:
+            pane.fit()
+
+    def pick_in_view(self) -> None:
+        """What Enter does."""
+
+    def pointer_left(self) -> None:
+        """The time to take away whatever hovering showed."""
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.pointer_left()
 
     def redraw(self) -> None:
         self.viewport().update()
@@ -264,7 +318,9 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         elif key in _ZOOMS:
             self.pane.zoom(_ZOOMS[key])
         elif key in (Qt.Key.Key_0, Qt.Key.Key_Home):
-            self.pane.fit()
+            self.fit()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.pick_in_view()
         elif key == Qt.Key.Key_Escape:
             self.cleared.emit()
         else:
@@ -283,4 +339,6 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         under = [each for each in self.panes if each.sceneBoundingRect().contains(position)]
         idle = under and not self.scene().dragButtons
         text = under[0].describe(under[0].mapFromScene(position)) if idle else ""
+        if not text:
+            self.pointer_left()
         QToolTip.showText(QCursor.pos(), text, self)

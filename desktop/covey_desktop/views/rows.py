@@ -3,25 +3,13 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from covey.arrays import Ints
-from covey.data.table import Column
 from covey.drawing.palette import colour_of
+from covey.prepare.planning import row_names
 from covey.prepare.prepared import Prepared
 from covey_desktop.plain import as_html
 from covey_desktop.theme import theme
 
 _MOST_CELLS = 8
-
-
-def naming_column(prepared: Prepared) -> Column | None:
-    return next((each.column for each in prepared.plan if each.role == "name"), None)
-
-
-def row_names(prepared: Prepared, rows: Ints, column: Column | None = None) -> list[str]:
-    """For table rows: their cells in `column` or the naming column, or else their numbers."""
-    column = naming_column(prepared) if column is None else column
-    names = [""] * len(rows) if column is None else column.texts(rows)
-    return [name or f"Row {row + 1:,}" for name, row in zip(names, rows.tolist(), strict=True)]
 
 
 def tooltip(heading: str, cluster: tuple[int, str] | None, facts: Sequence[tuple[str, str]]) -> str:
@@ -46,7 +34,7 @@ def row_tooltip(
     used = (each for each in prepared.plan if each.role == "use" and each not in leading)
     shown = [*leading, *islice(used, _MOST_CELLS)][:_MOST_CELLS]
     facts = [(each.name, each.column.texts(rows)[0] or "(empty)") for each in shown]
-    return tooltip(row_names(prepared, rows)[0], cluster, facts)
+    return tooltip(row_names(prepared.plan, rows)[0], cluster, facts)
 
 
 def _cut(text: str, most: int = 70) -> str:

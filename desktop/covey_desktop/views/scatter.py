@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
 
 from covey.arrays import Array, Floats, Ints, Mask
 from covey.drawing.frame import Frame
@@ -79,15 +79,12 @@ class Scatter(Plot):
             self.pane.hold(*layout.ranges)
             self.show_scales(*layout.scales)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.places and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+    def pick_in_view(self) -> None:
+        if self.places:
             self.picked.emit(in_view(self.places.x, self.places.y, self.pane.frame), False)
-        else:
-            super().keyPressEvent(event)
 
-    def leaveEvent(self, event: QEvent) -> None:
-        super().leaveEvent(event)
-        self._hover_over(None)
+    def pointer_left(self) -> None:
+        self.hover_over(None)
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
         layout = self.places
@@ -176,10 +173,10 @@ class Scatter(Plot):
 
     def _describe(self, at: QPointF) -> str:
         row = self._row_at(at)
-        self._hover_over(row)
+        self.hover_over(row)
         return "" if row is None else self.describe_row(row)
 
-    def _hover_over(self, row: int | None) -> None:
+    def hover_over(self, row: int | None) -> None:
         if row != self._hovered:
             self._hovered = row
             self.redraw()

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from covey.params import values_of
 from covey.recipe import Run
 
 
@@ -11,5 +10,5 @@ def setting_of(run: Run | None, name: str) -> Any:
     if run is None:
         return None
     picked = run.clustering.candidates[0].settings if run.clustering.candidates else {}
-    sources = (run.clustering.chosen, values_of(run.recipe.algorithm), picked)
+    sources = (run.settings, picked)
     return next((each[name] for each in sources if each.get(name) is not None), None)

@@ -26,5 +26,32 @@ def style_sheet(colors: Colors) -> str:
     QFrame[kind="plain"], QFrame[kind="plot"] {{
         background: {colors.surface}; border: none; border-radius: 0; padding: 0;
     }}
+    QTableView[kind="heat"] {{
+        background: {colors.surface}; border: none; border-radius: 0; padding: 2px 12px;
+    }}
+    QTableView[kind="heat"] QTableCornerButton::section,
+    QTableView[kind="plain"] QTableCornerButton::section {{
+        background: {colors.surface}; border: none;
+    }}
+    #table-rows QHeaderView {{ background: {colors.surface}; border: none; }}
+    #table-rows QHeaderView::section {{
+        background: {colors.surface}; color: {colors.muted}; border: none; padding: 5px 10px;
+    }}
+    #table-rows QHeaderView::section:horizontal {{ border-bottom: 1px solid {colors.line}; }}
+    #table-rows QHeaderView::section:vertical {{ padding: 0 6px; }}
+    #view-settings {{ border-top: 1px solid {colors.line}; }}
+    QFrame[kind="card"] {{ border: 1px solid {colors.line}; border-radius: 8px; }}
+    QLineEdit[kind="name"] {{
+        background: transparent; border: 1px solid transparent; border-radius: 5px;
+        padding: 2px 3px;
+    }}
+    QLineEdit[kind="name"]:hover:!read-only {{ border-color: {colors.line}; }}
+    QLineEdit[kind="name"]:focus:!read-only {{ border-color: {colors.accent}; }}
+    QLabel[kind="section"] {{
+        border-bottom: 1px solid {colors.line}; padding: 10px 0 4px 0; qproperty-indent: 0;
+    }}
+    #quality-verdict {{ background: {colors.hover}; border-radius: 8px; }}
+    #quality-verdict[verdict="strong"] {{ background: #24{colors.good[1:]}; }}
+    #quality-verdict[verdict="weak"] {{ background: {colors.caution_tint}; }}
     QWidget[kind="page"] {{ background: {colors.surface}; }}
     """

@@ -1,6 +1,8 @@
 """The tabs that hold whichever views the data and the run allow."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
@@ -9,12 +11,33 @@ from covey.errors import CoveyError
 from covey_desktop.plain import named
 from covey_desktop.session import Session
 from covey_desktop.theme import theme
-from covey_desktop.views.exporting import image_of_widget, save_widget
+from covey_desktop.views.dendrogram import DendrogramView
+from covey_desktop.views.density import CondensedView, KDistanceView, ReachabilityView
+from covey_desktop.views.eigenvalues import EigenvalueView
+from covey_desktop.views.exporting import image_of_widget, posed, save_widget
+from covey_desktop.views.image import ImageView
 from covey_desktop.views.map import MapView, NetworkView
+from covey_desktop.views.matrix import MatrixView
+from covey_desktop.views.profiles import ProfilesView
+from covey_desktop.views.quality import QualityView
 from covey_desktop.views.style import style_sheet
+from covey_desktop.views.table import TableView
 from covey_desktop.views.view import View
 
-VIEWS: tuple[type[View], ...] = (NetworkView, MapView)
+VIEWS: tuple[type[View], ...] = (
+    ImageView,
+    NetworkView,
+    MapView,
+    MatrixView,
+    DendrogramView,
+    KDistanceView,
+    ReachabilityView,
+    CondensedView,
+    EigenvalueView,
+    ProfilesView,
+    QualityView,
+    TableView,
+)
 
 
 class ViewTabs(QWidget):
@@ -26,6 +49,7 @@ class ViewTabs(QWidget):
         self.session = session
         self._offered: list[type[View]] = []
         self._built: dict[type[View], View] = {}
+        self._restored: dict[str, dict[str, Any]] = {}
         self.bar = named(QTabBar(drawBase=False, expanding=False), "view-bar", "Views")
         self._pages = QStackedWidget(objectName="view-pages")
         strip = QFrame(objectName="view-bar-strip")
@@ -62,13 +86,29 @@ class ViewTabs(QWidget):
 
     def current_image(self) -> QImage:
         """The picture on show, without its tools, sharp enough to print."""
-        return image_of_widget(self._finished_view().exported())
+        with posed(self._finished_view()) as picture:
+            return image_of_widget(picture)
 
     def save_current(self, path: Path) -> None:
         """Save the picture on show as PNG or SVG, or refuse with `CoveyError`."""
         view, dataset = self._finished_view(), self.session.dataset
         assert dataset is not None
-        save_widget(view.exported(), view.title, Path(path), dataset.source)
+        with posed(view) as picture:
+            save_widget(picture, view.title, Path(path), dataset.source)
+
+    def state(self) -> dict[str, Any]:
+        """The tab on show and each view's settings, as plain values for a project."""
+        settings = self._restored | {kind.name: view.state() for kind, view in self._built.items()}
+        return {"view": self.current.name if self.current else "", "settings": settings}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Go back to what `state` gave, passing over anything that does not fit."""
+        settings = state.get("settings")
+        pairs = settings.items() if isinstance(settings, dict) else ()
+        self._restored = {name: each for name, each in pairs if isinstance(each, dict)}
+        for view in self._built.values():
+            view.restore(self._restored.get(view.name, {}))
+        self.show_view(str(state.get("view")))
 
     def _finished_view(self) -> View:
         if self.current is None or not self.current.ready:
@@ -80,7 +120,7 @@ class ViewTabs(QWidget):
             view.hide()
             self._pages.removeWidget(view)
             view.deleteLater()
-        self._built, self._offered = {}, []
+        self._built, self._offered, self._restored = {}, [], {}
         self._offer()
 
     def _offer(self) -> None:
@@ -105,6 +145,7 @@ class ViewTabs(QWidget):
             kind = self._offered[self.bar.currentIndex()]
             if kind not in self._built:
                 self._built[kind] = kind(self.session)
+                self._built[kind].restore(self._restored.get(kind.name, {}))
                 self._pages.addWidget(self._built[kind])
             self._pages.setCurrentWidget(self._built[kind])
 

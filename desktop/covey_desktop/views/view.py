@@ -1,11 +1,12 @@
 """What every view is."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QToolButton, QVBoxLayout, QWidget
 
 from covey.arrays import Ints, Mask
 from covey.drawing.scatter import NO_ROWS
@@ -13,7 +14,8 @@ from covey_desktop.plain import named, plain_label
 from covey_desktop.session import Session
 from covey_desktop.theme import theme
 from covey_desktop.views.computed import Computed, Key, same
-from covey_desktop.views.controls import Caption
+from covey_desktop.views.controls import Caption, Choice
+from covey_desktop.views.legend import Legend
 
 WORKING = "Working it out…"
 CLUSTERING = "Finding the clusters…"
@@ -45,6 +47,8 @@ class View(QWidget):
         self._computed: list[Computed[Any]] = []
         self._selected = NO_ROWS
 
+        self.unprinted: list[QWidget] = []
+        """Controls within the picture, which an export leaves out."""
         self.toolbar = QWidget()
         self.tools = QHBoxLayout(self.toolbar)
         self.tools.setContentsMargins(12, 8, 12, 4)
@@ -97,9 +101,9 @@ class View(QWidget):
         earlier, self._seen[what] = self._seen.get(what), key
         return not same(earlier, key)
 
-    def computed(self, kept: int = 1) -> Computed[Any]:
+    def computed(self, kept: int = 1, patient: bool = False) -> Computed[Any]:
         """Background work that stops when the view is hidden."""
-        computed: Computed[Any] = Computed(self, self.catch_up, kept)
+        computed: Computed[Any] = Computed(self, self.catch_up, kept, patient)
         self._computed.append(computed)
         return computed
 
@@ -115,23 +119,60 @@ class View(QWidget):
     def select(self, rows: Ints, adding: bool = False) -> None:
         """Select rows of the space on show."""
         if prepared := self.session.prepared:
-            earlier = self.session.selection[: None if adding else 0]
-            self.session.select(np.concatenate([earlier, prepared.rows[rows]]))
+            chosen = prepared.rows[rows]
+            if prepared.stand_ins is not None:
+                chosen = np.flatnonzero(np.isin(prepared.stand_ins, rows, kind="table"))
+            self.select_table_rows(chosen, adding)
 
-    def select_label(self, label: int) -> None:
+    def select_table_rows(self, rows: Ints, adding: bool = False) -> None:
+        self.session.select(np.concatenate([self.session.selection, rows]) if adding else rows)
+
+    def show_legend(self, legend: Legend) -> None:
+        run, labels = self.session.run, self.session.labels
+        if self.changed("legend", run, labels):
+            if run and not self.session.snapshot:
+                legend.show_run(run)
+            else:
+                legend.show_labels(np.arange(0) if labels is None else labels, self.name_of)
+
+    def select_label(self, label: int, adding: bool = False) -> None:
         """Select a cluster as it is on show, which may be during a run or a replay."""
         if (labels := self.session.labels) is not None:
-            self.select(np.flatnonzero(labels == label))
+            self.select(np.flatnonzero(labels == label), adding)
+
+    def clear_selection(self) -> None:
+        self.session.select([])
 
     def exported(self) -> QWidget:
         """What a saved picture shows."""
         return self.picture
+
+    def export_size(self) -> QSize:
+        return self.exported().size()
 
     def name_of(self, label: int) -> str:
         run = self.session.run
         if run and label < run.clustering.clusters:
             return run.name_of(label)
         return "Noise" if label < 0 else f"Cluster {label + 1}"
+
+    def state(self) -> dict[str, Any]:
+        """What the user has set, by the controls' names."""
+        state = {each.objectName(): each.wish for each in self.toolbar.findChildren(Choice)}
+        for each in self.toolbar.findChildren(QToolButton):
+            state[each.objectName()] = each.isChecked() or None
+        return {name: value for name, value in state.items() if value is not None}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up what `state` gave. Anything that does not fit is passed over."""
+        for choice in self.toolbar.findChildren(Choice):
+            wish = state.get(choice.objectName())
+            choice.wish = wish if isinstance(wish, str | int) else None
+        for each in self.toolbar.findChildren(QToolButton):
+            if state.get(each.objectName()) is True:
+                each.setChecked(True)
+        self._seen.clear()
+        self.catch_up()
 
     def on_change(self, *signals: Any) -> None:
         """Catch up whenever one of these signals, from the view's own controls, is sent."""

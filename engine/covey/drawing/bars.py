@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Array, Floats, Ints, Mask
 
 
 def bar_outlines(
@@ -17,16 +17,15 @@ def bar_outlines(
     """
     if not shown:
         return
-    edges = np.linspace(shown.start, shown.stop, min(len(shown), most) + 1).astype(np.int64)
+    edges = _edges(shown, most)
     highs = np.maximum.reduceat(values[: shown.stop], edges[:-1])
     lows = np.minimum.reduceat(values[: shown.stop], edges[:-1])
     tops = np.where(-lows > highs, lows, highs)
     owners = labels[(edges[:-1] + edges[1:]) // 2]
     steps = np.column_stack([edges.repeat(2)[1:-1], tops.repeat(2)])
-    breaks = [0, *(np.flatnonzero(np.diff(owners)) + 1).tolist(), len(tops)]
-    for first, last in zip(breaks, breaks[1:], strict=False):
+    for first, last, label in _runs(np.arange(len(edges)), owners):
         feet = np.array([[edges[last], 0.0], [edges[first], 0.0]])
-        yield int(owners[first]), np.concatenate([steps[2 * first : 2 * last], feet])
+        yield label, np.concatenate([steps[2 * first : 2 * last], feet])
 
 
 def thinned(values: Floats, shown: range, most: int) -> Floats:
@@ -42,8 +41,29 @@ def ceiling(values: Floats, threshold: float = 0.0) -> float:
     return 1.08 * max(float(usual), 1.2 * threshold if np.isfinite(threshold) else 0.0) or 1.0
 
 
-def grouped_falling(values: Floats, labels: Ints) -> Ints:
-    """The rows of each cluster in turn, highest value first; noise is left out."""
-    order = np.lexsort((-values, labels))
-    kept: Ints = order[labels[order] >= 0]
-    return kept
+def stretches(labels: Ints, shown: range, most: int) -> list[tuple[int, int, int]]:
+    """The start, stop and label of each run of equal labels, looking at no more than `most`."""
+    if not shown:
+        return []
+    edges = _edges(shown, most)
+    return _runs(edges, labels[(edges[:-1] + edges[1:]) // 2])
+
+
+def marked_stretches(marked: Mask, shown: range, most: int) -> list[tuple[int, int]]:
+    """The start and stop of each run of marked items, widened so that not one is lost."""
+    if not shown or not len(marked):
+        return []
+    edges = _edges(shown, most)
+    runs = _runs(edges, np.logical_or.reduceat(marked[: shown.stop], edges[:-1]))
+    return [(start, stop) for start, stop, held in runs if held]
+
+
+def _edges(shown: range, most: int) -> Ints:
+    count = max(min(len(shown), most), 1)
+    return shown.start + np.arange(count + 1) * len(shown) // count
+
+
+def _runs(edges: Ints, owners: Array) -> list[tuple[int, int, int]]:
+    breaks = np.concatenate([[0], np.flatnonzero(owners[1:] != owners[:-1]) + 1, [len(owners)]])
+    bounds = edges[breaks].tolist()
+    return list(zip(bounds, bounds[1:], owners[breaks[:-1]].tolist(), strict=False))

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from covey.arrays import Array, Floats
+from covey.arrays import Array, Floats, Ints
 from covey.drawing.palette import HIGH_COLOUR, LOW_COLOUR, rgb
 from covey.kernels import kernel
 
-_MOST_CELLS = 3_000_000
+_MOST_CELLS = 1_000_000
 """Past this many cells in view, each dot averages an even sample of its own."""
 _SHADES = 255
 
@@ -39,34 +39,37 @@ def standardised(values: Floats) -> Floats:
     return np.ascontiguousarray(centred / np.where(spread > 0, spread, 1), np.float32)
 
 
-def reduced(values: Floats, rows: range, columns: range, height: int, width: int) -> Floats:
-    """Means over blocks of a part of `values` (float32), no larger than `height` × `width`."""
+def reduced(values: Floats, rows: Ints, columns: Ints, height: int, width: int) -> Floats:
+    """Means over blocks of these rows and columns, in a grid no larger than `height` × `width`."""
     out = np.empty((min(len(rows), height), min(len(columns), width)), np.float32)
     if out.size:
-        column_step = max(len(columns) // (4 * out.shape[1]), 1)
-        row_step = max(len(rows) * len(columns) // column_step // _MOST_CELLS, 1)
-        window = (rows.start, len(rows), row_step, columns.start, len(columns), column_step)
-        _block_means(values, window, out)
+        per_dot = max(_MOST_CELLS // out.size, 1)
+        column_depth = min(len(columns) // out.shape[1] + 1, 16, per_dot)
+        row_depth = per_dot // column_depth
+        rows = _sampled(rows, out.shape[0] * row_depth)
+        _block_means(values, rows, _sampled(columns, out.shape[1] * column_depth), out)
     return out
 
 
+def _sampled(indices: Ints, most: int) -> Ints:
+    if len(indices) > most:
+        indices = indices[np.arange(most) * len(indices) // most]
+    return np.require(indices, np.int64, "CW")
+
+
 @kernel
-def _block_means(values: Floats, window: tuple[int, int, int, int, int, int], out: Floats) -> None:
-    top, rows, row_step, left, columns, column_step = window
+def _block_means(values: Floats, rows: Ints, columns: Ints, out: Floats) -> None:
     height, width = out.shape
     edges = np.empty(width + 1, np.int64)
     for j in range(width + 1):
-        edges[j] = left + j * columns // width
+        edges[j] = j * len(columns) // width
     for i in range(height):
-        first, last = top + i * rows // height, top + (i + 1) * rows // height
+        first, last = i * len(rows) // height, (i + 1) * len(rows) // height
         for j in range(width):
-            total, count, row = 0.0, 0, first
-            while row < last:
-                column = edges[j]
-                while column < edges[j + 1]:
-                    value = values[row, column]
+            total, count = 0.0, 0
+            for row in range(first, last):
+                for column in range(edges[j], edges[j + 1]):
+                    value = values[rows[row], columns[column]]
                     if value == value:
                         total, count = total + value, count + 1
-                    column += column_step
-                row += row_step
             out[i, j] = total / count if count else np.nan

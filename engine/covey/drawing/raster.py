@@ -97,16 +97,3 @@ def stroke_links(
                 for offset in range(2):
                     i, j = (step, int(side) + offset) if steep else (int(side) + offset, step)
                     image[i, j] = _over(np.int64(image[i, j]), colour, far if offset else cover - far)
-
-
-@kernel
-def fill_boxes(boxes: Ints, colours: Array, thickness: int, image: Array) -> None:
-    """Each line of `boxes` is left, top, right, bottom and a label."""
-    height, width = image.shape
-    before, after = thickness // 2, thickness - thickness // 2
-    for box in range(len(boxes)):
-        colour = colours[boxes[box, 4] + 2]
-        for i in range(max(boxes[box, 1] - before, 0), min(boxes[box, 3] + after, height)):
-            line = image[i, max(boxes[box, 0] - before, 0) : min(boxes[box, 2] + after, width)]
-            for j in range(len(line)):
-                line[j] = colour

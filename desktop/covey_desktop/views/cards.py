@@ -1,0 +1,208 @@
+"""A card for each cluster: its name, what sets it apart, and rows to look at."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from covey.arrays import Ints
+from covey.clustering import NOISE
+from covey.prepare.planning import row_names
+from covey.quality.profiles import ClusterProfile, Profiles
+from covey.recipe import Run
+from covey.wording import counted
+from covey_desktop.plain import named, plain_label
+from covey_desktop.session import Session
+from covey_desktop.theme import theme
+from covey_desktop.views.controls import button
+from covey_desktop.views.pages import Sheet, paragraph
+from covey_desktop.views.painting import LEFT, draw_swatch, draw_text, font, pen
+from covey_desktop.views.rows import row_tooltip
+
+_CARDS_AT_ONCE = 2
+"""Built between two events, so that the window never waits."""
+_CARDS_PER_PAGE = 20
+_EXAMPLES = 3
+
+
+class Swatch(QWidget):
+    def __init__(self, label: int) -> None:
+        super().__init__()
+        self._label = label
+        self.setFixedSize(14, 14)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_swatch(painter, QPointF(7, 7), self._label, 6)
+
+
+class Link(QAbstractButton):
+    """A line of text to click on, cut short where there is no room."""
+
+    def __init__(self, name: str, text: str, action: Callable[[], object]) -> None:
+        super().__init__()
+        self.words = " ".join(text[:300].split())
+        named(self, name, self.words)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(lambda: action())
+
+    def sizeHint(self) -> QSize:
+        return self.fontMetrics().size(0, self.words) + QSize(4, 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(QSize(40, 100))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        accent = theme().colors.accent
+        with QPainter(self) as painter:
+            draw_text(painter, QRectF(self.rect()), self.words, LEFT, accent)
+            if self.hasFocus():
+                painter.setPen(pen(accent))
+                painter.drawLine(self.rect().bottomLeft(), self.rect().bottomRight())
+
+
+class Card(QFrame):
+    def __init__(self, session: Session, run: Run, label: int, size: int, share: float) -> None:
+        super().__init__(objectName=f"profile-{label + 1}")
+        self.setProperty("kind", "card")
+        self._session, self._run, self.label = session, run, label
+        self.name = named(
+            QLineEdit(maxLength=120, readOnly=label < 0),
+            f"profile-name-{label + 1}",
+            f"Name of cluster {label + 1}",
+            "Type to rename. The name is used in every view and export." * (label >= 0),
+        )
+        self.name.setProperty("kind", "name")
+        self.name.setFont(font(1.1, bold=True))
+        self.name.editingFinished.connect(self._rename)
+        self.show_name(run)
+        heading = QHBoxLayout()
+        heading.setSpacing(4)
+        heading.addWidget(Swatch(label))
+        heading.addWidget(self.name, 1)
+        percent = f"{share:.0%}" if share >= 0.01 else "under 1%"
+        count = f"{counted(size, 'row')} · {percent}"
+        select = partial(session.select_cluster, label)
+        heading.addWidget(button(f"profile-select-{label + 1}", count, "Select these rows", select))
+        self._facts = QGridLayout()
+        self._facts.setColumnStretch(1, 1)
+        self._facts.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("Most unusual"))
+        self._facts.setHorizontalSpacing(10)
+        self._facts.setVerticalSpacing(4)
+        self.lines = QVBoxLayout(self)
+        self.lines.setContentsMargins(12, 6, 10, 10)
+        self.lines.setSpacing(5)
+        self.lines.addLayout(heading)
+        self.lines.addLayout(self._facts)
+
+    def show_name(self, run: Run) -> None:
+        if not (self.name.hasFocus() and self.name.isModified()):
+            self.name.setText(run.name_of(self.label))
+            self.name.setCursorPosition(0)
+
+    def describe(self, profile: ClusterProfile) -> None:
+        if profile.sentence:
+            self.lines.insertWidget(1, paragraph(profile.sentence))
+        if profile.words:
+            caption = "Items" if self._run.dataset.kind == "items" else "Words"
+            self._add_fact(caption, paragraph(" · ".join(profile.words)))
+        if profile.rule:
+            self._add_fact("Rule", paragraph(profile.rule.sentence))
+        if self._run.dataset.kind != "image":
+            self.add_rows("Typical", profile.typical)
+            self.add_rows("Borderline", profile.borderline)
+
+    def add_rows(self, caption: str, rows: Ints, most: int = _EXAMPLES) -> None:
+        """Documents are quoted, one to a line; other rows are named."""
+        prepared, rows = self._run.prepared, rows[:most]
+        if not len(rows):
+            return
+        texts = [e.column for e in prepared.plan if e.role == "use" and e.column.type == "text"]
+        names: Sequence[str] = texts[0].texts(rows) if texts else row_names(prepared.plan, rows)
+        holder = QWidget()
+        layout = QVBoxLayout(holder) if texts else QHBoxLayout(holder)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2 if texts else 12)
+        for row, name in zip(rows.tolist(), names, strict=True):
+            link = Link(f"profile-row-{row + 1}", name, partial(self._session.select, [row]))
+            link.setToolTip(row_tooltip(prepared, int(np.searchsorted(prepared.rows, row)), None))
+            layout.addWidget(link)
+        layout.addStretch()
+        self._add_fact(caption, holder)
+
+    def _add_fact(self, caption: str, content: QWidget) -> None:
+        line = self._facts.count() // 2
+        self._facts.addWidget(plain_label(caption, "muted"), line, 0, Qt.AlignmentFlag.AlignTop)
+        self._facts.addWidget(content, line, 1)
+
+    def _rename(self) -> None:
+        if self.name.isModified():
+            self.name.setModified(False)
+            self._session.rename(self.label, self.name.text())
+            if self._session.run:
+                self.show_name(self._session.run)
+
+
+class Cards(Sheet):
+    def __init__(self, session: Session) -> None:
+        super().__init__("profiles-cards", "The clusters")
+        self._session = session
+        self.cards: list[Card] = []
+        self._waiting: list[ClusterProfile] = []
+        self._profiles: Profiles | None = None
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._build)
+
+    @property
+    def busy(self) -> bool:
+        return self._timer.isActive()
+
+    def show_profiles(self, profiles: Profiles) -> None:
+        self.start_afresh()
+        self.cards, self._waiting, self._profiles = [], list(profiles.clusters), profiles
+        self._build()
+
+    def show_names(self, run: Run) -> None:
+        for card in self.cards:
+            card.show_name(run)
+
+    def _build(self) -> None:
+        run, profiles = self._session.run, self._profiles
+        if run is None or profiles is None or profiles is not self._session.profiles:
+            return
+        batch, self._waiting = self._waiting[:_CARDS_AT_ONCE], self._waiting[_CARDS_AT_ONCE:]
+        for profile in batch:
+            card = Card(self._session, run, profile.label, profile.size, profile.share)
+            card.describe(profile)
+            self.cards.append(card)
+            self.add(card)
+        if self._waiting and len(self.cards) % _CARDS_PER_PAGE:
+            self._timer.start(1)
+            return
+        if profiles.noise and len(self.cards) <= _CARDS_PER_PAGE:
+            self._add_noise(run, profiles)
+        if self._waiting:
+            more = button("profiles-more", f"Show more ({len(self._waiting)} left)", action=self._build)
+            more.clicked.connect(more.hide)
+            self.add(more)
+
+    def _add_noise(self, run: Run, profiles: Profiles) -> None:
+        share = run.clustering.noise / len(run.clustering.labels)
+        card = Card(self._session, run, NOISE, profiles.noise, share)
+        card.lines.insertWidget(1, paragraph("Rows that are in no cluster."))
+        card.add_rows("Most unusual", profiles.unusual, 5)
+        self.add(card)

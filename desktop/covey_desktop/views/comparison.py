@@ -1,0 +1,153 @@
+"""Two runs side by side: their maps, their agreement, and where rows moved."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+
+from covey.arrays import Ints
+from covey.clustering import NOISE
+from covey.drawing.layouts import Layout, LayoutChoice, usual_layout
+from covey.drawing.scatter import NO_ROWS
+from covey.monitor import Monitor
+from covey.quality.agreement import Comparison, compare
+from covey.recipe import Run
+from covey_desktop.plain import named, plain_label
+from covey_desktop.theme import theme
+from covey_desktop.views.computed import Computed
+from covey_desktop.views.controls import button
+from covey_desktop.views.crossing import CrossTable, cluster_headings
+from covey_desktop.views.legend import Legend
+from covey_desktop.views.painting import font
+from covey_desktop.views.rows import row_tooltip
+from covey_desktop.views.scatter import Scatter, drawable_layout
+from covey_desktop.views.style import style_sheet
+
+
+@dataclass(frozen=True, eq=False)
+class _Found:
+    comparison: Comparison
+    layout: Layout
+
+
+def _compared(first: Run, second: Run, monitor: Monitor) -> _Found:
+    choice = usual_layout(first.dataset, first.prepared)
+    if first.dataset.kind == "edges" and first.prepared.space.graph is not None:
+        choice = LayoutChoice("network")
+    return _Found(compare(first, second), drawable_layout(first.prepared, choice, monitor))
+
+
+class ComparisonView(QWidget):
+    """Both maps use the first run's layout, so that a row is in the same place on each."""
+
+    rows_chosen = Signal(object)
+    """Table rows."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        named(self, "comparison", "Comparison of two runs")
+        self.setProperty("kind", "page")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._runs: tuple[Run, Run] | None = None
+        self._work: Computed[_Found] = Computed(self, self._catch_up)
+        self.sentence = named(plain_label(wrap=True), "comparison-sentence", "How the runs differ")
+        self.moved = button("comparison-moved", "Select the rows that moved", action=self._pick_moved)
+        self.titles = plain_label(), plain_label()
+        self.maps = Scatter("comparison-first", "First run"), Scatter("comparison-second", "Second run")
+        self.legends = Legend("comparison-first-legend"), Legend("comparison-second-legend")
+        self.crossing = CrossTable("comparison-cross-table")
+        self.crossing.chosen.connect(self._pick_cell)
+        self._results = QWidget()
+        grid = QGridLayout(self._results)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for side, (title, plot, legend) in enumerate(zip(self.titles, self.maps, self.legends, strict=True)):
+            title.setFont(font(1, bold=True))
+            title.setIndent(14)
+            title.setMinimumWidth(60)
+            plot.picked.connect(self._pick_on_map)
+            plot.describe_row = partial(self._describe, side)
+            plot.pane.sigRangeChangedManually.connect(partial(self._follow, side))
+            legend.chosen.connect(partial(self._pick_cluster, side))
+            for row, widget in enumerate((title, plot, legend)):
+                grid.addWidget(widget, row, side, Qt.AlignmentFlag.AlignTop if row == 2 else Qt.AlignmentFlag(0))
+            grid.setColumnStretch(side, 1)
+        grid.addWidget(self.crossing, 3, 0, 1, 2)
+        grid.setRowStretch(1, 5)
+        grid.setRowStretch(3, 4)
+        top = QHBoxLayout()
+        top.setContentsMargins(14, 10, 12, 4)
+        top.addWidget(self.sentence, 1)
+        top.addWidget(self.moved)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(top)
+        layout.addWidget(self._results, 1)
+        theme().changed.connect(self._restyle)
+        self._restyle()
+
+    def show_runs(self, first: Run, second: Run, captions: tuple[str, str]) -> None:
+        self._runs = first, second
+        for title, caption in zip(self.titles, captions, strict=True):
+            title.setText(caption)
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        assert self._runs
+        first, second = self._runs
+        found = self._work.get(self._runs, partial(_compared, first, second))
+        self._results.setVisible(found is not None)
+        self.moved.setVisible(found is not None and len(found.comparison.moved) > 0)
+        self.sentence.setText(found.comparison.sentence if found else self._work.problem or "Comparing…")
+        if found is None:
+            return
+        for run, plot, legend in zip(self._runs, self.maps, self.legends, strict=True):
+            plot.show_layout(found.layout)
+            plot.labels, plot.selected = run.labels[first.prepared.rows], NO_ROWS
+            plot.redraw()
+            legend.show_run(run)
+        agreement = found.comparison.agreement
+        if agreement.table.size:
+            rows = cluster_headings(first, agreement.row_names)
+            self.crossing.show_agreement(agreement, rows, cluster_headings(second, agreement.column_names))
+        self.crossing.setVisible(agreement.table.size > 0)
+
+    def _choose(self, rows: Ints) -> None:
+        assert self._runs
+        first = self._runs[0]
+        mask = np.zeros(len(first.dataset), bool)
+        mask[rows] = True
+        for plot in self.maps:
+            plot.selected = mask[first.prepared.rows] if len(rows) else NO_ROWS
+            plot.redraw()
+        self.rows_chosen.emit(rows)
+
+    def _pick_moved(self) -> None:
+        if self._work.latest:
+            self._choose(self._work.latest.comparison.moved)
+
+    def _pick_on_map(self, rows: Ints) -> None:
+        assert self._runs
+        self._choose(self._runs[0].prepared.rows[rows])
+
+    def _pick_cluster(self, side: int, label: int) -> None:
+        assert self._runs
+        self._choose(np.flatnonzero(self._runs[side].labels == label))
+
+    def _pick_cell(self, before: int, after: int) -> None:
+        assert self._runs
+        first, second = self._runs
+        self._choose(np.flatnonzero((first.labels == before) & (second.labels == after)))
+
+    def _follow(self, side: int, *_: object) -> None:
+        self.maps[1 - side].pane.follow(self.maps[side].pane)
+
+    def _describe(self, side: int, row: int) -> str:
+        assert self._runs
+        prepared, run = self._runs[0].prepared, self._runs[side]
+        label = int(run.labels[prepared.rows[row]])
+        return row_tooltip(prepared, row, (max(label, NOISE), run.name_of(label)))
+
+    def _restyle(self) -> None:
+        self.setStyleSheet(style_sheet(theme().colors))

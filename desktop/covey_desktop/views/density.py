@@ -1,0 +1,313 @@
+"""The pictures on which density methods are tuned, each under a map that follows it live."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
+
+from covey.arrays import Floats, Ints
+from covey.clustering import Clustering
+from covey.drawing.bars import bar_outlines, ceiling, thinned
+from covey.drawing.frame import Frame, visible
+from covey.drawing.icicles import Icicles, coloured_icicles
+from covey.drawing.scatter import NO_ROWS
+from covey.drawing.ticks import Scale
+from covey.recipe import Run
+from covey.wording import counted, number
+from covey_desktop.plain import named
+from covey_desktop.session import Session
+from covey_desktop.theme import theme
+from covey_desktop.views import strips
+from covey_desktop.views.computed import Computed
+from covey_desktop.views.controls import Segments, captioned
+from covey_desktop.views.map import MapView
+from covey_desktop.views.painting import cluster_colour, path_through, pen, tinted
+from covey_desktop.views.plot import Pane, Plot
+from covey_desktop.views.rows import row_tooltip, tooltip
+from covey_desktop.views.settings import setting_of
+from covey_desktop.views.threshold import AmountField, CountField, Threshold
+from covey_desktop.views.view import CLUSTERING, WORKING
+
+
+def _result(session: Session) -> Clustering | None:
+    return session.run.clustering if session.run else None
+
+
+class TuningView(MapView):
+    """The map, then a row of settings, then the chart that explains them."""
+
+    def refresh_chart(self, run: Run) -> str | None:
+        raise NotImplementedError
+
+    def paint_chart(self, painter: QPainter, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def __init__(self, session: Session, zooms_down: bool = False) -> None:
+        super().__init__(session)
+        self.chart = Plot(f"{self.name}-chart", self.title, Pane(self.paint_chart, y=zooms_down))
+        self.chart.cleared.connect(self.clear_selection)
+        self.fit.clicked.connect(self.chart.fit)
+        row = QWidget(objectName="view-settings")
+        self.settings = QHBoxLayout(row)
+        self.settings.setContentsMargins(14, 6, 12, 0)
+        self.unprinted.append(row)
+        self.body.setStretch(0, 6)
+        self.body.addWidget(row)
+        self.body.addWidget(self.chart, 5)
+
+    def refresh(self) -> str | None:
+        run = self.session.run
+        if run is None or not self.applies(self.session):
+            return CLUSTERING
+        messages = self.refresh_chart(run), super().refresh()
+        self.chart.redraw()
+        return messages[0] or messages[1]
+
+    def tune(self, released: bool = True, **changes: object) -> None:
+        """Follow a drag if the method can; otherwise wait for it to end, and run again."""
+        if released or self.session.can_adjust(*changes):
+            self.session.adjust(**changes)
+
+
+class RowChartView(TuningView):
+    """A distance for each row, in some order, crossed by a line that sets `eps`."""
+
+    def ranked(self, clustering: Clustering) -> tuple[Floats, Ints | None]:
+        """The distances in row order, and the order to draw them in: None for rising."""
+        raise NotImplementedError
+
+    def set_eps(self, eps: float, released: bool = True) -> None:
+        self.tune(released, eps=eps)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._series: Computed[tuple[Floats, Ints, float]] = self.computed()
+        self.values: Floats = np.zeros(0)
+        self.order: Ints = np.arange(0)
+        self._marked = NO_ROWS
+        pane = self.chart.pane
+        pane.tracing, pane.describe = "band", self._describe_bar
+        pane.traced.connect(self._select_band)
+        pane.clicked.connect(lambda at, adding: self._select_band(np.array([at.toTuple()]), adding))
+        self.line = Threshold(pane, upright=False)
+        self.line.dragged.connect(lambda eps, released: self.set_eps(float(f"{eps:.4g}"), released))
+        self.eps = AmountField(f"{self.name}-eps", "Radius (eps)")
+        self.eps.valueChanged.connect(self.set_eps)
+        self._eps_caption = captioned(self.settings, "Radius (eps)", self.eps)
+        self.settings.addStretch()
+
+    def refresh_chart(self, run: Run) -> str | None:
+        distances, order = self.ranked(run.clustering)
+
+        def arrange(_: object) -> tuple[Floats, Ints, float]:
+            rows = np.argsort(distances, kind="stable") if order is None else order
+            return distances[rows], rows, ceiling(distances)
+
+        series = self._series.get((distances, order), arrange)
+        if series is None:
+            return WORKING
+        self.values, self.order, top = series
+        eps = setting_of(run, "eps")
+        eps = eps if eps and np.isfinite(eps) else None
+        beyond = eps and eps > self.chart.pane.frame.y_top and not self.line.moving
+        if self.changed("series", self.values) or beyond:
+            top = max(top, 1.25 * (eps or 0))
+            self.chart.pane.hold((0, len(self.order)), (0, top), bounded=True, least=10)
+            self.line.setBounds((top * 1e-4, top * 0.995))
+        if eps:
+            self.line.show_at(None if self.session.adjusting.busy else eps, f"eps {number(eps)}")
+            self.eps.show_value(eps)
+        if self.changed("marked", self.order, selected := self.selected()):
+            self._marked = selected[self.order] if len(selected) else NO_ROWS
+        return None
+
+    def paint_chart(self, painter: QPainter, frame: Frame) -> None:
+        self.chart.draw_grid(painter, frame, upright=False)
+        painter.save()
+        strips.paint_selection(painter, strips.turned(painter, frame), self._marked)
+        painter.restore()
+
+    def _places(self, pixels: Floats) -> Ints:
+        return np.clip(self.chart.pane.frame.x_at(pixels), 0, len(self.order) - 1).astype(np.int64)
+
+    def _select_band(self, trace: Floats, adding: bool) -> None:
+        first, last = sorted(self._places(trace[[0, -1], 0]))
+        self.select(self.order[first : last + 1], adding)
+
+    def _describe_bar(self, at: QPointF) -> str:
+        run = self.session.run
+        if run is None or self.line.mouseHovering:
+            return ""
+        row = int(self.order[self._places(np.array(at.x()))])
+        self.scatter.hover_over(row)
+        label = int(run.clustering.labels[row])
+        return row_tooltip(run.prepared, row, (label, run.name_of(label)))
+
+
+class KDistanceView(RowChartView):
+    name, title = "k-distance", "k-distance"
+    advice = "Drag the line to where the curve bends up: rows under it are core rows."
+
+    @staticmethod
+    def applies(session: Session) -> bool:
+        found = _result(session)
+        if found is None or found.reachability is not None:
+            return False
+        return found.core is not None and found.core_distances is not None
+
+    def ranked(self, clustering: Clustering) -> tuple[Floats, Ints | None]:
+        assert clustering.core_distances is not None
+        return clustering.core_distances, None
+
+    def refresh_chart(self, run: Run) -> str | None:
+        if self.changed("scales", count := setting_of(run, "min_samples")):
+            self.chart.show_scales(
+                Scale(f"Rows, by the radius that holds {counted(count, 'row')}", "count"),
+                Scale("Radius"),
+            )
+        return super().refresh_chart(run)
+
+    def paint_chart(self, painter: QPainter, frame: Frame) -> None:
+        super().paint_chart(painter, frame)
+        if shown := visible(frame.x_left - 1, frame.x_right + 1, len(self.values)):
+            curve = frame.pixels(thinned(self.values, shown, int(frame.width)))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.strokePath(path_through(curve.clip(-5, None)), pen(theme().colors.text, 1.5))
+
+
+class ReachabilityView(RowChartView):
+    name, title = "reachability", "Reachability"
+    advice = "Valleys are clusters. Drag the line to cut them, or drag across rows to select them."
+
+    @staticmethod
+    def applies(session: Session) -> bool:
+        found = _result(session)
+        return found is not None and found.reachability is not None and found.ordering is not None
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._labels: Ints = np.arange(0)
+        self.chart.show_scales(Scale("Rows, in the order visited", "count"), Scale("Reachability"))
+        ways = {"threshold": "Threshold", "xi": "Steepness"}
+        self.way = Segments("reachability-way", "How clusters are cut out", ways)
+        self.way.switched.connect(lambda: self.tune(extraction=self.way.value))
+        self.xi = AmountField("reachability-xi", "Steepness (xi)", most=0.99)
+        self.xi.valueChanged.connect(lambda xi: self.tune(extraction="xi", xi=xi))
+        self._xi_caption = captioned(self.settings, "Steepness (xi)", self.xi, place=0)
+        self.settings.addWidget(self.way)
+
+    def ranked(self, clustering: Clustering) -> tuple[Floats, Ints | None]:
+        assert clustering.reachability is not None
+        return clustering.reachability, clustering.ordering
+
+    def set_eps(self, eps: float, released: bool = True) -> None:
+        self.tune(released, extraction="threshold", eps=eps)
+
+    def refresh_chart(self, run: Run) -> str | None:
+        by_line = run.clustering.core is not None
+        self.way.buttons["threshold" if by_line else "xi"].setChecked(True)
+        for each in (self.line, self.eps, self._eps_caption):
+            each.setVisible(by_line)
+        for each in (self.xi, self._xi_caption):
+            each.setVisible(not by_line)
+        if xi := setting_of(run, "xi"):
+            self.xi.show_value(xi)
+        message = super().refresh_chart(run)
+        if message is None:
+            self._labels = run.clustering.labels[self.order]
+        return message
+
+    def paint_chart(self, painter: QPainter, frame: Frame) -> None:
+        super().paint_chart(painter, frame)
+        shown = visible(frame.x_left, frame.x_right, len(self._labels))
+        for label, outline in bar_outlines(self.values, self._labels, shown, int(frame.width)):
+            pixels = frame.pixels(outline).clip(-5, None)
+            painter.fillPath(path_through(pixels), cluster_colour(label))
+
+
+class CondensedView(TuningView):
+    name, title = "condensed", "Condensed tree"
+    advice = "A branch is as wide as its rows; the coloured ones last longest. Click one to select it."
+    _NOTCHES = 200
+
+    @staticmethod
+    def applies(session: Session) -> bool:
+        found = _result(session)
+        return found is not None and found.condensed_tree is not None
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, zooms_down=True)
+        self._icicles: Computed[tuple[Icicles, Ints]] = self.computed(patient=True)
+        self.icicles: Icicles | None = None
+        self.branch_labels: Ints = np.arange(0)
+        pane = self.chart.pane
+        pane.invertY()
+        pane.describe = self._describe_branch
+        pane.clicked.connect(self._select_branch)
+        self.chart.show_scales(Scale(kind="blank"), Scale("Density (1 / distance)"))
+        self.size_field = CountField("condensed-size", "Smallest cluster, in rows", 2)
+        self.size_field.valueChanged.connect(self._resize)
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), "condensed-slider", "Smallest cluster")
+        self.slider.setRange(0, self._NOTCHES)
+        self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.slider.actionTriggered.connect(self._slide)
+        self.slider.sliderReleased.connect(self._slide)
+        captioned(self.settings, "Smallest cluster", self.size_field)
+        self.settings.addWidget(self.slider, 1)
+
+    def refresh_chart(self, run: Run) -> str | None:
+        clustering, rows = run.clustering, len(run.clustering.labels)
+        size = setting_of(run, "min_cluster_size") or 2
+        self.size_field.show_value(size, rows)
+        if not self.slider.isSliderDown():
+            self.slider.setValue(int(np.searchsorted(self._sizes(), size)))
+        found = self._icicles.get((clustering,), lambda _: coloured_icicles(clustering))
+        found = found or self._icicles.latest
+        if found and found[0] is not self.icicles:
+            self.icicles, self.branch_labels = found
+            self.chart.pane.hold((0, rows), (0, self.icicles.depth))
+        stale = self.icicles is None or len(self.icicles.homes) != rows
+        return self._icicles.problem or (WORKING if stale else None)
+
+    def paint_chart(self, painter: QPainter, frame: Frame) -> None:
+        if self.icicles is None:
+            return
+        self.chart.draw_grid(painter, frame, upright=False)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for branch, outline in self.icicles.outlines.items():
+            label = int(self.branch_labels[branch])
+            painter.fillPath(path_through(frame.pixels(outline)), cluster_colour(label, 0.6 if label < 0 else 1))
+        if len(stems := self.icicles.stems()):
+            lines = path_through(frame.pixels(stems), "pairs")
+            painter.strokePath(lines, pen(tinted(theme().colors.text, 0.55)))
+
+    def _sizes(self) -> Ints:
+        most = max(self.size_field.maximum() // 2, 2)
+        return np.geomspace(2, most, self._NOTCHES + 1).round().astype(np.int64)
+
+    def _slide(self) -> None:
+        self._resize(int(self._sizes()[self.slider.sliderPosition()]), not self.slider.isSliderDown())
+
+    def _resize(self, size: int, released: bool = True) -> None:
+        samples = setting_of(self.session.run, "min_samples")
+        if self.session.can_adjust("min_cluster_size", "min_samples"):
+            self.session.adjust(min_cluster_size=size, min_samples=samples)
+        elif released:
+            self.session.adjust(min_cluster_size=size)
+
+    def _branch_at(self, at: QPointF) -> int | None:
+        frame = self.chart.pane.frame
+        return self.icicles.at(frame.x_at(at.x()), frame.y_at(at.y())) if self.icicles else None
+
+    def _describe_branch(self, at: QPointF) -> str:
+        if self.icicles is None or (branch := self._branch_at(at)) is None:
+            return ""
+        label, icicles = int(self.branch_labels[branch]), self.icicles
+        span = f"{number(icicles.births[branch])} to {number(icicles.deaths[branch])}"
+        cluster = (label, self.name_of(label)) if label >= 0 else None
+        return tooltip(counted(int(icicles.sizes[branch]), "row"), cluster, [("Density", span)])
+
+    def _select_branch(self, at: QPointF, adding: bool) -> None:
+        if self.icicles:
+            branch = self._branch_at(at)
+            self.select(np.arange(0) if branch is None else self.icicles.rows_of(branch), adding)

@@ -1,0 +1,90 @@
+"""What each cluster is like."""
+
+from functools import cached_property
+
+import numpy as np
+
+from covey.quality.profiles import Profiles
+from covey.recipe import Run
+from covey_desktop.session import Session
+from covey_desktop.views.cards import Cards
+from covey_desktop.views.distributions import Distributions
+from covey_desktop.views.heat_table import Cells, Heading, HeatTable
+from covey_desktop.views.pages import PagedView
+from covey_desktop.views.view import CLUSTERING
+
+_FULL_COLOUR_DEVIATIONS = 1.8
+
+
+class ProfilesView(PagedView):
+    name, title = "profiles", "Profiles"
+
+    @staticmethod
+    def applies(session: Session) -> bool:
+        return session.run is not None
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, {"summary": "Summary", "heat": "Heat map", "columns": "Columns"})
+
+    @cached_property
+    def cards(self) -> Cards:
+        return Cards(self.session)
+
+    @cached_property
+    def heat(self) -> HeatTable:
+        table = HeatTable("profiles-heat", "Each column's mean in each cluster")
+        table.chosen.connect(lambda _, column: column and self.select_label(column - 1))
+        return table
+
+    @cached_property
+    def distributions(self) -> Distributions:
+        page = Distributions()
+        page.chosen.connect(self.select_label)
+        return page
+
+    def refresh(self) -> str | None:
+        run, profiles = self.session.run, self.session.profiles
+        if run is None or profiles is None:
+            return CLUSTERING if run is None else "Describing the clusters…"
+        for page in ("heat", "columns"):
+            self.page.allow(page, bool(profiles.columns and profiles.clusters))
+        names = tuple(run.name_of(each.label) for each in profiles.clusters)
+        cut = f"Only the {len(names)} largest are described." * (len(names) < run.clustering.clusters)
+        if self.page.value == "summary":
+            self._show_summary(run, profiles)
+            self.caption.say(cut, "Click a name to change it.")
+        elif self.page.value == "heat":
+            self._show_heat(profiles, names)
+            self.caption.say(
+                cut,
+                "Red is above the overall mean, blue below.",
+                "Grey columns were not used to find the clusters." * (not all(profiles.heat.used)),
+            )
+        else:
+            if self.changed("columns", profiles, names):
+                dates = {each.name for each in run.prepared.plan if each.column.type == "date"}
+                self.distributions.show_columns(profiles.columns, names, dates)
+            self.turn_to(self.distributions)
+            self.caption.say(
+                cut,
+                "A column's percentage is how much of its variation the clusters explain.",
+                f"From a sample of {profiles.sample:,} rows." if profiles.sample else "",
+                "Drag to see more clusters." * (len(names) > 8),
+            )
+        return None
+
+    def _show_summary(self, run: Run, profiles: Profiles) -> None:
+        if self.changed("cards", profiles):
+            self.cards.show_profiles(profiles)
+        self.cards.show_names(run)
+        self.turn_to(self.cards)
+
+    def _show_heat(self, profiles: Profiles, names: tuple[str, ...]) -> None:
+        if self.changed("heat", profiles, names):
+            heat = profiles.heat
+            rows = [Heading(e, faint=not used) for e, used in zip(heat.columns, heat.used, strict=True)]
+            columns = [Heading("All rows", faint=True), *map(Heading, names, range(len(names)))]
+            texts = list(zip(heat.overall, *heat.texts, strict=True))
+            shades = np.insert(heat.values.T / _FULL_COLOUR_DEVIATIONS, 0, np.nan, axis=1)
+            self.heat.show_cells(Cells(rows, columns, texts, shades, diverging=True))
+        self.turn_to(self.heat)

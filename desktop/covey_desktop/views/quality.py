@@ -1,0 +1,154 @@
+"""Whether the clusters are real, and how many there should be."""
+
+from functools import cached_property, partial
+
+import numpy as np
+
+from covey.clustering import Clustering
+from covey.quality import choosing
+from covey.quality.assessment import Assessment
+from covey.recipe import Run
+from covey_desktop.session import Session
+from covey_desktop.views.computed import Computed
+from covey_desktop.views.controls import Choice
+from covey_desktop.views.crossing import CrossTable, cluster_headings
+from covey_desktop.views.heat_table import Heading
+from covey_desktop.views.k_chart import KChart, Series
+from covey_desktop.views.pages import PagedView, Sheet
+from covey_desktop.views.rows import row_tooltip
+from covey_desktop.views.scores import fill_scores
+from covey_desktop.views.silhouettes import SilhouettePlot
+from covey_desktop.views.view import CLUSTERING
+
+_PAGES = {"scores": "Verdict", "k": "How many", "silhouettes": "Silhouettes", "labels": "Against labels"}
+
+
+class QualityView(PagedView):
+    name, title = "quality", "Quality"
+
+    @staticmethod
+    def applies(session: Session) -> bool:
+        return session.run is not None
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _PAGES)
+        self._choices: Computed[choosing.Choice] = self.computed()
+        self._charted: Clustering | None = None
+        self.curve = Choice("quality-curve", "Score to chart", 17)
+        self.on_change(self.curve.activated)
+        self.tools.addWidget(self.curve)
+
+    @cached_property
+    def scores(self) -> Sheet:
+        return Sheet("quality-scores", "The verdict and the scores")
+
+    @cached_property
+    def chart(self) -> KChart:
+        chart = KChart("quality-k", "Scores for each number of clusters")
+        chart.chosen.connect(self._use)
+        return chart
+
+    @cached_property
+    def silhouettes(self) -> SilhouettePlot:
+        plot = SilhouettePlot(self.name_of, self._describe_row)
+        plot.picked.connect(self.select_table_rows)
+        plot.cleared.connect(self.clear_selection)
+        return plot
+
+    @cached_property
+    def crossing(self) -> CrossTable:
+        crossing = CrossTable("quality-cross-table")
+        crossing.chosen.connect(self._select_cell)
+        return crossing
+
+    def refresh(self) -> str | None:
+        run, assessment = self.session.run, self.session.assessment
+        self.curve.setVisible(self.page.value == "k" and self.curve.count() > 0)
+        if run is None:
+            return CLUSTERING
+        self.page.allow("labels", run.prepared.space.known is not None)
+        if self.page.value == "k":
+            return self._show_chart(run)
+        self._choices.pause()
+        if assessment is None:
+            return "Checking whether the groups are real…"
+        if self.page.value == "silhouettes":
+            return self._show_silhouettes(assessment)
+        if self.page.value == "labels":
+            return self._show_crossing(run, assessment)
+        if self.changed("scores", assessment, run):
+            fill_scores(self.scores, run, assessment)
+        self.turn_to(self.scores)
+        self.caption.say()
+        return None
+
+    def _show_chart(self, run: Run) -> str | None:
+        # The chart outlasts a click on it, which changes nothing but k.
+        key = (run.prepared, choosing.recipe_with_k(run, 1))
+        latest, clusters = self._choices.latest, run.clustering.clusters
+        if self.changed("chart", *key) or (latest and clusters not in latest.ks):
+            self._charted = run.clustering
+        choice = self._choices.get((self._charted,), partial(choosing.choose_k, run))
+        if choice is None:
+            return self._choices.problem or "Trying each number of clusters…"
+        curves = {each.score.name: each for each in choice.curves if np.isfinite(each.values).any()}
+        if not curves:
+            return "There are too few different rows to compare numbers of clusters."
+        captions = {
+            name: each.score.title + (f": best at {each.suggested}" if each.suggested else "")
+            for name, each in curves.items()
+        }
+        self.curve.offer(captions, "silhouette")
+        self.curve.show()
+        curve = curves[self.curve.value]
+        series = Series(curve.score.title, np.array(choice.ks), curve.values, curve.suggested, curve.errors)
+        sample = f", on {choice.sample:,} sampled rows" if choice.sample else ""
+        self.chart.show_series(series, clusters, f"Number of clusters ({choice.method}{sample})")
+        self.turn_to(self.chart)
+        self.caption.say(curve.score.reading, "Click a dot to use that many.")
+        return None
+
+    def _show_silhouettes(self, assessment: Assessment) -> str | None:
+        found = assessment.silhouettes
+        if found is None:
+            return "Silhouettes need at least two clusters, and more rows than clusters."
+        self.silhouettes.show_silhouettes(found, self.session.selection_mask)
+        self.turn_to(self.silhouettes)
+        self.caption.say(
+            f"From {found.sample:,} sampled rows." if found.sample else "",
+            "One bar for each row: near 1 it fits its cluster well; below 0 another fits better.",
+            "Drag across bars to select them.",
+        )
+        return None
+
+    def _show_crossing(self, run: Run, assessment: Assessment) -> str | None:
+        agreement = assessment.agreement
+        if agreement is None or not agreement.table.size:
+            return "No clustered row has a label."
+        if self.changed("crossing", agreement, run):
+            columns = [Heading(name) for name in agreement.column_names]
+            self.crossing.show_agreement(agreement, cluster_headings(run, agreement.row_names), columns)
+        self.turn_to(self.crossing)
+        self.caption.say(
+            f"Clusters against “{assessment.label_column}”.",
+            agreement.scores[0].score.title + ": " + agreement.scores[0].score.reading if agreement.scores else "",
+            "Click a cell to select its rows.",
+        )
+        return None
+
+    def _use(self, clusters: int) -> None:
+        if self.session.can_adjust("k"):
+            self.session.adjust(k=clusters)
+        elif self.session.run:
+            self.session.start(choosing.recipe_with_k(self.session.run, clusters).algorithm)
+
+    def _select_cell(self, label: int, code: int) -> None:
+        run = self.session.run
+        if run and (known := run.prepared.space.known):
+            self.select(np.flatnonzero((run.clustering.labels == label) & (known.codes == code)))
+
+    def _describe_row(self, table_row: int, silhouette: str) -> str:
+        run = self.session.run
+        assert run
+        row, label = int(np.searchsorted(run.prepared.rows, table_row)), int(run.labels[table_row])
+        return row_tooltip(run.prepared, row, (label, f"{run.name_of(label)}: silhouette {silhouette}"))

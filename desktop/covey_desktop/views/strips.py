@@ -1,0 +1,152 @@
+"""Painting along a line of rows: their names, clusters and selection, and heat maps over them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTransform
+
+from covey.arrays import Array, Ints, Mask
+from covey.drawing.bars import marked_stretches, stretches
+from covey.drawing.frame import Frame, visible
+from covey.drawing.grids import Grid
+from covey.drawing.heat import coloured, reduced, shades
+from covey_desktop.theme import theme
+from covey_desktop.views.computed import Key, same
+from covey_desktop.views.painting import (
+    LEFT,
+    RIGHT,
+    cluster_colour,
+    density_of,
+    draw_dots,
+    draw_text,
+    font_within,
+    image_of,
+    tinted,
+)
+
+NAME_PITCH = 6.5
+"""The fewest pixels for each row at which names are written."""
+PRINTED_PITCH = 12
+MOST_PRINTED_NAMES = 300
+_WIDEST_NAME = 170
+
+
+def turned(painter: QPainter, frame: Frame) -> Frame:
+    """Mirror the painter so that what runs across can be drawn as if it ran down."""
+    painter.setTransform(QTransform(0, 1, 1, 0, 0, 0), combine=True)
+    return flipped(frame)
+
+
+def flipped(frame: Frame) -> Frame:
+    return Frame(
+        frame.y_top, frame.y_bottom, frame.x_left, frame.x_right, 0, 0, frame.height, frame.width
+    )
+
+
+def rows_in(frame: Frame, count: int) -> range:
+    return visible(frame.y_top, frame.y_bottom, count)
+
+
+def band(frame: Frame, start: float, stop: float) -> QRectF:
+    """The full width of the frame, over a stretch of rows; never thinner than a pixel."""
+    top, bottom = max(frame.down(start), -1), min(frame.down(stop), frame.height + 1)
+    return QRectF(0, top, frame.width, max(bottom - top, 1))
+
+
+def hover_wash() -> QColor:
+    return tinted(theme().colors.muted, 0.1)
+
+
+def paint_selection(painter: QPainter, frame: Frame, selected: Mask, opacity: float = 0.16) -> None:
+    wash = tinted(theme().colors.accent, opacity)
+    for start, stop in marked_stretches(selected, rows_in(frame, len(selected)), int(frame.height)):
+        painter.fillRect(band(frame, start, stop), wash)
+
+
+def paint_clusters(painter: QPainter, frame: Frame, labels: Ints, left: float, width: float) -> None:
+    for start, stop, label in stretches(labels, rows_in(frame, len(labels)), int(frame.height)):
+        area = band(frame, start, stop)
+        painter.fillRect(QRectF(left, area.top(), width, area.height()), cluster_colour(label))
+
+
+def names_width(names: Sequence[str]) -> int:
+    metrics = QFontMetrics(font_within(PRINTED_PITCH))
+    return min(max((metrics.horizontalAdvance(name[:60]) for name in names), default=0), _WIDEST_NAME)
+
+
+def paint_names(
+    painter: QPainter,
+    frame: Frame,
+    count: int,
+    names_of: Callable[[range], Sequence[str]],
+    left: float = 4,
+    align: Qt.AlignmentFlag = LEFT,
+) -> None:
+    """One name for each row in view, if there is room."""
+    if frame.y_scale >= NAME_PITCH:
+        painter.setFont(font_within(frame.y_scale))
+        rows = rows_in(frame, count)
+        for row, name in zip(rows, names_of(rows), strict=True):
+            area = QRectF(left, frame.down(row), frame.width - left - 2, frame.y_scale)
+            draw_text(painter, area, name, align)
+
+
+def paint_column_names(
+    painter: QPainter, frame: Frame, count: int, names_of: Callable[[range], Sequence[str]]
+) -> None:
+    """Under the columns, reading upwards."""
+    painter.translate(0, frame.height)
+    painter.rotate(-90)
+    paint_names(painter, replace(flipped(frame), width=frame.height - 3), count, names_of, 0, RIGHT)
+
+
+def heat_colours(diverging: bool) -> Array:
+    return shades("#30343b" if theme().dark else "#f6f6f4", diverging)
+
+
+def paint_colour_bar(painter: QPainter, area: QRectF, diverging: bool, ends: Sequence[str]) -> None:
+    """A ramp of the heat map's colours, with a word under each end."""
+    draw_dots(painter, QRectF(area.left(), area.top(), area.width(), 7), heat_colours(diverging)[None])
+    painter.setFont(font_within(10))
+    below = QRectF(area.left(), area.top() + 9, area.width(), 12)
+    for text, align in zip(ends, (LEFT, RIGHT), strict=True):
+        draw_text(painter, below, text, align, theme().colors.muted)
+
+
+def ink_on(colour: QColor) -> str:
+    """A text colour that can be read on this one."""
+    light = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
+    return "#14181d" if light > 0.55 else "#ffffff"
+
+
+class HeatPainter:
+    """Paints a grid in a given order, and works out its colours only when the view changes."""
+
+    def __init__(self) -> None:
+        self._key: Key | None = None
+        self.dots: Array = np.zeros((0, 0), np.uint32)
+
+    def paint(self, painter: QPainter, frame: Frame, grid: Grid, rows: Ints, columns: Ints) -> None:
+        down, across = rows_in(frame, len(rows)), rows_in(flipped(frame), len(columns))
+        density = density_of(painter)
+        # Exports can afford a dot for every cell; a screen's frames must keep coming.
+        raster = frame.raster(density if density >= 3 else 1)
+        key = (grid, rows, columns, down, across, raster.width, raster.height, theme().dark)
+        if not same(self._key, key):
+            shown = rows[down.start : down.stop], columns[across.start : across.stop]
+            means = reduced(grid.values, *shown, int(raster.height), int(raster.width))
+            self._key = key
+            self.dots = coloured(means, grid.low, grid.high, heat_colours(grid.diverging))
+        area = QRectF(
+            frame.across(across.start),
+            frame.down(down.start),
+            len(across) * frame.x_scale,
+            len(down) * frame.y_scale,
+        )
+        if density >= 3 and self.dots.size:  # a viewer of SVG would blur a small image
+            size = (area.size() * 2).toSize().expandedTo(image_of(self.dots).size())
+            painter.drawImage(area, image_of(self.dots).scaled(size))
+        else:
+            draw_dots(painter, area, self.dots)

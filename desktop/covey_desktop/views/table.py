@@ -1,0 +1,148 @@
+"""The rows with their cluster: sorted, filtered and copied."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QGuiApplication
+
+from covey.arrays import Ints
+from covey.clustering import NOISE, UNPLACED
+from covey.data.table import Column
+from covey.drawing.listing import Field, FileField, fields_of, for_clipboard
+from covey.monitor import Monitor
+from covey.recipe import Run
+from covey.wording import counted
+from covey_desktop.session import Session
+from covey_desktop.views.computed import Computed
+from covey_desktop.views.controls import Choice, button, captioned
+from covey_desktop.views.row_table import RowTable
+from covey_desktop.views.view import WORKING, View
+from covey_desktop.worker import Lane
+
+ALL, SELECTED = "all", "selected"
+_MOST_FILTERS = 200
+
+Sorting = tuple[str, bool, bool]
+"""A field's name, whether it is the file's own, and whether it falls."""
+
+
+class TableView(View):
+    name, title = "table", "Table"
+
+    @staticmethod
+    def applies(session: Session) -> bool:
+        return session.dataset is not None and session.dataset.kind != "image"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._listings: Computed[tuple[list[Field], Ints]] = self.computed()
+        self._copying = Lane(self)
+        self._sorting: Sorting | None = None
+        self._filtered_selection = self._own_selection = session.selection
+        self._picking = False
+        self.table = RowTable()
+        self.table.picked.connect(self._pick)
+        self.table.sort_asked.connect(self.sort_by)
+        self.table.copy_asked.connect(self.copy)
+        self.body.addWidget(self.table)
+        self.filter = Choice("table-filter", "Rows to show", 20)
+        self.on_change(self.filter.activated)
+        captioned(self.tools, "Show", self.filter)
+        self.tools.addStretch()
+        tip = "Copy the selected rows, or all that are shown, to paste into a spreadsheet."
+        self.tools.addWidget(button("table-copy", "Copy", tip, self.copy))
+
+    def refresh(self) -> str | None:
+        session, model = self.session, self.table.rows
+        assert session.dataset is not None
+        run = session.run
+        if self._picking:
+            self._own_selection = session.selection
+        if not session.running and self.changed("filters", run):
+            self.filter.offer(self._filters(run))
+        # Selecting within the table must not take away the rows around the selection.
+        if self.changed("filter", self.filter.value) or session.selection is not self._own_selection:
+            self._filtered_selection = session.selection
+        shown = self._filtered_selection if self.filter.value == SELECTED else self.filter.value
+        plan = run.prepared.plan if run else session.plan
+        columns = [each.column for each in plan] or list(session.dataset.table.columns)
+        work = partial(_listing, columns, run, shown, self._sorting)
+        listing = self._listings.get((plan, run, shown, self._sorting), work)
+        if listing and self.changed("listing", listing[1]):
+            self.table.show_rows(*listing, run.labels if run else None)
+            self._mark_sorting()
+        if self.changed("selection", session.selection):
+            self.table.show_selection(session.selection_mask, session.selection is not self._own_selection)
+        if not model.fields:
+            return self._listings.problem or WORKING
+        total, listed = len(session.dataset), len(model.order)
+        self.caption.say(
+            f"{listed:,} of {counted(total, 'row')}." if listed < total else f"{counted(total, 'row')}.",
+            f"{len(session.selection):,} selected." * bool(len(session.selection)),
+            "The most unusual come first." * (self.filter.value == NOISE and not self._sorting),
+            "Click a heading to sort.",
+        )
+        self.table.viewport().update()
+        return None
+
+    def sort_by(self, column: int) -> None:
+        """Rising, then falling, then back to the file's order."""
+        field = self.table.rows.fields[column]
+        rising = (field.name, isinstance(field, FileField), False)
+        falling = (*rising[:2], True)
+        self._sorting = {rising: falling, falling: None}.get(self._sorting or ("", True, True), rising)
+        self.catch_up()
+
+    def copy(self) -> None:
+        model = self.table.rows
+        selected = model.order[self.session.selection_mask[model.order]]
+        fields, rows = model.fields, selected if len(selected) else model.order
+
+        def deliver(texts: tuple[str, str]) -> None:
+            data = QMimeData()
+            data.setText(texts[0])
+            if texts[1]:
+                data.setHtml(texts[1])
+            QGuiApplication.clipboard().setMimeData(data)
+            self.caption.say(f"Copied {counted(len(rows), 'row')}.")
+
+        self._copying.start(lambda _: for_clipboard(fields, rows), deliver)
+
+    def _filters(self, run: Run | None) -> dict[str | int, str]:
+        filters: dict[str | int, str] = {ALL: "All rows", SELECTED: "Selected rows"}
+        if run:
+            unplaced, noise, *sizes = np.bincount(run.labels + 2, minlength=2).tolist()
+            counts = dict(enumerate(sizes[:_MOST_FILTERS])) | {NOISE: noise, UNPLACED: unplaced}
+            filters.update((label, f"{run.name_of(label)} ({n:,})") for label, n in counts.items() if n)
+        return filters
+
+    def _mark_sorting(self) -> None:
+        column = _place_of(self.table.rows.fields, self._sorting)
+        falling = self._sorting and self._sorting[2]
+        order = Qt.SortOrder.DescendingOrder if falling else Qt.SortOrder.AscendingOrder
+        self.table.horizontalHeader().setSortIndicator(-1 if column is None else column, order)
+
+    def _pick(self, rows: Ints) -> None:
+        self._picking = True
+        self.session.select(rows)
+        self._picking = False
+
+
+def _place_of(fields: list[Field], sorting: Sorting | None) -> int | None:
+    names = [(each.name, isinstance(each, FileField)) for each in fields]
+    return names.index(sorting[:2]) if sorting and sorting[:2] in names else None
+
+
+def _listing(
+    columns: list[Column], run: Run | None, shown: Ints | str | int, sorting: Sorting | None, _: Monitor
+) -> tuple[list[Field], Ints]:
+    fields = fields_of(columns, run)
+    rows = shown.copy() if isinstance(shown, np.ndarray) else np.arange(len(columns[0]))
+    if run and isinstance(shown, int):
+        rows = fields[0].ordered(np.flatnonzero(run.labels == shown), False)
+    if sorting and (column := _place_of(fields, sorting)) is not None:
+        rows = fields[column].ordered(rows, sorting[2])
+    for field in fields[:40]:  # cells may be unpacked on first use
+        field.texts(rows[:1])
+    return fields, rows

@@ -1,0 +1,102 @@
+"""A line that the user drags to set a parameter, and the fields that do the same by keyboard."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QValidator
+from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
+
+from covey_desktop.plain import named
+from covey_desktop.theme import theme
+from covey_desktop.views.painting import CENTRE, draw_text, font
+from covey_desktop.views.plot import Pane
+
+
+class Threshold(pg.InfiniteLine):  # type: ignore[misc]
+    dragged = Signal(float, bool)
+    """The value, and whether the line has been let go."""
+
+    def __init__(self, pane: Pane, upright: bool) -> None:
+        super().__init__(angle=90 if upright else 0, movable=True)
+        self._pane, self._upright, self._tag = pane, upright, ""
+        self._maxMarkerSize = 6  # widens the strip in which the line can be grabbed
+        self.setCursor(Qt.CursorShape.SizeHorCursor if upright else Qt.CursorShape.SizeVerCursor)
+        self.sigDragged.connect(lambda: self.dragged.emit(self.value(), False))
+        self.sigPositionChangeFinished.connect(lambda: self.dragged.emit(self.value(), True))
+        self.sigPositionChanged.connect(lambda: pane.update())
+        pane.addItem(self, ignoreBounds=True)
+        pane.foreground = self._paint_tag
+
+    def show_at(self, value: float | None, tag: str) -> None:
+        """With None, or while it is being dragged, the line stays where it is."""
+        accent, self._tag = theme().colors.accent, tag
+        self.setPen(accent, width=1.5, style=Qt.PenStyle.DashLine)
+        self.setHoverPen(accent, width=2.5)
+        if value is not None and not self.moving:
+            self.setValue(value)
+
+    def _paint_tag(self, painter: QPainter) -> None:
+        frame, colors = self._pane.frame, theme().colors
+        if not self.isVisible():
+            return
+        painter.setFont(font(bold=True))
+        metrics = painter.fontMetrics()
+        area = QRectF(0, 0, metrics.horizontalAdvance(self._tag) + 14, metrics.height() + 4)
+        if self._upright:
+            at = frame.across(self.value())
+            room = at > area.width() + 2
+            area.moveTopLeft(QPointF(at - area.width() if room else at, 0))
+        else:
+            at = frame.down(self.value())
+            area.moveTopLeft(QPointF(8, at - area.height() if at > area.height() else at))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colors.accent)
+        painter.drawRoundedRect(area, 3, 3)
+        draw_text(painter, area, self._tag, CENTRE, colors.on_accent)
+
+
+class CountField(QSpinBox):
+    """`valueChanged` is sent only for what the user enters."""
+
+    def __init__(self, name: str, title: str, least: int) -> None:
+        super().__init__(minimum=least, keyboardTracking=False, accelerated=True)
+        named(self, name, title, title)
+        self.setFixedWidth(78)
+
+    def show_value(self, value: int, most: int) -> None:
+        self.blockSignals(True)
+        self.setMaximum(most)
+        self.setValue(value)
+        self.blockSignals(False)
+
+
+class AmountField(QDoubleSpinBox):
+    """A positive number of any magnitude. The arrows change it by a twentieth."""
+
+    def __init__(self, name: str, title: str, most: float = 1e300) -> None:
+        super().__init__(keyboardTracking=False, accelerated=True)
+        named(self, name, title, title)
+        self.setDecimals(60)
+        self.setRange(1e-50, most)
+        self.setFixedWidth(104)
+
+    def show_value(self, value: float) -> None:
+        self.blockSignals(True)
+        self.setValue(value)
+        self.blockSignals(False)
+
+    def textFromValue(self, value: float) -> str:
+        return self.locale().toString(value, "g", 4)
+
+    def valueFromText(self, text: str) -> float:
+        value, understood = self.locale().toDouble(text)
+        unchanged = text == self.textFromValue(self.value())  # only rounded for show
+        return value if understood and not unchanged else self.value()
+
+    def validate(self, text: str, position: int) -> object:
+        value, understood = self.locale().toDouble(text)
+        good = understood and self.minimum() <= value <= self.maximum()
+        return QValidator.State.Acceptable if good else QValidator.State.Intermediate
+
+    def stepBy(self, steps: int) -> None:
+        self.setValue(float(f"{self.value() * 1.05**steps:.3g}"))

@@ -1,0 +1,44 @@
+"""An image and its result, at a size for the screen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.arrays import Array, Ints, Mask
+from covey.clustering import UNPLACED
+from covey.drawing.scatter import colour_table
+from covey.inputs.image import preview_image, result_image
+
+_LONGEST = 1400
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    pixels: Array
+    """Height × width × 3 bytes."""
+    dots: Array
+    """The same, packed."""
+    stand_ins: Ints
+    """Height × width: the row of the space that stands for each pixel, or -1."""
+
+    @staticmethod
+    def of(pixels: Array, stand_ins: Ints) -> "Picture":
+        small = preview_image(pixels, _LONGEST)
+        rows = preview_image(stand_ins.reshape(pixels.shape[:2]), _LONGEST)
+        return Picture(small, _packed(small), rows)
+
+    def painted(self, labels: Ints, true_colours: bool, selected: Mask) -> Array:
+        """Packed dots: each cluster in its mean colour or its own. Unselected rows fade."""
+        shown = np.append(labels, UNPLACED).astype(np.int32)[self.stand_ins]
+        if true_colours:
+            dots = _packed(result_image(self.pixels, shown))
+        else:
+            dots = colour_table(int(labels.max()) + 1)[shown + 2]
+        if len(selected):
+            dots = np.where(np.append(selected, False)[self.stand_ins], dots, dots >> 3 & 0x1F1F1F1F)
+        return dots
+
+
+def _packed(pixels: Array) -> Array:
+    red, green, blue = (pixels[..., channel].astype(np.uint32) for channel in range(3))
+    return np.asarray(red << 16 | green << 8 | blue | np.uint32(0xFF000000))
