@@ -3,6 +3,8 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from covey.clustering import Clustering
+from covey.quality.assessment import Assessment, assess
+from covey.quality.profiles import Profiles, profile
 from covey_desktop.history import Entry
 from covey_desktop.worker import Lane
 
@@ -40,27 +42,15 @@ class Findings(QObject):
         assert entry
         run = entry.run
 
-        def keep(name: str, found: object) -> None:
-            setattr(entry, name, found)
+        def assessed(assessment: Assessment) -> None:
+            entry.assessment = assessment
+            self.changed.emit()
+
+        def profiled(profiles: Profiles) -> None:
+            entry.describe(profiles)
             self.changed.emit()
 
         if entry.profiles is None:
-            self.profiling.start(
-                lambda monitor: _call("profiles:profile", run, monitor),
-                lambda found: keep("profiles", found),
-            )
+            self.profiling.start(lambda monitor: profile(run, monitor), profiled)
         if entry.assessment is None:
-            self.assessing.start(
-                lambda monitor: _call("assessment:assess", run, monitor),
-                lambda found: keep("assessment", found),
-            )
-
-
-def _call(name, run, monitor):
-    from pkgutil import resolve_name
-
-    try:
-        work = resolve_name(f"covey.quality.{name}")
-    except ImportError:
-        return None
-    return work(run, monitor)
+            self.assessing.start(lambda monitor: assess(run, monitor), assessed)

@@ -1,8 +1,10 @@
 """The runs made so far, and the steps that can be undone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
+from covey.clustering import Candidate
 from covey.dataset import Dataset
 from covey.prepare.settings import Preparation
 from covey.recipe import Run
@@ -21,16 +23,45 @@ class Entry:
 
     number: int
     run: Run
+    """With only the names that the user gave."""
     note: str = ""
     """How it came from another run: "merged"."""
     film: Film | None = None
     assessment: "Assessment | None" = None
     profiles: "Profiles | None" = None
+    origin: "Entry | None" = None
+    candidate: Candidate | None = None
+    """For a runner-up: which of its origin's candidates it is."""
+
+    @cached_property
+    def named(self) -> Run:
+        """The run, with the suggested name for each cluster that has no other."""
+        if self.profiles is None:
+            return self.run
+        return with_suggestions(
+            self.run, {each.label: each.name for each in self.profiles.clusters}
+        )
+
+    @property
+    def title(self) -> str:
+        return f"Run {self.number}: {self.run.recipe.method.title}"
 
     def hold(self, run: Run) -> None:
         if run.clustering is not self.run.clustering:
             self.film = self.assessment = self.profiles = None
-        self.run = run
+        if run is not self.run:
+            self.run = run
+            vars(self).pop("named", None)
+
+    def describe(self, profiles: "Profiles") -> None:
+        self.profiles = profiles
+        vars(self).pop("named", None)
+
+
+def with_suggestions(run: Run, suggested: dict[int, str]) -> Run:
+    if run.clustering.given_names:
+        return run
+    return replace(run, names=suggested | dict(run.names))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from covey.monitor import Monitor, Snapshot
 from covey.params import settings_of, values_of
 from covey.prepare.prepared import PlannedColumn, Prepared
 from covey.prepare.settings import Preparation
+from covey.quality.choosing import recipe_of
 from covey.recipe import Run
 from covey_desktop.film import MEMORY_BOUND, Film
 from covey_desktop.findings import Findings
@@ -61,7 +63,11 @@ class Session(QObject):
         """Table rows, rising."""
         self.replay_index: int | None = None
         self._replayed: Snapshot | None = None
+        self.version = 0
+        """Rises with every change that saving would keep."""
         self._state = State()
+        self._numbers = count(1)
+        self._tried: tuple[Algorithm, Entry, Candidate] | None = None
         self._announced: dict[str, tuple[object, ...]] = {}
         self.preview = Preview(self)
         self.runner = Runner(self)
@@ -99,9 +105,14 @@ class Session(QObject):
         return None if self.running else self._state.entry
 
     @property
+    def kept_entry(self) -> Entry | None:
+        """`entry`, or during a run the one that Stop would bring back."""
+        return self._state.entry
+
+    @property
     def run(self) -> Run | None:
         """None before the first run and while one is under way."""
-        return None if self.running else self._state.run
+        return self.entry.named if self.entry else None
 
     @property
     def stale(self) -> bool:
@@ -137,7 +148,10 @@ class Session(QObject):
 
     @property
     def candidates(self) -> tuple[Candidate, ...]:
-        return self.run.clustering.candidates if self.run else self.runner.candidates
+        """What Find groups has tried, also while one of its runners-up is on show."""
+        if self.entry:
+            return (self.entry.origin or self.entry).run.clustering.candidates
+        return self.runner.candidates
 
     @property
     def assessment(self) -> "Assessment | None":
@@ -161,12 +175,16 @@ class Session(QObject):
         dataset: Dataset | None,
         preparation: Preparation = Preparation(),
         runs: Sequence[Run] = (),
-        current: int = -1,
+        current: int | None = -1,
+        notes: Sequence[str] = (),
     ) -> None:
         """Start afresh, with no history but `runs`."""
-        self.history = [Entry(number, run) for number, run in enumerate(runs, 1)]
+        self._numbers, self._tried = count(1), None
+        self.history = [Entry(next(self._numbers), run) for run in runs]
+        for each, note in zip(self.history, notes, strict=False):
+            each.note = note
         self.steps = Steps()
-        entry = self.history[current] if runs else None
+        entry = self.history[current] if runs and current is not None else None
         self._enter(State(dataset, preparation, entry, entry.run if entry else None))
 
     def change_dataset(
@@ -218,28 +236,44 @@ class Session(QObject):
         if not self.run:
             return
         method, values = self.run.recipe.method, values_of(self.run.recipe.algorithm)
-        if self.candidates and changes.keys() - settings_of(method.load()).keys():
-            picked = self.candidates[0]  # the setting belongs to the method that was picked
+        candidates = self.run.clustering.candidates
+        if candidates and changes.keys() - settings_of(method.load()).keys():
+            picked = candidates[0]  # the setting belongs to the method that was picked
             method, values = method_named(picked.method), dict(picked.settings)
         try:
             self.start(method.build(values | changes))
         except CoveyError as error:
             self.refused.emit(str(error))
 
+    def try_candidate(self, candidate: Candidate) -> None:
+        """Show one of `candidates` in full, running it unless that has been done."""
+        if not self.entry:
+            return
+        origin = self.entry.origin or self.entry
+        known = [each for each in self.history if each.candidate is candidate]
+        if known or candidate is self.candidates[0]:
+            self.show(known[0] if known else origin)
+            return
+        recipe = recipe_of(origin.run, candidate)
+        self.change_preparation(recipe.preparation, "go back to the run’s columns")
+        self._tried = (recipe.algorithm, origin, candidate)
+        self.start(recipe.algorithm)
+
     def can_adjust(self, *names: str) -> bool:
         return self.run is not None and self.run.recipe.algorithm.adjustable.issuperset(names)
 
     def adjust(self, **changes: Any) -> None:
         """Change the run on show in place, as for a dragged line; start anew if it cannot be."""
-        if self.run and self.can_adjust(*changes):
-            run = self.run
+        if self.entry and self.can_adjust(*changes):
+            run = self.entry.run
             self.adjusting.start(lambda monitor: run.adjusted(monitor, **changes), self._adjusted)
         else:
             self.start_with(**changes)
 
     def derive(self, work: Callable[[Run, Monitor], Run], note: str) -> None:
         """Add to the history what `work` makes of the run on show, such as a merger."""
-        if run := self.run:
+        if self.entry:
+            run = self.entry.run
             self._drop_pending_work()
             self.runner.derive(lambda monitor: work(run, monitor), note)
 
@@ -252,15 +286,18 @@ class Session(QObject):
             run = entry.run
             self._step("switch run", State(run.dataset, run.recipe.preparation, entry, run), "show")
 
+    def remove(self, entry: Entry) -> None:
+        """Take a run out of the history. Undo brings back the one on show."""
+        self.show(entry)
+        self.history.remove(entry)
+        self._step("remove run", replace(self._state, entry=None, run=None))
+
     def rename(self, label: int, name: str) -> None:
         """An empty name brings back the usual one."""
-        if self.run and name.strip() != self.run.name_of(label):
-            self.set_names({**self.run.names, label: name.strip()})
-
-    def set_names(self, names: dict[int, str]) -> None:
-        if self.run:
-            run = replace(self.run, names={label: name for label, name in names.items() if name})
-            self._step("rename", replace(self._state, run=run))
+        if self.entry and name.strip() != self.entry.named.name_of(label):
+            names = {**self.entry.run.names, label: name.strip()}
+            given = {label: name for label, name in names.items() if name}
+            self._step("rename", replace(self._state, run=replace(self.entry.run, names=given)))
 
     def replay(self, index: int | None) -> None:
         """Show a frame of `film`, or with None the result."""
@@ -280,14 +317,16 @@ class Session(QObject):
     # Changing state
 
     def _keep(self, run: Run, film: Film | None, note: str) -> None:
-        entry = Entry(len(self.history) + 1, run, note, film)
+        entry = Entry(next(self._numbers), run, note, film)
+        if self._tried and self._tried[0] is run.recipe.algorithm:
+            _, entry.origin, entry.candidate = self._tried
         self.history.append(entry)
         kept = 0
         for each in reversed(self.history):
             kept += each.film.size if each.film else 0
             if kept > MEMORY_BOUND and each is not entry:
                 each.film = None
-        self._step(note or "run", replace(self._state, entry=entry, run=run))
+        self._step("regroup" if note else "run", replace(self._state, entry=entry, run=run))
 
     def _adjusted(self, run: Run) -> None:
         self.steps.record("adjust", self._state, ("adjust", self._state.entry))
@@ -308,9 +347,12 @@ class Session(QObject):
 
     def _show_state(self, state: State) -> None:
         before, self._state = self._state, state
+        self.version += 1
         self.replay_index = self._replayed = None
         if state.entry and state.run:
             state.entry.hold(state.run)
+            if state.entry not in self.history:
+                self.history = sorted([*self.history, state.entry], key=lambda each: each.number)
         if state.dataset is not before.dataset:
             self.selection = np.arange(0)
         self.preview.follow(state.dataset, state.preparation)

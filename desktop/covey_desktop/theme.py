@@ -28,6 +28,7 @@ class Colors:
     unclustered: str
     """Rows before any run."""
     good: str
+    good_tint: str
     caution: str
     caution_tint: str
 
@@ -37,11 +38,13 @@ LIGHT = Colors(
     window="#f5f6f8", surface="#ffffff", text="#1d232b", muted="#5f6875", line="#d9dde3",
     hover="#e9ecf0", accent="#1f66c9", on_accent="#ffffff", tint="#dfeafa", noise="#a9aeb6",
     unclustered="#71839b", good="#157a4c", caution="#8a5a00", caution_tint="#fdf4de",
+    good_tint="#dff3e8",
 )
 DARK = Colors(
     window="#212429", surface="#17191d", text="#e7e9ed", muted="#9ca4b0", line="#3a3f47",
     hover="#2f343b", accent="#6aa8f7", on_accent="#0d1726", tint="#253a57", noise="#666c75",
     unclustered="#8d9db4", good="#5cc896", caution="#e8bb60", caution_tint="#37301e",
+    good_tint="#1b352a",
 )
 # fmt: on
 
@@ -65,6 +68,11 @@ class Theme(QObject):
     @property
     def colors(self) -> Colors:
         return DARK if self.dark else LIGHT
+
+    @property
+    def tick(self) -> str:
+        """The glyph for a tick on the accent colour."""
+        return "tick-dark" if self.dark else "tick-light"
 
     def force(self, dark: bool | None) -> None:
         """Dark, light, or with None whichever the system is."""

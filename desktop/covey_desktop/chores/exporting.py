@@ -1,0 +1,134 @@
+"""Taking the answer away, and placing new rows in it."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication
+
+from covey.assign import Assignment, assign, open_new_rows, write_assignment
+from covey.data.options import ReadOptions
+from covey.dataset import Dataset
+from covey.errors import CoveyError
+from covey.exports import write_labels
+from covey.files import refuse_overwriting
+from covey.monitor import Monitor
+from covey.opening import OPEN_SUFFIXES
+from covey.quality.profiles import suggested_names
+from covey.recipe import Run
+from covey_desktop.activity import Activity
+from covey_desktop.chores.keeping import stem_of
+from covey_desktop.dialogs.assigning import AssignmentDialog
+from covey_desktop.dialogs.paths import ask_where_to_save, file_to_open
+from covey_desktop.history import with_suggestions
+from covey_desktop.session import Session
+from covey_desktop.views.tabs import ViewTabs
+
+if TYPE_CHECKING:
+    from covey_desktop.main_window import MainWindow
+
+Writer = Callable[[Path, Run, Monitor], None]
+Saver = Callable[[Path], None]
+
+_ROWS = {".csv": "CSV", ".xlsx": "Excel workbook", ".tsv": "Tab-separated text"}
+_PICTURES = {".png": "PNG image", ".svg": "SVG drawing"}
+
+
+def _write_report(path: Path, run: Run, monitor: Monitor) -> None:
+    from covey.report import write_report
+
+    write_report(path, run, monitor)
+
+
+_EXPORTS: dict[str, tuple[str, Mapping[str, str], Writer]] = {
+    "export-labels": ("clusters", _ROWS, write_labels),
+    "export-workbook": ("workbook", {".xlsx": "Excel workbook"}, _write_report),
+    "export-report": ("report", {".pdf": "PDF", ".html": "Web page"}, _write_report),
+    "export-tree": ("tree", {".nwk": "Newick tree"}, write_labels),
+    "export-image": ("clustered", {".png": "PNG image"}, write_labels),
+}
+
+
+class Exporter:
+    def __init__(
+        self, window: "MainWindow", session: Session, views: ViewTabs, activity: Activity
+    ) -> None:
+        self._window, self._session, self._views, self._activity = window, session, views, activity
+        bind = window.commands.bind
+        for name, export in _EXPORTS.items():
+            bind(name, partial(self._export, *export), partial(self._offers, name))
+        bind("export-view", self._export_view, lambda: views.current)
+        bind("copy-view", self._copy_view, lambda: views.current)
+        bind("assign", self._assign, lambda: session.run)
+
+    def _offers(self, name: str) -> bool:
+        run = self._session.run
+        if run and name == "export-tree":
+            return run.clustering.linkage is not None
+        return run is not None and (name != "export-image" or run.dataset.kind == "image")
+
+    def _named_run(self) -> Callable[[Monitor], Run]:
+        """The run on show, with the names it has or is about to have."""
+        entry = self._session.entry
+        assert entry
+        run, described = entry.named, entry.profiles is not None
+        return lambda monitor: (
+            run if described else with_suggestions(run, suggested_names(run, monitor))
+        )
+
+    def _ask(self, dataset: Dataset, what: str, kinds: Mapping[str, str], save: Saver) -> None:
+        ask_where_to_save(self._window, "Export", f"{stem_of(dataset)} {what}", kinds, save)
+
+    def _export(self, what: str, kinds: Mapping[str, str], write: Writer) -> None:
+        named = self._named_run()
+
+        def save(path: Path) -> None:
+            self._activity.write(path, lambda monitor: write(path, named(monitor), monitor))
+
+        if run := self._session.run:
+            self._ask(run.dataset, what, kinds, save)
+
+    def _export_view(self) -> None:
+        dataset, view = self._session.dataset, self._views.current
+        if dataset is not None and view:
+            self._ask(dataset, view.title.lower(), _PICTURES, self._save_view)
+
+    def _save_view(self, path: Path) -> None:
+        try:
+            self._views.save_current(path)
+        except CoveyError as refusal:
+            self._window.banner.tell(str(refusal))
+        else:
+            self._activity.say(f"Saved {path.name}")
+
+    def _copy_view(self) -> None:
+        try:
+            QGuiApplication.clipboard().setImage(self._views.current_image())
+        except CoveyError as refusal:
+            self._window.banner.tell(str(refusal))
+        else:
+            self._activity.say("Copied the view")
+
+    def _assign(self) -> None:
+        named = self._named_run()
+        path = file_to_open(self._window, "New rows to assign", OPEN_SUFFIXES)
+        if path is None:
+            return
+
+        def place(monitor: Monitor) -> Assignment:
+            run = named(monitor)
+            return assign(run, open_new_rows(run, path, ReadOptions(), monitor), monitor)
+
+        self._activity.start("Placing the new rows", place, self._show_assignment)
+
+    def _show_assignment(self, assignment: Assignment) -> None:
+        def write(path: Path, monitor: Monitor) -> None:
+            refuse_overwriting(path, assignment.run.dataset.source)
+            write_assignment(path, assignment, monitor)
+
+        def save(path: Path) -> None:
+            self._activity.write(path, partial(write, path))
+
+        ask = partial(self._ask, assignment.dataset, "assigned", _ROWS, save)
+        AssignmentDialog(self._window, assignment, ask).open()

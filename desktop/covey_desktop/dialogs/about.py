@@ -1,0 +1,86 @@
+"""The version, and the licences of all that Covey is made with."""
+
+import re
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from covey import __version__
+from covey_desktop.dialogs.dialog import Dialog
+from covey_desktop.listing import Listing, Text
+from covey_desktop.plain import named
+from covey_desktop.widgets import row
+from covey_resources import CREDITS
+
+_WORDS = (
+    "Free software under the MIT licence. It works offline: your data never leaves this "
+    "computer. Covey is made with the following, each under its own licence."
+)
+_LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_LONGEST_LICENCE_NAME = 80
+
+
+class AboutDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "about", f"Covey {__version__}", _WORDS)
+        self._libraries = libraries()
+        self._listing = Listing("about-parts", "Parts of Covey", self._describe, tall=True)
+        self._listing.setSelectionMode(Listing.SelectionMode.SingleSelection)
+        self._listing.setFixedWidth(250)
+        self._listing.lines.recount(len(self._libraries) + 1)
+        self._listing.selectionModel().currentChanged.connect(lambda now: self._show(now.row()))
+        self.text = named(QTextBrowser(openLinks=False), "about-licence", "Licence")
+        body = row(self._listing, self.text, grow=self.text)
+        self.add_close()
+        self.lay_out(body, grow=body)
+        self.resize(860, 560)
+        self._listing.setCurrentIndex(self._listing.lines.index(0))
+
+    def _describe(self, line: int) -> Text:
+        if line == 0:
+            return Text("Samples and fonts", "Credits")
+        library = self._libraries[line - 1]
+        return Text(library.name, _licence_name(library), library.version)
+
+    def _show(self, line: int) -> None:
+        if line == 0:
+            self.text.setMarkdown(CREDITS.read_text(encoding="utf-8"))
+        else:
+            self.text.setPlainText(_licence_text(self._libraries[line - 1]))
+
+
+@cache
+def libraries() -> list[metadata.Distribution]:
+    """Covey and everything installed that it needs, directly or not."""
+    found: dict[str, metadata.Distribution] = {}
+    waiting = ["covey"]
+    while waiting:
+        name = re.sub(r"[-_.]+", "-", waiting.pop()).lower()
+        if name not in found:
+            with suppress(metadata.PackageNotFoundError):
+                found[name] = metadata.distribution(name)
+                needs = [each for each in found[name].requires or () if "extra ==" not in each]
+                waiting += [re.split(r"[^\w.-]", each)[0] for each in needs]
+    return [found[name] for name in sorted(found, key=lambda name: (name != "covey", name))]
+
+
+@cache
+def _licence_name(library: metadata.Distribution) -> str:
+    facts = library.metadata
+    classifiers = facts.get_all("Classifier") or []
+    names = [
+        *(facts.get_all("License-Expression") or []),
+        *(each for each in facts.get_all("License") or [] if len(each) < _LONGEST_LICENCE_NAME),
+        *(each.rpartition(" :: ")[2] for each in classifiers if each.startswith("License")),
+    ]
+    return str(next(iter(names), "See its licence"))
+
+
+def _licence_text(library: metadata.Distribution) -> str:
+    texts = [f"{library.name} {library.version}: {_licence_name(library)}"]
+    for file in library.files or ():
+        if file.parts[0].endswith(".dist-info") and _LICENCE_FILE.search(str(file)):
+            texts.append(file.read_binary().decode(errors="replace"))
+    return "\n\n".join(texts)

@@ -1,0 +1,38 @@
+"""Where new rows were placed, before they are saved."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from covey.assign import Assignment
+from covey.wording import counted
+from covey_desktop.dialogs.dialog import Dialog
+from covey_desktop.listing import Listing, Text
+from covey_desktop.panels.clusters import cluster_text
+from covey_desktop.plain import named, plain_label
+
+
+class AssignmentDialog(Dialog):
+    def __init__(self, parent: QWidget, assignment: Assignment, save: Callable[[], object]) -> None:
+        new = assignment.dataset
+        words = (
+            f"{counted(len(new), 'row')} of {new.name}, prepared just as the clustered rows were."
+        )
+        super().__init__(parent, "assign", "New rows", words)
+        self._assignment = assignment
+        labels, counts = np.unique(assignment.labels, return_counts=True)
+        self._counts = sorted(zip(labels.tolist(), counts.tolist(), strict=True), key=_noise_last)
+        listing = Listing("assign-counts", "New rows in each cluster", self._describe)
+        listing.lines.recount(len(self._counts))
+        notes = plain_label("\n".join(map(str, assignment.notices)), "muted", wrap=True)
+        self.add_answers("Save the rows…", save)
+        self.lay_out(listing, named(notes, "assign-notes", "Notes"), grow=listing)
+        self.resize(480, 380)
+
+    def _describe(self, line: int) -> Text:
+        return cluster_text(self._assignment.run, *self._counts[line], len(self._assignment.labels))
+
+
+def _noise_last(count: tuple[int, int]) -> tuple[bool, int]:
+    return count[0] < 0, abs(count[0])

@@ -1,0 +1,43 @@
+"""Two runs side by side."""
+
+from PySide6.QtWidgets import QWidget
+
+from covey.wording import counted
+from covey_desktop.dialogs.dialog import Dialog
+from covey_desktop.form import Picker
+from covey_desktop.history import Entry
+from covey_desktop.session import Session
+from covey_desktop.views.comparison import ComparisonView
+from covey_desktop.widgets import column, framed, row
+
+
+def comparable(session: Session) -> list[Entry]:
+    """The runs on the rows that are on show."""
+    return [each for each in session.history if each.run.dataset is session.dataset]
+
+
+class CompareDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "compare", "Compare two runs")
+        entries = comparable(session)
+        captions = {
+            each: f"{each.title}, {counted(each.run.clustering.clusters, 'cluster')}"
+            for each in entries
+        }
+        second = session.entry or entries[-1]
+        self._pickers = Picker("compare-first", "First run"), Picker("compare-second", "Second run")
+        first = next(each for each in reversed(entries) if each is not second)
+        for picker, entry in zip(self._pickers, (first, second), strict=True):
+            picker.offer(captions, entry)
+            picker.activated.connect(self._show)
+        self.view = ComparisonView()
+        self.view.rows_chosen.connect(session.select)
+        card = framed(column(self.view, margins=4), "card")
+        self.add_close()
+        self.lay_out(row(*self._pickers, gap=16), card, grow=card)
+        self.resize(parent.size() * 0.92)
+        self._show()
+
+    def _show(self) -> None:
+        first, second = (picker.value for picker in self._pickers)
+        self.view.show_runs(first.named, second.named, (first.title, second.title))

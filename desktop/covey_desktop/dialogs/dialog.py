@@ -1,0 +1,68 @@
+"""What the dialogs share. None of them blocks: each calls back when it is answered."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
+
+from covey_desktop.focus import follow_layout
+from covey_desktop.plain import named, plain_label
+from covey_desktop.widgets import Item, button, column
+
+Role = QDialogButtonBox.ButtonRole
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, name: str, title: str, words: str = "") -> None:
+        super().__init__(parent, windowTitle=title)
+        named(self, f"{name}-dialog", title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(420)
+        self._name = name
+        self._heading = column(plain_label(title, "title", wrap=True), gap=4)
+        if words:
+            self._heading.addWidget(plain_label(words, "muted", wrap=True))
+        self._buttons = QDialogButtonBox()
+
+    def lay_out(self, *items: Item, grow: Item = None) -> None:
+        self.setLayout(column(self._heading, *items, self._buttons, gap=14, margins=20, grow=grow))
+
+    def add_button(
+        self, key: str, caption: str, action: Callable[[], object], role: Role = Role.ActionRole
+    ) -> QPushButton:
+        """The one that accepts is the primary button, and Enter presses it."""
+        accepts = role == Role.AcceptRole
+        made = button(f"{self._name}-{key}", caption, action, "primary" if accepts else "")
+        self._buttons.addButton(made, role)
+        made.setDefault(accepts)
+        return made
+
+    def add_answers(self, caption: str, action: Callable[[], object]) -> QPushButton:
+        """Cancel, and a primary button that closes the dialog and acts."""
+        self.add_button("cancel", "Cancel", self.reject, Role.RejectRole)
+        return self.add_button("ok", caption, partial(self.answer, action), Role.AcceptRole)
+
+    def add_close(self) -> None:
+        self.add_button("close", "Close", self.reject, Role.RejectRole)
+
+    def answer(self, action: Callable[[], object]) -> None:
+        self.accept()
+        action()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        follow_layout(self)
+        return super().focusNextPrevChild(forwards)
+
+
+def ask(
+    parent: QWidget, name: str, title: str, words: str, answers: Mapping[str, Callable[[], object]]
+) -> None:
+    """A question. The first of `answers` is the usual one; Cancel does nothing."""
+    dialog = Dialog(parent, name, title, words)
+    (caption, action), *others = answers.items()
+    dialog.add_answers(caption, action).setFocus()
+    for caption, action in others:
+        dialog.add_button("other", caption, partial(dialog.answer, action), Role.DestructiveRole)
+    dialog.lay_out()
+    dialog.open()

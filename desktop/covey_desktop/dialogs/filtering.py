@@ -1,0 +1,88 @@
+"""Adding a condition that rows must meet."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+
+from covey.prepare.filters import kept_rows
+from covey.prepare.settings import Comparison, Preparation, RowFilter
+from covey.wording import counted
+from covey_desktop.dialogs.dialog import Dialog
+from covey_desktop.form import Picker
+from covey_desktop.plain import named, plain_label
+from covey_desktop.session import Session
+from covey_desktop.widgets import row
+from covey_desktop.worker import Lane
+
+COMPARISONS: dict[Comparison, str] = {
+    "=": "is",
+    "!=": "is not",
+    "<": "is below",
+    "<=": "is at most",
+    ">": "is above",
+    ">=": "is at least",
+    "contains": "contains",
+    "missing": "is missing",
+    "present": "is not missing",
+}
+
+_ORDERINGS = ("<", "<=", ">", ">=")
+_WITHOUT_VALUE = ("missing", "present")
+_MOST_SUGGESTIONS = 2000
+_WORDS = "Only rows that meet the condition are clustered. The others stay in every export, with no cluster."
+
+
+class FilterDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "filter", "Filter rows", _WORDS)
+        self._session, self._plan = session, session.plan
+        self._column = Picker("filter-column", "Column")
+        self._column.offer({line: each.name for line, each in enumerate(self._plan)})
+        self._comparison = Picker("filter-comparison", "Comparison")
+        self._value = named(QLineEdit(placeholderText="Value"), "filter-value", "Value")
+        self._outcome = named(plain_label(tone="muted", wrap=True), "filter-outcome", "Rows kept")
+        self._lane = Lane(self)
+        self._lane.refused.connect(self._outcome.setText)
+        self.finished.connect(self._lane.cancel)
+        self._add = self.add_answers("Add the filter", self._apply)
+        self.lay_out(row(self._column, self._comparison, self._value), self._outcome, None)
+        self.setMinimumWidth(560)
+        self._column.activated.connect(self._fit_to_column)
+        self._comparison.activated.connect(self._count)
+        self._value.textChanged.connect(self._count)
+        self._fit_to_column()
+
+    def _fit_to_column(self) -> None:
+        column = self._plan[self._column.value].column
+        ordered = column.numbers is not None
+        self._comparison.offer(
+            {key: words for key, words in COMPARISONS.items() if ordered or key not in _ORDERINGS}
+        )
+        completer = QCompleter(list(column.levels[:_MOST_SUGGESTIONS]), self._value)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self._value.setCompleter(completer)
+        self._count()
+
+    def _filtered(self) -> Preparation:
+        preparation, comparison = self._session.preparation, self._comparison.value
+        value = "" if comparison in _WITHOUT_VALUE else self._value.text().strip()
+        condition = RowFilter(self._plan[self._column.value].name, comparison, value)
+        return replace(preparation, filters=(*preparation.filters, condition))
+
+    def _count(self) -> None:
+        self._value.setEnabled(self._comparison.value not in _WITHOUT_VALUE)
+        self._add.setEnabled(False)
+        if self._value.isEnabled() and not self._value.text().strip():
+            self._lane.cancel()
+            self._outcome.setText("Type a value.")
+            return
+        plan, preparation = self._plan, self._filtered()
+        self._lane.start(lambda _: len(kept_rows(plan, preparation)), self._show_count)
+
+    def _show_count(self, kept: int) -> None:
+        self._outcome.setText(f"Keeps {kept:,} of {counted(len(self._plan[0].column), 'row')}.")
+        self._add.setEnabled(kept > 1)
+
+    def _apply(self) -> None:
+        self._session.change_preparation(self._filtered(), "filter rows")

@@ -1,0 +1,162 @@
+"""The preview of how a file is read, in which every decision can be overruled."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QTableView, QWidget
+
+from covey.data.options import ReadOptions
+from covey.data.table import Column
+from covey.dataset import Dataset
+from covey.errors import CoveyError
+from covey.opening import open_dataset
+from covey.params import build, values_of
+from covey_desktop.dialogs.dialog import Dialog
+from covey_desktop.form import Form, Picker, field
+from covey_desktop.listing import Index
+from covey_desktop.panels.data import size_of
+from covey_desktop.plain import as_tooltip, named, plain_label
+from covey_desktop.theme import theme
+from covey_desktop.widgets import Progress, Scroller, column, framed, row, set_look
+from covey_desktop.worker import Lane
+
+_ROOT = QModelIndex()
+_FIRST_ROWS, _LAST_ROWS = 200, 20
+_MOST_LETTERS = 200
+_WORDS = (
+    "Check the headings, the first and last rows, and each column’s type. Missing cells are tinted."
+)
+
+
+class ReadingDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        source: Path | bytes,
+        options: ReadOptions,
+        dataset: Dataset | None,
+        take: Callable[[Dataset, ReadOptions], object],
+    ) -> None:
+        """`dataset` is the source as read under `options`, if that is at hand."""
+        super().__init__(parent, "reading", "How the file is read", _WORDS)
+        self._source, self._options, self._dataset = source, options, dataset
+        self._lane = Lane(self)
+        self._lane.refused.connect(self._refuse)
+        self._lane.ticked.connect(lambda: self._progress.show_share(self._lane.progress[1]))
+        self._lane.busy_changed.connect(lambda: self._progress.show_share(0.0))
+        self.finished.connect(self._lane.cancel)
+        self._form = Form(ReadOptions, "reading", folding=False, width=190)
+        self._form.withhold(("sheet",))
+        self._form.show_values(values_of(options))
+        self._form.edited.connect(self._edit)
+        self._sheet = Picker("reading-sheets", "Sheet")
+        self._sheet.activated.connect(self._choose_sheet)
+        self._sheet_field = field("Sheet", self._sheet, 190)
+        self._form.basic.insertWidget(1, self._sheet_field)
+        self._sheet_field.hide()
+        self.cells = _Cells(self)
+        table = named(QTableView(wordWrap=False), "reading-cells", "The cells as read")
+        table.setModel(self.cells)
+        table.setTabKeyNavigation(False)
+        table.horizontalHeader().setDefaultSectionSize(128)
+        table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self._progress = Progress("reading-progress")
+        self._outcome = named(plain_label(wrap=True), "reading-outcome", "What was read")
+        self._notes = named(plain_label(tone="muted", wrap=True), "reading-notes", "Notes")
+        notes = Scroller(column(self._notes, None))
+        settings = framed(column(self._form, 6, self._outcome, self._progress, notes, grow=notes))
+        settings.setFixedWidth(330)
+        body = row(settings, table, gap=20, grow=table)
+        self._use = self.add_answers("Use this", lambda: self._hand_over(take))
+        self.lay_out(body, grow=body)
+        self.resize(1080, 630)
+        if dataset is None:
+            self._read()
+        else:
+            self._show(dataset)
+
+    def _hand_over(self, take: Callable[[Dataset, ReadOptions], object]) -> None:
+        if self._dataset is not None:
+            take(self._dataset, self._options)
+
+    def _edit(self) -> None:
+        try:
+            options = build(ReadOptions, self._form.values() | {"sheet": self._options.sheet})
+        except CoveyError as refusal:
+            self._refuse(str(refusal))
+            return
+        if options != self._options:
+            self._options = options
+            self._read()
+
+    def _choose_sheet(self) -> None:
+        self._options = replace(self._options, sheet=self._sheet.value)
+        self._read()
+
+    def _read(self) -> None:
+        source, options = self._source, self._options
+        self._use.setEnabled(False)
+        self._outcome.setText("Reading…")
+        self._lane.start(lambda monitor: open_dataset(source, options, monitor), self._show)
+
+    def _show(self, dataset: Dataset) -> None:
+        self._dataset = dataset
+        self._form.show_values(values_of(self._options), values_of(dataset.reading))
+        self._sheet.offer({each: each for each in dataset.sheets}, dataset.reading.sheet)
+        self._sheet_field.setVisible(bool(dataset.sheets))
+        self._say(size_of(dataset), "strong", dataset)
+
+    def _refuse(self, message: str) -> None:
+        self._dataset = None
+        self._say(message, "caution", None)
+
+    def _say(self, outcome: str, tone: str, dataset: Dataset | None) -> None:
+        self._outcome.setText(outcome)
+        set_look(self._outcome, "tone", tone)
+        self._notes.setText("" if dataset is None else "\n\n".join(map(str, dataset.notices)))
+        self.cells.show(dataset)
+        self._use.setEnabled(dataset is not None)
+
+
+class _Cells(QAbstractTableModel):
+    """The first rows and the last, where totals and footnotes would be."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._columns: tuple[Column, ...] = ()
+        self._rows: list[int] = []
+
+    def show(self, dataset: Dataset | None) -> None:
+        self.beginResetModel()
+        self._columns = () if dataset is None else dataset.described.columns
+        rows = range(0 if dataset is None else len(dataset))
+        self._rows = sorted({*rows[:_FIRST_ROWS], *rows[-_LAST_ROWS:]})
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self._rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self._columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return f"{self._rows[section] + 1:,}" if role == Qt.ItemDataRole.DisplayRole else None
+        column = self._columns[section]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return f"{' '.join(column.name[:_MOST_LETTERS].split())}\n{column.type}"
+        return as_tooltip(column.name) if role == Qt.ItemDataRole.ToolTipRole else None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            cell = self._columns[index.column()].texts([self._rows[index.row()]])[0]
+            return " ".join(cell[:_MOST_LETTERS].split())
+        if role == Qt.ItemDataRole.BackgroundRole:
+            missing = self._columns[index.column()].missing[self._rows[index.row()]]
+            return QColor(theme().colors.caution_tint) if missing else None
+        return None

@@ -1,0 +1,60 @@
+"""Choosing clusters to merge, or one to cluster further."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from covey.algorithm import Algorithm
+from covey.catalog import CATALOG
+from covey.recipe import Run
+from covey_desktop.dialogs.dialog import Dialog, Role
+from covey_desktop.form import Picker
+from covey_desktop.listing import Listing, Text
+from covey_desktop.panels.clusters import cluster_text
+from covey_desktop.panels.method_form import MethodForm
+from covey_desktop.plain import plain_label
+from covey_desktop.widgets import Scroller, column
+
+_KEPT = "The result is a new run; this one stays in the history."
+
+
+class MergeDialog(Dialog):
+    def __init__(self, parent: QWidget, run: Run, merge: Callable[[list[int]], object]) -> None:
+        super().__init__(parent, "merge", "Merge clusters", f"Click two or more. {_KEPT}")
+        self._run, self._total = run, int(run.sizes.sum())
+        self._listing = Listing("merge-clusters", "Clusters to merge", self._describe)
+        self._listing.setSelectionMode(Listing.SelectionMode.MultiSelection)
+        self._listing.lines.recount(run.clustering.clusters)
+        self._listing.selectionModel().selectionChanged.connect(self._allow)
+        self._merge = self.add_answers("Merge", lambda: merge(self._listing.selected_lines()))
+        self.lay_out(self._listing, grow=self._listing)
+        self._allow()
+
+    def _describe(self, label: int) -> Text:
+        return cluster_text(self._run, label, int(self._run.sizes[label]), self._total)
+
+    def _allow(self) -> None:
+        self._merge.setEnabled(len(self._listing.selected_lines()) > 1)
+
+
+class SplitDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, run: Run, label: int, split: Callable[[int, Algorithm], object]
+    ) -> None:
+        words = f"Looks for smaller groups inside one cluster. {_KEPT}"
+        super().__init__(parent, "split", "Cluster further", words)
+        self._split = split
+        self._cluster = Picker("split-cluster", "Cluster")
+        names = {each: run.name_of(each) for each in range(run.clustering.clusters)}
+        self._cluster.offer(names, label)
+        self._problem = plain_label(tone="caution", wrap=True)
+        self._form = MethodForm("split-method", CATALOG.values(), self._problem.setText)
+        method = Scroller(column(plain_label("Method"), self._form, self._problem, None, gap=4))
+        self.add_button("cancel", "Cancel", self.reject, Role.RejectRole)
+        self.add_button("ok", "Cluster further", self._go, Role.AcceptRole)
+        self.lay_out(column(plain_label("Cluster"), self._cluster, gap=4), method, grow=method)
+        self.resize(440, 440)
+
+    def _go(self) -> None:
+        if algorithm := self._form.algorithm():
+            self.answer(lambda: self._split(self._cluster.value, algorithm))

@@ -1,0 +1,108 @@
+"""The clusters of the run on show, and the other groupings that Find groups tried."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from covey.catalog import method_named
+from covey.clustering import NOISE, Candidate
+from covey.recipe import Run
+from covey.wording import counted, spelled_settings
+from covey_desktop.listing import Listing, Text
+from covey_desktop.session import Session
+from covey_desktop.theme import theme
+
+
+def cluster_text(run: Run, label: int, rows: int, total: int, detail: str = "") -> Text:
+    share = rows / max(total, 1)
+    figure = f"{rows:,} · {'<1%' if 0 < share < 0.005 else f'{share:.0%}'}"
+    return Text(run.name_of(label), detail, figure, swatch=theme().cluster_color(label))
+
+
+class ClusterList(Listing):
+    """Selecting clusters selects their rows. Noise comes last."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("clusters", "Clusters", self._describe, editable=self._is_cluster)
+        self.setAccessibleDescription("F2 renames a cluster.")
+        self.setSelectionMode(self.SelectionMode.ExtendedSelection)
+        self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self._session = session
+        self._run: Run | None = None
+        self._sizes: list[int] = []
+        self._total = 0
+        self._selecting = False
+        self.lines.retitled.connect(session.rename)
+        self.selectionModel().selectionChanged.connect(self._select_rows)
+        session.selection_changed.connect(self._let_go)
+        for signal in (session.run_changed, session.names_changed, session.profiles_changed):
+            signal.connect(self._list)
+
+    def selected_labels(self) -> list[int]:
+        return [line for line in self.selected_lines() if self._is_cluster(line)]
+
+    def rename(self) -> None:
+        index = self.lines.index(next(iter(self.selected_labels()), 0))
+        self.setCurrentIndex(index)
+        self.edit(index)
+
+    def _is_cluster(self, line: int) -> bool:
+        return self._run is not None and line < self._run.clustering.clusters
+
+    def _list(self) -> None:
+        earlier, run = self._run, self._session.run
+        afresh = not (earlier and run and earlier.clustering is run.clustering)
+        self._run = run
+        if afresh:
+            self._sizes = run.sizes.tolist() if run else []
+            if run and run.clustering.noise:
+                self._sizes.append(int(np.count_nonzero(run.labels == NOISE)))
+            self._total = sum(self._sizes)
+        self.lines.recount(len(self._sizes), afresh)
+
+    def _describe(self, line: int) -> Text:
+        assert self._run
+        profiles = self._session.profiles
+        described = profiles.clusters if profiles else ()
+        label = line if self._is_cluster(line) else NOISE
+        detail = described[line].sentence if 0 <= label < len(described) else ""
+        return cluster_text(self._run, label, self._sizes[line], self._total, detail)
+
+    def _select_rows(self) -> None:
+        if self._run and not self._selecting:
+            labels = [line if self._is_cluster(line) else NOISE for line in self.selected_lines()]
+            self._selecting = True
+            self._session.select(np.flatnonzero(np.isin(self._run.labels, labels)))
+            self._selecting = False
+
+    def _let_go(self) -> None:
+        """Rows selected elsewhere are no longer these clusters."""
+        if not self._selecting:
+            self._selecting = True
+            self.clearSelection()
+            self._selecting = False
+
+
+class CandidateList(Listing):
+    def __init__(self, session: Session) -> None:
+        super().__init__("candidates", "Other groupings", self._describe)
+        self._session = session
+        self._candidates: tuple[Candidate, ...] = ()
+        self.chosen.connect(lambda line: session.try_candidate(self._candidates[line]))
+        for signal in (session.candidates_changed, session.run_changed):
+            signal.connect(self._list)
+
+    def _list(self) -> None:
+        self._candidates = self._session.candidates
+        self.lines.recount(len(self._candidates))
+
+    def _describe(self, line: int) -> Text:
+        candidate, entry = self._candidates[line], self._session.entry
+        title = f"{counted(candidate.clusters, 'group')} by {method_named(candidate.method).title}"
+        return Text(
+            title,
+            candidate.summary,
+            f"merit {candidate.merit:.2f}",
+            spelled_settings(candidate.settings),
+            marked=entry is not None and candidate is (entry.candidate or self._candidates[0]),
+        )

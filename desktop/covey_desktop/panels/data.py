@@ -1,0 +1,113 @@
+"""The data panel: what was read, and how it is prepared."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from covey.dataset import Dataset
+from covey.wording import counted
+from covey_desktop.form import Picker
+from covey_desktop.menus import Commands
+from covey_desktop.panels.column_editor import ColumnEditor
+from covey_desktop.panels.columns import ColumnList
+from covey_desktop.panels.preparing import PreparingPart
+from covey_desktop.panels.rows import RowsPart
+from covey_desktop.plain import named, plain_label
+from covey_desktop.session import Session
+from covey_desktop.widgets import Line, Scroller, button, column, framed, glyph_button, row, rule
+
+_COLUMNS_WORTH_SEARCHING = 12
+_INSET = (14, 0, 14, 0)
+
+
+class DataPanel(QWidget):
+    sheet_chosen = Signal(str)
+
+    def __init__(self, session: Session, commands: Commands) -> None:
+        super().__init__()
+        named(self, "data-panel", "Data")
+        self.setMinimumWidth(250)
+        self._session = session
+        self._name = named(Line(tone="strong"), "data-name", "File")
+        self._size = named(Line(tone="muted"), "data-size", "Size")
+        self._sheet = Picker("data-sheet", "Sheet", "The sheet of the workbook.")
+        self._sheet.activated.connect(lambda: self.sheet_chosen.emit(self._sheet.value))
+        reading = button(
+            "show-reading",
+            "Preview…",
+            lambda: commands.give("reading"),
+            "link",
+            "See how the file was read, and correct it.",
+        )
+        source = column(self._name, row(self._size, reading, grow=self._size), self._sheet, gap=1)
+        source.setContentsMargins(14, 12, 14, 9)
+
+        self.columns = ColumnList(session)
+        self.columns.setMinimumHeight(120)
+        self._used = named(Line(tone="muted"), "columns-used", "Columns used")
+        more = glyph_button("data-more", "more", "More about the data")
+        more.setMenu(commands.menus["data"])
+        self._search = named(
+            QLineEdit(placeholderText="Find a column", clearButtonEnabled=True),
+            "column-search",
+            "Find a column",
+        )
+        self._search.textChanged.connect(self.columns.seek)
+        heading = row(plain_label("Columns", "heading"), self._used, more, grow=self._used)
+        self._columns_part = framed(
+            column(
+                column(heading, self._search, gap=4, margins=_INSET),
+                row(self.columns, margins=(6, 0, 4, 0)),
+                column(ColumnEditor(session, self.columns), margins=(8, 0, 8, 0)),
+                2,
+                rule(),
+                gap=4,
+                margins=(0, 6, 0, 0),
+            )
+        )
+        self._rows = RowsPart(session, commands)
+        lower = column(PreparingPart(session), self._rows, None, gap=6, margins=(14, 10, 14, 8))
+        self._lower = Scroller(lower)
+        parts = (source, rule(), self._columns_part, self._lower)
+        self.setLayout(column(*parts, gap=0, grow=self._columns_part))
+        session.dataset_changed.connect(self._show_dataset)
+        session.plan_changed.connect(self._count_columns)
+        self.columns.picked.connect(self._keep_in_sight)
+
+    def _show_dataset(self) -> None:
+        dataset = self._session.dataset
+        self._search.clear()
+        if dataset is None:
+            return
+        self._name.setText(dataset.name)
+        self._size.setText(size_of(dataset))
+        self._sheet.offer({each: each for each in dataset.sheets}, dataset.reading.sheet)
+        self._sheet.setVisible(len(dataset.sheets) > 1)
+        self._search.setVisible(len(dataset.described.columns) > _COLUMNS_WORTH_SEARCHING)
+        self._columns_part.setVisible(dataset.kind != "image")
+        self._rows.setVisible(dataset.kind != "image")
+
+    def _count_columns(self) -> None:
+        plan = self._session.plan
+        used = sum(each.role == "use" for each in plan)
+        self._used.setText(
+            f"{used:,} of {len(plan):,} used" if plan and self.columns.tickable else ""
+        )
+
+    def _keep_in_sight(self) -> None:
+        """The column editor takes its room from the list."""
+        if self.columns.selected_lines() and (layout := self._columns_part.layout()):
+            layout.activate()
+            self.columns.scrollTo(self.columns.currentIndex())
+
+
+def size_of(dataset: Dataset) -> str:
+    rows = len(dataset)
+    if dataset.kind == "image" and dataset.matrix is not None:
+        return f"{dataset.matrix.shape[1]:,} × {dataset.matrix.shape[0]:,} pixels"
+    if dataset.kind == "table":
+        return f"{counted(rows, 'row')}, {counted(len(dataset.table.columns), 'column')}"
+    return {
+        "text": counted(rows, "text"),
+        "items": f"{counted(rows, 'row')}, {counted(len(dataset.feature_names), 'item')}",
+        "edges": f"Network of {counted(rows, 'node')}",
+    }.get(dataset.kind, f"{rows:,} × {rows:,} {dataset.kind}")

@@ -1,0 +1,82 @@
+"""The method panel: Find groups, or a method of the user's choice."""
+
+from PySide6.QtWidgets import QWidget
+
+from covey.algorithm import Algorithm
+from covey.algorithms.auto import Auto
+from covey.catalog import CATALOG, DEFAULT_METHOD
+from covey.errors import CoveyError
+from covey.params import values_of
+from covey_desktop.form import Form
+from covey_desktop.menus import Commands
+from covey_desktop.panels.method_form import MethodForm
+from covey_desktop.plain import named, plain_label
+from covey_desktop.session import Session
+from covey_desktop.widgets import Fold, Scroller, button, column, row
+
+
+class MethodPanel(QWidget):
+    def __init__(self, session: Session, commands: Commands) -> None:
+        super().__init__()
+        named(self, "method-panel", "Method")
+        self.setMinimumWidth(236)
+        self._session = session
+        automatic = CATALOG[DEFAULT_METHOD]
+        self.find_button = button(
+            "find-groups", automatic.title, self._find_groups, "primary", automatic.advice
+        )
+        self.find_button.setMinimumHeight(38)
+        self._automatic = Form(Auto, DEFAULT_METHOD, folding=False)
+        self._options = Fold("auto-options", "Options", self._automatic)
+        self._automatic.edited.connect(self._mark_options)
+        others = (each for each in CATALOG.values() if each is not automatic)
+        self.form = MethodForm("method", others, session.refused.emit)
+        self._run = button("run", "Run", self._run_chosen)
+        self._stop = button("stop", "Stop", session.stop)
+        heading = plain_label("Or choose a method", "heading")
+        forms = Scroller(column(self._options, 4, heading, self.form, None, margins=(14, 0, 14, 0)))
+        self.setLayout(
+            column(
+                row(self.find_button, margins=(14, 14, 14, 0)),
+                forms,
+                row(self._run, self._stop, margins=(14, 2, 14, 14)),
+                gap=6,
+            )
+        )
+        commands.bind("find-groups", self._find_groups, self._can_run)
+        commands.bind("run", self._run_chosen, self._can_run)
+        session.algorithm_chosen.connect(self._show_algorithm)
+        session.run_changed.connect(self._follow_run)
+        self._follow_run()
+
+    def _can_run(self) -> bool:
+        return self._session.dataset is not None
+
+    def _find_groups(self) -> None:
+        try:
+            self._session.start(CATALOG[DEFAULT_METHOD].build(self._automatic.values()))
+        except CoveyError as refusal:
+            self._session.refused.emit(str(refusal))
+
+    def _run_chosen(self) -> None:
+        if algorithm := self.form.algorithm():
+            self._session.start(algorithm)
+
+    def _show_algorithm(self, algorithm: Algorithm) -> None:
+        if isinstance(algorithm, Auto):
+            self._automatic.show_values(values_of(algorithm))
+            self._mark_options()
+        else:
+            run = self._session.run
+            ran = run is not None and run.recipe.algorithm is algorithm
+            self.form.show_algorithm(algorithm, run.clustering.chosen if run and ran else None)
+
+    def _mark_options(self) -> None:
+        """A number of clusters that was asked for must not lie forgotten under the fold."""
+        k = self._automatic.values()["k"]
+        self._options.toggle.setText("Options" if k is None else f"Options: exactly {k} groups")
+
+    def _follow_run(self) -> None:
+        if self._stop.hasFocus():
+            self._run.setFocus()
+        self._stop.setEnabled(self._session.running)

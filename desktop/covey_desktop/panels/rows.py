@@ -1,0 +1,69 @@
+"""Which rows take part: the filters, and rows left out by hand."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from covey.wording import counted
+from covey_desktop.dialogs.filtering import COMPARISONS
+from covey_desktop.menus import Commands
+from covey_desktop.plain import named, plain_label
+from covey_desktop.session import Session
+from covey_desktop.widgets import Line, button, column, empty, framed, glyph_button, row
+
+
+class RowsPart(QWidget):
+    def __init__(self, session: Session, commands: Commands) -> None:
+        super().__init__()
+        self._session = session
+        self._count = named(Line(tone="muted"), "rows-used", "Rows used")
+        self._conditions = column(gap=4)
+        self._leave_out = button("leave-out", "Leave out", lambda: commands.give("leave-out"))
+        add = button("add-filter", "Filter…", lambda: commands.give("filter"), "link")
+        heading = row(plain_label("Rows", "heading"), self._count, add, grow=self._count)
+        self.setLayout(column(heading, self._conditions, self._leave_out, gap=4))
+        session.preparation_changed.connect(self._list)
+        session.selection_changed.connect(self._offer_leaving_out)
+        session.preview.changed.connect(self._count_rows)
+        self._leave_out.hide()
+
+    def _count_rows(self) -> None:
+        dataset, prepared = self._session.dataset, self._session.preview.prepared
+        if dataset is None or prepared is None:
+            self._count.setText("")
+        elif len(prepared.rows) == len(dataset) or prepared.stand_ins is not None:
+            self._count.setText("all used")
+        else:
+            self._count.setText(f"{len(prepared.rows):,} used")
+
+    def _offer_leaving_out(self) -> None:
+        selected = len(self._session.selection)
+        self._leave_out.setText(f"Leave out {counted(selected, 'selected row')}")
+        self._leave_out.setVisible(selected > 0)
+
+    def _list(self) -> None:
+        preparation = self._session.preparation
+        empty(self._conditions)
+        for index, each in enumerate(preparation.filters):
+            words = f"{each.column} {COMPARISONS[each.comparison]} {each.value}"
+            self._add(words, "remove-filter", "Remove the filter", partial(self._drop, index))
+        if preparation.left_out:
+            words = f"{counted(len(preparation.left_out), 'row')} left out by hand"
+            self._add(words, "bring-back", "Bring the rows back", self._bring_back)
+
+    def _add(self, words: str, name: str, title: str, remove: Callable[[], None]) -> None:
+        line, close = Line(words), glyph_button(name, "close", title, remove)
+        self._conditions.addWidget(
+            framed(row(line, close, margins=(8, 1, 2, 1), grow=line), "card")
+        )
+
+    def _drop(self, index: int) -> None:
+        preparation = self._session.preparation
+        filters = preparation.filters[:index] + preparation.filters[index + 1 :]
+        self._session.change_preparation(replace(preparation, filters=filters), "remove filter")
+
+    def _bring_back(self) -> None:
+        changed = replace(self._session.preparation, left_out=())
+        self._session.change_preparation(changed, "bring rows back")

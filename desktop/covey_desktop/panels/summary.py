@@ -1,0 +1,85 @@
+"""The strip under the views: the verdict beside the clusters, the runners-up and the notes."""
+
+from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QTabBar
+
+from covey_desktop.menus import Commands
+from covey_desktop.panels.clusters import CandidateList, ClusterList
+from covey_desktop.panels.notices import NoticeList
+from covey_desktop.panels.verdict import VerdictPart
+from covey_desktop.plain import named
+from covey_desktop.session import Session
+from covey_desktop.widgets import button, column, glyph_button, row
+
+_CLUSTERS, _CANDIDATES, _NOTES = range(3)
+
+
+class SummaryStrip(QFrame):
+    def __init__(self, session: Session, commands: Commands) -> None:
+        super().__init__()
+        named(self, "summary", "Summary")
+        self.setProperty("kind", "sheet")
+        self.setMinimumHeight(160)
+        self._session = session
+        self.verdict = VerdictPart(session)
+        self.clusters, self.candidates = ClusterList(session), CandidateList(session)
+        self.notices = NoticeList(session)
+        self._pages = QStackedWidget()
+        self.tabs = named(QTabBar(drawBase=False, expanding=False), "summary-tabs", "Summary")
+        self.tabs.setProperty("kind", "pills")
+        self.tabs.setUsesScrollButtons(False)
+        for page in (self.clusters, self.candidates, self.notices):
+            self._pages.addWidget(page)
+            self.tabs.addTab(page.accessibleName())
+        self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
+
+        editing = [commands.actions[name] for name in ("rename", "split", "merge")]
+        self.clusters.addActions(editing)
+        commands.bind(
+            "rename", self._rename, lambda: session.run and session.run.clustering.clusters
+        )
+        self._edit = glyph_button("edit-clusters", "more", "Rename, divide or merge clusters")
+        menu = QMenu(self._edit)
+        menu.addActions(editing)
+        self._edit.setMenu(menu)
+        self._export = button("export", "Export", kind="menu")
+        self._export.setMenu(commands.menus["export"])
+        tools = row(self.tabs, None, self._edit, self._export, gap=4, margins=(0, 0, 6, 0))
+        tools.addStrut(self._export.sizeHint().height())
+        layout = row(gap=12, margins=(16, 10, 8, 8))
+        layout.addWidget(self.verdict, 9)
+        layout.addLayout(column(tools, self._pages, gap=4), 11)
+        self.setLayout(layout)
+
+        session.dataset_changed.connect(self._turn)
+        session.run_changed.connect(self._turn)
+        session.candidates_changed.connect(self._turn)
+        self.notices.changed.connect(self._caption)
+        self._turn()
+
+    def _rename(self) -> None:
+        self.tabs.setCurrentIndex(_CLUSTERS)
+        self.clusters.rename()
+
+    def _caption(self) -> None:
+        session, notes = self._session, len(self.notices.notices)
+        self.tabs.setTabText(_CANDIDATES, "Tried so far" if session.running else "Runners-up")
+        self.tabs.setTabText(_NOTES, f"Notes ({notes})" if notes else "Notes")
+        offered = (session.run is not None, bool(session.candidates), notes > 0)
+        for index, visible in enumerate(offered):
+            if visible != self.tabs.isTabVisible(index):
+                self.tabs.setTabVisible(index, visible)
+        for each in (self._edit, self._export):
+            each.setVisible(session.run is not None)
+        if not offered[max(self.tabs.currentIndex(), 0)] and any(offered):
+            self.tabs.setCurrentIndex(offered.index(True))
+
+    def _turn(self) -> None:
+        """To the candidates while they arrive, then to the clusters."""
+        self._caption()
+        session = self._session
+        if session.running:
+            page = _CANDIDATES if session.candidates else _NOTES
+        else:
+            page = _CLUSTERS if session.run else _NOTES
+        self.tabs.setCurrentIndex(page)
+        self._pages.setCurrentIndex(page)

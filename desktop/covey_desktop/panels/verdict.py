@@ -1,0 +1,100 @@
+"""The answer in words: how many clusters, whether they are real and why; or how the run is going."""
+
+import time
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from covey.clustering import Verdict
+from covey.quality.verdict import HEADLINES
+from covey.recipe import Run
+from covey.wording import counted
+from covey_desktop.panels.replay import Replay
+from covey_desktop.plain import named, plain_label
+from covey_desktop.session import Session
+from covey_desktop.widgets import Progress, Scroller, button, column, framed, row, say, set_look
+
+_INVITATION = (
+    "Press Find groups. Covey tries the methods that suit this data, picks a number of clusters "
+    "and says whether they are real."
+)
+
+
+class VerdictPart(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._headline = named(plain_label(tone="title"), "headline", "Result")
+        self._badge = named(plain_label(), "verdict", "Verdict")
+        self._sentence = named(plain_label(wrap=True), "verdict-sentence", "What was found")
+        self._why = named(plain_label(tone="muted", wrap=True), "why", "Why this grouping")
+        for each in (self._sentence, self._why):
+            each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._progress = Progress("progress")
+        changed = plain_label("The data settings have changed.", "caution", wrap=True)
+        again = button("run-again", "Run again", self._run_again, "link")
+        self._stale = framed(row(changed, again, grow=changed))
+        self.replay = Replay(session)
+        heading = row(self._headline, self._badge, None, gap=10)
+        heading.setAlignment(self._badge, Qt.AlignmentFlag.AlignVCenter)
+        words = Scroller(column(self._sentence, self._why, None, gap=4, margins=(0, 0, 4, 0)))
+        parts = (heading, self._progress, self._stale, words, self.replay)
+        self.setLayout(column(*parts, gap=5, grow=words))
+        session.runner.lane.ticked.connect(self._show_progress)
+        session.findings.assessing.refused.connect(self._sentence.setText)
+        for signal in (
+            session.run_changed,
+            session.plan_changed,
+            session.preparation_changed,
+            session.assessment_changed,
+        ):
+            signal.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        session = self._session
+        problem = session.preview.problem
+        verdict: Verdict | None = None
+        if session.running:
+            texts = ("Clustering…", "", "")
+        elif session.run:
+            judgement = session.assessment.judgement if session.assessment else None
+            verdict = judgement.verdict if judgement else session.run.clustering.verdict
+            sentence = judgement.sentence if judgement else "Checking whether they are real…"
+            clusters = counted(session.run.clustering.clusters, "cluster")
+            texts = (clusters, problem or sentence, _reasons(session.run))
+        elif problem:
+            texts = ("Not ready yet", problem, "")
+        else:
+            texts = ("Ready", _INVITATION, "")
+        for label, text in zip((self._headline, self._sentence, self._why), texts, strict=True):
+            label.setText(text)
+        set_look(self._sentence, "tone", "caution" if problem else "")
+        say(self._badge, HEADLINES[verdict] if verdict else "")
+        set_look(self._badge, "verdict", verdict or "none")
+        self._stale.setVisible(session.stale)
+        self._progress.setVisible(session.running)
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        runner = self._session.runner
+        stage, share = runner.lane.progress if runner.running else ("", 0.0)
+        self._progress.show_share(share)
+        if runner.running:
+            seconds = int(time.monotonic() - runner.started_at)
+            self._sentence.setText(stage)
+            self._why.setText(f"{seconds} s so far. Esc stops it." if seconds else "")
+
+    def _run_again(self) -> None:
+        if run := self._session.run:
+            self._session.start(run.recipe.algorithm)
+
+
+def _reasons(run: Run) -> str:
+    noise = run.clustering.noise
+    parts = (
+        run.clustering.explanation,
+        noise and f"Noise: {counted(noise, 'row')} in no cluster.",
+        *run.edits,
+    )
+    return " ".join(each for each in parts if isinstance(each, str) and each)
