@@ -31,4 +31,4 @@ class Genie(TreeMethod):
     ] = 0.3
 
     def grow(self, space: Space, monitor: Monitor) -> Floats:
-        return genie_linkage(*spanning_tree(space, monitor), self.gini_threshold)
+        return genie_linkage(*spanning_tree(space, monitor), self.gini_threshold, monitor)

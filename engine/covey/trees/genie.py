@@ -5,18 +5,20 @@ Gagolewski, Bartoszuk and Cena (2016), doi:10.1016/j.ins.2016.05.003.
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
-from covey.kernels import kernel
-from covey.trees.linkage import linkage_from_edges, root_of, shortest_first
+from covey.arrays import Array, Floats, Ints
+from covey.kernels import kernel, stopped
+from covey.monitor import Monitor
+from covey.trees.linkage import linkage_from_edges, root_of
 
 
-def genie_linkage(pairs: Ints, lengths: Floats, gini_threshold: float) -> Floats:
-    """Genie's tree from a minimum spanning tree, whose edges may be in any order."""
-    pairs, lengths = shortest_first(pairs, lengths)
+def genie_linkage(pairs: Ints, lengths: Floats, gini_threshold: float, monitor: Monitor) -> Floats:
+    """Genie's tree from a minimum spanning tree, whose edges come shortest first."""
+    pairs = np.ascontiguousarray(pairs, np.int32)
     order = np.empty(len(pairs), np.int64)
     repeats = int(np.searchsorted(lengths, 0, "right"))
-    _order_merges(np.ascontiguousarray(pairs, np.int32), repeats, float(gini_threshold), order)
-    return linkage_from_edges(pairs[order], _rising(lengths[order]))
+    _order_merges(pairs, repeats, float(gini_threshold), order, monitor.flag)
+    monitor.check()
+    return linkage_from_edges(pairs.take(order, axis=0), _rising(lengths[order]))
 
 
 def _rising(lengths: Floats) -> Floats:
@@ -26,7 +28,7 @@ def _rising(lengths: Floats) -> Floats:
 
 
 @kernel
-def _order_merges(pairs: Ints, repeats: int, threshold: float, order: Ints) -> None:
+def _order_merges(pairs: Ints, repeats: int, threshold: float, order: Ints, flag: Array) -> None:
     """The first `repeats` edges join equal rows. They go first, so that no cut parts those."""
     rows = len(pairs) + 1
     parents, next_edge = np.empty(rows, np.int32), np.empty(rows, np.int32)
@@ -39,6 +41,8 @@ def _order_merges(pairs: Ints, repeats: int, threshold: float, order: Ints) -> N
     differences = 0  # between the sizes of each two groups
     searched, searched_for = head, 1
     for merge in range(rows - 1):
+        if stopped(flag):
+            return
         groups, before = rows - merge, head
         if merge >= repeats and differences / ((groups - 1) * rows) > threshold:
             smallest = next_size[0]

@@ -5,8 +5,9 @@ Nodes below `n` are rows. Lines are in merge order, which need not be the order 
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
-from covey.kernels import kernel
+from covey.arrays import Array, Floats, Ints
+from covey.kernels import kernel, stopped
+from covey.monitor import active_monitor
 
 
 def linkage_from_edges(pairs: Ints, lengths: Floats) -> Floats:
@@ -14,21 +15,18 @@ def linkage_from_edges(pairs: Ints, lengths: Floats) -> Floats:
 
     The pairs must form a spanning tree.
     """
-    linkage = np.empty((len(pairs), 4))
-    _join(np.ascontiguousarray(pairs, np.int32), np.ascontiguousarray(lengths, np.float64), linkage)
+    linkage, monitor = np.empty((len(pairs), 4)), active_monitor()
+    pairs, lengths = np.ascontiguousarray(pairs, np.int32), np.ascontiguousarray(lengths, float)
+    _join(pairs, lengths, linkage, monitor.flag)
+    monitor.check()
     return linkage
 
 
 def linkage_by_length(pairs: Ints, lengths: Floats) -> Floats:
     """The same, shortest first; pairs of equal length keep their order."""
-    return linkage_from_edges(*shortest_first(pairs, lengths))
-
-
-def shortest_first(pairs: Ints, lengths: Floats) -> tuple[Ints, Floats]:
-    if (lengths[1:] >= lengths[:-1]).all():
-        return pairs, lengths
     order = np.argsort(lengths, kind="stable")
-    return pairs[order], lengths[order]
+    active_monitor().check()
+    return linkage_from_edges(pairs.take(order, axis=0), lengths[order])
 
 
 def node_sizes(linkage: Floats) -> Ints:
@@ -58,12 +56,14 @@ def root_of(parents: Ints, row: int) -> int:
 
 
 @kernel
-def _join(pairs: Ints, lengths: Floats, linkage: Floats) -> None:
+def _join(pairs: Ints, lengths: Floats, linkage: Floats, flag: Array) -> None:
     rows = len(pairs) + 1
     parents, nodes = np.empty(rows, np.int32), np.empty(rows, np.int32)
     for row in range(rows):
         parents[row], nodes[row] = -1, row  # a root holds minus its group's size
     for merge in range(len(pairs)):
+        if stopped(flag):
+            return
         kept, joined = root_of(parents, pairs[merge, 0]), root_of(parents, pairs[merge, 1])
         if parents[kept] > parents[joined]:
             kept, joined = joined, kept
