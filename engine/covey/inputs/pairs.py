@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from covey.arrays import Floats
+from covey.data.names import words_in
 from covey.data.options import Kind
 from covey.data.table import Column, Table
 from covey.dataset import Dataset
@@ -14,7 +15,6 @@ from covey.errors import CoveyError
 from covey.inputs.network import name_table, network_of
 from covey.inputs.terms import numbered, summed
 from covey.notice import Notice
-from covey.prepare.names import words_in
 from covey.wording import counted
 
 EDGE_SUFFIXES = (".edges", ".edgelist", ".ncol")
@@ -101,7 +101,7 @@ def kind_of_pairs(read: Dataset) -> Kind | None:
         return "edges" if whole and _numbered_like_nodes(first, second, nodes) else None
     if common >= 0.3 * min(lefts, rights):
         return "edges" if loops <= 0.1 * rows and nodes >= _FEWEST_UNNAMED else None
-    repeats = _FEWEST_UNNAMED <= lefts <= 0.67 * rows and _FEWEST_UNNAMED <= rights < rows
+    repeats = _FEWEST_UNNAMED <= lefts <= 0.67 * rows and _FEWEST_UNNAMED <= rights <= 0.8 * rows
     sparse = different <= 0.6 * lefts * rights
     return "items" if repeats and sparse and (not rest or _is_called(rest[0], _AMOUNTS)) else None
 
