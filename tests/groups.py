@@ -15,3 +15,11 @@ def same_grouping(first, second):
     """Whether two labellings differ only in what the groups are called."""
     first, second = np.asarray(first).tolist(), np.asarray(second).tolist()
     return len(set(zip(first, second, strict=True))) == len(set(first)) == len(set(second))
+
+
+def rings(rows, noise, seed=0):
+    """Rings of radius 1, 2 and 3 about one centre, with the ring of each row."""
+    random = np.random.default_rng(seed)
+    truth, angles = random.integers(3, size=rows), random.uniform(0, 2 * np.pi, rows)
+    radii = 1 + truth + random.normal(scale=noise, size=rows)
+    return np.column_stack((radii * np.cos(angles), radii * np.sin(angles))), truth
