@@ -6,7 +6,6 @@ from operator import itemgetter
 import numpy as np
 import polars as pl
 
-from covey.algorithm import Algorithm
 from covey.arrays import Floats, Ints, Sparse
 from covey.dataset import Dataset
 from covey.errors import CoveyError
@@ -42,7 +41,6 @@ def prepare_input(
     preparation: Preparation,
     rows: Ints,
     plan: Plan,
-    algorithm: Algorithm | None,
     monitor: Monitor,
 ) -> Prepared:
     """The space of the table rows in `rows`, for any kind of input but a table of measurements."""

@@ -43,7 +43,7 @@ def prepare(
     else:
         from covey.inputs.preparing import prepare_input
 
-        prepared = prepare_input(dataset, preparation, rows, plan, algorithm, monitor)
+        prepared = prepare_input(dataset, preparation, rows, plan, monitor)
     space = prepared.space.having(known=known_labels(prepared.plan, prepared.rows))
     if weights is not None:
         space = space.having(weights=weights[prepared.rows])
