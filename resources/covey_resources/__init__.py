@@ -25,6 +25,11 @@ SAMPLES = (
     Sample("Wine", "13 chemical measurements of 178 Italian wines", "wine.csv"),
     Sample("Iris", "Petals and sepals of 150 flowers", "iris.csv"),
     Sample("Baskets", "Counts of 12 goods in 400 made-up shopping baskets", "baskets.csv"),
+    Sample("Guest comments", "240 made-up comments on a hotel, as text", "comments.csv"),
+    Sample("Purchases", "What 200 made-up shoppers bought, item by item", "purchases.csv"),
+    Sample("Karate club", "A network of 34 members of a club that split", "karate.graphml"),
+    Sample("Cities", "A matrix of the distances between 24 cities", "cities.csv"),
+    Sample("Coffee", "A photo to reduce to a few colours or regions", "coffee.jpg"),
 )
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from covey.data.names import words_in
+
 _ANSWERS = {
     "species", "class", "label", "labels", "target", "cluster", "group", "segment", "variety",
     "cultivar", "diagnosis", "outcome", "topic", "truth", "klasse", "classe", "clase",
@@ -18,13 +20,7 @@ LONGITUDES = {"lon", "lng", "long", "longitude"}
 _MAP_AXES = LATITUDES | LONGITUDES | {"easting", "northing"}
 _PLAIN_AXES = {"x", "y", "z"}
 
-_WORD = re.compile(r"[^\W\d_]+|\d+")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]+)[)\]]\s*$")
-
-
-def words_in(name: str) -> list[str]:
-    return _WORD.findall(_HUMP.sub(" ", name).casefold())
 
 
 def names_an_answer(name: str) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from covey.arrays import Floats, Ints
+from covey.data.names import distinct_names
 from covey.data.table import Column, Table
 from covey.dataset import Dataset, Reshape
 from covey.errors import CoveyError
@@ -65,7 +66,7 @@ def transposed(dataset: Dataset, preparation: Preparation = Preparation()) -> Da
         )
     naming = column_with_role(plan, "name") or column_with_role(plan, "label")
     given = naming.texts(range(len(dataset))) if naming else [""] * len(dataset)
-    names = _distinct(["Column", *(name or f"Row {row + 1}" for row, name in enumerate(given))])
+    names = distinct_names(["Column", *(name or f"Row {row + 1}" for row, name in enumerate(given))])
     values = np.column_stack([np.asarray(column.numbers) for column in numbers])
     cells = pl.DataFrame([column.series().alias(column.name) for column in numbers]).transpose()
     columns = [
@@ -100,17 +101,6 @@ def _totals(column: Column, groups: Ints, count: int) -> dict[str, Floats]:
 def _tidied(values: Floats) -> Floats:
     """Without the rounding dust of a long sum, which would show as 59.699999999999996."""
     return pl.Series(values).round_sig_figs(13).to_numpy()
-
-
-def _distinct(names: list[str]) -> list[str]:
-    taken: dict[str, int] = {}
-    for name in names:
-        unique = name
-        while unique in taken:
-            taken[name] += 1
-            unique = f"{name} ({taken[name]})"
-        taken[unique] = 1
-    return list(taken)
 
 
 def _with_table(dataset: Dataset, columns: tuple[Column, ...], text: str, step: Reshape) -> Dataset:

@@ -52,8 +52,8 @@ class Preparation:
                 "auto": "Automatic",
                 "none": "None",
                 "standard": "Standardise",
-                "robust": "Robust (median, quartiles)",
-                "range": "Range (0 to 1)",
+                "robust": "Robust",
+                "range": "Range 0 to 1",
             },
         ),
     ] = "auto"

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from covey.arrays import Array, Floats, Ints
+from covey.data.names import words_in
 from covey.data.table import Column
 from covey.dataset import Dataset
 from covey.errors import CoveyError
@@ -188,7 +189,7 @@ def _columns_in_use(
     if metric in _UNSCALED_METRICS:
         used = [replace(each, log=False, weight=1.0) for each in used]
     if metric == "great-circle":
-        used.sort(key=lambda each: not names.LONGITUDES.isdisjoint(names.words_in(each.name)))
+        used.sort(key=lambda each: not names.LONGITUDES.isdisjoint(words_in(each.name)))
     return used
 
 
