@@ -2,6 +2,7 @@
 
 A cell such as 12.50 is kept as its value and one byte, its form, that says how to spell it again.
 Only other cells keep their text, so a table of numbers takes 9 bytes a cell and is parsed once.
+Project files store the forms, so their numbers may never change.
 """
 
 from dataclasses import dataclass

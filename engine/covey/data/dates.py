@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from covey.arrays import Array, Floats
+from covey.data.cells import OTHER, Cells, evenly_spread
 from covey.data.options import DateOrder
 
 EXCEL_EPOCH = -25569
@@ -72,6 +73,16 @@ class Dates:
 
 def looks_like_date(text: str) -> bool:
     return len(text) < 60 and bool(_ANY_SHAPE.match(text.strip().lower()))
+
+
+def may_be_dates(cells: Cells) -> bool:
+    if not len(cells.kept):
+        return False
+    texts = cells.with_form(OTHER)[1]
+    if len(texts) <= np.count_nonzero(~np.isnan(cells.numbers)):
+        return False
+    sample = texts.gather(evenly_spread(len(texts), 20))
+    return sum(map(looks_like_date, sample)) * 2 > len(sample)
 
 
 def dates(texts: pl.Series) -> Dates:

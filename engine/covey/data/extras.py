@@ -44,7 +44,7 @@ def subtotals(outline: Outline, rows: Ints) -> Ints:
     for column in [each for each in range(len(outline.places)) if each not in outline.values][:2]:
         places, texts = outline.grid.columns[outline.places[column]].with_form(OTHER)
         called[places] |= texts.str.contains(_TOTAL.replace(r"^\W*", r"\b")).to_numpy()
-    found = np.flatnonzero(called[rows])
+    found = np.flatnonzero(called[rows[:-1]])  # the last row is the footer's business
     if not 0 < len(found) <= _MOST_SUBTOTALS:
         return rows[:0]
     plain, sums = rows[~called[rows]], []
@@ -87,7 +87,8 @@ def _is_note(outline: Outline, line: Line, after_gap: bool) -> bool:
         )
     if line.filled >= outline.usual and (outline.fitting(line) or not outline.values):
         return False
-    if _NOTE.match(text) and (not outline.fitting(line) or line.filled * 2 <= outline.usual):
+    short = line.filled * 2 <= outline.usual or (":" in text and line.filled < outline.usual)
+    if _NOTE.match(text) and (short or not outline.fitting(line)):
         return True
     if outline.fitting(line) or line.kinds[column] != "word" or not outline.values:
         return after_gap and line.filled == 1 and not outline.values
@@ -111,18 +112,16 @@ def _is_total(outline: Outline, line: Line, above: Ints) -> bool:
     if sum(words[0] in each.texts for each in outline.body) > 2:
         return False  # a value like any other
     if re.fullmatch(rf"{_TOTAL}\W*", words[0]) or _SUMMARY.fullmatch(words[0]):
-        # Max may be somebody's name, and Total a company's.
-        lacks_text = len(set(words)) < len(outline.places) - len(outline.values)
-        if any(sums) or lacks_text or not re.fullmatch(r"(?i)max|min|sd|sum|suma", words[0]):
-            return (
-                any(sums)
-                or len(set(words)) == 1
-                and (lacks_text or words[0].casefold() not in ("max", "min"))
-            )
-        return _are_extremes(outline, line.index, above)
-    return len(above) >= 4 and (
-        any(sums) if re.match(_TOTAL, words[0]) else len(sums) > 2 and all(sums)
-    )
+        # Total may be a company, with a country beside it, and Max somebody's name.
+        text_columns = len(outline.places) - len(outline.values)
+        if any(sums) or len(words) < text_columns:
+            return True
+        if words[0].casefold() in ("max", "min"):
+            return _are_extremes(outline, line.index, above)
+        return len(set(words)) == 1 and words[0].casefold() not in ("sd", "suma")
+    if re.match(_TOTAL, words[0]):
+        return any(sums)
+    return len(above) >= 4 and len(sums) > 2 and all(sums)
 
 
 def _numbers(outline: Outline) -> list[np.ndarray]:
@@ -131,8 +130,9 @@ def _numbers(outline: Outline) -> list[np.ndarray]:
 
 def _sums(outline: Outline, row: int, above: Ints) -> list[bool]:
     """For each number in the row other than 0, whether it is the sum of those in rows `above`."""
+    rows = slice(above[0], above[-1] + 1) if above[-1] - above[0] < len(above) else above
     return [
-        bool(np.isclose(np.nansum(numbers[above]), numbers[row], rtol=1e-3, atol=0))
+        bool(np.isclose(np.nansum(numbers[rows]), numbers[row], rtol=1e-3, atol=0))
         for numbers in _numbers(outline)
         if abs(numbers[row]) > 0
     ]

@@ -79,8 +79,7 @@ class Outline:
         lines = self._below_titles()
         if not self.values:
             first = next((line for line in lines if line.filled * 2 > self.usual), lines[0])
-            if first.index == lines[0].index + 1 and _is_ragged(lines):
-                first = lines[0]
+            first = lines[0] if _are_baskets(lines) else first
             return (first if self._heads_words(first, lines) else None), first
         above: list[Line] = []
         for place, line in enumerate(lines[:_LATEST_HEADER]):
@@ -222,9 +221,13 @@ def _length(text: str) -> float:
     return max(len(text.split()), (len(text.encode()) - len(text)) / 4)
 
 
-def _is_ragged(lines: list[Line]) -> bool:
-    """Whether one-cell lines are common, so that the first is no title."""
-    return sum(line.filled == 1 for line in lines) * 10 > len(lines) + 20
+def _are_baskets(lines: list[Line]) -> bool:
+    """Whether lines are lists of any length, so that a short first one is no title."""
+    sizes = [line.filled for line in lines[1:]]
+    if not sizes or max(map(sizes.count, sizes)) > 0.7 * len(sizes):
+        return False
+    unbroken = lines[1].index == lines[0].index + 1
+    return unbroken and all(all(line.texts[: min(line.filled, 20)]) for line in lines)
 
 
 def _are_years(numbers: list[float]) -> bool:

@@ -18,11 +18,12 @@ _ID_ENDINGS = re.compile(
     r"(编号|序号|学号|工号|編號|番号|代码|单号|nummer|\b(zip|postal|post) code|\b(tele)?phone number"
     r"|(customer|cust|user|client|order|product|item|patient|student|employee|row|case|member)id)$"
 )
-_NUMBERINGS = {"no", "nr", "number", "num", "code", "key", "ref", "phone", "telephone", "account"}
+_NUMBERINGS = {"no", "nr", "number", "num", "code", "key", "ref"}
 _COUNTERS = _NUMBERINGS | {
     "index", "idx", "row", "obs", "case", "unnamed", "serial", "subject", "participant", "record",
     "respondent", "sample", "patient", "student", "customer",
 }  # fmt: skip
+_LONG_CODES = {"phone", "telephone", "mobile", "account", "card"}
 _AXES = {"x", "y", "z", "t", "age", "time", "day", "days", "week", "hour", "depth", "value", "size"}
 _TIMES = {"time", "timestamp", "ts", "epoch", "date", "datetime", "created", "updated"}
 _SURE_COUNT = 20
@@ -57,13 +58,15 @@ def why_identifier(name: str, cells: Cells, numbers: Floats, unnamed: bool, alon
     low, high = float(present.min()), float(present.max())
     if _has_long_digits(cells, low, high, len(present)) and _TIMES.isdisjoint(words):
         return "its numbers are too long to be quantities"
+    if words and set(words) <= _LONG_CODES and low > 1e6 and high < 10 * low:
+        return BY_NAME
     if alone or low < 0:
         return ""
     numbering = names_a_numbering(name)
     is_counter = numbering or unnamed or (bool(words) and set(words) <= _COUNTERS | {"0"})
-    if len(present) > 1 and high - low == len(present) - 1 and (np.diff(present) == 1).all():
-        if is_counter or (low <= 1 and len(present) >= _SURE_COUNT and _AXES.isdisjoint(words)):
-            return "it counts the rows"
+    sure = is_counter or (low <= 1 and len(present) >= _SURE_COUNT and _AXES.isdisjoint(words))
+    if sure and high - low == len(present) - 1 > 0 and (np.diff(present) == 1).all():
+        return "it counts the rows"
     if is_counter:
         distinct = len(np.unique(present))
         if distinct == len(present) >= (5 if numbering or unnamed else _SURE_COUNT):
@@ -74,25 +77,15 @@ def why_identifier(name: str, cells: Cells, numbers: Floats, unnamed: bool, alon
 
 
 def _has_long_digits(cells: Cells, low: float, high: float, count: int) -> bool:
+    """More digits than a measurement has, or many that are all as long and none rounded."""
     if low < 1e10:
         return False
-    if high >= 1e15 and trimmed(cells.kept).str.contains(r"^[0-9]{16,}$").sum() * 2 > count:
-        return not _are_epoch_times(low, high, cells)
-    same_length = len(f"{low:.0f}") == len(f"{high:.0f}") and high < 1e15
-    spelled_out = not cells.kept.str.contains(r"[.,eE]").any()
-    rounded = not np.nansum(cells.numbers % 1000) and not len(cells.kept)
-    return (
-        same_length
-        and count >= 10
-        and spelled_out
-        and not rounded
-        and not _are_epoch_times(low, high, cells)
-    )
-
-
-def _are_epoch_times(low: float, high: float, cells: Cells) -> bool:
-    """Milliseconds since 1970, between 2001 and 2039; or finer units that end in zeros."""
-    if 1e12 <= low and high < 2.2e12:
-        return True
-    finer = any(scale <= low and high < 2.2 * scale for scale in (1e15, 1e18))
-    return finer and bool(trimmed(cells.with_form(OTHER)[1]).str.ends_with("000").all())
+    spelled = trimmed(cells.series()).drop_nulls()
+    if not spelled.str.contains("^[0-9]+$").any():
+        return False
+    if any(scale <= low and high < 2.2 * scale for scale in (1e12, 1e15, 1e18)):
+        # Milliseconds since 1970, or finer units that were made from them.
+        return low > 1e15 and not spelled.str.ends_with("000").all()
+    if spelled.str.ends_with("000").all():
+        return False
+    return low >= 1e15 or (count >= 10 and len(f"{low:.0f}") == len(f"{high:.0f}"))

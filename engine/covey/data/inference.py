@@ -1,8 +1,8 @@
 """Deciding what each column holds."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
@@ -14,17 +14,17 @@ from covey.data import identifiers
 from covey.data.categories import levels_of
 from covey.data.cells import ABSENT, EMPTY, OTHER, Cells, evenly_spread, trimmed
 from covey.data.content import Variable
-from covey.data.dates import dates, dates_of_numbers, looks_like_date
+from covey.data.conventions import Conventions, conventions_of
+from covey.data.dates import dates, dates_of_numbers, may_be_dates
 from covey.data.names import distinct_names, tidy_name, words_in
 from covey.data.numerals import Numerals, may_be_numbers, numerals
-from covey.data.options import DateOrder, DecimalMark, ReadOptions
+from covey.data.options import DecimalMark, ReadOptions
 from covey.data.table import Column
 from covey.monitor import Monitor
 from covey.notice import Notice
 from covey.wording import counted, listed, number
 
 _SAMPLE = 200
-_COLUMNS_THAT_VOTE = 100
 _NOTICES_OF_A_KIND = 4
 _FEW_VALUES = 12
 _MANY_VALUES = 50
@@ -37,8 +37,7 @@ _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\W\d_]+")
 class Typed:
     columns: tuple[Column, ...]
     notices: tuple[Notice, ...]
-    decimal: DecimalMark
-    dates: DateOrder
+    conventions: Conventions
 
 
 def typed(variables: Sequence[Variable], options: ReadOptions, monitor: Monitor) -> Typed:
@@ -50,7 +49,7 @@ def typed(variables: Sequence[Variable], options: ReadOptions, monitor: Monitor)
         monitor.progress(index, len(variables))
         unnamed = index == 0 and not given[0] and any(given)
         columns.append(typist.column(replace(variable, name=name), unnamed))
-    return Typed(tuple(columns), typist.notices(), typist.decimal, typist.dates)
+    return Typed(tuple(columns), typist.notices(), typist.conventions)
 
 
 class _Typist:
@@ -58,21 +57,7 @@ class _Typist:
         self._options, self._alone = options, len(variables) == 1
         self._also_missing = [each.strip() for each in (options.missing or "").split(";")]
         self._remarks: defaultdict[str, list[Notice]] = defaultdict(list)
-        marks: Counter[DecimalMark | None] = Counter()
-        orders: Counter[DateOrder | None] = Counter()
-        for index in evenly_spread(len(variables), _COLUMNS_THAT_VOTE):
-            cells = variables[index].cells
-            sample = cells.gather(evenly_spread(len(cells), 5 * _SAMPLE))
-            if may_be_numbers(sample) and not _may_be_dates(sample):
-                marks[numerals(sample).mark()] += 1
-            elif _may_be_dates(sample):
-                orders[dates(sample.kept).order()] += 1
-        self._shown_marks = {mark for mark in marks if mark}
-        self._shown_orders = {order for order in orders if order}
-        commas = marks["comma"] - marks["point"] or options.separator == ";"
-        self.decimal: DecimalMark = options.decimal or ("comma" if commas > 0 else "point")
-        months = orders["month-first"] > orders["day-first"]
-        self.dates: DateOrder = options.dates or ("month-first" if months else "day-first")
+        self.conventions = conventions_of([each.cells for each in variables], options)
 
     def column(self, variable: Variable, unnamed: bool) -> Column:
         cells = variable.cells
@@ -87,16 +72,14 @@ class _Typist:
             cells,
             missing,
             description=variable.description,
-            decimal=self.decimal,
-            date_order=self.dates,
+            decimal=self.conventions.decimal,
+            date_order=self.conventions.dates,
         )
         if missing.all():
             return column
         if variable.type == "category":
-            column = self._category(column, cells.series())
-            values = [variable.labels.get(level, np.nan) for level in column.levels]
-            return replace(column, level_values=tuple(values) if variable.labels else ())
-        if _may_be_dates(cells) and (dated := self._date(column, cells)):
+            return _in_order_of_codes(self._category(column, cells.series()), variable.labels)
+        if may_be_dates(cells) and (dated := self._date(column, cells)):
             return dated
         if may_be_numbers(cells) and (numeric := self._number(column, cells, unnamed)):
             return numeric
@@ -123,7 +106,7 @@ class _Typist:
 
     def _number(self, column: Column, cells: Cells, unnamed: bool) -> Column | None:
         found = numerals(cells)
-        mark = found.mark() or self._unshown_mark(found)
+        mark = found.mark() or self.conventions.decimal
         numbers, missing = found.under(mark), column.missing.copy()
         if found.blank is not None:
             missing[found.blank] = True
@@ -152,17 +135,13 @@ class _Typist:
             self._remark_on_mark(column, found)
         return self._date_if_serial(column, numbers)
 
-    def _unshown_mark(self, found: Numerals) -> DecimalMark:
-        """1.250 is taken for thousands only on the word of other columns or the user."""
-        if self._options.decimal or self._shown_marks or found.point is found.comma:
-            return self.decimal
-        return "point" if (np.abs(found.point) < np.abs(found.comma)).any() else self.decimal
-
     def _remark_on_mark(self, column: Column, found: Numerals) -> None:
         if self._options.decimal or found.point is found.comma:
             return
         rows = np.flatnonzero(found.differing() & ~column.missing)
-        if not len(rows) or self._shown_marks == {column.decimal}:
+        # Among comma-separated cells, 1,2 may be a list and so proves nothing about 1.250.
+        proven = column.decimal == "point" or self._options.separator != ","
+        if not len(rows) or (proven and self.conventions.shown_marks == {column.decimal}):
             return
         text, value = column.texts(rows[:1])[0].strip(), found.under(column.decimal)[rows[0]]
         if "." in text and column.decimal == "point" and self._options.separator != ";":
@@ -212,7 +191,7 @@ class _Typist:
 
     def _date(self, column: Column, cells: Cells) -> Column | None:
         found = dates(cells.series())
-        order = found.order() or self.dates
+        order = found.order() or self.conventions.dates
         days = np.where(column.missing, np.nan, found.under(order))
         stray = np.isnan(days) & ~column.missing
         if np.count_nonzero(stray) > max(0.1 * np.count_nonzero(~column.missing), len(days) > 3):
@@ -222,7 +201,7 @@ class _Typist:
         )
         self._remark_on_strays(column, stray, "date")
         differing = np.flatnonzero(np.abs(found.day_first - found.month_first) > 0)
-        settled = found.order() or self._options.dates or self._shown_orders == {order}
+        settled = found.order() or self._options.dates or self.conventions.shown_orders == {order}
         if len(differing) and not settled:
             other = "month" if order == "day-first" else "day"
             self._remark(
@@ -252,7 +231,7 @@ class _Typist:
         if distinct <= max(len(present) / 2, _FEW_VALUES):
             named = self._with_na_as_a_code(column, cells, sample)
             category = self._category(named, texts)
-            if len(category.levels) < max(len(present), 2):
+            if len(category.levels) < max(int(np.count_nonzero(~named.missing)), 2):
                 return category
         return replace(column, type="identifier", reason="nearly every row has its own value")
 
@@ -288,14 +267,16 @@ class _Typist:
         return replace(column, type="category", codes=levels.codes, levels=levels.names)
 
 
-def _may_be_dates(cells: Cells) -> bool:
-    if not len(cells.kept):
-        return False
-    texts = cells.with_form(OTHER)[1]
-    if len(texts) <= np.count_nonzero(~np.isnan(cells.numbers)):
-        return False
-    sample = texts.gather(evenly_spread(len(texts), 20))
-    return sum(map(looks_like_date, sample)) * 2 > len(sample)
+def _in_order_of_codes(column: Column, labels: Mapping[str, float]) -> Column:
+    """Value labels run as their codes do: disagree, neutral, agree."""
+    codes = {tidy_name(label): code for label, code in labels.items()}
+    if column.codes is None or not codes.keys() >= set(column.levels):
+        return column
+    order = np.argsort([codes[level] for level in column.levels])
+    levels = tuple(column.levels[index] for index in order)
+    renumbered = np.append(np.argsort(order), -1).astype(np.int32)[column.codes]
+    values = tuple(codes[level] for level in levels)
+    return replace(column, codes=renumbered, levels=levels, level_values=values)
 
 
 def _are_strays(column: Column, stray: Mask, numbers: Floats, found: Numerals) -> bool:

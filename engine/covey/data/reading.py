@@ -64,7 +64,7 @@ def read_table(source: Path | bytes, options: ReadOptions, monitor: Monitor) -> 
         "table",
         Table(found.columns, notices + found.notices),
         source=path,
-        reading=replace(reading, decimal=found.decimal, dates=found.dates),
+        reading=replace(reading, decimal=found.conventions.decimal, dates=found.conventions.dates),
         sheets=content.sheets,
     )
 

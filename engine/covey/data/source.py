@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import chardetng_py
 import webencodings
@@ -20,8 +20,8 @@ from covey.monitor import Monitor, active_monitor
 from covey.wording import listed
 
 ZIP_MARK = b"PK\x03\x04"
-WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 
+_WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 _CHUNK = 1 << 18
 _PACKINGS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"\xfd7zXZ": lzma.open}
 
@@ -60,21 +60,22 @@ class Source:
             with origin.open("rb") as pipe:  # which can be read only once
                 origin = pipe.read(limits.MOST_BYTES + 1)
         self._origin, self._monitor = origin, monitor
-        packed_size = origin.stat().st_size if isinstance(origin, Path) else len(origin)
-        limits.check_size(packed_size)
+        limits.check_size(origin.stat().st_size if isinstance(origin, Path) else len(origin))
         self.size, self.lines, self.start = 0, 1, b""
         for chunk in self.chunks():
             self.start = self.start or chunk
             self.size += len(chunk)
             self.lines += chunk.count(b"\n") or chunk.count(b"\r")
-            limits.check_unpacked(self.size, packed_size)
 
     def chunks(self) -> Iterator[bytes]:
         """The bytes in pieces, which end where a line does unless it is very long."""
         with ExitStack() as stack:
-            stream = self._opened(stack)
+            origin = self._origin
+            file = origin.open("rb") if isinstance(origin, Path) else io.BytesIO(origin)
+            stream = _unpacked(stack.enter_context(file), stack)
             while chunk := stream.read(_CHUNK):
                 self._monitor.check()
+                limits.check_unpacked(stream.tell(), file.tell())
                 yield chunk + stream.readline(_CHUNK)
 
     def read(self) -> bytes:
@@ -90,27 +91,12 @@ class Source:
                 f"“{encoding}” is not a known encoding. Usual ones are utf-8, utf-16, "
                 "windows-1252, gbk, big5 and shift_jis."
             )
-        # The detector reads a few MB a second, so it gets the first piece that can tell it anything.
+        # The detector reads only a few MB a second, so it is given one piece: the first to tell.
         telling = next((chunk for chunk in self.chunks() if not chunk.isascii()), b"")
         pieces, used = webencodings.iter_decode(
             self.chunks(), encoding or chardetng_py.detect(telling, allow_utf8=True)
         )
         return pieces, used.name
-
-    def _opened(self, stack: ExitStack) -> Any:
-        origin = self._origin
-        stream = origin.open("rb") if isinstance(origin, Path) else io.BytesIO(origin)
-        start = stack.enter_context(stream).read(8)
-        stream.seek(0)
-        for mark, unpack in _PACKINGS.items():
-            if start.startswith(mark):
-                return stack.enter_context(unpack(stream))
-        if start.startswith(ZIP_MARK):
-            archive = stack.enter_context(zipfile.ZipFile(stream))
-            if WORKBOOK_PARTS.isdisjoint(archive.namelist()):
-                return stack.enter_context(archive.open(_only_file(archive.infolist())))
-            stream.seek(0)
-        return stream
 
 
 def read_bytes(path: Path) -> bytes:
@@ -123,6 +109,20 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     pieces, name = Source(data, active_monitor()).text(encoding)
     return "".join(pieces), name
+
+
+def _unpacked(file: BinaryIO, stack: ExitStack) -> Any:
+    start = file.read(8)
+    file.seek(0)
+    for mark, unpack in _PACKINGS.items():
+        if start.startswith(mark):
+            return stack.enter_context(unpack(file))
+    if start.startswith(ZIP_MARK):
+        archive = stack.enter_context(zipfile.ZipFile(file))
+        if _WORKBOOK_PARTS.isdisjoint(archive.namelist()):
+            return stack.enter_context(archive.open(_only_file(archive.infolist())))
+        file.seek(0)
+    return file
 
 
 def _only_file(entries: Iterable[zipfile.ZipInfo]) -> zipfile.ZipInfo:

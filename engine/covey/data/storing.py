@@ -1,15 +1,14 @@
 """A table as plain values and Parquet, for keeping in a project file."""
 
 import io
-from dataclasses import asdict, fields
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import polars as pl
 
 from covey.data import limits
-from covey.data.cells import Cells
-from covey.data.table import Column, Table
+from covey.data.cells import LONG, Cells
+from covey.data.table import Column, ColumnType, Table
 from covey.errors import CoveyError
 from covey.monitor import active_monitor
 from covey.notice import Notice
@@ -22,7 +21,16 @@ _ARRAYS = {
     "values": pl.Float64,
     "texts": pl.String,
 }
-_FACTS = [each.name for each in fields(Column) if each.name not in (*_ARRAYS, "cells")]
+_DEFAULT_FACTS: dict[str, Any] = {
+    "levels": (),
+    "level_values": (),
+    "description": "",
+    "unit": "",
+    "reason": "",
+    "decimal": "point",
+    "date_order": "day-first",
+}
+_NOTICE_FACTS = ("text", "remedy", "column", "value")
 _DAMAGE = (
     pl.exceptions.PolarsError,
     pl.exceptions.PanicException,
@@ -48,8 +56,7 @@ def stored(table: Table) -> tuple[dict[str, Any], bytes]:
         held = {kind: array for kind, array in _arrays_of(column).items() if array is not None}
         for kind, array in held.items():
             arrays[kind].append(pl.Series(kind, array, _ARRAYS[kind]))
-        facts = {name: getattr(column, name) for name in _FACTS}
-        facts["level_values"] = [repr(value) for value in column.level_values]  # JSON has no NaN
+        facts = {"name": column.name, "type": column.type} | _stated(column, _DEFAULT_FACTS)
         columns.append(facts | {"sizes": {kind: len(array) for kind, array in held.items()}})
     data, files = io.BytesIO(), {}
     for kind, parts in arrays.items():
@@ -59,7 +66,7 @@ def stored(table: Table) -> tuple[dict[str, Any], bytes]:
             file, compression="lz4", statistics=False
         )
         files[kind] = data.write(file.getbuffer())
-    notices = [asdict(notice) for notice in table.notices]
+    notices = [_stated(notice, dict.fromkeys(_NOTICE_FACTS)) for notice in table.notices]
     return {
         "rows": len(table),
         "columns": columns,
@@ -92,7 +99,8 @@ def restored(description: dict[str, Any], data: bytes) -> Table:
                 ):
                     raise ValueError(f"{kind} is cut short")
             columns.append(_column(facts, own))
-        return Table(tuple(columns), tuple(Notice(**each) for each in description["notices"]))
+        notices = [Notice(*map(each.get, _NOTICE_FACTS)) for each in description["notices"]]
+        return Table(tuple(columns), tuple(notices))
     except (*_DAMAGE, AttributeError) as error:
         raise CoveyError(
             "The table in this project is damaged. Open the data file again."
@@ -111,12 +119,21 @@ def _arrays_of(column: Column) -> dict[str, Any]:
 def _column(facts: dict[str, Any], arrays: dict[str, Any]) -> Column:
     numbers, cells = arrays.get("numbers"), arrays["texts"]
     if "forms" in arrays:
+        if np.count_nonzero(arrays["forms"] >= LONG) != len(cells):
+            raise ValueError("texts are lacking")
         cells = Cells(arrays["forms"], arrays.get("values", numbers), cells)
-    given = {name: facts[name] for name in _FACTS}
-    given |= {
-        "levels": tuple(facts["levels"]),
-        "level_values": tuple(map(float, facts["level_values"])),
+    given = {name: type(usual)(facts.get(name, usual)) for name, usual in _DEFAULT_FACTS.items()}
+    name, kind, codes = str(facts["name"]), facts["type"], arrays.get("codes")
+    if kind not in get_args(ColumnType) or (kind in ("number", "date") and numbers is None):
+        raise ValueError(f"{name} has no values of its type")
+    if kind == "category" and not -1 <= arrays["codes"].min() <= arrays["codes"].max() < len(
+        given["levels"]
+    ):
+        raise ValueError(f"{name} has codes without a level")
+    return Column(name, kind, cells, arrays["missing"], numbers, codes, **given)
+
+
+def _stated(source: object, defaults: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: value for name, usual in defaults.items() if (value := getattr(source, name)) != usual
     }
-    return Column(
-        cells=cells, missing=arrays["missing"], numbers=numbers, codes=arrays.get("codes"), **given
-    )

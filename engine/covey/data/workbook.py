@@ -3,6 +3,7 @@
 import math
 import re
 import tempfile
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -20,6 +21,9 @@ MOST_COLUMNS = 16_384
 MOST_CHARACTERS = 32_767
 
 _AS_CSV = "Save as CSV instead."
+_LOOKS = ("bold", "bg_color", "text_wrap", "num_format", "align", "font_color")
+"""xlsxwriter's names for the fields of a `Cell`."""
+_LINE_HEIGHT, _TALLEST_ROW = 15, 409
 
 
 class Cell(NamedTuple):
@@ -32,6 +36,9 @@ class Cell(NamedTuple):
     wrap: bool = False
     number_format: str = ""
     """In Excel's notation, such as `0.00` or `yyyy-mm-dd`."""
+    align: str = ""
+    """`left`, `center` or `right`; by default, numbers right and text left."""
+    ink: str | None = None
 
 
 Value = str | float | Cell | None
@@ -89,11 +96,11 @@ class _Page:
         self._page = book.add_worksheet(name)
 
         @cache
-        def style(bold: bool, fill: str | None, wrap: bool, number_format: str) -> Any:
-            look = {"bold": bold, "bg_color": fill, "text_wrap": wrap, "num_format": number_format}
-            return book.add_format({key: value for key, value in look.items() if value} | top)
+        def style(*look: Any) -> Any:
+            given = {key: value for key, value in zip(_LOOKS, look, strict=False) if value}
+            return book.add_format(given | {"valign": "top"})
 
-        top, self._style = {"valign": "top"}, style
+        self._style = style
 
     def fill(self, sheet: Sheet, monitor: Monitor) -> None:
         rows = iter(sheet.rows)
@@ -108,6 +115,8 @@ class _Page:
                 monitor.progress(index, sheet.count + 1)
             if sheet.header and not index:
                 row = [each if isinstance(each, Cell) else Cell(each, bold=True) for each in row]
+            if sheet.widths:  # not every program makes room for wrapped text by itself
+                self._page.set_row(index, min(_LINE_HEIGHT * _lines(row, widths) + 3, _TALLEST_ROW))
             self._write(index, row)
 
     def _write(self, index: int, row: Sequence[Value]) -> None:
@@ -150,6 +159,15 @@ class _Page:
 def _check_rows(count: int) -> None:
     if count > MOST_ROWS:
         raise CoveyError(f"An Excel sheet holds {MOST_ROWS:,} rows, and there are more. {_AS_CSV}")
+
+
+def _lines(row: Sequence[Value], widths: Sequence[float]) -> int:
+    counts = [
+        len(textwrap.wrap(cell.value, int(width * (0.85 if cell.bold else 0.95))))
+        for cell, width in zip(row, widths, strict=False)
+        if isinstance(cell, Cell) and cell.wrap and isinstance(cell.value, str)
+    ]
+    return max([1, *counts])
 
 
 def _fitting_widths(rows: list[Sequence[Value]]) -> list[float]:

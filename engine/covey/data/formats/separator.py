@@ -52,6 +52,8 @@ def _agreement(rows: list[list[str]]) -> float:
         return 0.0
     usual = max(counts, key=lambda width: (counts[width], width))
     first = next(index for index, row in enumerate(rows) if len(row) == usual)
+    if first == 1 and len(rows[0]) == usual - 1 > 1:  # a header with no name over the row names
+        return (counts[usual] + 0.9) / len(rows)
     return counts[usual] / (len(rows) - first * (0.7 if counts[usual] > 2 else 0))
 
 
@@ -88,7 +90,7 @@ def _is_prose(rows: list[list[str]], sign: str, agreement: float) -> bool:
     if fmean(cell.startswith(" ") for cell in later) < 0.7:
         return False
     words = fmean(len(cell.split()) for row in rows for cell in row[:_MOST_CELLS])
-    return words > 2.5 or (len(rows[0]) == 1 and agreement > 0.9)
+    return words > 2.5 or (len(rows[0]) == 1 and (agreement > 0.9 or words > 1.6))
 
 
 def _space_score(rows: list[list[str]]) -> float:

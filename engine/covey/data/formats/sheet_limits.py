@@ -1,6 +1,7 @@
 """Refusing a workbook that is small on disk but vast in memory, before it is loaded."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from functools import reduce
@@ -18,6 +19,8 @@ _CHUNK = 2_000_000
 _BYTES_A_CELL = 48
 _FILLED_CELL = r"""\sr=["'][A-Z]+[0-9]+["'][^>/]*>\s*<(?:\w+:)?[vif]"""
 _SHARED_CELL = r"""\st=["']s["'][^>]*>\s*<(?:\w+:)?v>[0-9]+"""
+_TABLE_TAG = r"<table:(?:table |table-row[ >]|(?:covered-)?table-cell[ />])[^<>]*"
+_REPEATS = re.compile(r"""-repeated=["']([0-9]{1,18})""")
 
 
 def check_area(rows: int, columns: int, extent: str) -> None:
@@ -42,7 +45,9 @@ def check_archive(data: bytes, monitor: Monitor) -> bool:
         lengths = _shared_lengths(archive, monitor)
         for index, part in enumerate(parts):
             monitor.progress(index, len(parts))
-            if part.filename.lower().endswith(".xml"):
+            if part.filename == "content.xml":
+                _check_repeats(_pieces(archive, part, monitor))
+            elif part.filename.lower().endswith(".xml"):
                 _check_part(_pieces(archive, part, monitor), lengths)
         return "content.xml" not in archive.namelist()
 
@@ -63,6 +68,26 @@ def _check_part(pieces: Iterator[pl.Series], lengths: Ints) -> None:
             used = piece.str.extract_all(_SHARED_CELL)[0].str.extract("[0-9]{1,9}$", 0)
             text_size += int(lengths.take(used.cast(pl.Int64).to_numpy(), mode="clip").sum())
             limits.check_size(text_size)
+
+
+def _check_repeats(pieces: Iterator[pl.Series]) -> None:
+    """In OpenDocument, one tag can stand for any number of rows or cells."""
+    rows = columns = width = 0
+    for piece in pieces:
+        for tag in piece.str.extract_all(_TABLE_TAG)[0].to_list():
+            count = int(found[1]) if (found := _REPEATS.search(tag)) else 1
+            if tag.startswith("<table:table-row"):
+                rows, columns = rows + count, 0
+            elif tag.startswith("<table:table "):
+                rows = columns = width = 0
+            else:
+                columns += count
+                if "value-type" in tag:
+                    width = max(width, columns)
+                    if rows * width > limits.MOST_SHEET_CELLS:
+                        check_area(
+                            rows, width, f"It has cells as far as row {rows:,} and column {width:,}"
+                        )
 
 
 def _shared_lengths(archive: zipfile.ZipFile, monitor: Monitor) -> Ints:

@@ -1,0 +1,95 @@
+"""Seeded random files, against what was written into them."""
+
+import csv
+import io
+import random
+
+import numpy as np
+import polars as pl
+import pytest
+
+from covey.data import source
+from covey.data.cells import Cells
+from covey.data.formats import delimited
+from covey.data.inspection import inspection
+from covey.errors import CoveyError
+from tests.tables import column_of, read, rows_of
+
+SCRAPS = [
+    *'",;\t|\n\n\n -.()%$#\\\'{}[]:/',
+    *("1", "0", "25", "1.5", "1,5", "007", "e9", "NA", "inf", "Total", "x", "é", "中", "2024"),
+    *("2024-01-31", "1/2/24", "\r\n", "\u00a0", "\0", "```", "sep=", "kg"),
+]
+
+
+def scrap(dice, most):
+    return "".join(dice.choices(SCRAPS, k=dice.randint(0, most)))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_what_the_csv_module_writes_comes_back_wherever_batches_are_cut(seed, monkeypatch):
+    monkeypatch.setattr(source, "_CHUNK", 64)
+    monkeypatch.setattr(delimited, "_BATCH", 100)
+    dice = random.Random(seed)
+    width, separator = dice.randint(2, 5), dice.choice(",;\t|")
+
+    def cell():
+        text = scrap(dice, 4 if seed % 2 else 1).replace("\r", "").replace("\0", "")
+        return text if text.strip() else ""
+
+    rows = [[f"r{row}", *(cell() for _ in range(width))] for row in range(30)]
+    text = io.StringIO()
+    quoting = dice.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
+    writer = csv.writer(text, delimiter=separator, quoting=quoting)
+    writer.writerows([[f"c{column}" for column in range(width + 1)], *rows])
+    assert rows_of(read(text.getvalue(), separator=separator, header=1, skip=0, footer=0)) == rows
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_separator_and_every_value_are_found_in_any_locale(seed):
+    dice, values = random.Random(seed), np.random.default_rng(seed).normal(0, 5000, (12, 3)).round(2)
+    decimal, thousands = dice.choice([(".", ""), (".", ","), (",", ""), (",", "."), (",", " "), (".", "'")])
+    marks = str.maketrans({".": decimal, ",": thousands})
+    negative = dice.choice(["-{}", "({})", "−{}", "{}-"])
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=dice.choice(",;\t|"))
+    writer.writerows([["Sales, by shop; 2024"], []] * dice.randint(0, 1) + [["shop", "a", "b", "c"]])
+    for row, line in enumerate(values):
+        cells = [(negative if each < 0 else "{}").format(f"{abs(each):,.2f}".translate(marks)) for each in line]
+        writer.writerow([f"Shop {row}, north", *cells])
+    columns = read(text.getvalue()).table.columns
+    np.testing.assert_array_equal(np.transpose([each.numbers for each in columns[1:]]), values)
+
+
+@pytest.mark.parametrize("count", [300, 5000])
+def test_packed_cells_are_spelled_exactly_as_typed(count):
+    dice = random.Random(count)
+    texts = [
+        dice.choice(["", "-", "+", " "])
+        + f"{dice.random() * 10 ** dice.randint(-3, 16):.{dice.randint(0, 14)}f}".replace(".", dice.choice(".,"))
+        for _ in range(count)
+    ] + ["-0", "-0.00", "NA", "word", None]
+    cells = Cells.of_texts(pl.Series(texts))
+    assert cells.series().to_list() == texts
+    assert cells.gather(slice(7, 99)).series().to_list() == texts[7:99]
+    assert cells.texts(np.array([count + 3, 5, -2])) == ["word", texts[5], "word"]
+
+
+def test_dates_agree_with_numpy():
+    days = np.random.default_rng(0).integers(-20_000, 40_000, 300)
+    for shape in ("%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d %b %Y"):
+        cells = [each.strftime(shape) for each in days.astype("datetime64[D]").tolist()]
+        np.testing.assert_array_equal(column_of(*cells)[0].numbers, days)
+
+
+@pytest.mark.parametrize("start", ["", "a,b\n1,2\n", "[{", "@relation r\n@attribute a real\n@data\n", "<table><tr><td>"])
+def test_any_text_is_read_or_refused_plainly(start):
+    dice = random.Random(start)
+    for _ in range(60):
+        text = start + scrap(dice, 40)
+        try:
+            dataset = read(text)
+        except CoveyError:
+            continue
+        assert inspection(dataset)["rows"] == len(rows_of(dataset)) > 0, text
+        assert len(set(dataset.table.names)) == len(dataset.table.columns), text
