@@ -9,8 +9,10 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
 
 
 def listed(names: Sequence[str], most: int = 5, last: str = "and") -> str:
-    """`a, b and c`; past `most` names, `a, b and 7 more`."""
-    shown = list(names) if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"]
+    """`a, b and c`; well past `most` names, `a, b and 7 more`."""
+    shown = (
+        list(names) if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"]
+    )
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 

@@ -30,3 +30,9 @@ def colour_of(label: int) -> str:
 def rgb(colour: str) -> tuple[int, int, int]:
     red, green, blue = bytes.fromhex(colour[1:7])
     return red, green, blue
+
+
+def is_dark(colour: str) -> bool:
+    """Whether white text reads better on it than black."""
+    red, green, blue = rgb(colour)
+    return 0.299 * red + 0.587 * green + 0.114 * blue < 135

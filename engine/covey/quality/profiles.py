@@ -65,6 +65,7 @@ class Heat:
     """In the file's units; for a level, its share."""
     texts: tuple[tuple[str, ...], ...]
     overall: tuple[str, ...]
+    overall_means: tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -243,13 +244,14 @@ class _Stripe(NamedTuple):
     means: Floats
     texts: list[str]
     overall: str
+    overall_mean: float
 
 
 def _stripes(contrast: Contrast) -> list[_Stripe]:
     if isinstance(contrast, NumberContrast):
         moments = contrast.moments
         texts, overall = list(map(contrast.text, moments.means)), contrast.text(moments.overall)
-        return [_Stripe(contrast.name, contrast.used, moments.effects, moments.means, texts, overall)]
+        return [_Stripe(contrast.name, contrast.used, moments.effects, moments.means, texts, overall, moments.overall)]
     gaps = np.abs(contrast.shares - contrast.overall).max(axis=0)
     levels = [1] if len(gaps) == 2 else np.sort(np.argsort(-gaps, kind="stable")[:_HEAT_LEVELS])
     return [
@@ -260,6 +262,7 @@ def _stripes(contrast: Contrast) -> list[_Stripe]:
             contrast.shares[:, level],
             [f"{share:.0%}" for share in contrast.shares[:, level]],
             f"{contrast.overall[level]:.0%}",
+            contrast.overall[level],
         )
         for level in levels
     ]
@@ -274,4 +277,5 @@ def _heat(contrasts: list[Contrast], clusters: int) -> Heat:
         np.array([each.means for each in stripes]).reshape(len(stripes), clusters).T,
         tuple(tuple(each.texts[label] for each in stripes) for label in range(clusters)),
         tuple(each.overall for each in stripes),
+        tuple(each.overall_mean for each in stripes),
     )

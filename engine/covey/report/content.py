@@ -11,7 +11,7 @@ from covey.clustering import NOISE, UNPLACED
 from covey.drawing.heat import coloured, shades
 from covey.drawing.palette import colour_of
 from covey.monitor import Monitor
-from covey.prepare.planning import row_names
+from covey.prepare.planning import column_with_role, row_names
 from covey.quality.assessment import Assessment
 from covey.quality.profiles import Profiles
 from covey.recipe import Run
@@ -19,8 +19,9 @@ from covey.report.blocks import Block, Cell, Document, Grid, Text
 from covey.report.methods import command_for, methods_paragraph
 from covey.wording import counted, listed
 
-_CLUSTERS_ON_A_PAGE = 7
-_MOST_CLUSTERS_IN_FULL = 21
+_CLUSTERS_ON_A_PAGE = 5
+_MOST_CLUSTERS_IN_FULL = 20
+_MOST_CLASSES_ON_A_PAGE = 10
 _MOST_PROFILE_LINES = 30
 _HEAT_REACH = 3.0  # standard deviations at full colour
 _HEAT_CAP = 1.8  # no darker than this, so that the text on it stays readable
@@ -44,7 +45,7 @@ class Content:
         if pages:
             blocks.append(Text("Cluster by cluster", "heading"))
             blocks += [block for label in shown for block in self._in_full(label)]
-        blocks += [*self._noise(), *self.quality(_CLUSTERS_ON_A_PAGE + 3), *self.methods()]
+        blocks += [*self._noise(), *self.quality(_MOST_CLASSES_ON_A_PAGE), *self.methods()]
         return Document(f"Groups in {self.run.dataset.name}", blocks)
 
     def opening(self) -> list[Block]:
@@ -112,7 +113,7 @@ class Content:
             for at, caption in enumerate(heat.columns[:most])
         ]
         header = [Cell("Column"), *map(self._name, labels), Cell("All rows")]
-        return Grid(header, rows, (30, *[17] * len(labels), 12), range(1, len(header)))
+        return Grid(header, rows, (28, *[19] * len(labels), 14), range(1, len(header)))
 
     def quality(self, most_classes: int | None = None) -> Iterator[Block]:
         assessment = self.assessment
@@ -177,7 +178,8 @@ class Content:
         if not len(rows) or self.run.dataset.kind == "image":
             return ""
         names = [name[:80] for name in row_names(self.run.prepared.plan, rows[:most])]
-        return f"{caption}: {listed(names, most)}."
+        column = column_with_role(self.run.prepared.plan, "name")
+        return f"{caption}{f', by {column.name}' if column else ''}: {listed(names, most)}."
 
     def _name(self, label: int) -> Cell:
         return Cell(self.run.name_of(label), dot=colour_of(label))

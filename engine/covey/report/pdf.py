@@ -36,7 +36,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "code": {"fontSize": 8, "backColor": "#f3f5f7", "borderPadding": 5, "spaceBefore": 8,
              "spaceAfter": 10},
     "cell": {"fontSize": 8},
-    "header": {"fontName": _BOLD, "fontSize": 7.5},
+    "header": {"fontName": _BOLD, "fontSize": 7},
     "label": {"fontSize": 7.5, "textColor": _QUIET},
 }
 # fmt: on

@@ -1,7 +1,8 @@
 """A report as an Excel workbook, with the rows themselves."""
 
-from collections.abc import Iterable, Iterator
-from math import isfinite
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from covey.data import workbook
 from covey.data.workbook import Sheet, write_workbook
 from covey.data.writing import table_sheet
+from covey.drawing.palette import is_dark
 from covey.exports import added_columns
 from covey.monitor import Monitor
 from covey.params import values_of
@@ -17,7 +19,10 @@ from covey.report.blocks import Block, Cell, Grid, Text
 from covey.report.content import Content
 from covey.report.methods import command_for, methods_paragraph
 
-_ROWS_ON_A_SHEET = 1_048_575
+_ROWS_ON_A_SHEET = workbook.MOST_ROWS - 1
+_LINE_LENGTH = 120
+_HEADER_FILL = "#eceff3"
+_NUMBER = re.compile(r'([^\d"-]*)(-?[\d,]+)(\.\d+)?([^\d"]*)')
 
 
 def write_findings(path: Path, content: Content, monitor: Monitor) -> None:
@@ -55,7 +60,12 @@ def _settings(run: Run) -> Iterator[Block]:
         [Cell("Setting"), Cell("Value")], [list(map(Cell, each)) for each in lines], (28, 100)
     )
     roles = [
-        [Cell(each.name), Cell(", ".join(filter(None, (each.role, each.column.type, each.reason))))]
+        [
+            Cell(each.name),
+            Cell(
+                ", ".join(dict.fromkeys(filter(None, (each.role, each.column.type, each.reason))))
+            ),
+        ]
         for each in run.prepared.plan
     ]
     yield Grid([Cell("Column"), Cell("Role and type")], roles, (28, 100))
@@ -66,19 +76,41 @@ def _sheet(name: str, blocks: Iterable[Block]) -> Sheet:
     widths: list[float] = []
     for block in blocks:
         if isinstance(block, Text):
-            rows.append([workbook.Cell(block.text, bold=block.style not in ("body", "quiet"))])
+            bold = block.style not in ("body", "quiet")
+            lines = textwrap.wrap(block.text, _LINE_LENGTH)
+            rows += [[workbook.Cell(line, bold)] for line in lines]
         elif isinstance(block, Grid):
             rows += [[]] * bool(rows and rows[-1])
-            rows.append([_cell(each, bold=True) for each in block.header])
-            rows += [[_cell(each) for each in line] for line in block.rows]
+            rows.append(
+                [
+                    each._replace(bold=True, fill=each.fill or _HEADER_FILL)
+                    for each in _line(block.header, block)
+                ]
+            )
+            rows += [_line(line, block) for line in block.rows]
             rows.append([])
             widths += block.widths[len(widths) :]
     return Sheet(name, rows, header=False, widths=widths)
 
 
-def _cell(cell: Cell, bold: bool = False) -> workbook.Cell:
-    if cell.value is None or not isfinite(cell.value):
-        return workbook.Cell(cell.text, bold=bold, fill=cell.fill, wrap=True)
-    decimals = 0 if cell.value == round(cell.value) else 2 - int(np.log10(abs(cell.value)) // 1)
-    shape = "0%" if cell.text.endswith("%") else f"#,##0.{'0' * decimals}".rstrip(".")
+def _line(cells: Sequence[Cell], grid: Grid) -> list[workbook.Cell]:
+    return [
+        _cell(each)._replace(align="center" if at in grid.numeric else "")
+        for at, each in enumerate(cells)
+    ]
+
+
+def _cell(cell: Cell) -> workbook.Cell:
+    """A number that shows as its text does; or, as for a date, the text itself."""
+    spelling = _NUMBER.fullmatch(cell.text)
+    if cell.dot:
+        ink = "#ffffff" if is_dark(cell.dot) else None
+        return workbook.Cell(cell.text, bold=True, fill=cell.dot, wrap=True, ink=ink)
+    if cell.value is None or not spelling:
+        return workbook.Cell(cell.text, fill=cell.fill, wrap=True)
+    before, whole, decimals, after = spelling.groups("")
+    digits = ("#,##0" if "," in whole else "0") + re.sub(r"\d", "0", decimals)
+    shown = float(whole.replace(",", "") + decimals)
+    is_share = after == "%" and abs(shown - 100 * cell.value) <= abs(shown - cell.value)
+    shape = f"{digits}%" if is_share else f'"{before}"{digits}"{after}"'.replace('""', "")
     return workbook.Cell(cell.value, fill=cell.fill, number_format=shape)
