@@ -86,7 +86,7 @@ def run_window(arguments: Namespace) -> int:
     window = MainWindow()
     application.file_opened.connect(window.open_path)
     application.fault_met.connect(window.report_fault)
-    window.loader.then(_compile_aside)
+    window.loader.then(lambda: _ready_kernels(window, arguments))
     if arguments.file:
         window.open_as_asked(arguments)
     window.show()
@@ -97,10 +97,13 @@ def run_window(arguments: Namespace) -> int:
     return status
 
 
-def _compile_aside() -> None:
+def _ready_kernels(window: MainWindow, arguments: Namespace) -> None:
     from covey.kernels import compiler
+    from covey_desktop.rehearsal import rehearse
 
     compiler.enable()
+    if not (arguments.command and arguments.file):
+        rehearse(window.workspace.session)
 
 
 def _explain_failure(kind: QtMsgType, context: object, message: str) -> None:

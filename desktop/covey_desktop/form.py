@@ -1,15 +1,27 @@
 """Forms made from a dataclass's annotated settings."""
 
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QLocale, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtGui import QFocusEvent, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QLineEdit,
+    QMenu,
+    QSizePolicy,
+    QSpinBox,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QWidget,
+)
 
 from covey.params import Setting, settings_of
 from covey.wording import number
 from covey_desktop.plain import as_caption, as_tooltip, named, plain_label
+from covey_desktop.style import glyph
 from covey_desktop.views.controls import Choice
 from covey_desktop.widgets import Fold, column, framed, row
 
@@ -33,10 +45,29 @@ class Picker(Choice):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As usual, but a long choice ends in an ellipsis and not in half a letter."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - _ARROW_WIDTH
+        )
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
 
 class Counter(QSpinBox):
     def __init__(self) -> None:
         super().__init__(keyboardTracking=False, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.taken: int | None = None
+        """What “Automatic” came to, and so where stepping from it starts."""
+
+    def stepBy(self, steps: int) -> None:
+        if self.taken is not None and self.specialValueText() and self.value() == self.minimum():
+            self.setValue(self.taken + steps)
+        else:
+            super().stepBy(steps)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -117,6 +148,7 @@ class _Editor:
         elif isinstance(control, QCheckBox):
             control.setChecked(bool(value))
         elif isinstance(control, Counter):
+            control.taken = taken if isinstance(taken, int) else None
             control.setSpecialValueText(automatic if self._setting.optional else "")
             control.setValue(control.minimum() if value is None else min(value, _LARGEST))
         else:
@@ -178,6 +210,25 @@ class Form(QWidget):
         for name in self._editors.keys() & values.keys():
             self._editors[name].show(values[name], (taken or {}).get(name))
         self._show_what_applies()
+
+    def suggest(self, name: str, captions: Mapping[str, str]) -> None:
+        """Give a text setting a menu of its usual values."""
+        control = self._editors[name].control
+        assert isinstance(control, QLineEdit)
+
+        def choose(value: str) -> None:
+            control.setText(value)
+            control.editingFinished.emit()
+
+        menu = QMenu(control)
+        for value, caption in {"": AUTOMATIC, **captions}.items():
+            menu.addAction(caption, partial(choose, value))
+        arrow = control.addAction(glyph("down"), QLineEdit.ActionPosition.TrailingPosition)
+        arrow.setShortcut("Alt+Down")
+        arrow.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        arrow.triggered.connect(
+            lambda: menu.popup(control.mapToGlobal(control.rect().bottomLeft()))
+        )
 
     def withhold(self, names: Collection[str]) -> None:
         """Hide the settings that mean nothing for the data at hand."""

@@ -61,7 +61,20 @@ class Entry:
 def with_suggestions(run: Run, suggested: dict[int, str]) -> Run:
     if run.clustering.given_names:
         return run
-    return replace(run, names=suggested | dict(run.names))
+    return renamed(run, suggested | dict(run.names))
+
+
+def renamed(run: Run, names: dict[int, str]) -> Run:
+    """With the run's cached labels and sizes, which take a while for a large image."""
+    new = replace(run, names=names)
+    vars(new).update(vars(run) | vars(new))
+    return new
+
+
+def counted_up(run: Run) -> Run:
+    """Call this off the GUI thread, so that the window finds the labels and sizes cached."""
+    _ = run.sizes
+    return run
 
 
 @dataclass(frozen=True, eq=False)

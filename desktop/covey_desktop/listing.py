@@ -25,6 +25,7 @@ PADDING = 8
 _ROOT = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _SWATCH = 10
+_WIDE_ENOUGH_FOR_DETAIL = 560
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,7 @@ class LinePainter(QStyledItemDelegate):
         )
         below = area.adjusted(0, first.height() + 1, -by_detail, 0)
         beside = first.adjusted(used + 12, 0, 0, 0)
-        if self._tall or beside.width() > 60:
+        if self._tall or (area.width() >= _WIDE_ENOUGH_FOR_DETAIL and beside.width() > 0):
             _write(painter, below if self._tall else beside, text.detail, font, colors.muted)
 
 

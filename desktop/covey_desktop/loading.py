@@ -2,23 +2,25 @@
 
 import gc
 import threading
+import time
 from collections.abc import Callable, Iterator
 from importlib import import_module
+from itertools import chain
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6 import QtCore, QtGui, QtWidgets
 
-_POLL_MS = 5
+_REST_MS = 2
+_SLICE_SECONDS = 0.008
 
 
-class Loader(QObject):
+class Loader(QtCore.QObject):
     """Imports a module on a thread, then takes `steps` one at a time between events."""
 
-    def __init__(self, parent: QObject, module: str, steps: Iterator[object]) -> None:
+    def __init__(self, parent: QtCore.QObject, module: str, steps: Iterator[None]) -> None:
         super().__init__(parent)
-        self._steps = steps
+        self._steps = chain(_making_qt_classes(), _importing(module), steps)
         self._waiting: list[Callable[[], object]] | None = []
-        self._thread = threading.Thread(target=import_module, args=(module,), name="covey-loader")
-        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer = QtCore.QTimer(self, interval=_REST_MS, singleShot=True)
         self._timer.timeout.connect(self._advance)
         self._timer.start()
 
@@ -34,11 +36,6 @@ class Loader(QObject):
             self._waiting.append(work)
 
     def _advance(self) -> None:
-        if self._thread.ident is None:
-            self._thread.start()
-        if self._thread.is_alive():
-            return
-        self._timer.stop()  # and stays so if a step fails
         for _ in self._steps:
             self._timer.start()
             return
@@ -46,3 +43,21 @@ class Loader(QObject):
         waiting, self._waiting = self._waiting or [], None
         for work in waiting:
             work()
+
+
+def _making_qt_classes() -> Iterator[None]:
+    """PySide makes a class on its first use, which two threads must not come to at once."""
+    rested = time.perf_counter()
+    for module in (QtCore, QtGui, QtWidgets):
+        for name in dir(module):
+            getattr(module, name, None)
+            if time.perf_counter() - rested > _SLICE_SECONDS:
+                yield
+                rested = time.perf_counter()
+
+
+def _importing(module: str) -> Iterator[None]:
+    thread = threading.Thread(target=import_module, args=(module,), name="covey-loader")
+    thread.start()
+    while thread.is_alive():
+        yield

@@ -13,6 +13,10 @@ COMPILER_ARGUMENT = "--kernel-compiler"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()  # t-SNE runs in a child process
     words = list(sys.argv[1:] if argv is None else argv)
     if words == [COMPILER_ARGUMENT]:
         from covey.kernels.compiler import serve

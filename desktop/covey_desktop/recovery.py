@@ -1,5 +1,6 @@
 """Copies of unsaved work, which outlast a crash."""
 
+import time
 import uuid
 from contextlib import suppress
 from datetime import datetime
@@ -10,12 +11,15 @@ from PySide6.QtCore import QLockFile
 from covey.files import PROJECT_SUFFIX
 from covey_desktop.home import home_folder
 
+_SCRAP_SECONDS = 3600
+
 
 class Copy:
     """One recovery file. Whoever is working on it holds its lock, which ends with the process."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.discarded = False
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)
 
@@ -43,6 +47,7 @@ class Copy:
 
     def discard(self) -> None:
         if self.claim():
+            self.discarded = True
             with suppress(OSError):
                 self.path.unlink()
             self.release()
@@ -51,6 +56,10 @@ class Copy:
 def abandoned_copies() -> list[Copy]:
     """Those that no running Covey is working on."""
     found = []
+    for scrap in _folder().glob(f".*{PROJECT_SUFFIX}"):  # from a crash in the middle of writing
+        with suppress(OSError):
+            if time.time() - scrap.stat().st_mtime > _SCRAP_SECONDS:
+                scrap.unlink()
     for copy in map(Copy, sorted(_folder().glob(f"[!.]*{PROJECT_SUFFIX}"))):
         if copy.claim():
             copy.release()

@@ -11,6 +11,7 @@ from covey.monitor import Monitor, Snapshot
 from covey.prepare.prepared import Prepared
 from covey.recipe import Recipe, Run, run_recipe
 from covey_desktop.film import Film
+from covey_desktop.history import counted_up
 from covey_desktop.preview import Preparer
 from covey_desktop.worker import Lane
 
@@ -30,6 +31,7 @@ class Runner(QObject):
         self.film: Film | None = None
         self.snapshot: Snapshot | None = None
         self.candidates: tuple[Candidate, ...] = ()
+        self.algorithm: Algorithm | None = None
         self.started_at = 0.0
         self._arrived: list[Candidate] = []
         self._ready: list[Prepared] = []
@@ -44,19 +46,19 @@ class Runner(QObject):
 
         def work(monitor: Monitor) -> Run:
             ready.append(preparer.prepare(algorithm, monitor))
-            return run_recipe(preparer.dataset, recipe, monitor, ready[0])
+            return counted_up(run_recipe(preparer.dataset, recipe, monitor, ready[0]))
 
         def done(run: Run) -> None:
             film.finish(run.clustering.restart, run.numbering)
             self.finished.emit(run, film, "")
 
-        self.film = film
+        self.film, self.algorithm = film, algorithm
         self.lane.start(work, done, film.add, self._arrived.append)
         self._begin()
 
     def derive(self, work: Callable[[Monitor], Run], note: str) -> None:
         self.drop()
-        self.lane.start(work, lambda run: self.finished.emit(run, None, note))
+        self.lane.start(lambda monitor: counted_up(work(monitor)), lambda run: self.finished.emit(run, None, note))
         self._begin()
 
     def stop(self) -> None:
@@ -67,7 +69,7 @@ class Runner(QObject):
     def drop(self) -> None:
         """Forget the work under way, and leave it to the caller to say so."""
         self.running = False
-        self.prepared = self.film = self.snapshot = None
+        self.algorithm = self.prepared = self.film = self.snapshot = None
         self.candidates, self._arrived, self._ready = (), [], []
         self.lane.cancel()
 

@@ -22,7 +22,7 @@ from covey.quality.choosing import recipe_of
 from covey.recipe import Run
 from covey_desktop.film import MEMORY_BOUND, Film
 from covey_desktop.findings import Findings
-from covey_desktop.history import Entry, State, Steps
+from covey_desktop.history import Entry, State, Steps, counted_up, renamed
 from covey_desktop.preview import Preview
 from covey_desktop.runner import Runner
 from covey_desktop.worker import Lane
@@ -115,6 +115,11 @@ class Session(QObject):
         return self.entry.named if self.entry else None
 
     @property
+    def algorithm(self) -> Algorithm | None:
+        """That of the run under way, or else on show."""
+        return self.run.recipe.algorithm if self.run else self.runner.algorithm
+
+    @property
     def stale(self) -> bool:
         """Whether the preparation has been changed since the run on show."""
         return self.run is not None and self.run.recipe.preparation != self.preparation
@@ -151,6 +156,8 @@ class Session(QObject):
         """What Find groups has tried, also while one of its runners-up is on show."""
         if self.entry:
             return (self.entry.origin or self.entry).run.clustering.candidates
+        if self._tried and self._tried[0] is self.runner.algorithm:
+            return self._tried[1].run.clustering.candidates
         return self.runner.candidates
 
     @property
@@ -266,7 +273,7 @@ class Session(QObject):
         """Change the run on show in place, as for a dragged line; start anew if it cannot be."""
         if self.entry and self.can_adjust(*changes):
             run = self.entry.run
-            self.adjusting.start(lambda monitor: run.adjusted(monitor, **changes), self._adjusted)
+            self.adjusting.start(lambda monitor: counted_up(run.adjusted(monitor, **changes)), self._adjusted)
         else:
             self.start_with(**changes)
 
@@ -297,7 +304,7 @@ class Session(QObject):
         if self.entry and name.strip() != self.entry.named.name_of(label):
             names = {**self.entry.run.names, label: name.strip()}
             given = {label: name for label, name in names.items() if name}
-            self._step("rename", replace(self._state, run=replace(self.entry.run, names=given)))
+            self._step("rename", replace(self._state, run=renamed(self.entry.run, given)))
 
     def replay(self, index: int | None) -> None:
         """Show a frame of `film`, or with None the result."""
@@ -320,6 +327,7 @@ class Session(QObject):
         entry = Entry(next(self._numbers), run, note, film)
         if self._tried and self._tried[0] is run.recipe.algorithm:
             _, entry.origin, entry.candidate = self._tried
+        self._tried = None
         self.history.append(entry)
         kept = 0
         for each in reversed(self.history):

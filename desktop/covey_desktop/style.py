@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from covey_desktop.theme import Colors, theme
@@ -18,7 +18,7 @@ def glyph(name: str) -> QIcon:
 
 def apply_style(application: QApplication) -> None:
     application.setPalette(_palette(theme().colors))
-    application.setStyleSheet(_sheet(theme().colors, application.font().pointSizeF()))
+    application.setStyleSheet(_sheet(theme().colors, application.font()))
 
 
 def _palette(colors: Colors) -> QPalette:
@@ -43,7 +43,8 @@ def _image(name: str) -> str:
     return f'image: url("{(_GLYPHS / name).as_posix()}.svg")'
 
 
-def _sheet(c: Colors, points: float) -> str:
+def _sheet(c: Colors, font: QFont) -> str:
+    points, line = font.pointSizeF(), QFontMetrics(font).height()
     pressed = QColor(c.accent).darker(115).name()
     return f"""
     QLabel[tone="muted"] {{ color: {c.muted}; }}
@@ -106,9 +107,11 @@ def _sheet(c: Colors, points: float) -> str:
 
     QComboBox, QLineEdit, QAbstractSpinBox {{
         background: {c.surface}; border: 1px solid {c.line}; border-radius: 6px;
-        padding: 3px 6px; min-height: 18px;
+        padding: 3px 6px; min-height: {line + 3}px;
         selection-background-color: {c.tint}; selection-color: {c.text};
     }}
+    QAbstractSpinBox {{ max-height: {line + 3}px; }}
+    QAbstractScrollArea::corner {{ border: none; }}
     QComboBox {{ combobox-popup: 0; padding-left: 8px; }}
     QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus {{ border-color: {c.accent}; }}
     QComboBox:disabled, QLineEdit:disabled, QAbstractSpinBox:disabled {{
@@ -119,6 +122,7 @@ def _sheet(c: Colors, points: float) -> str:
     QComboBox::down-arrow {{ {_image("down")}; width: 12px; height: 12px; }}
     QComboBox QAbstractItemView {{ border: 1px solid {c.line}; outline: none; }}
     QComboBox QAbstractItemView::item {{ padding: 4px 6px; }}
+    QComboBox QAbstractItemView::item:disabled {{ color: {c.muted}; background: {c.window}; }}
     QComboBox QAbstractItemView::item:selected {{ background: {c.tint}; color: {c.text}; }}
     QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ border: none; width: 20px; }}
     QAbstractSpinBox::up-arrow {{ {_image("up")}; width: 11px; height: 11px; }}

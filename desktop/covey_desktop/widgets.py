@@ -85,7 +85,7 @@ def button(
     """`kind` is a look from the style sheet: "primary", "link" or "menu"."""
     made = named(QPushButton(as_caption(caption)), name, caption.rstrip("…"), tip)
     made.setProperty("kind", kind)
-    made.setAutoDefault(False)
+    made.setAutoDefault(True)  # so that Enter presses it, as well as Space
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if kind == "link":
         made.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -28,7 +28,7 @@ from covey_desktop.widgets import column, framed, rule
 if TYPE_CHECKING:
     from covey_desktop.main_window import MainWindow
 
-_DATA_WIDTH, _METHOD_WIDTH, _SUMMARY_HEIGHT = 276, 252, 204
+_DATA_WIDTH, _METHOD_WIDTH, _SUMMARY_HEIGHT = 276, 252, 196
 
 
 class Workspace(QSplitter):
@@ -91,7 +91,9 @@ class Workspace(QSplitter):
         session.history_changed.connect(self._name_steps)
         for signal in (session.dataset_changed, session.run_changed):
             signal.connect(self._report)
-        session.runner.stopped.connect(lambda: self._window.statusBar().showMessage("Stopped"))
+        status = self._window.statusBar()
+        session.runner.stopped.connect(lambda: status.showMessage("Stopped"))
+        session.runner.lane.failed.connect(lambda: status.showMessage("No result"))
         for signal in (
             session.history_changed,
             session.selection_changed,
@@ -152,5 +154,6 @@ class Workspace(QSplitter):
 def _placed(widget: QWidget, splitter: QSplitter) -> Iterator[None]:
     yield
     splitter.addWidget(widget)
-    widget.ensurePolished()
+    yield
+    widget.grab()  # the first painting loads fonts and styles, and is by far the slowest
     yield

@@ -1,6 +1,7 @@
 """Taking the answer away, and placing new rows in it."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,32 +22,43 @@ from covey_desktop.activity import Activity
 from covey_desktop.chores.keeping import stem_of
 from covey_desktop.dialogs.assigning import AssignmentDialog
 from covey_desktop.dialogs.paths import ask_where_to_save, file_to_open
-from covey_desktop.history import with_suggestions
+from covey_desktop.history import Entry, with_suggestions
 from covey_desktop.session import Session
 from covey_desktop.views.tabs import ViewTabs
 
 if TYPE_CHECKING:
     from covey_desktop.main_window import MainWindow
 
-Writer = Callable[[Path, Run, Monitor], None]
+Writer = Callable[[Path, Entry, Monitor], None]
 Saver = Callable[[Path], None]
 
 _ROWS = {".csv": "CSV", ".xlsx": "Excel workbook", ".tsv": "Tab-separated text"}
 _PICTURES = {".png": "PNG image", ".svg": "SVG drawing"}
 
 
-def _write_report(path: Path, run: Run, monitor: Monitor) -> None:
+def _named(entry: Entry, monitor: Monitor) -> Run:
+    """The run with the names that it has, or is about to have, in the window."""
+    if entry.profiles:
+        return entry.named
+    return with_suggestions(entry.run, suggested_names(entry.run, monitor))
+
+
+def _write_labels(path: Path, entry: Entry, monitor: Monitor) -> None:
+    write_labels(path, _named(entry, monitor), monitor)
+
+
+def _write_report(path: Path, entry: Entry, monitor: Monitor) -> None:
     from covey.report import write_report
 
-    write_report(path, run, monitor)
+    write_report(path, _named(entry, monitor), monitor, entry.assessment, entry.profiles)
 
 
 _EXPORTS: dict[str, tuple[str, Mapping[str, str], Writer]] = {
-    "export-labels": ("clusters", _ROWS, write_labels),
+    "export-labels": ("clusters", _ROWS, _write_labels),
     "export-workbook": ("workbook", {".xlsx": "Excel workbook"}, _write_report),
     "export-report": ("report", {".pdf": "PDF", ".html": "Web page"}, _write_report),
-    "export-tree": ("tree", {".nwk": "Newick tree"}, write_labels),
-    "export-image": ("clustered", {".png": "PNG image"}, write_labels),
+    "export-tree": ("tree", {".nwk": "Newick tree"}, _write_labels),
+    "export-image": ("clustered", {".png": "PNG image"}, _write_labels),
 }
 
 
@@ -68,26 +80,21 @@ class Exporter:
             return run.clustering.linkage is not None
         return run is not None and (name != "export-image" or run.dataset.kind == "image")
 
-    def _named_run(self) -> Callable[[Monitor], Run]:
-        """The run on show, with the names it has or is about to have."""
-        entry = self._session.entry
-        assert entry
-        run, described = entry.named, entry.profiles is not None
-        return lambda monitor: (
-            run if described else with_suggestions(run, suggested_names(run, monitor))
-        )
+    def _entry(self) -> Entry:
+        """A copy of the entry on show, which later renaming or adjusting leaves alone."""
+        assert self._session.entry
+        return replace(self._session.entry)
 
     def _ask(self, dataset: Dataset, what: str, kinds: Mapping[str, str], save: Saver) -> None:
         ask_where_to_save(self._window, "Export", f"{stem_of(dataset)} {what}", kinds, save)
 
     def _export(self, what: str, kinds: Mapping[str, str], write: Writer) -> None:
-        named = self._named_run()
+        entry = self._entry()
 
         def save(path: Path) -> None:
-            self._activity.write(path, lambda monitor: write(path, named(monitor), monitor))
+            self._activity.write(path, partial(write, path, entry))
 
-        if run := self._session.run:
-            self._ask(run.dataset, what, kinds, save)
+        self._ask(entry.run.dataset, what, kinds, save)
 
     def _export_view(self) -> None:
         dataset, view = self._session.dataset, self._views.current
@@ -111,13 +118,13 @@ class Exporter:
             self._activity.say("Copied the view")
 
     def _assign(self) -> None:
-        named = self._named_run()
+        entry = self._entry()
         path = file_to_open(self._window, "New rows to assign", OPEN_SUFFIXES)
         if path is None:
             return
 
         def place(monitor: Monitor) -> Assignment:
-            run = named(monitor)
+            run = _named(entry, monitor)
             return assign(run, open_new_rows(run, path, ReadOptions(), monitor), monitor)
 
         self._activity.start("Placing the new rows", place, self._show_assignment)

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from covey_desktop.main_window import MainWindow
 
 COPY_DELAY_MS = 3000
+_CELLS_A_MS = 1000  # a large table takes longer to write, and so is written less often
 
 
 def stem_of(dataset: Dataset) -> str:
@@ -102,7 +103,7 @@ class Keeper(QObject):
     def keep_copy(self) -> None:
         """Write a recovery copy in the background, if there is anything new to keep."""
         version = self._session.version
-        if self._session.running or self._copying.busy:
+        if self._copying.busy:
             self._timer.start()
         elif writer := self._copier():
             self._copying.start(writer, lambda _: setattr(self, "_copied", version))
@@ -130,7 +131,14 @@ class Keeper(QObject):
         except OSError as error:
             self._activity.say(f"No recovery copy could be kept: {error.strerror}.")
             return None
-        return self._writer(self._copy.path)
+        copy, write = self._copy, self._writer(self._copy.path)
+
+        def write_copy(monitor: Monitor) -> None:
+            write(monitor)
+            if copy.discarded:  # while it was being written
+                copy.path.unlink(missing_ok=True)
+
+        return write_copy
 
     def _writer(self, path: Path) -> Callable[[Monitor], None]:
         """Writes the session as it is now, whenever and on whichever thread it is called."""
@@ -173,8 +181,9 @@ class Keeper(QObject):
         name = self.path.name if self.path else "" if dataset is None else dataset.name
         self._window.setWindowTitle(f"{name}[*] – Covey" if name else "Covey")
         self._window.setWindowModified(self.unsaved)
-        if self.unsaved and not self._timer.isActive():
-            self._timer.start()
+        if dataset is not None and self.unsaved and not self._timer.isActive():
+            cells = len(dataset) * len(dataset.table.columns)
+            self._timer.start(COPY_DELAY_MS + cells // _CELLS_A_MS)
 
     def _drop_copy(self) -> None:
         self._copying.cancel()

@@ -21,6 +21,7 @@ from covey_desktop.activity import Activity
 from covey_desktop.chores.keeping import Keeper
 from covey_desktop.dialogs.paths import file_to_open, folder_to_open
 from covey_desktop.dialogs.reading import ReadingDialog
+from covey_desktop.history import counted_up
 from covey_desktop.recovery import Copy
 from covey_desktop.session import Session
 from covey_desktop.views.tabs import ViewTabs
@@ -118,7 +119,10 @@ class Opener:
         def load(monitor: Monitor) -> "Project":
             from covey.project import load_project
 
-            return load_project(path, monitor)
+            project = load_project(path, monitor)
+            for run in project.runs:
+                counted_up(run)
+            return project
 
         def show(project: "Project") -> None:
             self._pasted = b""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 
 from covey_desktop.focus import follow_layout
@@ -49,6 +50,12 @@ class Dialog(QDialog):
     def answer(self, action: Callable[[], object]) -> None:
         self.accept()
         action()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Qt would guess a height from narrower, and so taller, wrapped text.
+        if not self.testAttribute(Qt.WidgetAttribute.WA_Resized) and self.hasHeightForWidth():
+            self.resize(self.width(), self.heightForWidth(self.width()))
+        super().showEvent(event)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         follow_layout(self)

@@ -30,7 +30,7 @@ COMPARISONS: dict[Comparison, str] = {
 _ORDERINGS = ("<", "<=", ">", ">=")
 _WITHOUT_VALUE = ("missing", "present")
 _MOST_SUGGESTIONS = 2000
-_WORDS = "Only rows that meet the condition are clustered. The others stay in every export, with no cluster."
+_WORDS = "Only rows that meet it are clustered. The others stay in exports, with no cluster."
 
 
 class FilterDialog(Dialog):

@@ -24,6 +24,27 @@ from covey_desktop.theme import theme
 from covey_desktop.widgets import Progress, Scroller, column, framed, row, set_look
 from covey_desktop.worker import Lane
 
+_ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "windows-1252": "Western European",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "gbk": "Simplified Chinese (GBK)",
+    "big5": "Traditional Chinese (Big5)",
+    "shift_jis": "Japanese (Shift-JIS)",
+    "euc-kr": "Korean",
+}
+_SEPARATORS = {
+    ",": "Comma",
+    ";": "Semicolon",
+    "tab": "Tab",
+    "space": "Spaces",
+    "|": "Bar",
+    "none": "None: one column",
+}
+_OF_SOME_FORMATS = ("encoding", "separator", "header", "skip", "footer")
+_FIELD_WIDTH = 220
 _ROOT = QModelIndex()
 _FIRST_ROWS, _LAST_ROWS = 200, 20
 _MOST_LETTERS = 200
@@ -47,15 +68,17 @@ class ReadingDialog(Dialog):
         self._lane = Lane(self)
         self._lane.refused.connect(self._refuse)
         self._lane.ticked.connect(lambda: self._progress.show_share(self._lane.progress[1]))
-        self._lane.busy_changed.connect(lambda: self._progress.show_share(0.0))
+        self._lane.busy_changed.connect(lambda: self._progress.setVisible(self._lane.busy))
         self.finished.connect(self._lane.cancel)
-        self._form = Form(ReadOptions, "reading", folding=False, width=190)
+        self._form = Form(ReadOptions, "reading", folding=False, width=_FIELD_WIDTH)
         self._form.withhold(("sheet",))
         self._form.show_values(values_of(options))
+        self._form.suggest("encoding", _ENCODINGS)
+        self._form.suggest("separator", _SEPARATORS)
         self._form.edited.connect(self._edit)
         self._sheet = Picker("reading-sheets", "Sheet")
         self._sheet.activated.connect(self._choose_sheet)
-        self._sheet_field = field("Sheet", self._sheet, 190)
+        self._sheet_field = field("Sheet", self._sheet, _FIELD_WIDTH)
         self._form.basic.insertWidget(1, self._sheet_field)
         self._sheet_field.hide()
         self.cells = _Cells(self)
@@ -66,11 +89,12 @@ class ReadingDialog(Dialog):
         table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         self._progress = Progress("reading-progress")
+        self._progress.hide()
         self._outcome = named(plain_label(wrap=True), "reading-outcome", "What was read")
         self._notes = named(plain_label(tone="muted", wrap=True), "reading-notes", "Notes")
         notes = Scroller(column(self._notes, None))
         settings = framed(column(self._form, 6, self._outcome, self._progress, notes, grow=notes))
-        settings.setFixedWidth(330)
+        settings.setFixedWidth(350)
         body = row(settings, table, gap=20, grow=table)
         self._use = self.add_answers("Use this", lambda: self._hand_over(take))
         self.lay_out(body, grow=body)
@@ -106,7 +130,10 @@ class ReadingDialog(Dialog):
 
     def _show(self, dataset: Dataset) -> None:
         self._dataset = dataset
-        self._form.show_values(values_of(self._options), values_of(dataset.reading))
+        given, taken = values_of(self._options), values_of(dataset.reading)
+        idle = [name for name in _OF_SOME_FORMATS if given[name] is None and taken[name] is None]
+        self._form.show_values(given, taken)
+        self._form.withhold(("sheet", *idle))
         self._sheet.offer({each: each for each in dataset.sheets}, dataset.reading.sheet)
         self._sheet_field.setVisible(bool(dataset.sheets))
         self._say(size_of(dataset), "strong", dataset)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from covey.catalog import method_named
-from covey.clustering import NOISE, Candidate
+from covey.clustering import NOISE, UNPLACED, Candidate
 from covey.recipe import Run
 from covey.wording import counted, spelled_settings
 from covey_desktop.listing import Listing, Text
@@ -70,9 +70,10 @@ class ClusterList(Listing):
 
     def _select_rows(self) -> None:
         if self._run and not self._selecting:
-            labels = [line if self._is_cluster(line) else NOISE for line in self.selected_lines()]
+            chosen = np.zeros(self._run.clustering.clusters - UNPLACED, bool)  # negatives wrap round
+            chosen[[line if self._is_cluster(line) else NOISE for line in self.selected_lines()]] = True
             self._selecting = True
-            self._session.select(np.flatnonzero(np.isin(self._run.labels, labels)))
+            self._session.select(np.flatnonzero(chosen[self._run.labels]))
             self._selecting = False
 
     def _let_go(self) -> None:
@@ -85,7 +86,7 @@ class ClusterList(Listing):
 
 class CandidateList(Listing):
     def __init__(self, session: Session) -> None:
-        super().__init__("candidates", "Other groupings", self._describe)
+        super().__init__("candidates", "Candidates", self._describe, tall=True)
         self._session = session
         self._candidates: tuple[Candidate, ...] = ()
         self.chosen.connect(lambda line: session.try_candidate(self._candidates[line]))

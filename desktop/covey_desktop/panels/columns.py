@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QStyleOptionViewItem
 
 from covey.prepare.prepared import PlannedColumn
+from covey.prepare.roles import DESCRIBES
 from covey.prepare.settings import Role
 from covey.prepare.summary import histogram
 from covey_desktop.listing import PADDING, LinePainter, Listing, Text
@@ -132,6 +133,8 @@ class ColumnList(Listing):
         role, column = self.role_of(planned), planned.column
         if role in _ONE_TO_A_TABLE:
             facts = [ROLE_TITLES[role]]
+        elif role == "ignore" and planned.reason == DESCRIBES:
+            facts = ["Describes only"]
         elif role == "ignore" and planned.reason:
             facts = [planned.reason[0].upper() + planned.reason[1:]]
         else:
@@ -143,6 +146,9 @@ class ColumnList(Listing):
         if 0 < (missing := np.count_nonzero(column.missing) / len(column)) < 1:
             facts.append(f"{missing:.0%} missing" if missing >= 0.005 else "<1% missing")
         tips = [column.description, column.reason and f"An identifier: {column.reason}."]
+        if planned.reason == DESCRIBES:
+            tips.append("It describes the clusters, but does not form them unless you tick it.")
+        tips.append("Click for its role, type and weight.")
         if _can_label(planned):
             tips.append("The tag makes it the label to compare the clusters with.")
         tip = "\n".join(filter(None, tips))

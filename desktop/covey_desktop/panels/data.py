@@ -47,7 +47,7 @@ class DataPanel(QWidget):
         more = glyph_button("data-more", "more", "More about the data")
         more.setMenu(commands.menus["data"])
         self._search = named(
-            QLineEdit(placeholderText="Find a column", clearButtonEnabled=True),
+            QLineEdit(placeholderText="Find a column"),
             "column-search",
             "Find a column",
         )

@@ -1,5 +1,7 @@
 """The method panel: Find groups, or a method of the user's choice."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from covey.algorithm import Algorithm
@@ -48,6 +50,15 @@ class MethodPanel(QWidget):
         session.algorithm_chosen.connect(self._show_algorithm)
         session.run_changed.connect(self._follow_run)
         self._follow_run()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in a setting starts its method."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif self._automatic.isAncestorOf(self.focusWidget()):
+            self._find_groups()
+        else:
+            self._run_chosen()
 
     def _can_run(self) -> bool:
         return self._session.dataset is not None

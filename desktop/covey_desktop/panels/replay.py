@@ -6,7 +6,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSlider, QWidget
 
-from covey.algorithm import Algorithm
 from covey.wording import counted, number
 from covey_desktop.plain import named
 from covey_desktop.session import Session
@@ -73,7 +72,6 @@ class Replay(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._objective = ""
         self._play = glyph_button("replay-play", "play", "Replay the iterations", self._toggle)
         self.slider = named(CurveSlider(), "replay", "Iteration", "Drag to replay the iterations.")
         self.caption = named(Line(tone="muted"), "replay-caption", "Iteration on show")
@@ -81,14 +79,10 @@ class Replay(QWidget):
         self._timer = QTimer(self)
         self._timer.timeout.connect(lambda: self.slider.setValue(self.slider.value() + 1))
         self.slider.valueChanged.connect(self._seek)
-        session.algorithm_chosen.connect(self._note_objective)
         session.run_changed.connect(self._pause)
         for signal in (session.labels_changed, session.run_changed):
             signal.connect(self._show)
         self.hide()
-
-    def _note_objective(self, algorithm: Algorithm) -> None:
-        self._objective = algorithm.objective_name
 
     def _show(self) -> None:
         session, slider = self._session, self.slider
@@ -109,8 +103,8 @@ class Replay(QWidget):
             each.setEnabled(not live)
         snapshot, objective = session.snapshot, slider.curve[slider.step]
         facts = [f"Step {slider.step + 1:,}" + ("" if live else f" of {len(slider.curve):,}")]
-        if objective is not None:
-            facts.append(f"{self._objective} {number(objective, 4)}")
+        if objective is not None and session.algorithm:
+            facts.append(f"{session.algorithm.objective_name} {number(objective, 4)}")
         if snapshot and snapshot.moved is not None:
             facts.append(f"{counted(snapshot.moved, 'row')} moved")
         self.caption.setText(" · ".join(facts))

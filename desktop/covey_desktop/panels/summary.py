@@ -1,13 +1,17 @@
 """The strip under the views: the verdict beside the clusters, the runners-up and the notes."""
 
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QTabBar
 
+from covey.clustering import Candidate
 from covey_desktop.menus import Commands
 from covey_desktop.panels.clusters import CandidateList, ClusterList
 from covey_desktop.panels.notices import NoticeList
 from covey_desktop.panels.verdict import VerdictPart
 from covey_desktop.plain import named
 from covey_desktop.session import Session
+from covey_desktop.style import glyph
 from covey_desktop.widgets import button, column, glyph_button, row
 
 _CLUSTERS, _CANDIDATES, _NOTES = range(3)
@@ -20,6 +24,7 @@ class SummaryStrip(QFrame):
         self.setProperty("kind", "sheet")
         self.setMinimumHeight(160)
         self._session = session
+        self._candidates: tuple[Candidate, ...] = ()
         self.verdict = VerdictPart(session)
         self.clusters, self.candidates = ClusterList(session), CandidateList(session)
         self.notices = NoticeList(session)
@@ -27,6 +32,7 @@ class SummaryStrip(QFrame):
         self.tabs = named(QTabBar(drawBase=False, expanding=False), "summary-tabs", "Summary")
         self.tabs.setProperty("kind", "pills")
         self.tabs.setUsesScrollButtons(False)
+        self.tabs.setIconSize(QSize(8, 8))
         for page in (self.clusters, self.candidates, self.notices):
             self._pages.addWidget(page)
             self.tabs.addTab(page.accessibleName())
@@ -62,7 +68,8 @@ class SummaryStrip(QFrame):
 
     def _caption(self) -> None:
         session, notes = self._session, len(self.notices.notices)
-        self.tabs.setTabText(_CANDIDATES, "Tried so far" if session.running else "Runners-up")
+        remedies = any(each.remedy for each in self.notices.notices)
+        self.tabs.setTabIcon(_NOTES, glyph("dot") if remedies else QIcon())
         self.tabs.setTabText(_NOTES, f"Notes ({notes})" if notes else "Notes")
         offered = (session.run is not None, bool(session.candidates), notes > 0)
         for index, visible in enumerate(offered):
@@ -76,7 +83,10 @@ class SummaryStrip(QFrame):
     def _turn(self) -> None:
         """To the candidates while they arrive, then to the clusters."""
         self._caption()
-        session = self._session
+        session, earlier = self._session, self._candidates
+        self._candidates = session.candidates
+        if earlier and earlier is session.candidates and self.tabs.currentIndex() == _CANDIDATES:
+            return  # the user is going through the runners-up
         if session.running:
             page = _CANDIDATES if session.candidates else _NOTES
         else:

@@ -1,4 +1,4 @@
-"""The answer in words: how many clusters, whether they are real and why; or how the run is going."""
+"""The answer in words, or how the run is going."""
 
 import time
 
