@@ -17,6 +17,8 @@ from covey.kernels.lanes import (
     item,
     lane_count,
     lane_scratch,
+    load,
+    square_scratch,
     stack_scratch,
     store,
 )
@@ -24,9 +26,16 @@ from covey.kernels.lean import lean
 from covey.monitor import Monitor
 from covey.neighbors.forest import root_of
 from covey.neighbors.kdtree import LEAF, KDTree
-from covey.neighbors.walking import box_gaps, leaves_per_chunk, point_gaps, push_children
+from covey.neighbors.walking import (
+    box_gaps,
+    leaves_per_chunk,
+    measure_ahead,
+    point_gaps,
+    push_children,
+)
 
 _MIXED, _EMPTY = -1, -2
+_ROUNDING = 1 + 1e-12
 _ROWS_PER_TASK = 1 << 12
 
 
@@ -105,11 +114,15 @@ def _count(
     tree: KDTree, gap: float, leaf: int, block: int, lanes: int, counts: Array, enough: int
 ) -> int:
     """Add a leaf's near points to the `counts` of `lanes`; gives those that now have enough."""
-    satisfied = 0
+    satisfied, square = 0, square_scratch()
+    ready = measure_ahead(tree, leaf, tree.blocks, block, lanes, square)
     while lanes:
         lane = first_lane(lanes)
         lanes &= lanes - 1
-        counts[lane] += lane_count(at_most(point_gaps(tree, leaf, tree.blocks, block, lane), gap))
+        gaps = (
+            load(square, lane * LEAF) if ready else point_gaps(tree, leaf, tree.blocks, block, lane)
+        )
+        counts[lane] += lane_count(at_most(gaps, gap))
         satisfied |= (counts[lane] >= enough) << lane
     return satisfied
 
@@ -155,7 +168,7 @@ def _link_halves(tree: KDTree, links: _Links, top: int, flag: Array) -> None:
     while depth and not stopped(flag):
         depth -= 2
         small, large = stack[depth], stack[depth + 1]
-        if _box_to_box(tree, small, large) > links.gap:
+        if _box_to_box(tree, small, large) > links.gap * _ROUNDING:
             continue
         one, other = _owner(tree, links, small), _owner(tree, links, large)
         if min(one, other) == _EMPTY or _MIXED != one == other:

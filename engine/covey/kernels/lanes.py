@@ -4,14 +4,17 @@ numba vectorises only long loops, and a tree's leaves are short. Every operation
 or plain numbers, which it repeats across the lanes. A comparison gives one bit for each lane.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeAlias, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from covey.arrays import Floats
 from covey.kernels.vectors import lanes_type, repeat
 
 Lanes: TypeAlias = Any
@@ -19,8 +22,16 @@ Scratch: TypeAlias = Any
 """A few numbers on the kernel's own stack, indexed like an array."""
 
 LANES = 16
+_CACHE_LINE = 64
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 _lanes = lanes_type(_VECTOR)
+
+
+def aligned(*shape: int) -> Floats:
+    """An empty array whose lanes do not straddle cache lines, which would halve their speed."""
+    size = math.prod(shape)
+    memory = np.empty(size + _CACHE_LINE // 8)
+    return memory[-memory.ctypes.data % _CACHE_LINE // 8 :][:size].reshape(shape)
 
 
 def _as_lanes(context: Any, builder: Any, kind: Any, value: Any) -> Any:
@@ -136,6 +147,7 @@ def _scratch(kind: Any, size: int) -> Callable[[], Scratch]:
 
 
 lane_scratch = _scratch(types.float64, LANES)
+square_scratch = _scratch(types.float64, LANES * LANES)
 stack_scratch = _scratch(types.int64, 128)
 
 

@@ -9,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.kernels.lanes import item
+from covey.kernels.lanes import first_lane, item
 from covey.kernels.lean import lean
 
 NONE = -1
+CONSULTED = 32
+"""No more of a list than this is read."""
 
 
 class Forest(NamedTuple):
@@ -46,8 +48,8 @@ def new_forest(count: int, core: Floats, floor: Floats) -> Forest:
         partner=rows[:count].copy(),
         length=np.empty(count),
         floor=floor,
-        shortest=np.empty(count),
-        leaver=np.empty(count, np.int32),
+        shortest=np.full(count, np.inf),
+        leaver=np.full(count, NONE, np.int32),
         parent=np.empty(count, np.int32),
         size=np.ones(count, np.int32),
         pairs=np.empty((count - 1, 2), np.int32),
@@ -63,19 +65,25 @@ def consult_lists(start: int, stop: int, forest: Forest, listed: Ints, distances
         own, partner = item(forest.component, row), item(forest.partner, row)
         if partner == NONE or item(forest.component, partner) != own:
             continue
-        partner, least = NONE, np.inf
-        for slot in range(row * width, (row + 1) * width):
-            other = item(listed, slot)
-            length = max(item(distances, slot), item(forest.core, other))
-            nearer = (item(forest.component, other) != own) & (length < least)
-            partner, least = (other if nearer else partner), (length if nearer else least)
-        forest.partner[row], forest.length[row] = partner, max(least, item(forest.core, row))
+        outside = 0  # a bit for each listed row of another component
+        for slot in range(min(width, CONSULTED)):
+            outside |= (item(forest.component, item(listed, row * width + slot)) != own) << slot
+        partner, least, own_core = NONE, np.inf, item(forest.core, row)
+        while outside:
+            slot = row * width + first_lane(outside)
+            outside &= outside - 1
+            other, distance = item(listed, slot), item(distances, slot)
+            length = max(distance, item(forest.core, other), own_core)
+            if length < least:
+                partner, least = other, length
+            if least <= max(distance, own_core):  # the list is in order, so none can be nearer
+                break
+        forest.partner[row], forest.length[row] = partner, least
 
 
 @lean
-def find_shortest(forest: Forest, components: int) -> None:
-    for component in range(components):
-        forest.shortest[component], forest.leaver[component] = np.inf, NONE
+def find_shortest(forest: Forest) -> None:
+    """Bring each component's shortest way out up to date with its rows'."""
     for row in range(len(forest.partner)):
         own = item(forest.component, row)
         if forest.length[row] < item(forest.shortest, own):
@@ -123,4 +131,6 @@ def join(forest: Forest, components: int, resting: int) -> int:
             forest.size[parent[component]] += size
     for row in range(len(forest.partner)):
         forest.component[row] = item(parent, forest.component[row])
+    for component in range(left):
+        forest.shortest[component], forest.leaver[component] = np.inf, NONE
     return left

@@ -6,7 +6,7 @@ import numpy as np
 
 from covey.arrays import Array, Floats, Ints
 from covey.kernels import in_parallel
-from covey.kernels.lanes import LANES, item
+from covey.kernels.lanes import LANES, aligned, item
 from covey.kernels.lean import lean
 from covey.monitor import Monitor
 
@@ -67,7 +67,7 @@ def build_tree(points: Floats, p: float = 2.0, monitor: Monitor | None = None) -
     nodes = 2 * leaves - 1
     start, stop, right, axis = np.zeros((4, nodes), np.int32)
     tree = KDTree(
-        np.empty((leaves, columns, LEAF)),
+        aligned(leaves, columns, LEAF),
         np.arange(leaves * LEAF, dtype=np.int32),
         start,
         stop,

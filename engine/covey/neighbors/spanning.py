@@ -13,7 +13,7 @@ import numpy as np
 from covey.arrays import Floats, Ints
 from covey.kernels import in_chunks
 from covey.monitor import Monitor
-from covey.neighbors.forest import Forest, consult_lists, find_shortest, join, new_forest
+from covey.neighbors.forest import CONSULTED, Forest, consult_lists, find_shortest, join, new_forest
 from covey.neighbors.kdtree import build_tree
 from covey.neighbors.tile_exits import search_tiles
 from covey.neighbors.tile_search import nearest_in_tiles
@@ -65,7 +65,7 @@ def _span(space: Space, rank: int, given: Floats | None, kept: int, monitor: Mon
         space, None, range(count), max(width, rank), monitor.part(0, 0.6), ranks_for(width, rank)
     )
     core = distances[:, min(rank - 1, width)].copy() if given is None else np.array(given, float)
-    forest = new_forest(count, core, np.maximum(core, distances[:, width - 1]))
+    forest = new_forest(count, core, np.maximum(core, distances[:, min(width, CONSULTED) - 1]))
     search = partial(search_tiles, space, forest, monitor.quiet())
     pairs, lengths = _grow(forest, listed, distances, search, monitor.part(0.6, 1))
     return MutualTree(pairs, lengths, core, listed[:, :kept].copy(), distances[:, :kept].copy())
@@ -89,7 +89,7 @@ def _span_by_tree(
         given = to_distances(geometry, tree.by_row(core))
     else:
         core[:count] = np.where(np.isinf(given), np.inf, to_gaps(geometry, given))[tree.rows]
-    np.maximum(core[:count], gaps[:, width - 1], out=floor[:count])
+    np.maximum(core[:count], gaps[:, min(width, CONSULTED) - 1], out=floor[:count])
     forest = new_forest(count, core, floor)
     search = TreeExits(tree, forest, monitor.quiet())
     pairs, lengths = _grow(forest, listed, gaps, search, monitor.part(0.6, 1))
@@ -114,10 +114,9 @@ def _grow(
     quiet = monitor.quiet()
     while components > 1:
         in_chunks(consult_lists, count, forest, listed, distances, chunk=1 << 15, monitor=quiet)
-        find_shortest(forest, components)
+        find_shortest(forest)
         resting = int(forest.size[:components].argmax())  # the others will come to the largest
         search(resting)
-        find_shortest(forest, components)
         before, components = components, join(forest, components, resting)
         if components == before:
             _join_apart(forest, components)

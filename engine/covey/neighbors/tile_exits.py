@@ -6,7 +6,7 @@ from covey.arrays import Floats, Ints
 from covey.kernels import in_chunks
 from covey.kernels.lean import lean
 from covey.monitor import Monitor
-from covey.neighbors.forest import Forest
+from covey.neighbors.forest import Forest, find_shortest
 from covey.neighbors.tile_search import TILE_ROWS, tiles_from
 from covey.spaces.space import Space
 
@@ -28,7 +28,7 @@ def search_tiles(space: Space, forest: Forest, monitor: Monitor, resting: int) -
         batch, waiting = waiting[:size], waiting[size:]
         in_chunks(search, len(batch), batch, chunk=TILE_ROWS, monitor=monitor)
         forest.floor[batch] = forest.length[batch]
-        np.minimum.at(forest.shortest, forest.component[batch], forest.length[batch])
+        find_shortest(forest)
         size += size // 2
 
 

@@ -12,14 +12,21 @@ from covey.kernels.lanes import (
     lane_scratch,
     larger,
     load,
+    square_scratch,
     stack_scratch,
     store,
 )
 from covey.kernels.lean import lean
 from covey.monitor import Monitor
-from covey.neighbors.forest import NONE, Forest
+from covey.neighbors.forest import NONE, Forest, find_shortest
 from covey.neighbors.kdtree import LEAF, KDTree, node_minima
-from covey.neighbors.walking import box_gaps, leaves_per_chunk, point_gaps, push_children
+from covey.neighbors.walking import (
+    box_gaps,
+    leaves_per_chunk,
+    measure_ahead,
+    point_gaps,
+    push_children,
+)
 
 _REMEMBERED = 1024
 
@@ -34,6 +41,7 @@ class TreeExits:
         _find_owners(self._tree, self._forest.component, self._owners)
         leaves, chunk = len(self._tree.blocks), leaves_per_chunk(self._tree)
         in_chunks(self._search, leaves, resting, chunk=chunk, monitor=self._monitor)
+        find_shortest(self._forest)
 
     def _search(self, start: int, stop: int, resting: int) -> None:
         # What a chunk learns stays in it, so that threads cannot sway how ties fall.
@@ -68,10 +76,9 @@ def _search(
     learned: Floats,
     flag: Array,
 ) -> None:
-    stack, found, bounds = stack_scratch(), lane_scratch(), lane_scratch()
+    stack, square = stack_scratch(), square_scratch()
+    found, bounds = lane_scratch(), lane_scratch()
     for block in range(first_leaf, last_leaf):
-        if stopped(flag):
-            return
         first = block * LEAF
         store(bounds, 0, -1.0)
         for lane in range(min(LEAF, len(forest.partner) - first)):
@@ -82,7 +89,7 @@ def _search(
         floors, components = load(forest.floor, first), load(forest.component, first)
         asking = below(floors, load(bounds, 0))
         stack[0], depth = 0, 1 if asking else 0
-        while depth:
+        while depth and not stopped(flag):
             depth -= 1
             node = stack[depth]
             lanes = asking & ~equal(components, item(owners, node))
@@ -94,12 +101,17 @@ def _search(
                 depth = push_children(tree, node, tree.blocks, block, lanes, stack, depth)
                 continue
             start = item(tree.start, node)
+            ready = measure_ahead(tree, start // LEAF, tree.blocks, block, lanes, square)
             while lanes:
                 lane = first_lane(lanes)
                 lanes &= lanes - 1
                 row = first + lane
                 own = item(forest.component, row)
-                lengths = point_gaps(tree, start // LEAF, tree.blocks, block, lane)
+                lengths = (
+                    load(square, lane * LEAF)
+                    if ready
+                    else point_gaps(tree, start // LEAF, tree.blocks, block, lane)
+                )
                 lengths = larger(larger(lengths, load(forest.core, start)), item(forest.core, row))
                 near = below(lengths, bounds[lane]) & ~equal(load(forest.component, start), own)
                 if not near:

@@ -10,6 +10,7 @@ from covey.arrays import Array, Floats, Ints
 from covey.kernels import in_chunks, stopped
 from covey.kernels.lanes import (
     Lanes,
+    aligned,
     at_most,
     below,
     choose,
@@ -17,13 +18,20 @@ from covey.kernels.lanes import (
     first_lane,
     item,
     load,
+    square_scratch,
     stack_scratch,
     store,
 )
 from covey.kernels.lean import lean
 from covey.monitor import Monitor
 from covey.neighbors.kdtree import LEAF, NO_ROW, KDTree, node_minima
-from covey.neighbors.walking import box_gaps, leaves_per_chunk, point_gaps, push_children
+from covey.neighbors.walking import (
+    box_gaps,
+    leaves_per_chunk,
+    measure_ahead,
+    point_gaps,
+    push_children,
+)
 from covey.spaces.space import ALL, Rows
 
 _RANK = 2 * LEAF  # a rank of the lists: the gap in each lane, then the row in each
@@ -42,7 +50,7 @@ def nearest_in_tree(
     first_rows = node_minima(tree, tree.order)
 
     def search(start: int, stop: int) -> None:
-        lists = np.empty((count, _RANK))
+        lists = aligned(count, _RANK)
         _search(start, stop, tree, first_rows, queries, lists, ranks, rows, gaps, monitor.flag)
 
     chunk = max(min(leaves_per_chunk(queries), (1 << 13) // count), 1)
@@ -63,7 +71,8 @@ def _search(
     gaps: Floats,
     flag: Array,
 ) -> None:
-    stack, blocks, last = stack_scratch(), queries.blocks, (len(lists) - 1) * _RANK
+    stack, square = stack_scratch(), square_scratch()
+    blocks, last = queries.blocks, (len(lists) - 1) * _RANK
     for block in range(first_block, last_block):
         size = min(LEAF, len(rows) - block * LEAF)
         for rank in range(len(lists)):
@@ -85,15 +94,25 @@ def _search(
                     stack[depth - 2], stack[depth - 1] = (right, left) if on_left else (left, right)
                 continue
             leaf, near = item(tree.start, node) // LEAF, 0
+            ready = measure_ahead(tree, leaf, blocks, block, lanes, square)
             while lanes:
                 lane = first_lane(lanes)
                 lanes &= lanes - 1
-                lengths = point_gaps(tree, leaf, blocks, block, lane)
+                lengths = (
+                    load(square, lane * LEAF)
+                    if ready
+                    else point_gaps(tree, leaf, blocks, block, lane)
+                )
                 near |= at_most(lengths, item(lists, last + lane))
+            ready = measure_ahead(queries, block, tree.blocks, leaf, near, square)
             while near:
                 other = first_lane(near)
                 near &= near - 1
-                lengths = point_gaps(queries, block, tree.blocks, leaf, other)
+                lengths = (
+                    load(square, other * LEAF)
+                    if ready
+                    else point_gaps(queries, block, tree.blocks, leaf, other)
+                )
                 _insert(lists, lengths, item(tree.order, leaf * LEAF + other))
         for lane in range(size):
             line = np.uint64(item(queries.order, block * LEAF + lane))

@@ -11,26 +11,28 @@ from covey.arrays import Floats
 from covey.kernels.lanes import (
     Lanes,
     Scratch,
+    add_product,
     first_lane,
     item,
     larger,
     load,
     minus,
     plus,
+    store,
     times,
 )
 from covey.kernels.lean import lean
 from covey.neighbors.kdtree import LEAF, KDTree
 from covey.spaces.space import Minkowski, Space
 
-FEW_COLUMNS = 48
-"""Up to here a tree prunes enough to pay for its walk."""
+_MOST_COLUMNS = 1024  # where it can prune nothing, a tree still serves as tiles that fit the cache
+_FEW_COLUMNS = 8
 
 
 def tree_geometry(space: Space) -> Minkowski | None:
     """The space's points, if a tree is the way to search them."""
     geometry = space.minkowski()
-    return geometry if geometry and geometry.points.shape[1] <= FEW_COLUMNS else None
+    return geometry if geometry and geometry.points.shape[1] <= _MOST_COLUMNS else None
 
 
 def to_distances(geometry: Minkowski, gaps: Any) -> Any:
@@ -58,38 +60,92 @@ def leaves_per_chunk(tree: KDTree) -> int:
 
 @lean
 def point_gaps(tree: KDTree, leaf: int, blocks: Floats, block: int, lane: int) -> Lanes:
-    """From one point, `blocks[block, :, lane]`, to each point of a leaf."""
-    width = blocks.shape[1] * LEAF
-    first, query = leaf * width, block * width + lane
-    total = plus(0.0, 0.0)
-    if tree.p == 2:
-        for column in range(blocks.shape[1]):
-            at = column * LEAF
-            step = minus(load(tree.blocks, first + at), item(blocks, query + at))
-            total = plus(total, times(step, step))
-        return total
-    for column in range(blocks.shape[1]):
-        at = column * LEAF
-        step = minus(load(tree.blocks, first + at), item(blocks, query + at))
-        step = larger(step, minus(0.0, step))
-        total = plus(total, step) if tree.p == 1 else larger(total, step)
-    return total
+    """From one query, `blocks[block, :, lane]`, to each point of a leaf."""
+    # With the norm and the width spelled out, the commonest cases compile to no loop at all.
+    if tree.p == 2 and blocks.shape[1] == 2:
+        return _point_gaps(2.0, 2, tree, leaf, blocks, block, lane)
+    if tree.p == 2 and blocks.shape[1] == 3:
+        return _point_gaps(2.0, 3, tree, leaf, blocks, block, lane)
+    return _point_gaps(tree.p, blocks.shape[1], tree, leaf, blocks, block, lane)
+
+
+@lean
+def measure_ahead(
+    tree: KDTree, leaf: int, blocks: Floats, block: int, lanes: int, square: Scratch
+) -> bool:
+    """If it is quicker, put `point_gaps` for each of `lanes` in that line of `square`.
+
+    Over many columns one sum must wait for its own last step, and four need not.
+    """
+    columns = blocks.shape[1]
+    if tree.p != 2 or columns <= _FEW_COLUMNS:
+        return False
+    while lanes:
+        a, lanes = _next_lane(lanes, 0)
+        b, lanes = _next_lane(lanes, a)
+        c, lanes = _next_lane(lanes, a)
+        d, lanes = _next_lane(lanes, a)
+        to_a = to_b = to_c = to_d = plus(0.0, 0.0)
+        for column in range(columns):
+            values = load(tree.blocks, (leaf * columns + column) * LEAF)
+            line = (block * columns + column) * LEAF
+            to_a = _with_step(2.0, columns, to_a, minus(values, item(blocks, line + a)))
+            to_b = _with_step(2.0, columns, to_b, minus(values, item(blocks, line + b)))
+            to_c = _with_step(2.0, columns, to_c, minus(values, item(blocks, line + c)))
+            to_d = _with_step(2.0, columns, to_d, minus(values, item(blocks, line + d)))
+        store(square, a * LEAF, to_a)
+        store(square, b * LEAF, to_b)
+        store(square, c * LEAF, to_c)
+        store(square, d * LEAF, to_d)
+    return True
+
+
+@lean
+def _next_lane(lanes: int, otherwise: int) -> tuple[int, int]:
+    return first_lane(lanes) if lanes else otherwise, lanes & (lanes - 1)
 
 
 @lean
 def box_gaps(tree: KDTree, node: int, blocks: Floats, block: int) -> Lanes:
     """From each query of `blocks[block]` to a node's box; never more than to a point in it."""
-    columns = blocks.shape[1]
+    if tree.p == 2 and blocks.shape[1] == 2:
+        return _box_gaps(2.0, 2, tree, node, blocks, block)
+    if tree.p == 2 and blocks.shape[1] == 3:
+        return _box_gaps(2.0, 3, tree, node, blocks, block)
+    return _box_gaps(tree.p, blocks.shape[1], tree, node, blocks, block)
+
+
+@lean
+def _point_gaps(
+    p: float, columns: int, tree: KDTree, leaf: int, blocks: Floats, block: int, lane: int
+) -> Lanes:
+    total = plus(0.0, 0.0)
+    for column in range(columns):
+        values = load(tree.blocks, (leaf * columns + column) * LEAF)
+        step = minus(values, item(blocks, (block * columns + column) * LEAF + lane))
+        total = _with_step(p, columns, total, step if p == 2 else larger(step, minus(0.0, step)))
+    return total
+
+
+@lean
+def _box_gaps(p: float, columns: int, tree: KDTree, node: int, blocks: Floats, block: int) -> Lanes:
     total = plus(0.0, 0.0)
     for column in range(columns):
         values, side = load(blocks, (block * columns + column) * LEAF), node * columns + column
         outside = larger(minus(item(tree.lower, side), values), 0.0)
-        step = larger(minus(values, item(tree.upper, side)), outside)
-        if tree.p == 2:
-            total = plus(total, times(step, step))
-        else:
-            total = plus(total, step) if tree.p == 1 else larger(total, step)
+        total = _with_step(
+            p, columns, total, larger(minus(values, item(tree.upper, side)), outside)
+        )
     return total
+
+
+@lean
+def _with_step(p: float, columns: int, total: Lanes, step: Lanes) -> Lanes:
+    if p == 2 and columns > _FEW_COLUMNS:  # quicker, but would round apart the ties of a grid
+        return add_product(total, step, step)
+    if p == 2:
+        return plus(total, times(step, step))
+    return plus(total, step) if p == 1 else larger(total, step)
 
 
 @lean
