@@ -4,7 +4,7 @@ import io
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -80,7 +80,9 @@ def _assign(arguments: Namespace) -> None:
     _print(printing.assignment_facts(assignment), printing.assignment_text, arguments)
 
 
-def _check_outputs(outputs: dict[str, tuple[Path | None, Collection[str]]], *inputs: Path) -> None:
+def _check_outputs(
+    outputs: Mapping[str, tuple[Path | None, Collection[str]]], *inputs: Path
+) -> None:
     """Refuse now what would otherwise be refused after a long run."""
     taken = set()
     for flag, (path, suffixes) in outputs.items():

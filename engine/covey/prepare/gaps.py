@@ -66,6 +66,6 @@ def _fill(
         for column in range(len(row)):
             if row[column] != row[column]:
                 total = 0.0
-                for donor in nearest:
-                    total += donors[column, donor]
+                for rank in range(neighbours):
+                    total += donors[column, nearest[rank]]
                 row[column] = total / neighbours

@@ -48,7 +48,6 @@ def _spreads(features: Floats, classes: Ints) -> tuple[Floats, Floats]:
             "and more labelled rows than classes."
         )
     labelled = labelled - labelled[0]  # a constant column becomes exactly zero
-    means = np.column_stack([np.bincount(members, column) for column in labelled.T])
-    means /= sizes[:, None]
+    means = np.column_stack([np.bincount(members, column) / sizes for column in labelled.T])
     between = (means - labelled.mean(axis=0)) * np.sqrt(sizes / len(labelled))[:, None]
     return between, (labelled - means[members]) / np.sqrt(len(labelled))

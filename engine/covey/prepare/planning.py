@@ -18,6 +18,7 @@ from covey.prepare.summary import summary_of
 from covey.prepare.units import share_a_unit
 
 _DIFFERENCE_METRICS = (None, "euclidean", "manhattan", "chebyshev", "mahalanobis")
+_MILD_SKEW = 1.0
 _ONE_TO_A_TABLE: tuple[Role, ...] = ("label", "name", "weight")
 
 
@@ -118,9 +119,10 @@ def _with_logarithms(plan: list[PlannedColumn], choices: list[ColumnChoice]) -> 
     used = {each.column for each in plan if each.role == "use" and each.column.type == "number"}
     if share_a_unit(list(used)):
         return plan
+    skewed = {column for column in used if is_skewed(summary_of(column))}
+    if 2 * len(skewed) > len(used):  # a table of amounts: treat its borderline columns alike
+        skewed = {column for column in used if is_skewed(summary_of(column), _MILD_SKEW)}
     return [
-        replace(each, log=True)
-        if each.column in used and choice.log is None and is_skewed(summary_of(each.column))
-        else each
+        replace(each, log=True) if each.column in skewed and choice.log is None else each
         for each, choice in zip(plan, choices, strict=True)
     ]

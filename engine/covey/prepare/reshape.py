@@ -66,7 +66,9 @@ def transposed(dataset: Dataset, preparation: Preparation = Preparation()) -> Da
         )
     naming = column_with_role(plan, "name") or column_with_role(plan, "label")
     given = naming.texts(range(len(dataset))) if naming else [""] * len(dataset)
-    names = distinct_names(["Column", *(name or f"Row {row + 1}" for row, name in enumerate(given))])
+    names = distinct_names(
+        ["Column", *(name or f"Row {row + 1}" for row, name in enumerate(given))]
+    )
     values = np.column_stack([np.asarray(column.numbers) for column in numbers])
     cells = pl.DataFrame([column.series().alias(column.name) for column in numbers]).transpose()
     columns = [

@@ -49,12 +49,12 @@ class Scaler:
         return np.asarray(np.copysign(np.expm1(np.abs(values)) * self.log_offset, values))
 
 
-def is_skewed(summary: Summary) -> bool:
+def is_skewed(summary: Summary, least: float = _STRONG_SKEW) -> bool:
     """Whether amounts trail off so far to the right that a logarithm shows them better."""
     if summary.count < _FEWEST_TO_JUDGE or summary.distinct <= 10 or summary.sketch[0] < 0:
         return False
     skew = skewness(summary.body)
-    return skew > _STRONG_SKEW and abs(skewness(_logged(summary.body, _offset(summary)))) < skew / 2
+    return skew > least and abs(skewness(_logged(summary.body, _offset(summary)))) < skew / 2
 
 
 def fit_scaler(

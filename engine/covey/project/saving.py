@@ -66,7 +66,7 @@ class _Writer:
             attributes=self._table(dataset.attributes) if dataset.attributes else None,
             matrix=self._matrix(dataset.matrix),
             feature_names=dataset.feature_names,
-            source=dataset.source and self._relative(dataset.source),
+            source=self._relative(dataset.source) if dataset.source else None,
             reading=dataset.reading,
             sheets=dataset.sheets,
             reshapes=dataset.reshapes,

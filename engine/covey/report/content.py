@@ -83,8 +83,8 @@ class Content:
             for (number, name, size), texts in zip(lines, remarks, strict=True)
         ]
         titles = ["No.", "Cluster", "Rows", "Share", "What sets it apart", "How to pick it out"]
-        kept = slice(5 + with_rules)
-        return Grid(list(map(Cell, titles[kept])), rows, (5, 28, 10, 8, 56, 56)[kept], (0, 2, 3))
+        kept = slice(0, 6 if with_rules else 5)
+        return Grid(list(map(Cell, titles[kept])), rows, [5, 28, 10, 8, 56, 56][kept], (0, 2, 3))
 
     def profile_key(self) -> Text:
         return Text(

@@ -84,7 +84,8 @@ def _paragraph(
     for font, letters in groupby(text, _other_font):
         piece = escape("".join(letters))
         pieces.append(f'<font name="{font}">{piece}</font>' if font else piece)
-    look = {"fontName": _PLAIN, "fontSize": 9, "textColor": _INK, "spaceAfter": 3} | _STYLES[style]
+    look: dict[str, Any] = {"fontName": _PLAIN, "fontSize": 9, "textColor": _INK, "spaceAfter": 3}
+    look |= _STYLES[style]
     look |= {"leading": 1.35 * look["fontSize"], "alignment": alignment}
     return Paragraph("".join(pieces), ParagraphStyle(style, **look))
 
