@@ -11,6 +11,13 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 PATIENCE_MS = 300_000  # a first run compiles its kernels
 
 
+@pytest.fixture(scope="session")
+def qapp_cls():
+    from covey_desktop.application import Application
+
+    return Application
+
+
 @pytest.fixture(autouse=True)
 def tidy_application(qtbot, tmp_path, monkeypatch):
     """pytest-qt fails a test on an exception in a slot or a job; this adds plain threads."""
@@ -18,6 +25,7 @@ def tidy_application(qtbot, tmp_path, monkeypatch):
     from covey_desktop.theme import theme
 
     monkeypatch.setenv("COVEY_HOME", str(tmp_path / "covey-home"))
+    monkeypatch.setattr("covey.fault_log.log_file", lambda: tmp_path / "faults.log")
     swallowed = []
     monkeypatch.setattr(threading, "excepthook", swallowed.append)
     gc.disable()  # as in the application: Qt objects must die on the GUI thread
@@ -52,3 +60,21 @@ def settle(qtbot):
             qtbot.wait(10)
 
     return wait
+
+
+@pytest.fixture
+def desk(qtbot, session, settle, tmp_path):
+    """The views on their own, over a session."""
+    from tests.desktop.viewing import Desk
+
+    return Desk(qtbot, session, settle, tmp_path)
+
+
+@pytest.fixture
+def user(qtbot, settle, tmp_path, monkeypatch):
+    """Someone at the whole window."""
+    from tests.desktop.using import User
+
+    user = User(qtbot, settle, tmp_path, monkeypatch)
+    yield user
+    user.leave()

@@ -9,7 +9,6 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QFrame,
-    QGridLayout,
     QHBoxLayout,
     QLineEdit,
     QSizePolicy,
@@ -23,7 +22,7 @@ from covey.prepare.planning import row_names
 from covey.quality.profiles import ClusterProfile, Profiles
 from covey.recipe import Run
 from covey.wording import counted
-from covey_desktop.plain import named, plain_label
+from covey_desktop.plain import named
 from covey_desktop.session import Session
 from covey_desktop.theme import theme
 from covey_desktop.views.controls import button
@@ -61,7 +60,8 @@ class Link(QAbstractButton):
         self.clicked.connect(lambda: action())
 
     def sizeHint(self) -> QSize:
-        return self.fontMetrics().size(0, self.words) + QSize(4, 0)
+        metrics = self.fontMetrics()
+        return QSize(metrics.horizontalAdvance(self.words) + 4, metrics.height() + 2)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint().boundedTo(QSize(40, 100))
@@ -98,16 +98,10 @@ class Card(QFrame):
         count = f"{counted(size, 'row')} · {percent}"
         select = partial(session.select_cluster, label)
         heading.addWidget(button(f"profile-select-{label + 1}", count, "Select these rows", select))
-        self._facts = QGridLayout()
-        self._facts.setColumnStretch(1, 1)
-        self._facts.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("Most unusual"))
-        self._facts.setHorizontalSpacing(10)
-        self._facts.setVerticalSpacing(4)
         self.lines = QVBoxLayout(self)
         self.lines.setContentsMargins(12, 6, 10, 10)
         self.lines.setSpacing(5)
         self.lines.addLayout(heading)
-        self.lines.addLayout(self._facts)
 
     def show_name(self, run: Run) -> None:
         if not (self.name.hasFocus() and self.name.isModified()):
@@ -141,13 +135,17 @@ class Card(QFrame):
             link = Link(f"profile-row-{row + 1}", name, partial(self._session.select, [row]))
             link.setToolTip(row_tooltip(prepared, int(np.searchsorted(prepared.rows, row)), None))
             layout.addWidget(link)
-        layout.addStretch()
+        if not texts:
+            layout.addStretch()
+        holder.setFixedHeight(layout.sizeHint().height())
         self._add_fact(caption, holder)
 
     def _add_fact(self, caption: str, content: QWidget) -> None:
-        line = self._facts.count() // 2
-        self._facts.addWidget(plain_label(caption, "muted"), line, 0, Qt.AlignmentFlag.AlignTop)
-        self._facts.addWidget(content, line, 1)
+        label, line = paragraph(caption, "muted"), QHBoxLayout()
+        label.setFixedWidth(self.fontMetrics().horizontalAdvance("Most unusual") + 4)
+        line.addWidget(label)
+        line.addWidget(content, 1)
+        self.lines.addLayout(line)
 
     def _rename(self) -> None:
         if self.name.isModified():
@@ -196,7 +194,9 @@ class Cards(Sheet):
         if profiles.noise and len(self.cards) <= _CARDS_PER_PAGE:
             self._add_noise(run, profiles)
         if self._waiting:
-            more = button("profiles-more", f"Show more ({len(self._waiting)} left)", action=self._build)
+            more = button(
+                "profiles-more", f"Show more ({len(self._waiting)} left)", action=self._build
+            )
             more.clicked.connect(more.hide)
             self.add(more)
 

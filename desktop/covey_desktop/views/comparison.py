@@ -34,9 +34,11 @@ class _Found:
 
 def _compared(first: Run, second: Run, monitor: Monitor) -> _Found:
     choice = usual_layout(first.dataset, first.prepared)
-    if first.dataset.kind == "edges" and first.prepared.space.graph is not None:
+    if first.dataset.kind == "edges":
         choice = LayoutChoice("network")
-    return _Found(compare(first, second), drawable_layout(first.prepared, choice, monitor))
+    return _Found(
+        compare(first, second), drawable_layout(first.dataset, first.prepared, choice, monitor)
+    )
 
 
 class ComparisonView(QWidget):
@@ -53,16 +55,23 @@ class ComparisonView(QWidget):
         self._runs: tuple[Run, Run] | None = None
         self._work: Computed[_Found] = Computed(self, self._catch_up)
         self.sentence = named(plain_label(wrap=True), "comparison-sentence", "How the runs differ")
-        self.moved = button("comparison-moved", "Select the rows that moved", action=self._pick_moved)
+        self.moved = button(
+            "comparison-moved", "Select the rows that moved", action=self._pick_moved
+        )
         self.titles = plain_label(), plain_label()
-        self.maps = Scatter("comparison-first", "First run"), Scatter("comparison-second", "Second run")
+        self.maps = (
+            Scatter("comparison-first", "First run"),
+            Scatter("comparison-second", "Second run"),
+        )
         self.legends = Legend("comparison-first-legend"), Legend("comparison-second-legend")
         self.crossing = CrossTable("comparison-cross-table")
         self.crossing.chosen.connect(self._pick_cell)
         self._results = QWidget()
         grid = QGridLayout(self._results)
         grid.setContentsMargins(0, 0, 0, 0)
-        for side, (title, plot, legend) in enumerate(zip(self.titles, self.maps, self.legends, strict=True)):
+        for side, (title, plot, legend) in enumerate(
+            zip(self.titles, self.maps, self.legends, strict=True)
+        ):
             title.setFont(font(1, bold=True))
             title.setIndent(14)
             title.setMinimumWidth(60)
@@ -71,7 +80,12 @@ class ComparisonView(QWidget):
             plot.pane.sigRangeChangedManually.connect(partial(self._follow, side))
             legend.chosen.connect(partial(self._pick_cluster, side))
             for row, widget in enumerate((title, plot, legend)):
-                grid.addWidget(widget, row, side, Qt.AlignmentFlag.AlignTop if row == 2 else Qt.AlignmentFlag(0))
+                grid.addWidget(
+                    widget,
+                    row,
+                    side,
+                    Qt.AlignmentFlag.AlignTop if row == 2 else Qt.AlignmentFlag(0),
+                )
             grid.setColumnStretch(side, 1)
         grid.addWidget(self.crossing, 3, 0, 1, 2)
         grid.setRowStretch(1, 5)
@@ -99,7 +113,9 @@ class ComparisonView(QWidget):
         found = self._work.get(self._runs, partial(_compared, first, second))
         self._results.setVisible(found is not None)
         self.moved.setVisible(found is not None and len(found.comparison.moved) > 0)
-        self.sentence.setText(found.comparison.sentence if found else self._work.problem or "Comparing…")
+        self.sentence.setText(
+            found.comparison.sentence if found else self._work.problem or "Comparing…"
+        )
         if found is None:
             return
         for run, plot, legend in zip(self._runs, self.maps, self.legends, strict=True):
@@ -110,7 +126,9 @@ class ComparisonView(QWidget):
         agreement = found.comparison.agreement
         if agreement.table.size:
             rows = cluster_headings(first, agreement.row_names)
-            self.crossing.show_agreement(agreement, rows, cluster_headings(second, agreement.column_names))
+            self.crossing.show_agreement(
+                agreement, rows, cluster_headings(second, agreement.column_names)
+            )
         self.crossing.setVisible(agreement.table.size > 0)
 
     def _choose(self, rows: Ints) -> None:

@@ -26,7 +26,9 @@ def same(first: Key | None, second: Key) -> bool:
 class Computed(Generic[T]):
     """The result of some work, kept for as long as the key it was asked for stays the same."""
 
-    def __init__(self, parent: QObject, on_ready: Callable[[], None], kept: int = 1, patient: bool = False) -> None:
+    def __init__(
+        self, parent: QObject, on_ready: Callable[[], None], kept: int = 1, patient: bool = False
+    ) -> None:
         self.problem = ""
         """Why the work that was last asked for gave nothing."""
         self._on_ready, self._kept = on_ready, kept

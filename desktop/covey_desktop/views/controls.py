@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from covey_desktop.plain import as_caption, as_tooltip, named, plain_label
 from covey_desktop.theme import theme
+from covey_desktop.views.painting import font
 
 
 class Choice(QComboBox):
@@ -95,7 +96,7 @@ class Segments(QWidget):
 
 
 class Caption(QLabel):
-    """One muted line under a picture, cut short where there is no room."""
+    """A muted line or two under a picture. It never makes the view wider."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -106,16 +107,21 @@ class Caption(QLabel):
     def say(self, *sentences: str) -> None:
         self.setText(" ".join(filter(None, sentences)))
         self.setToolTip(as_tooltip(self.text()))
+        self._fit_lines()
 
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, self.sizeHint().height())
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_lines()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = self.contentsRect()
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
         with QPainter(self) as painter:
+            painter.setFont(font())
             painter.setPen(theme().colors.muted)
-            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+            painter.drawText(self.contentsRect(), Qt.TextFlag.TextWordWrap, self.text())
+
+    def _fit_lines(self) -> None:
+        metrics = QFontMetrics(font())
+        lines = 1 + (metrics.horizontalAdvance(self.text()) > self.contentsRect().width())
+        self.setFixedHeight(lines * metrics.height() + 8)
 
 
 def captioned(row: QHBoxLayout, caption: str, control: QWidget, place: int | None = None) -> QLabel:

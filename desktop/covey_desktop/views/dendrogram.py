@@ -25,7 +25,7 @@ from covey_desktop.views.computed import Computed
 from covey_desktop.views.controls import Choice, button, captioned
 from covey_desktop.views.legend import Legend
 from covey_desktop.views.rows import row_tooltip, tooltip
-from covey_desktop.views.strips import MOST_PRINTED_NAMES, PRINTED_PITCH
+from covey_desktop.views.strips import tall_enough_for_names
 from covey_desktop.views.threshold import CountField
 from covey_desktop.views.tree_plot import TreePlot
 from covey_desktop.views.view import CLUSTERING, WORKING, View
@@ -109,16 +109,13 @@ class DendrogramView(View):
         return None
 
     def export_size(self) -> QSize:
-        """Tall enough for every name in view, within reason."""
-        size, frame = self.picture.size(), self.plot.pane.frame
-        leaves = frame.y_bottom - frame.y_top
-        if leaves > MOST_PRINTED_NAMES:
-            return size
-        return size + QSize(0, max(int(leaves * PRINTED_PITCH - frame.height), 0))
+        return tall_enough_for_names(self.picture.size(), self.plot.pane.frame)
 
     def _offer_tools(self, prepared: Prepared) -> None:
         roles = {"name": 0, "label": 1}
-        naming = [each for each in prepared.plan if each.column.type != "number" or each.role in roles]
+        naming = [
+            each for each in prepared.plan if each.column.type != "number" or each.role in roles
+        ]
         naming.sort(key=lambda each: roles.get(each.role, 2))
         usual = naming[0].name if naming and naming[0].role in roles else ""
         self.leaf_names.offer({each.name: each.name for each in naming} | {"": "Row number"}, usual)
@@ -161,7 +158,9 @@ class DendrogramView(View):
         """The line stays where the user left it for as long as it means these clusters."""
         line, height = self.plot.cut, None
         fresh = self.changed("cut tree", linkage)
-        if fresh or (not self.session.adjusting.busy and clusters_at(linkage, line.value()) != clusters):
+        if fresh or (
+            not self.session.adjusting.busy and clusters_at(linkage, line.value()) != clusters
+        ):
             height = height_for(linkage, clusters)
         if not self.session.adjusting.busy:
             self._asked = clusters

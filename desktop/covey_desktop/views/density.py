@@ -1,9 +1,9 @@
-"""The pictures on which density methods are tuned, each under a map that follows it live."""
+"""The pictures on which density methods are tuned, each beside a map that follows it live."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QSlider, QWidget
 
 from covey.arrays import Floats, Ints
 from covey.clustering import Clustering
@@ -34,7 +34,7 @@ def _result(session: Session) -> Clustering | None:
 
 
 class TuningView(MapView):
-    """The map, then a row of settings, then the chart that explains them."""
+    """A row of settings over the chart that explains them, beside the map."""
 
     def refresh_chart(self, run: Run) -> str | None:
         raise NotImplementedError
@@ -47,13 +47,21 @@ class TuningView(MapView):
         self.chart = Plot(f"{self.name}-chart", self.title, Pane(self.paint_chart, y=zooms_down))
         self.chart.cleared.connect(self.clear_selection)
         self.fit.clicked.connect(self.chart.fit)
-        row = QWidget(objectName="view-settings")
+        row = QWidget()
         self.settings = QHBoxLayout(row)
-        self.settings.setContentsMargins(14, 6, 12, 0)
+        self.settings.setContentsMargins(14, 4, 4, 2)
         self.unprinted.append(row)
-        self.body.setStretch(0, 6)
-        self.body.addWidget(row)
-        self.body.addWidget(self.chart, 5)
+        self.body.removeWidget(self.scatter)
+        halves = QGridLayout()
+        halves.addWidget(row, 0, 0)
+        halves.addWidget(self.chart, 1, 0)
+        halves.addWidget(self.scatter, 0, 1, 2, 1)
+        for each in (row, self.chart, self.scatter):
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, each.sizePolicy().verticalPolicy())
+        halves.setColumnStretch(0, 1)
+        halves.setColumnStretch(1, 1)
+        halves.setRowStretch(1, 1)
+        self.body.insertLayout(0, halves, 1)
 
     def refresh(self) -> str | None:
         run = self.session.run
@@ -93,7 +101,7 @@ class RowChartView(TuningView):
         self.line.dragged.connect(lambda eps, released: self.set_eps(float(f"{eps:.4g}"), released))
         self.eps = AmountField(f"{self.name}-eps", "Radius (eps)")
         self.eps.valueChanged.connect(self.set_eps)
-        self._eps_caption = captioned(self.settings, "Radius (eps)", self.eps)
+        self._eps_caption = captioned(self.settings, "Radius", self.eps)
         self.settings.addStretch()
 
     def refresh_chart(self, run: Run) -> str | None:
@@ -173,11 +181,12 @@ class KDistanceView(RowChartView):
             curve = frame.pixels(thinned(self.values, shown, int(frame.width)))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.strokePath(path_through(curve.clip(-5, None)), pen(theme().colors.text, 1.5))
+        self.line.paint_tag(painter)
 
 
 class ReachabilityView(RowChartView):
     name, title = "reachability", "Reachability"
-    advice = "Valleys are clusters. Drag the line to cut them, or drag across rows to select them."
+    advice = "Valleys are clusters. Drag across bars to select them."
 
     @staticmethod
     def applies(session: Session) -> bool:
@@ -193,7 +202,7 @@ class ReachabilityView(RowChartView):
         self.way.switched.connect(lambda: self.tune(extraction=self.way.value))
         self.xi = AmountField("reachability-xi", "Steepness (xi)", most=0.99)
         self.xi.valueChanged.connect(lambda xi: self.tune(extraction="xi", xi=xi))
-        self._xi_caption = captioned(self.settings, "Steepness (xi)", self.xi, place=0)
+        self._xi_caption = captioned(self.settings, "xi", self.xi, place=0)
         self.settings.addWidget(self.way)
 
     def ranked(self, clustering: Clustering) -> tuple[Floats, Ints | None]:
@@ -223,11 +232,14 @@ class ReachabilityView(RowChartView):
         for label, outline in bar_outlines(self.values, self._labels, shown, int(frame.width)):
             pixels = frame.pixels(outline).clip(-5, None)
             painter.fillPath(path_through(pixels), cluster_colour(label))
+        self.line.paint_tag(painter)
 
 
 class CondensedView(TuningView):
     name, title = "condensed", "Condensed tree"
-    advice = "A branch is as wide as its rows; the coloured ones last longest. Click one to select it."
+    advice = (
+        "A branch is as wide as its rows; the coloured ones last longest. Click one to select it."
+    )
     _NOTCHES = 200
 
     @staticmethod
@@ -247,7 +259,9 @@ class CondensedView(TuningView):
         self.chart.show_scales(Scale(kind="blank"), Scale("Density (1 / distance)"))
         self.size_field = CountField("condensed-size", "Smallest cluster, in rows", 2)
         self.size_field.valueChanged.connect(self._resize)
-        self.slider = named(QSlider(Qt.Orientation.Horizontal), "condensed-slider", "Smallest cluster")
+        self.slider = named(
+            QSlider(Qt.Orientation.Horizontal), "condensed-slider", "Smallest cluster"
+        )
         self.slider.setRange(0, self._NOTCHES)
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.slider.actionTriggered.connect(self._slide)
@@ -276,7 +290,9 @@ class CondensedView(TuningView):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for branch, outline in self.icicles.outlines.items():
             label = int(self.branch_labels[branch])
-            painter.fillPath(path_through(frame.pixels(outline)), cluster_colour(label, 0.6 if label < 0 else 1))
+            painter.fillPath(
+                path_through(frame.pixels(outline)), cluster_colour(label, 0.6 if label < 0 else 1)
+            )
         if len(stems := self.icicles.stems()):
             lines = path_through(frame.pixels(stems), "pairs")
             painter.strokePath(lines, pen(tinted(theme().colors.text, 0.55)))
@@ -286,7 +302,9 @@ class CondensedView(TuningView):
         return np.geomspace(2, most, self._NOTCHES + 1).round().astype(np.int64)
 
     def _slide(self) -> None:
-        self._resize(int(self._sizes()[self.slider.sliderPosition()]), not self.slider.isSliderDown())
+        self._resize(
+            int(self._sizes()[self.slider.sliderPosition()]), not self.slider.isSliderDown()
+        )
 
     def _resize(self, size: int, released: bool = True) -> None:
         samples = setting_of(self.session.run, "min_samples")

@@ -105,7 +105,9 @@ class Distributions(QWidget):
             note = f"{each.importance:.0%} of its variation lies between the clusters."
             item = QListWidgetItem(f"{each.name}: {note}", self.ranking)
             item.setData(Role.UserRole, [each.name, float(each.importance), bool(each.used)])
-            item.setToolTip(as_tooltip(item.text() + " It was not used to find them." * (not each.used)))
+            item.setToolTip(
+                as_tooltip(item.text() + " It was not used to find them." * (not each.used))
+            )
             item.setSizeHint(QSize(100, self.fontMetrics().height() + 18))
         self.ranking.setCurrentRow(next((i for i, e in enumerate(columns) if e.name == earlier), 0))
 
@@ -118,7 +120,9 @@ class Distributions(QWidget):
             if column.edges is None:
                 scale = Scale(column.name, "names", column.bins)
             lines = len(column.shares) + 1
-            self.plot.pane.hold(extent(self._edges(column), 0.01), (0, lines), bounded=True, least=2)
+            self.plot.pane.hold(
+                extent(self._edges(column), 0.01), (0, lines), bounded=True, least=2
+            )
             self.plot.show_scales(scale, Scale(kind="blank"))
             if lines > _FIRST_SHOWN:
                 self.plot.pane.zoom(_FIRST_SHOWN / lines)
@@ -132,7 +136,10 @@ class Distributions(QWidget):
         self.plot.draw_grid(painter, frame, upright=column.edges is not None)
         shares = np.vstack([column.overall_shares, column.shares])
         captions = zip(("All rows", *self._names), (column.overall, *column.texts), strict=True)
-        shown, caption_height = rows_in(frame, len(shares)), min(_CAPTION_HEIGHT, frame.y_scale * 0.45)
+        shown, caption_height = (
+            rows_in(frame, len(shares)),
+            min(_CAPTION_HEIGHT, frame.y_scale * 0.45),
+        )
         for line, (name, text) in enumerate(captions):
             if line not in shown:
                 continue
@@ -143,14 +150,18 @@ class Distributions(QWidget):
             colour = cluster_colour(line - 1, 0.9) if line else tinted(colors.unclustered, 0.55)
             gap = 1 if column.edges is not None else (edges[1] - edges[0]) * 0.16
             for left, right, height in zip(edges, edges[1:], heights, strict=False):
-                painter.fillRect(QRectF(left + gap / 2, base - height, right - left - gap, height), colour)
+                painter.fillRect(
+                    QRectF(left + gap / 2, base - height, right - left - gap, height), colour
+                )
             painter.fillRect(QRectF(0, base, frame.width, 1), QColor(colors.line))
             if caption_height >= 8:
                 painter.setFont(font_within(caption_height))
                 area = QRectF(2, top, frame.width - 4, caption_height)
                 text = f"mean {text}" if column.edges is not None and text else text
                 draw_text(painter, area.adjusted(0, 0, -frame.width * 0.35, 0), name)
-                draw_text(painter, area.adjusted(frame.width * 0.65, 0, 0, 0), text, RIGHT, colors.muted)
+                draw_text(
+                    painter, area.adjusted(frame.width * 0.65, 0, 0, 0), text, RIGHT, colors.muted
+                )
 
     def _label_at(self, at: QPointF) -> int:
         """-1 for the line of all rows."""

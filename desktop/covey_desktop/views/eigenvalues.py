@@ -24,7 +24,9 @@ class EigenvalueView(View):
         self.chart = KChart("eigenvalues-chart", self.title)
         self.chart.chosen.connect(self._use)
         self.body.addWidget(self.chart)
-        self.use = button("eigenvalues-use", "Use the gap", action=lambda: self._use(self.suggested))
+        self.use = button(
+            "eigenvalues-use", "Use the gap", action=lambda: self._use(self.suggested)
+        )
         self.tools.addStretch()
         self.tools.addWidget(self.use)
 
@@ -33,7 +35,9 @@ class EigenvalueView(View):
         if run is None or (values := run.clustering.eigenvalues) is None:
             return CLUSTERING
         self.suggested, clusters = suggested_clusters(values), run.clustering.clusters
-        series = Series("Eigenvalue", np.arange(1, len(values) + 1), values, self.suggested, gap=True)
+        series = Series(
+            "Eigenvalue", np.arange(1, len(values) + 1), values, self.suggested, gap=True
+        )
         self.chart.show_series(series, clusters, "Eigenvalues, smallest first")
         suggestion = counted(self.suggested, "cluster")
         self.use.setText(f"Use {suggestion}")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPoint
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPoint, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from covey.errors import CoveyError
 from covey.files import atomic_write
 from covey_desktop.theme import theme
+from covey_desktop.views.legend import Legend
 from covey_desktop.views.view import View
 
 _DENSITY = 3
@@ -23,11 +24,15 @@ _MOST_DOTS = 12_000_000
 def posed(view: View) -> Iterator[QWidget]:
     """The view's picture without controls and at its size for print, for as long as the block."""
     widget = view.exported()
-    earlier, wanted = widget.size(), view.export_size()
+    legends = widget.findChildren(Legend)
+    folded = sum(each.unfolded() - each.height() for each in legends)
+    earlier, wanted = widget.size(), view.export_size() + QSize(0, folded)
     hidden = [each for each in view.unprinted if not each.isHidden()]
     try:
         for each in hidden:
             each.hide()
+        for legend in legends:
+            legend.unfold(True)
         _settle_layouts()
         widget.resize(wanted)
         _settle_layouts()
@@ -35,6 +40,8 @@ def posed(view: View) -> Iterator[QWidget]:
     finally:
         for each in hidden:
             each.show()
+        for legend in legends:
+            legend.unfold(False)
         widget.resize(earlier)
 
 
@@ -76,4 +83,4 @@ def save_widget(widget: QWidget, title: str, path: Path, source: Path | None) ->
 
 def _render(widget: QWidget, painter: QPainter) -> None:
     painter.fillRect(widget.rect(), QColor(theme().colors.surface))
-    widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+    QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)

@@ -87,7 +87,9 @@ class _Header(QHeaderView):
             painter.setFont(font())
             area.adjust(3, 0, -3, -17 if heading.label is not None else -6)
             text = painter.fontMetrics().elidedText(
-                heading.text, Qt.TextElideMode.ElideRight, int(area.width() * (1.6 if " " in heading.text else 1))
+                heading.text,
+                Qt.TextElideMode.ElideRight,
+                int(area.width() * (1.6 if " " in heading.text else 1)),
             )
             painter.setPen(ink)
             place = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
@@ -147,7 +149,9 @@ class HeatTable(QTableView):
         self._model.cells = cells
         self._shade()
         self._model.endResetModel()
-        widest = max((self.fontMetrics().horizontalAdvance(each.text[:60]) for each in cells.rows), default=0)
+        widest = max(
+            (self.fontMetrics().horizontalAdvance(each.text[:60]) for each in cells.rows), default=0
+        )
         self.verticalHeader().setFixedWidth(min(widest + 34, 230))
         self._fit_columns()
 
@@ -162,10 +166,14 @@ class HeatTable(QTableView):
 
     def _fit_columns(self) -> None:
         if cells := self._model.cells:
-            room = (self.width() - self.verticalHeader().maximumWidth() - 50) // max(len(cells.columns), 1)
+            room = (self.width() - self.verticalHeader().maximumWidth() - 50) // max(
+                len(cells.columns), 1
+            )
             width = min(max(room, _COLUMN_WIDTHS[0]), _COLUMN_WIDTHS[1])
             metrics = QFontMetrics(font())
-            wraps = any(metrics.horizontalAdvance(each.text[:60]) > width - 6 for each in cells.columns)
+            wraps = any(
+                metrics.horizontalAdvance(each.text[:60]) > width - 6 for each in cells.columns
+            )
             self.horizontalHeader().setDefaultSectionSize(width)
             self.horizontalHeader().setFixedHeight(metrics.height() * (1 + wraps) + 21)
 

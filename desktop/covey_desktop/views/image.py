@@ -6,9 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from covey.arrays import Array
 from covey.drawing.frame import Frame
-from covey.drawing.pictures import Picture
+from covey.drawing.pictures import Painted, Picture
 from covey_desktop.session import Session
 from covey_desktop.theme import theme
 from covey_desktop.views.computed import Computed
@@ -32,9 +31,9 @@ class ImageView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._pictures: Computed[Picture] = self.computed()
-        self._results: Computed[Array] = self.computed(patient=True)
+        self._results: Computed[Painted] = self.computed(patient=True)
         self.original: Picture | None = None
-        self.result: Array | None = None
+        self.result: Painted | None = None
         self._panes = [Pane(partial(self._paint, side)) for side in range(2)]
         self.plot = Plot("image-plot", "The image and the result", self._panes[0], axes=False)
         self.plot.add_pane(self._panes[1], Plot.ROW, Plot.COLUMN + 1)
@@ -63,7 +62,9 @@ class ImageView(View):
             return self.session.preview.problem or WORKING
         pixels, stand_ins = dataset.matrix, prepared.stand_ins
         assert stand_ins is not None
-        self.original = picture = self._pictures.get((prepared,), lambda _: Picture.of(pixels, stand_ins))
+        self.original = picture = self._pictures.get(
+            (prepared,), lambda _: Picture.of(pixels, stand_ins)
+        )
         if picture is None:
             return self._pictures.problem or WORKING
         if self.changed("shape", picture.dots.shape):
@@ -75,7 +76,9 @@ class ImageView(View):
         else:
             key = labels, self.colours.value == "true", self.selected()
             fresh = self._results.get((picture, *key), lambda _: picture.painted(*key))
-            self.result = self._results.latest if fresh is None else fresh
+            self.result = fresh or self._results.latest
+        self.legend.colours = self.result.colours if self.result else ()
+        self.legend.viewport().update()
         self.show_legend(self.legend)
         self.caption.say("Click a colour to select its cluster; scroll to zoom; drag to move.")
         self.plot.redraw()
@@ -84,15 +87,15 @@ class ImageView(View):
     def _paint(self, side: int, painter: QPainter, frame: Frame) -> None:
         if self.original is None:
             return
-        colors, dots = theme().colors, self.result if side else self.original.dots
+        colors, shown = theme().colors, self.result if side else self.original
         height, width = self.original.dots.shape
         area = QRectF(frame.across(0), frame.down(0), width * frame.x_scale, height * frame.y_scale)
-        if dots is None:
+        if shown is None:
             painter.fillRect(area, tinted(colors.hover, 0.6))
             draw_text(painter, area, "The result appears here.", CENTRE, colors.muted)
         else:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, frame.x_scale < 2)
-            draw_dots(painter, area, dots)
+            draw_dots(painter, area, shown.dots)
         above = QRectF(area.left(), area.top() - _TITLE_HEIGHT, area.width(), _TITLE_HEIGHT)
         draw_text(painter, above, "Result" if side else "Original", LEFT, colors.muted)
 

@@ -108,7 +108,9 @@ class KChart(Plot):
             area = QRectF(left, (y + next_y) / 2 - 8, 260, 16)
             draw_text(painter, area, f"Gap after {self.series.suggested}", LEFT, good)
         else:
-            area = QRectF(min(max(x - 40, 0), frame.width - 80), y + (-26 if y > 46 else 10), 80, 16)
+            area = QRectF(
+                min(max(x - 40, 0), frame.width - 80), y + (-26 if y > 46 else 10), 80, 16
+            )
             draw_text(painter, area, "Suggested", CENTRE, good)
 
     def _k_at(self, at: QPointF) -> int | None:

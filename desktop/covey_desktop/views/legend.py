@@ -1,10 +1,19 @@
 """Each cluster's colour, name and size."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtCore import (
+    QModelIndex,
+    QPersistentModelIndex,
+    QPointF,
+    QRectF,
+    QSize,
+    Qt,
+    QTimer,
+    Signal,
+)
+from PySide6.QtGui import QGuiApplication, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -19,11 +28,13 @@ from covey.recipe import Run
 from covey.wording import counted
 from covey_desktop.plain import as_tooltip, named
 from covey_desktop.theme import theme
-from covey_desktop.views.painting import RIGHT, draw_swatch, draw_text
+from covey_desktop.views.painting import RIGHT, draw_swatch, draw_text, font
 
 _ENTRY = Qt.ItemDataRole.UserRole
 _MOST_ENTRIES = 50
-_MOST_LINES = 3
+_MOST_LINES = 2
+_MARGIN = 8
+_SCROLL_BAR = 14
 _WIDEST_NAME = 230
 _OTHERS = -3
 
@@ -38,13 +49,19 @@ class Legend(QListWidget):
         named(self, name, "Legend")
         self.entries: list[tuple[int, str, int]] = []
         """Label, name and size."""
+        self.colours: Sequence[str] = ()
+        """By label, in place of the clusters' own."""
+        self._whole = False
+        self._later = QTimer(self, singleShot=True, interval=200)
+        self._later.timeout.connect(self._fit_lines)
         self.setProperty("kind", "plain")
         self.setFlow(self.Flow.LeftToRight)
         self.setWrapping(True)
         self.setResizeMode(self.ResizeMode.Adjust)
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setViewportMargins(10, 0, 10, 0)
+        self.setViewportMargins(_MARGIN, 0, _MARGIN, 0)
+        self.setFont(font(0.95))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMouseTracking(True)
         self.setItemDelegate(_Entry(self))
@@ -54,7 +71,7 @@ class Legend(QListWidget):
 
     @property
     def _line(self) -> int:
-        return self.fontMetrics().height() + 8
+        return self.fontMetrics().height() + 7
 
     def show_run(self, run: Run) -> None:
         self.show_sizes(run.sizes, int(np.count_nonzero(run.labels == NOISE)), run.name_of)
@@ -87,13 +104,26 @@ class Legend(QListWidget):
         super().resizeEvent(event)
         self._fit_lines()
 
-    def _fit_lines(self) -> None:
+    def unfolded(self) -> int:
+        """The height at which every entry shows."""
         lines, used = 1, 0
         for row in range(self.count()):
             width = self.item(row).sizeHint().width()
-            wraps = used and used + width >= self.width() - 36
+            wraps = used and used + width >= self.width() - 2 * _MARGIN - _SCROLL_BAR
             lines, used = (lines + 1, width) if wraps else (lines, used + width)
-        self.setFixedHeight(min(lines, _MOST_LINES) * self._line + 2)
+        return lines * self._line
+
+    def unfold(self, whole: bool) -> None:
+        """Show every entry, as in an export, or only a few lines of them."""
+        self._whole = whole
+        self._fit_lines()
+
+    def _fit_lines(self) -> None:
+        if QGuiApplication.mouseButtons() and not self._whole:  # the plot would move under a drag
+            self._later.start()
+        else:
+            most = self.unfolded() if self._whole else _MOST_LINES * self._line
+            self.setFixedHeight(min(self.unfolded(), most))
 
     def _choose(self, item: QListWidgetItem) -> None:
         if (label := item.data(_ENTRY)[0]) != _OTHERS:
@@ -101,6 +131,10 @@ class Legend(QListWidget):
 
 
 class _Entry(QStyledItemDelegate):
+    def __init__(self, legend: Legend) -> None:
+        super().__init__(legend)
+        self._legend = legend
+
     def paint(
         self,
         painter: QPainter,
@@ -117,7 +151,9 @@ class _Entry(QStyledItemDelegate):
             painter.setBrush(colors.hover)
             painter.drawRoundedRect(area.adjusted(0.5, 1.5, -2.5, -1.5), 5, 5)
         if label != _OTHERS:
-            draw_swatch(painter, QPointF(area.left() + 10, area.center().y()), label)
+            own = self._legend.colours
+            centre = QPointF(area.left() + 10, area.center().y())
+            draw_swatch(painter, centre, own[label] if 0 <= label < len(own) else label)
         after = painter.fontMetrics().horizontalAdvance(size) + 16
         draw_text(painter, area.adjusted(20, 0, -after, 0), name)
         draw_text(painter, area.adjusted(0, 0, -12, 0), size, RIGHT, colors.muted)

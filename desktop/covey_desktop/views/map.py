@@ -62,11 +62,13 @@ class ScatterView(View):
 
     def refresh(self) -> str | None:
         session, scatter = self.session, self.scatter
-        prepared = session.prepared
-        if prepared is None:
+        dataset, prepared = session.dataset, session.prepared
+        if dataset is None or prepared is None:
             return session.preview.problem or "Preparing the data…"
         choice = self.layout_choice(prepared)
-        layout = self._layouts.get((prepared, choice), partial(drawable_layout, prepared, choice))
+        layout = self._layouts.get(
+            (prepared, choice), partial(drawable_layout, dataset, prepared, choice)
+        )
         if layout is None:
             return self._layouts.problem or f"Laying out: {LAYOUT_TITLES[choice.kind]}…"
         if layout is not scatter.places:
@@ -109,7 +111,9 @@ class ScatterView(View):
         bandwidth = setting_of(self.session.run, "bandwidth")
         if not bandwidth or layout.directions is None:
             return None
-        return self._contours.get((layout, bandwidth), lambda _: density_contours(layout, bandwidth))
+        return self._contours.get(
+            (layout, bandwidth), lambda _: density_contours(layout, bandwidth)
+        )
 
     def _describe(self, row: int) -> str:
         prepared, labels, layout = self.session.prepared, self.session.labels, self.scatter.places

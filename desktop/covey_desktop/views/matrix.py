@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from covey.arrays import Ints
@@ -13,6 +13,7 @@ from covey.drawing.grids import MOST_NODES, Grid, square_grid, square_order
 from covey.drawing.scatter import NO_ROWS
 from covey.drawing.ticks import Scale
 from covey.prepare.planning import row_names
+from covey.prepare.prepared import PlannedColumn
 from covey.wording import number
 from covey_desktop.session import Session
 from covey_desktop.theme import theme
@@ -27,6 +28,7 @@ from covey_desktop.views.view import WORKING, View
 
 _MEANINGS = {"distances": "Distance", "similarities": "Similarity", "edges": "Link"}
 _STRIP = 12
+_KEY_WIDTH = 110
 _CELL_FOR_TEXT = (30, 13)
 
 
@@ -49,6 +51,7 @@ class MatrixView(View):
         self.rows: Ints = np.arange(0)
         """The table row at each place."""
         self._labels: Ints = np.arange(0)
+        self._plan: tuple[PlannedColumn, ...] = ()
         self._marked, self._name_width = NO_ROWS, 0
         pane = Pane(self._paint_cells)
         pane.invertY()
@@ -56,12 +59,13 @@ class MatrixView(View):
         self.plot = plot = Plot("matrix-plot", "Reordered matrix", pane, axes=False)
         self._left = plot.add_pane(SidePane(self._paint_left, rows=pane), 1, 0)
         self._under = plot.add_pane(SidePane(self._paint_under, columns=pane), 2, 1)
-        plot.add_pane(Pane(self._paint_key, False, False), 3, 1).setFixedHeight(30)
+        plot.add_pane(Pane(self._paint_key, False, False), 1, 2).setFixedWidth(_KEY_WIDTH)
         plot.show_scales(Scale(kind="blank"), Scale(kind="blank"))
         plot.cleared.connect(self.clear_selection)
         pane.clicked.connect(self._click)
         self._left.clicked.connect(self._click)
         pane.sigRangeChanged.connect(self._make_room)
+        pane.sigResized.connect(self._make_room)
         self.legend = Legend("matrix-legend")
         self.legend.chosen.connect(self.select_label)
         self.body.addWidget(plot, 1)
@@ -87,6 +91,7 @@ class MatrixView(View):
             self._make_room()
         self._labels = clustering.labels[order] if clustering else np.arange(0)
         self._marked = self.session.selection_mask[self.rows]
+        self._plan = prepared.plan
         self.show_legend(self.legend)
         self.caption.say(
             "Rows and columns are ordered by cluster; a good cluster is a clear block."
@@ -97,13 +102,15 @@ class MatrixView(View):
         self.plot.redraw()
         return None
 
+    def export_size(self) -> QSize:
+        return strips.tall_enough_for_names(self.picture.size(), self.plot.pane.frame)
+
     def _names(self, places: range) -> Sequence[str]:
-        assert self.session.prepared
-        return row_names(self.session.prepared.plan, self.rows[places.start : places.stop])
+        return row_names(self._plan, self.rows[places.start : places.stop])
 
     def _make_room(self) -> None:
         shown = self.plot.pane.frame.y_bottom - self.plot.pane.frame.y_top
-        room = self.plot.height() - min(self._name_width, 90) - 60
+        room = self.plot.height() - min(self._name_width, 90) - 16
         names = self._name_width if shown * strips.NAME_PITCH <= room else 0
         self._left.setFixedWidth(names + _STRIP)
         self._under.setFixedHeight(min(names, 90) + 2)
@@ -144,8 +151,9 @@ class MatrixView(View):
 
     def _paint_key(self, painter: QPainter, frame: Frame) -> None:
         if self.grid:
-            ends = number(self.grid.low), f"{self._meaning} {number(self.grid.high)}"
-            area = QRectF(frame.width - 170, 6, 170, 0)
+            draw_text(painter, QRectF(16, 0, frame.width - 16, 16), self._meaning)
+            ends = number(self.grid.low), number(self.grid.high)
+            area = QRectF(16, 20, frame.width - 16, 0)
             strips.paint_colour_bar(painter, area, self.grid.diverging, ends)
 
     @property
@@ -158,10 +166,10 @@ class MatrixView(View):
         return [min(max(int(place), 0), len(self.rows) - 1) for place in places]
 
     def _describe(self, at: QPointF) -> str:
-        assert self.grid and self.session.prepared
+        assert self.grid
         pair = self.rows[self._places_at(at)]
         value = number(float(self.grid.values[pair[0], pair[1]]), 6)
-        names = row_names(self.session.prepared.plan, pair)
+        names = row_names(self._plan, pair)
         return tooltip(" and ".join(names), None, [(self._meaning, value)])
 
     def _click(self, at: QPointF, adding: bool) -> None:

@@ -86,13 +86,16 @@ def draw_text(
 ) -> None:
     """One line of plain text, cut short to fit."""
     line = " ".join(text[:300].splitlines())
-    line = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, int(area.width()) + 1)
+    line = painter.fontMetrics().elidedText(
+        line, Qt.TextElideMode.ElideRight, int(area.width()) + 1
+    )
     painter.setPen(colour or theme().colors.text)
     painter.drawText(area, align | Qt.TextFlag.TextDontClip, line)
 
 
-def draw_swatch(painter: QPainter, centre: QPointF, label: int, radius: float = 5.0) -> None:
+def draw_swatch(painter: QPainter, centre: QPointF, label: int | str, radius: float = 5) -> None:
+    """A dot in a cluster's colour, or in the colour named."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(cluster_colour(label))
+    painter.setBrush(QColor(label) if isinstance(label, str) else cluster_colour(label))
     painter.drawEllipse(centre, radius, radius)

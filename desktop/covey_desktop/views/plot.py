@@ -48,7 +48,6 @@ class Pane(pg.ViewBox):  # type: ignore[misc]
         self.painting = painting
         self.describe: Callable[[QPointF], str] = lambda _: ""
         """The tooltip for a position, as HTML."""
-        self.foreground: Callable[[QPainter], None] = lambda _: None
         self.tracing = ""
         """What dragging draws in place of moving the view: "lasso" or "band"."""
         self._trace: list[tuple[float, float]] = []
@@ -106,7 +105,6 @@ class Pane(pg.ViewBox):  # type: ignore[misc]
         painter.save()
         self.painting(painter, frame)
         painter.restore()
-        self.foreground(painter)
         if self._trace:
             self._paint_trace(painter, frame)
         painter.restore()
@@ -188,7 +186,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self._upright = side in ("left", "right")
         super().__init__(side, maxTickLength=4)
         self.enableAutoSIPrefix(False)
-        self.setStyle(tickTextOffset=5, tickAlpha=255, hideOverlappingLabels=12)
+        self.setStyle(tickTextOffset=5, tickAlpha=255, hideOverlappingLabels=16)
         self.linkToView(pane)
 
     def show_scale(self, scale: Scale) -> None:
@@ -201,15 +199,28 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.setPen(pen(colors.surface if blank else colors.line))
         self.setTextPen(colors.muted)
         self.label.setFont(font(0.95))
-        self.setLabel(as_html(self.measure.title[:80]), color=colors.muted)
+        self._write_title()
         self._make_room(0)
+
+    def resizeEvent(self, event: object = None) -> None:
+        if event is not None:
+            self._write_title()
+        super().resizeEvent(event)
+
+    def _write_title(self) -> None:
+        room = int(self.height() if self._upright else self.width()) + 20
+        title, metrics = " ".join(self.measure.title.split()), QFontMetrics(font(0.95))
+        if metrics.horizontalAdvance(title) > room:
+            title = title.replace(" of the variance", "")
+        title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, max(room, 60))
+        self.setLabel(as_html(title), color=theme().colors.muted)
 
     def marks(self) -> list[Tick]:
         length = self.height() if self._upright else self.width()
-        gap = 48 if self._upright else 84
+        gap = 42 if self._upright else 70
         if self.measure.kind == "names":
             gap = 16 if self._upright else 40
-        return self.measure.ticks(self.range[0], self.range[1], int(length / gap))
+        return self.measure.ticks(self.range[0], self.range[1], max(int(length / gap), 4))
 
     def tickValues(self, *_: float) -> list[tuple[float, list[float]]]:
         return [(1.0, [value for value, _ in self.marks()])]
@@ -218,9 +229,12 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         metrics, texts = QFontMetrics(font()), dict(self.marks())
         widest = _WIDEST_TICK
         if not self._upright and self.measure.kind == "names" and len(values) > 1:
-            widest = int(self.width() * (values[1] - values[0]) / (self.range[1] - self.range[0])) - 6
+            widest = (
+                int(self.width() * (values[1] - values[0]) / (self.range[1] - self.range[0])) - 6
+            )
         return [
-            metrics.elidedText(texts[value], Qt.TextElideMode.ElideRight, widest) for value in values
+            metrics.elidedText(texts[value], Qt.TextElideMode.ElideRight, widest)
+            for value in values
         ]
 
     def setRange(self, low: float, high: float) -> None:
@@ -231,7 +245,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def _make_room(self, least: float) -> None:
         """Only ever wider while zooming, so that the picture does not shake."""
         metrics = QFontMetrics(font())
-        title = metrics.height() + 10 if self.measure.title else 0
+        title = metrics.height() + 6 if self.measure.title else 0
         if self.measure.kind == "blank":
             (self.setWidth if self._upright else self.setHeight)(title)
         elif self._upright:

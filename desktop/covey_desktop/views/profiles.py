@@ -49,7 +49,9 @@ class ProfilesView(PagedView):
         for page in ("heat", "columns"):
             self.page.allow(page, bool(profiles.columns and profiles.clusters))
         names = tuple(run.name_of(each.label) for each in profiles.clusters)
-        cut = f"Only the {len(names)} largest are described." * (len(names) < run.clustering.clusters)
+        cut = f"Only the {len(names)} largest are described." * (
+            len(names) < run.clustering.clusters
+        )
         if self.page.value == "summary":
             self._show_summary(run, profiles)
             self.caption.say(cut, "Click a name to change it.")
@@ -82,7 +84,9 @@ class ProfilesView(PagedView):
     def _show_heat(self, profiles: Profiles, names: tuple[str, ...]) -> None:
         if self.changed("heat", profiles, names):
             heat = profiles.heat
-            rows = [Heading(e, faint=not used) for e, used in zip(heat.columns, heat.used, strict=True)]
+            rows = [
+                Heading(e, faint=not used) for e, used in zip(heat.columns, heat.used, strict=True)
+            ]
             columns = [Heading("All rows", faint=True), *map(Heading, names, range(len(names)))]
             texts = list(zip(heat.overall, *heat.texts, strict=True))
             shades = np.insert(heat.values.T / _FULL_COLOUR_DEVIATIONS, 0, np.nan, axis=1)

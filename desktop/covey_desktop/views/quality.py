@@ -20,7 +20,12 @@ from covey_desktop.views.scores import fill_scores
 from covey_desktop.views.silhouettes import SilhouettePlot
 from covey_desktop.views.view import CLUSTERING
 
-_PAGES = {"scores": "Verdict", "k": "How many", "silhouettes": "Silhouettes", "labels": "Against labels"}
+_PAGES = {
+    "scores": "Verdict",
+    "k": "How many",
+    "silhouettes": "Silhouettes",
+    "labels": "Against labels",
+}
 
 
 class QualityView(PagedView):
@@ -101,9 +106,11 @@ class QualityView(PagedView):
         self.curve.offer(captions, "silhouette")
         self.curve.show()
         curve = curves[self.curve.value]
-        series = Series(curve.score.title, np.array(choice.ks), curve.values, curve.suggested, curve.errors)
+        series = Series(
+            curve.score.title, np.array(choice.ks), curve.values, curve.suggested, curve.errors
+        )
         sample = f", on {choice.sample:,} sampled rows" if choice.sample else ""
-        self.chart.show_series(series, clusters, f"Number of clusters ({choice.method}{sample})")
+        self.chart.show_series(series, clusters, f"Number of clusters, by {choice.method}{sample}")
         self.turn_to(self.chart)
         self.caption.say(curve.score.reading, "Click a dot to use that many.")
         return None
@@ -127,11 +134,15 @@ class QualityView(PagedView):
             return "No clustered row has a label."
         if self.changed("crossing", agreement, run):
             columns = [Heading(name) for name in agreement.column_names]
-            self.crossing.show_agreement(agreement, cluster_headings(run, agreement.row_names), columns)
+            self.crossing.show_agreement(
+                agreement, cluster_headings(run, agreement.row_names), columns
+            )
         self.turn_to(self.crossing)
         self.caption.say(
             f"Clusters against “{assessment.label_column}”.",
-            agreement.scores[0].score.title + ": " + agreement.scores[0].score.reading if agreement.scores else "",
+            agreement.scores[0].score.title + ": " + agreement.scores[0].score.reading
+            if agreement.scores
+            else "",
             "Click a cell to select its rows.",
         )
         return None
@@ -151,4 +162,6 @@ class QualityView(PagedView):
         run = self.session.run
         assert run
         row, label = int(np.searchsorted(run.prepared.rows, table_row)), int(run.labels[table_row])
-        return row_tooltip(run.prepared, row, (label, f"{run.name_of(label)}: silhouette {silhouette}"))
+        return row_tooltip(
+            run.prepared, row, (label, f"{run.name_of(label)}: silhouette {silhouette}")
+        )

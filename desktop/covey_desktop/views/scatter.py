@@ -7,8 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from covey.arrays import Array, Floats, Ints, Mask
+from covey.dataset import Dataset
 from covey.drawing.frame import Frame
-from covey.drawing.layouts import Layout, LayoutChoice, lay_out
+from covey.drawing.layouts import Layout, LayoutChoice, lay_out, with_links
 from covey.drawing.loading import load_link_kernels, load_map_kernels
 from covey.drawing.palette import NOISE_COLOUR
 from covey.drawing.picking import in_view, lassoed, nearest_point
@@ -40,14 +41,17 @@ from covey_desktop.views.plot import Pane, Plot
 
 _MOST_SHAPES = 20_000
 """An SVG holds more rows than this as one image."""
-_MOST_NAMES = 150
+_MOST_NAMES = 80
 
 
-def drawable_layout(prepared: Prepared, choice: LayoutChoice, monitor: Monitor) -> Layout:
+def drawable_layout(
+    dataset: Dataset, prepared: Prepared, choice: LayoutChoice, monitor: Monitor
+) -> Layout:
     """For a worker: the layout, with everything loaded that drawing it will need."""
     load_map_kernels()
     if choice.kind == "network":
         load_link_kernels()
+        prepared = with_links(dataset, prepared)
     return lay_out(prepared, choice, monitor)
 
 
@@ -123,12 +127,16 @@ class Scatter(Plot):
             return points_image(layout.x, layout.y, labels, colours, frame, density, *marks)
 
         if (links := layout.links) is not None:
-            draw("links", (), lambda: links_image(layout.x, layout.y, links, colors.muted, frame, density))
+            draw(
+                "links",
+                (),
+                lambda: links_image(layout.x, layout.y, links, colors.muted, frame, density),
+            )
         draw("points", (self.labels, self.hollow, self.selected), points)
 
     def _paint_shapes(self, painter: QPainter, frame: Frame, layout: Layout) -> None:
         colors, rows = theme().colors, in_view(layout.x, layout.y, frame)
-        radius, opacity = marks_for(len(rows))
+        radius, opacity = marks_for(len(rows), frame)
         if layout.links is not None and len(layout.links):
             lines = path_through(frame.pixels(layout.points(layout.links.ravel())), "pairs")
             painter.strokePath(lines, pen(tinted(colors.muted, link_opacity(len(layout.links)))))
@@ -159,7 +167,7 @@ class Scatter(Plot):
         taken = [QRectF(x - 3, y - 3, 6, 6) for x, y in pixels]
         for (x, y), name in zip(pixels, self.names_of(rows), strict=True):
             width, height = min(metrics.horizontalAdvance(name[:60]), 150), metrics.ascent()
-            for left in (x + 8, x - 8 - width):
+            for left in (x + 10, x - 10 - width):
                 area = QRectF(left, y - height / 2, width, height)
                 if area_of(frame).contains(area) and not any(map(area.intersects, taken)):
                     draw_text(painter, area, name, colour=theme().colors.muted)

@@ -76,14 +76,19 @@ def fill_scores(sheet: Sheet, run: Run, assessment: Assessment) -> None:
     sheet.start_afresh()
     sheet.add(_verdict(run, assessment))
     noise = assessment.noise_share
-    left_out = f"Noise, which is {number(100 * noise, 2)}% of the rows, is in no score." * bool(noise)
+    left_out = f"Noise, which is {number(100 * noise, 2)}% of the rows, is in no score." * bool(
+        noise
+    )
     add_section(sheet, "Separation", lines_of(assessment.separation), left_out)
     add_section(sheet, "Cuts", lines_of(assessment.cuts))
     stabilities = assessment.judgement.stabilities[:_MOST_STABILITIES]
     add_section(
         sheet,
         "Stability",
-        [(run.name_of(label), f"{each:.2f}", _steadiness(each)) for label, each in enumerate(stabilities)],
+        [
+            (run.name_of(label), f"{each:.2f}", _steadiness(each))
+            for label, each in enumerate(stabilities)
+        ],
         "From 0 to 1: how fully each cluster comes back when the rows are resampled.",
     )
     add_section(sheet, "Criteria", lines_of(assessment.criteria))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from covey.arrays import Floats, Mask
 from covey.drawing.bars import bar_outlines, stretches
@@ -15,7 +15,7 @@ from covey.quality.assessment import Silhouettes
 from covey.wording import number
 from covey_desktop.theme import theme
 from covey_desktop.views import strips
-from covey_desktop.views.painting import CENTRE, RIGHT, cluster_colour, draw_text, path_through, pen
+from covey_desktop.views.painting import CENTRE, cluster_colour, draw_text, path_through, pen
 from covey_desktop.views.plot import Pane, Plot, SidePane
 
 
@@ -23,7 +23,9 @@ class SilhouettePlot(Plot):
     picked = Signal(object, bool)
     """Table rows, and whether to add them to the selection."""
 
-    def __init__(self, name_of: Callable[[int], str], describe_row: Callable[[int, str], str]) -> None:
+    def __init__(
+        self, name_of: Callable[[int], str], describe_row: Callable[[int, str], str]
+    ) -> None:
         pane = Pane(self._paint, y=False)
         super().__init__("quality-silhouettes", "Silhouette plot", pane)
         self.found: Silhouettes | None = None
@@ -58,8 +60,11 @@ class SilhouettePlot(Plot):
         level = frame.down(found.mean)
         painter.setPen(pen(theme().colors.text, 1, dashed=True))
         painter.drawLine(QPointF(0, level), QPointF(frame.width, level))
-        area = QRectF(0, level - 17 if level > 17 else level, frame.width - 4, 16)
-        draw_text(painter, area, f"Mean {number(found.mean)}", RIGHT)
+        text = f"Mean {number(found.mean)}"
+        width = painter.fontMetrics().horizontalAdvance(text) + 10
+        area = QRectF(frame.width - width, max(level - 9, 0), width, 18)
+        painter.fillRect(area, QColor(theme().colors.surface))
+        draw_text(painter, area, text, CENTRE)
 
     def _paint_names(self, painter: QPainter, frame: Frame) -> None:
         if (found := self.found) is None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTransform
 
 from covey.arrays import Array, Ints, Mask
@@ -28,8 +28,8 @@ from covey_desktop.views.painting import (
 
 NAME_PITCH = 6.5
 """The fewest pixels for each row at which names are written."""
-PRINTED_PITCH = 12
-MOST_PRINTED_NAMES = 300
+_PRINTED_PITCH = 12
+_MOST_PRINTED_NAMES = 300
 _WIDEST_NAME = 170
 
 
@@ -65,15 +65,26 @@ def paint_selection(painter: QPainter, frame: Frame, selected: Mask, opacity: fl
         painter.fillRect(band(frame, start, stop), wash)
 
 
-def paint_clusters(painter: QPainter, frame: Frame, labels: Ints, left: float, width: float) -> None:
+def paint_clusters(
+    painter: QPainter, frame: Frame, labels: Ints, left: float, width: float
+) -> None:
     for start, stop, label in stretches(labels, rows_in(frame, len(labels)), int(frame.height)):
         area = band(frame, start, stop)
         painter.fillRect(QRectF(left, area.top(), width, area.height()), cluster_colour(label))
 
 
+def tall_enough_for_names(size: QSize, frame: Frame) -> QSize:
+    """A picture's size for print: with room to name each row in view, within reason."""
+    rows = frame.y_bottom - frame.y_top
+    extra = int(rows * _PRINTED_PITCH - frame.height) if rows <= _MOST_PRINTED_NAMES else 0
+    return size + QSize(0, max(extra, 0))
+
+
 def names_width(names: Sequence[str]) -> int:
-    metrics = QFontMetrics(font_within(PRINTED_PITCH))
-    return min(max((metrics.horizontalAdvance(name[:60]) for name in names), default=0), _WIDEST_NAME)
+    metrics = QFontMetrics(font_within(_PRINTED_PITCH))
+    return min(
+        max((metrics.horizontalAdvance(name[:60]) for name in names), default=0), _WIDEST_NAME
+    )
 
 
 def paint_names(
@@ -108,7 +119,9 @@ def heat_colours(diverging: bool) -> Array:
 
 def paint_colour_bar(painter: QPainter, area: QRectF, diverging: bool, ends: Sequence[str]) -> None:
     """A ramp of the heat map's colours, with a word under each end."""
-    draw_dots(painter, QRectF(area.left(), area.top(), area.width(), 7), heat_colours(diverging)[None])
+    draw_dots(
+        painter, QRectF(area.left(), area.top(), area.width(), 7), heat_colours(diverging)[None]
+    )
     painter.setFont(font_within(10))
     below = QRectF(area.left(), area.top() + 9, area.width(), 12)
     for text, align in zip(ends, (LEFT, RIGHT), strict=True):

@@ -39,7 +39,6 @@ def style_sheet(colors: Colors) -> str:
     }}
     #table-rows QHeaderView::section:horizontal {{ border-bottom: 1px solid {colors.line}; }}
     #table-rows QHeaderView::section:vertical {{ padding: 0 6px; }}
-    #view-settings {{ border-top: 1px solid {colors.line}; }}
     QFrame[kind="card"] {{ border: 1px solid {colors.line}; border-radius: 8px; }}
     QLineEdit[kind="name"] {{
         background: transparent; border: 1px solid transparent; border-radius: 5px;
@@ -47,9 +46,7 @@ def style_sheet(colors: Colors) -> str:
     }}
     QLineEdit[kind="name"]:hover:!read-only {{ border-color: {colors.line}; }}
     QLineEdit[kind="name"]:focus:!read-only {{ border-color: {colors.accent}; }}
-    QLabel[kind="section"] {{
-        border-bottom: 1px solid {colors.line}; padding: 10px 0 4px 0; qproperty-indent: 0;
-    }}
+    QLabel[kind="section"] {{ padding-top: 8px; qproperty-indent: 0; }}
     #quality-verdict {{ background: {colors.hover}; border-radius: 8px; }}
     #quality-verdict[verdict="strong"] {{ background: #24{colors.good[1:]}; }}
     #quality-verdict[verdict="weak"] {{ background: {colors.caution_tint}; }}

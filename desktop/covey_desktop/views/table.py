@@ -62,7 +62,10 @@ class TableView(View):
         if not session.running and self.changed("filters", run):
             self.filter.offer(self._filters(run))
         # Selecting within the table must not take away the rows around the selection.
-        if self.changed("filter", self.filter.value) or session.selection is not self._own_selection:
+        if (
+            self.changed("filter", self.filter.value)
+            or session.selection is not self._own_selection
+        ):
             self._filtered_selection = session.selection
         shown = self._filtered_selection if self.filter.value == SELECTED else self.filter.value
         plan = run.prepared.plan if run else session.plan
@@ -73,12 +76,16 @@ class TableView(View):
             self.table.show_rows(*listing, run.labels if run else None)
             self._mark_sorting()
         if self.changed("selection", session.selection):
-            self.table.show_selection(session.selection_mask, session.selection is not self._own_selection)
+            self.table.show_selection(
+                session.selection_mask, session.selection is not self._own_selection
+            )
         if not model.fields:
             return self._listings.problem or WORKING
         total, listed = len(session.dataset), len(model.order)
         self.caption.say(
-            f"{listed:,} of {counted(total, 'row')}." if listed < total else f"{counted(total, 'row')}.",
+            f"{listed:,} of {counted(total, 'row')}."
+            if listed < total
+            else f"{counted(total, 'row')}.",
             f"{len(session.selection):,} selected." * bool(len(session.selection)),
             "The most unusual come first." * (self.filter.value == NOISE and not self._sorting),
             "Click a heading to sort.",
@@ -91,7 +98,9 @@ class TableView(View):
         field = self.table.rows.fields[column]
         rising = (field.name, isinstance(field, FileField), False)
         falling = (*rising[:2], True)
-        self._sorting = {rising: falling, falling: None}.get(self._sorting or ("", True, True), rising)
+        self._sorting = {rising: falling, falling: None}.get(
+            self._sorting or ("", True, True), rising
+        )
         self.catch_up()
 
     def copy(self) -> None:
@@ -114,7 +123,9 @@ class TableView(View):
         if run:
             unplaced, noise, *sizes = np.bincount(run.labels + 2, minlength=2).tolist()
             counts = dict(enumerate(sizes[:_MOST_FILTERS])) | {NOISE: noise, UNPLACED: unplaced}
-            filters.update((label, f"{run.name_of(label)} ({n:,})") for label, n in counts.items() if n)
+            filters.update(
+                (label, f"{run.name_of(label)} ({n:,})") for label, n in counts.items() if n
+            )
         return filters
 
     def _mark_sorting(self) -> None:
@@ -135,7 +146,11 @@ def _place_of(fields: list[Field], sorting: Sorting | None) -> int | None:
 
 
 def _listing(
-    columns: list[Column], run: Run | None, shown: Ints | str | int, sorting: Sorting | None, _: Monitor
+    columns: list[Column],
+    run: Run | None,
+    shown: Ints | str | int,
+    sorting: Sorting | None,
+    _: Monitor,
 ) -> tuple[list[Field], Ints]:
     fields = fields_of(columns, run)
     rows = shown.copy() if isinstance(shown, np.ndarray) else np.arange(len(columns[0]))

@@ -22,9 +22,8 @@ class Threshold(pg.InfiniteLine):  # type: ignore[misc]
         self.setCursor(Qt.CursorShape.SizeHorCursor if upright else Qt.CursorShape.SizeVerCursor)
         self.sigDragged.connect(lambda: self.dragged.emit(self.value(), False))
         self.sigPositionChangeFinished.connect(lambda: self.dragged.emit(self.value(), True))
-        self.sigPositionChanged.connect(lambda: pane.update())
+        self.sigPositionChanged.connect(lambda: pane.scene().update())
         pane.addItem(self, ignoreBounds=True)
-        pane.foreground = self._paint_tag
 
     def show_at(self, value: float | None, tag: str) -> None:
         """With None, or while it is being dragged, the line stays where it is."""
@@ -34,17 +33,17 @@ class Threshold(pg.InfiniteLine):  # type: ignore[misc]
         if value is not None and not self.moving:
             self.setValue(value)
 
-    def _paint_tag(self, painter: QPainter) -> None:
+    def paint_tag(self, painter: QPainter, foot: float = 0) -> None:
+        """On a level line; or over an upright one, standing at `foot` in a pane above."""
         frame, colors = self._pane.frame, theme().colors
-        if not self.isVisible():
+        if not self.isVisible() or (self._upright and self.value() > frame.x_left):
             return
         painter.setFont(font(bold=True))
         metrics = painter.fontMetrics()
         area = QRectF(0, 0, metrics.horizontalAdvance(self._tag) + 14, metrics.height() + 4)
         if self._upright:
-            at = frame.across(self.value())
-            room = at > area.width() + 2
-            area.moveTopLeft(QPointF(at - area.width() if room else at, 0))
+            left = min(frame.across(self.value()) - area.width() / 2, frame.width - area.width())
+            area.moveBottomLeft(QPointF(max(left, 0), foot))
         else:
             at = frame.down(self.value())
             area.moveTopLeft(QPointF(8, at - area.height() if at > area.height() else at))

@@ -23,6 +23,7 @@ from covey_desktop.views.threshold import Threshold
 _STRIP = 14
 _HEADROOM = 1.07
 _COLUMN_TREE_HEIGHT = 56
+_TAG_HEIGHT = 20
 _MOST_INVERSIONS = 200
 _MOST_COLUMN_NAMES = 150
 
@@ -51,7 +52,9 @@ class TreePlot(Plot):
         pane.invertX()
         pane.invertY()
         self.cut = Threshold(pane, upright=True)
-        self.column_pane = self.add_pane(Pane(self._paint_column_tree, y=False), row - 1, column + 2)
+        self.column_pane = self.add_pane(
+            Pane(self._paint_column_tree, y=False), row - 1, column + 2
+        )
         self._strip = self.add_pane(SidePane(self._paint_strip, rows=pane), row, column + 1)
         self.heat_pane = SidePane(self._paint_heat, pane, self.column_pane)
         self.add_pane(self.heat_pane, row, column + 2)
@@ -95,11 +98,10 @@ class TreePlot(Plot):
     def show_heat(self, heat: ColumnGrid | None) -> None:
         self.heat = heat
         self.column_pane.setFixedHeight(_COLUMN_TREE_HEIGHT if heat else 0)
-        self._key.setFixedHeight(_COLUMN_TREE_HEIGHT if heat else 0)
-        self.heat_pane.setMaximumWidth(1e5 if heat else 0)
+        self._key.setFixedHeight(_COLUMN_TREE_HEIGHT if heat else _TAG_HEIGHT)
         few = heat is not None and len(heat.columns) <= _MOST_COLUMN_NAMES
         names = [each.name for each in heat.columns[:_MOST_COLUMN_NAMES]] if heat else []
-        self._column_names.setFixedHeight(min(strips.names_width(names) + 8, 110 if few else 44))
+        self._column_names.setFixedHeight(min(strips.names_width(names) + 8, 100 if few else 44))
         if heat:
             top = heat.tree.top_within(0, len(heat.tree)) * _HEADROOM
             self.column_pane.hold((0, len(heat.tree)), (0, top), bounded=True, least=2)
@@ -116,7 +118,9 @@ class TreePlot(Plot):
         names = self._name_width if self.leaves_named else 0
         self._names.setFixedWidth(names)
         columns = len(self.heat.columns) if self.heat else 0
-        self.heat_pane.setFixedWidth(int(min(columns * 44, (self.width() - names) * 0.66)))
+        width = int(min(columns * 56, (self.width() - names) * 0.66))
+        for pane in (self.column_pane, self.heat_pane, self._column_names):
+            pane.setFixedWidth(width)
 
     def _follow_zoom(self) -> None:
         """Heights stretch to fit the leaves in view; else a small branch would be a smear."""
@@ -182,9 +186,13 @@ class TreePlot(Plot):
             )
 
     def _paint_key(self, painter: QPainter, frame: Frame) -> None:
+        self.cut.paint_tag(painter, frame.height)
         if self.heat:
-            ends = [f"{each:+g} SD".replace("-", "−") for each in (self.heat.grid.low, self.heat.grid.high)]
-            strips.paint_colour_bar(painter, QRectF(4, 10, min(frame.width - 8, 120), 0), True, ends)
+            ends = [
+                f"{each:+g} SD".replace("-", "−")
+                for each in (self.heat.grid.low, self.heat.grid.high)
+            ]
+            strips.paint_colour_bar(painter, QRectF(4, 4, min(frame.width - 8, 120), 0), True, ends)
 
     def _node_at(self, at: QPointF) -> int | None:
         return node_near(self.segments(), self.pane.frame, at.x(), at.y()) if self.tree else None

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QToolButton, QVBoxLayout, QWidget
 
@@ -19,6 +19,7 @@ from covey_desktop.views.legend import Legend
 
 WORKING = "Working it out…"
 CLUSTERING = "Finding the clusters…"
+_GRACE_MS = 250
 
 
 class View(QWidget):
@@ -46,6 +47,10 @@ class View(QWidget):
         self._seen: dict[str, Key] = {}
         self._computed: list[Computed[Any]] = []
         self._selected = NO_ROWS
+        self.ready = False
+        """Whether the picture is up to date."""
+        self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
+        self._grace.timeout.connect(self._turn_page)
 
         self.unprinted: list[QWidget] = []
         """Controls within the picture, which an export leaves out."""
@@ -84,17 +89,30 @@ class View(QWidget):
         ):
             signal.connect(self.catch_up)
 
-    @property
-    def ready(self) -> bool:
-        """Whether there is a picture, and not a message in its place."""
-        return self._pages.currentWidget() is self.picture
-
     def catch_up(self) -> None:
-        if self.isVisible():
-            message = self.refresh() if self.session.dataset is not None else ""
-            self.message.setText(message or "")
-            self._pages.setCurrentWidget(self.picture if message is None else self.message)
-            self.caption.setVisible(message is None and bool(self.caption.text()))
+        if not self.isVisible():
+            return
+        message = self.refresh() if self.session.dataset is not None else ""
+        was_ready, self.ready = self.ready, message is None
+        self.message.setText(message or "")
+        # What is out of date stays for a moment, frozen, so that quick work does not flicker.
+        self.picture.setUpdatesEnabled(self.ready)
+        self.picture.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not self.ready)
+        if was_ready and not self.ready:
+            self._grace.start()
+        elif self.ready or not self._grace.isActive():
+            self._turn_page()
+
+    def _turn_page(self) -> None:
+        """The keyboard's focus waits on the message, and then goes back where it was."""
+        self._grace.stop()
+        focused = self.window().focusWidget()
+        if not self.ready and focused and self.picture.isAncestorOf(focused):
+            self.message.setFocus()
+        self._pages.setCurrentWidget(self.picture if self.ready else self.message)
+        self.caption.setVisible(self.ready and bool(self.caption.text()))
+        if self.ready and focused is self.message and (earlier := self.picture.focusWidget()):
+            earlier.setFocus()
 
     def changed(self, what: str, *key: object) -> bool:
         """Whether `key` differs from the one given for `what` last time."""
@@ -118,7 +136,7 @@ class View(QWidget):
 
     def select(self, rows: Ints, adding: bool = False) -> None:
         """Select rows of the space on show."""
-        if prepared := self.session.prepared:
+        if self.ready and (prepared := self.session.prepared):
             chosen = prepared.rows[rows]
             if prepared.stand_ins is not None:
                 chosen = np.flatnonzero(np.isin(prepared.stand_ins, rows, kind="table"))
@@ -180,6 +198,7 @@ class View(QWidget):
             signal.connect(self.catch_up)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.ready = False
         self.catch_up()
 
     def hideEvent(self, event: QHideEvent) -> None:

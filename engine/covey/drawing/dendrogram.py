@@ -99,7 +99,9 @@ def node_near(
 def _centre_merges(linkage: Floats, nodes: Floats) -> None:
     for merge in range(len(linkage)):
         left, right = int(linkage[merge, 0]), int(linkage[merge, 1])
-        nodes[len(linkage) + 1 + merge, _CENTRE] = (nodes[left, _CENTRE] + nodes[right, _CENTRE]) / 2
+        nodes[len(linkage) + 1 + merge, _CENTRE] = (
+            nodes[left, _CENTRE] + nodes[right, _CENTRE]
+        ) / 2
 
 
 @kernel(inline=True)
@@ -138,7 +140,11 @@ def _trace(
             line = int((centre - start) * leaf_scale)
             drawn = drawn and (fork_height > reach[line] or not reach[line])
             reach[line] = max(reach[line], fork_height)
-        if (drawn or apart) and min(centre, fork_centre) < stop and max(centre, fork_centre) > start:
+        if (
+            (drawn or apart)
+            and min(centre, fork_centre) < stop
+            and max(centre, fork_centre) > start
+        ):
             count = _put(lines, count, (fork_height, fork_centre, fork_height, centre), fork)
         if drawn and start <= centre <= stop:
             count = _put(lines, count, (fork_height, centre, height, centre), node)

@@ -78,11 +78,13 @@ def column_grid(prepared: Prepared, monitor: Monitor) -> ColumnGrid:
 
 def square_grid(dataset: Dataset) -> Grid:
     """A file's own distances, similarities or links."""
-    assert dataset.matrix is not None
     matrix = dataset.matrix
+    assert matrix is not None
     values = matrix if isinstance(matrix, np.ndarray) else matrix.astype(np.float32).toarray()
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     reach = max(-low, high) or 1.0
+    if dataset.kind == "distances":  # the strong colour always means alike
+        return Grid(values, reach, 0.0)
     return Grid(values, -reach if low < 0 else 0.0, reach)
 
 

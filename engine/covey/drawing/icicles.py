@@ -47,7 +47,12 @@ class Icicles:
         """Segments × 2 ends × 2, from each drawn cluster's top to the tip of its parent."""
         drawn = np.array([each for each in self.outlines if each], np.int64)
         middles = self.starts + self.sizes / 2
-        ends = (middles[self.parents[drawn]], self.births[drawn], middles[drawn], self.births[drawn])
+        ends = (
+            middles[self.parents[drawn]],
+            self.births[drawn],
+            middles[drawn],
+            self.births[drawn],
+        )
         return np.column_stack(ends).reshape(-1, 2, 2)
 
 
@@ -91,7 +96,7 @@ def icicles_of(condensed_tree: Floats, rows: int) -> Icicles:
         picks = np.linspace(0, len(falls) - 1, min(len(falls), _STEPS)).astype(np.int64)
         densities = np.concatenate([[births[cluster]], falls[picks], [deaths[cluster]]])
         gone = np.concatenate([[0], picks + 1, [len(falls)]])
-        halves, middle = 0.46 * (sizes[cluster] - gone), starts[cluster] + sizes[cluster] / 2
+        halves, middle = 0.38 * (sizes[cluster] - gone), starts[cluster] + sizes[cluster] / 2
         sides = np.concatenate([middle - halves, middle + halves[::-1]])
         outlines[cluster] = np.column_stack([sides, np.concatenate([densities, densities[::-1]])])
     return Icicles(parents, starts, sizes, births, deaths, homes, outlines, ceiling(leaving))

@@ -1,7 +1,7 @@
 """Where each row goes on the map."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -98,6 +98,14 @@ def usual_layout(dataset: Dataset, prepared: Prepared) -> LayoutChoice:
     return LayoutChoice(layout_kinds(dataset, prepared)[0])
 
 
+def with_links(dataset: Dataset, prepared: Prepared) -> Prepared:
+    """A network that is clustered by its adjacency rows, made fit for the network layout."""
+    if prepared.space.graph is not None or dataset.matrix is None:
+        return prepared
+    graph = dataset.matrix[prepared.rows][:, prepared.rows]
+    return replace(prepared, space=prepared.space.having(graph=graph))
+
+
 def lay_out(prepared: Prepared, choice: LayoutChoice, monitor: Monitor) -> Layout:
     if choice.kind == "columns":
         return _by_columns(prepared, choice.x, choice.y)
@@ -156,7 +164,9 @@ def _by_columns(prepared: Prepared, x_name: str, y_name: str) -> Layout:
     return layout
 
 
-def _axis_of(column: Column | None, rows: Ints, random: np.random.Generator) -> tuple[Floats, Scale]:
+def _axis_of(
+    column: Column | None, rows: Ints, random: np.random.Generator
+) -> tuple[Floats, Scale]:
     if column is not None and column.type != "category" and column.numbers is not None:
         title = f"{column.name} ({column.unit})" if column.unit else column.name
         return column.numbers[rows], Scale(title, "date" if column.type == "date" else "number")

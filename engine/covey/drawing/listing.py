@@ -125,7 +125,9 @@ def fields_of(columns: Sequence[Column], run: Run | None) -> list[Field]:
     if found.memberships is not None:
         scores["Certainty"] = found.memberships.max(axis=1)
     scored = {
-        name: ScoreField(name, values, places) for name, values in scores.items() if values is not None
+        name: ScoreField(name, values, places)
+        for name, values in scores.items()
+        if values is not None
     }
     added: list[Field] = [ClusterField(run, scored.get("Outlier score"))]
     if found.core is not None:

@@ -19,7 +19,10 @@ def nearest_point(
 
 
 def in_view(x: Floats, y: Floats, frame: Frame) -> Ints:
-    (left, right), (low, high) = sorted((frame.x_left, frame.x_right)), sorted((frame.y_top, frame.y_bottom))
+    (left, right), (low, high) = (
+        sorted((frame.x_left, frame.x_right)),
+        sorted((frame.y_top, frame.y_bottom)),
+    )
     return np.flatnonzero((x >= left) & (x <= right) & (y >= low) & (y <= high))
 
 

@@ -1,15 +1,22 @@
 """An image and its result, at a size for the screen."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from covey.arrays import Array, Ints, Mask
 from covey.clustering import UNPLACED
 from covey.drawing.scatter import colour_table
-from covey.inputs.image import preview_image, result_image
+from covey.inputs.image import cluster_colors, preview_image
 
 _LONGEST = 1400
+
+
+class Painted(NamedTuple):
+    dots: Array
+    colours: tuple[str, ...]
+    """By label."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,16 +34,19 @@ class Picture:
         rows = preview_image(stand_ins.reshape(pixels.shape[:2]), _LONGEST)
         return Picture(small, _packed(small), rows)
 
-    def painted(self, labels: Ints, true_colours: bool, selected: Mask) -> Array:
-        """Packed dots: each cluster in its mean colour or its own. Unselected rows fade."""
+    def painted(self, labels: Ints, true_colours: bool, selected: Mask) -> Painted:
+        """Each cluster in its mean colour or its own. Unselected rows fade."""
         shown = np.append(labels, UNPLACED).astype(np.int32)[self.stand_ins]
+        table = colour_table(int(labels.max()) + 1)
         if true_colours:
-            dots = _packed(result_image(self.pixels, shown))
-        else:
-            dots = colour_table(int(labels.max()) + 1)[shown + 2]
+            means = _packed(cluster_colors(self.pixels, shown))
+            table[2 : 2 + len(means)] = means
+        dots = table[shown + 2]
         if len(selected):
-            dots = np.where(np.append(selected, False)[self.stand_ins], dots, dots >> 3 & 0x1F1F1F1F)
-        return dots
+            dots = np.where(
+                np.append(selected, False)[self.stand_ins], dots, dots >> 3 & 0x1F1F1F1F
+            )
+        return Painted(dots, tuple(f"#{each & 0xFFFFFF:06x}" for each in table[2:].tolist()))
 
 
 def _packed(pixels: Array) -> Array:

@@ -96,4 +96,6 @@ def stroke_links(
                 far = int((side - int(side)) * cover)
                 for offset in range(2):
                     i, j = (step, int(side) + offset) if steep else (int(side) + offset, step)
-                    image[i, j] = _over(np.int64(image[i, j]), colour, far if offset else cover - far)
+                    image[i, j] = _over(
+                        np.int64(image[i, j]), colour, far if offset else cover - far
+                    )

@@ -11,6 +11,7 @@ from covey.drawing.palette import CLUSTER_COLOURS, NOISE_COLOUR
 from covey.drawing.raster import SUBPIXELS, count_inside, stamp_points, stroke_links
 
 NO_ROWS: Mask = np.zeros(0, bool)
+_USUAL_AREA = 300_000
 _MOST_DOTS = 5_000_000
 """How many dots the marks of one image may cover, which bounds the time of a frame."""
 
@@ -36,9 +37,9 @@ def blank(frame: Frame) -> Array:
     return np.zeros((int(frame.height), int(frame.width)), np.uint32)
 
 
-def marks_for(count: int) -> Marks:
+def marks_for(count: int, frame: Frame) -> Marks:
     """The size and opacity at which this many points in view read best."""
-    crowd = np.log10(max(count, 1))
+    crowd = np.log10(max(count, 1) * _USUAL_AREA / (frame.width * frame.height))
     radius = np.interp(crowd, (1.5, 2.5, 3.3, 4, 5, 6), (5.5, 4, 2.8, 1.9, 1.1, 0.5))
     return Marks(float(radius), float(np.interp(crowd, (2, 4, 5, 6), (0.9, 0.75, 0.55, 0.4))))
 
@@ -57,7 +58,7 @@ def points_image(
     raster = frame.raster(density)
     image = blank(raster)
     count = count_inside(x, y, raster.mapping, image.shape[1], image.shape[0])
-    radius, opacity = marks_for(count)
+    radius, opacity = marks_for(count, frame)
     affordable = (int(np.sqrt(_MOST_DOTS / max(count, 1))) - 1) // 2
     reach = max(min(int(np.ceil(radius * density)), affordable), 0)
     if reach == 0:  # one dot stands for a larger mark
@@ -68,7 +69,7 @@ def points_image(
 
 
 def link_opacity(count: int) -> float:
-    return float(np.interp(np.log10(max(count, 1)), (2, 3, 4, 5), (0.5, 0.32, 0.1, 0.04)))
+    return float(np.interp(np.log10(max(count, 1)), (2, 3, 4, 5), (0.45, 0.24, 0.09, 0.04)))
 
 
 def links_image(
@@ -87,7 +88,9 @@ def _sprites(radius: float, reach: int, opacity: float) -> Array:
     if reach == 0:
         cover = np.array([1, 0.5, 0.8]).reshape(3, 1, 1, 1, 1)
     else:
-        offsets = np.arange(-reach, reach + 1) + 0.5 - (np.arange(SUBPIXELS)[:, None] + 0.5) / SUBPIXELS
+        offsets = (
+            np.arange(-reach, reach + 1) + 0.5 - (np.arange(SUBPIXELS)[:, None] + 0.5) / SUBPIXELS
+        )
         down, across = offsets[:, None, :, None], offsets[None, :, None, :]
         gap = np.hypot(down, across)
         disc = np.clip(radius + 0.5 - gap, 0, 1)

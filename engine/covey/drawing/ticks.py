@@ -63,4 +63,6 @@ def _date_ticks(low: float, high: float, most: int) -> list[Tick]:
     step = max(round_step(gap / days), 1)
     dates = np.array(_multiples(low / days, high / days, step), np.int64).astype(f"M8[{unit}]")
     places = dates.astype("M8[m]").astype(np.int64) / 1440
-    return [(float(at), str(date).replace("T", " ")) for at, date in zip(places, dates, strict=True)]
+    return [
+        (float(at), str(date).replace("T", " ")) for at, date in zip(places, dates, strict=True)
+    ]

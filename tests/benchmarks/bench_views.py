@@ -1,0 +1,201 @@
+"""How fluid the views are on large data: frames, drags, and the event loop's longest wait."""
+
+import gc
+import os
+import sys
+import time
+from contextlib import contextmanager
+from functools import cache
+from statistics import median
+
+import numpy as np
+
+from tests.benchmarks.race import Result, case
+from tests.groups import overlapping_groups
+
+LIMIT_MS = 100
+
+
+@cache
+def application():
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    from covey_desktop.application import start_application
+
+    return start_application()
+
+
+class Stage:
+    """The views over a session with one finished run, at their size in a 1440 × 900 window."""
+
+    def __init__(self, rows, columns, method, **settings):
+        from covey.catalog import method_named
+        from covey.data.table import Column, Table
+        from covey.dataset import Dataset
+        from covey_desktop.session import Session
+        from covey_desktop.views.tabs import ViewTabs
+
+        points, _ = overlapping_groups(rows, columns, 8, spread=6.0)
+        table = Table(tuple(Column.of_numbers(f"x{i + 1}", e) for i, e in enumerate(points.T)))
+        self.session = Session()
+        self.tabs = ViewTabs(self.session)
+        self.tabs.resize(900, 620)
+        self.tabs.show()
+        self.session.load(Dataset("generated", "table", table))
+        self.settle()
+        self.session.start(method_named(method).build(settings))
+        self.settle()
+
+    def wait(self, done):
+        """Run the event loop until `done()`. Gives its longest turn, in ms."""
+        longest = 0.0
+        while True:
+            start = time.perf_counter()
+            application().processEvents()
+            longest = max(longest, time.perf_counter() - start)
+            if done():
+                return longest * 1e3
+            time.sleep(0.001)
+
+    def settle(self):
+        from covey_desktop.worker import any_busy
+
+        return max(
+            self.wait(lambda: not any_busy() and not self.session.findings.busy) for _ in range(3)
+        )
+
+    def timed(self, steps, done=lambda: True):
+        """For each step, the ms until it is done and painted."""
+        times = []
+        for step in steps:
+            start = time.perf_counter()
+            step()
+            self.wait(done)
+            application().processEvents()
+            times.append((time.perf_counter() - start) * 1e3)
+        return times
+
+    def zooming(self, plot):
+        factors = [0.8] * 12 + [1.25] * 12
+        return self.timed([lambda each=each: plot.pane.zoom(each) for each in factors])
+
+    def dragging(self, line, values):
+        def move(value):
+            line.setValue(value)
+            line.sigDragged.emit(line)
+
+        steps = [lambda each=each: move(each) for each in values]
+        return self.timed(steps, lambda: not self.session.adjusting.busy)
+
+    def stall(self, step):
+        """The longest that the window is deaf, from a step until all it starts is over."""
+        start = time.perf_counter()
+        step()
+        return max((time.perf_counter() - start) * 1e3, self.settle())
+
+    def show(self, name):
+        return self.stall(lambda: self.tabs.show_view(name))
+
+
+@contextmanager
+def stage(*shape, **settings):
+    application()
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(0.0005)  # as in the application
+    gc.disable()
+    made = Stage(*shape, **settings)
+    try:
+        yield made
+    finally:
+        made.session.load(None)
+        made.settle()
+        made.tabs.close()
+        gc.enable()
+        sys.setswitchinterval(interval)
+
+
+def within_limit(work, times):
+    times = np.atleast_1d(times)
+    measured = f"{median(times):.0f} ms" + f", at worst {times.max():.0f} ms" * (len(times) > 1)
+    return Result(work, measured, f"{LIMIT_MS} ms", times.max() < LIMIT_MS)
+
+
+@case
+def map_against_pyqtgraph():
+    with stage(100_000, 2, "kmeans", k=8) as on:
+        import pyqtgraph as pg
+
+        plot = on.tabs.current.scatter
+        ours = median(on.zooming(plot))
+        peer = pg.PlotWidget()
+        peer.resize(plot.size())
+        peer.addItem(pg.ScatterPlotItem(plot.places.x, plot.places.y, size=3, pen=None))
+        peer.show()
+        zoom = [lambda: peer.getViewBox().scaleBy((0.9, 0.9))] * 4
+        theirs = median(on.timed(zoom)[1:])
+        peer.close()
+        measured = f"{ours:.0f} ms; ScatterPlotItem {theirs:.0f} ms; **{theirs / ours:.1f}×**"
+        yield Result("Map, 100k rows: a frame while zooming", measured, "2×", theirs > 2 * ours)
+
+
+@case
+def million_rows():
+    from PySide6.QtCore import QPointF
+
+    with stage(1_000_000, 4, "kmeans", k=8, restarts=1) as on:
+        plot, session = on.tabs.current.scatter, on.session
+        yield within_limit("Map, 1M rows: a frame while zooming", on.zooming(plot))
+        frames = [
+            lambda each=each: session.replay(each) for each in range(min(len(session.film), 9))
+        ]
+        yield within_limit("Map, 1M rows: the next iteration", on.timed(frames))
+        session.replay(None)
+        hovers = [lambda x=x: plot.pane.describe(QPointF(x, 250)) for x in range(100, 700, 50)]
+        yield within_limit("Map, 1M rows: hovering", on.timed(hovers))
+        lassos = [
+            np.array([(x, 0), (x + 400, 50), (x + 300, 500), (x, 450.0)]) for x in (50, 150, 250)
+        ]
+        steps = [lambda each=each: plot.pane.traced.emit(each, False) for each in lassos]
+        yield within_limit("Map, 1M rows: a lasso", on.timed(steps))
+        yield within_limit("Table, 1M rows: longest wait on opening", on.show("table"))
+        view = on.tabs.current
+        bar = view.table.verticalScrollBar()
+        jumps = [lambda at=at: bar.setValue(at) for at in range(1000, 1_000_000, 50_000)]
+        yield within_limit("Table, 1M rows: a jump of the scroll bar", on.timed(jumps))
+        yield within_limit(
+            "Table, 1M rows: longest wait while sorting", on.stall(lambda: view.sort_by(2))
+        )
+        yield within_limit("Table, 1M rows: selecting all", on.stall(view.table.selectAll))
+        waits = []
+        for name in ("profiles", "quality"):
+            waits.append(on.show(name))
+            pages = on.tabs.current.page.buttons.values()
+            waits += [on.stall(each.click) for each in pages if each.isVisible()]
+        yield within_limit("Profiles and Quality, 1M rows: longest wait on each page", waits)
+
+
+@case
+def dendrogram():
+    for linkage in ("ward", "single"):
+        with stage(100_000, 3, "agnes", linkage=linkage, k=8) as on:
+            work = f"Dendrogram, 100k leaves, {linkage}"
+            yield within_limit(f"{work}: longest wait on opening", on.show("dendrogram"))
+            view = on.tabs.current
+            yield within_limit(f"{work}: a frame while zooming", on.zooming(view.plot))
+            heights = on.session.run.clustering.linkage[-np.geomspace(2, 5000, 15).astype(int), 2]
+            yield within_limit(
+                f"{work}: from moving the cut to recoloured", on.dragging(view.plot.cut, heights)
+            )
+            on.stall(view.heat_map.click)
+            yield within_limit(f"{work}: a frame with the heat map", on.zooming(view.plot))
+
+
+@case
+def thresholds():
+    for method, name in (("dbscan", "k-distance"), ("optics", "reachability")):
+        with stage(100_000, 2, method) as on:
+            on.show(name)
+            radii = on.session.run.settings["eps"] * np.linspace(0.5, 1.8, 15)
+            times = on.dragging(on.tabs.current.line, radii)
+            yield within_limit(
+                f"{method.upper()}, 100k rows: from moving the line to recoloured", times
+            )

@@ -1,0 +1,192 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
+
+from covey.drawing.palette import NOISE_COLOUR, colour_of
+from tests.desktop.viewing import (
+    BLOB_CENTRES,
+    blobs,
+    cells,
+    colour_at,
+    csv_of,
+    dots_of,
+    headings,
+    looks_like,
+    within,
+)
+from tests.shared_data import shared_file
+
+
+def test_the_data_is_on_the_map_before_any_run(desk):
+    desk.open(blobs())
+    view = desk.view("map")
+    assert desk.tabs.names() == ["map", "table"]
+    assert [scale.title for scale in view.scatter.places.scales] == ["x", "y"]
+    assert looks_like(dots_of(view.scatter), "#71839b", 20).sum() > 2000
+    assert view.legend.entries == []
+
+
+def test_case_15_table_plot_and_legend_agree(desk):
+    rows = [(1, 50), (3, 70), (21, 10), (23, 20), (25, 30)]
+    desk.open(csv_of("zinc,age", rows), scale="standard")
+    run = desk.run("kmeans", k=2)
+    desk.name("Zinc rich", "Aged")
+    view = desk.view("map")
+    assert view.legend.entries == [(0, "Zinc rich", 3), (1, "Aged", 2)]
+    np.testing.assert_allclose(view.scatter.overlay.centres, [(23, 20), (2, 60)])
+    for (zinc, age), label in zip(rows, (1, 1, 0, 0, 0), strict=True):
+        assert looks_like(colour_at(view.scatter, zinc, age), colour_of(label))
+    assert run.labels.tolist() == [1, 1, 0, 0, 0]
+
+    table = desk.view("table").table
+    assert headings(table) == ["Cluster", "zinc", "age"]
+    assert [line[0] for line in cells(table)] == ["Aged"] * 2 + ["Zinc rich"] * 3
+    heat = desk.view("profiles", "heat").heat
+    assert headings(heat) == ["All rows", "Zinc rich", "Aged"]
+    means = dict(zip(headings(heat, Qt.Orientation.Vertical), cells(heat), strict=True))
+    assert (means["zinc"][1:], means["age"][1:]) == (["23", "2"], ["20", "60"])
+
+
+def test_principal_components_carry_their_share_of_the_variance(desk):
+    points = np.random.default_rng(0).normal(size=(300, 3)) * (4, 2, 1)
+    desk.open(csv_of("a,b,c", points.tolist()))
+    layout = desk.view("map").scatter.places
+    variances = np.linalg.eigvalsh(np.cov(points.T))[::-1]
+    for axis, scale in enumerate(layout.scales):
+        assert f"{variances[axis] / variances.sum():.0%} of the variance" in scale.title
+    assert layout.x.var(ddof=1) == pytest.approx(variances[0], rel=1e-4)
+
+
+def test_any_two_columns_can_be_chosen_and_empty_cells_are_counted(desk):
+    rows = [(i, i * i % 7, "" if i == 3 else i / 2, "ab"[i % 2]) for i in range(1, 40, 1)]
+    desk.open(csv_of("p,q,r,kind", [(p * 1.5, *rest) for p, *rest in rows]))
+    view = desk.view("map")
+    view.kind.choose("columns")
+    view.x_column.choose("kind")
+    view.y_column.choose("r")
+    layout = desk.view("map").scatter.places
+    assert layout.scales[0].names == ("a", "b") or layout.scales[0].names == ("b", "a")
+    assert layout.y[-1] == 19.5
+    assert "1 row with an empty cell" in view.caption.text()
+
+
+def test_lasso_click_and_keys_select_in_every_view(desk, qtbot):
+    desk.open(blobs((-6, 16)))
+    desk.run("kmeans", k=3)
+    plot, session = desk.view("map").scatter, desk.session
+    desk.drag(plot, [(2, 6), (2, 15), (10, 15), (10, 6)])
+    assert session.selection.tolist() == list(range(100, 120))
+    desk.click(plot, -6, 16, Qt.KeyboardModifier.ShiftModifier)
+    assert session.selection.tolist() == list(range(100, 121))
+    assert not looks_like(dots_of(plot), colour_of(1), 25).sum() > 200  # only its centre is left
+    assert desk.view("table").table.rows.selected.sum() == 21
+    qtbot.keyClick(desk.view("map").scatter, Qt.Key.Key_Escape)
+    assert not len(session.selection)
+    qtbot.keyClick(plot, Qt.Key.Key_Return)
+    assert len(session.selection) == 121
+
+
+def test_keys_zoom_move_and_fit(desk, qtbot):
+    desk.open(blobs())
+    plot = desk.view("map").scatter
+    whole = plot.pane.frame
+    qtbot.keyClick(plot, Qt.Key.Key_Plus)
+    zoomed = plot.pane.frame
+    assert zoomed.x_scale > whole.x_scale
+    qtbot.keyClick(plot, Qt.Key.Key_Up)
+    assert plot.pane.frame.y_top > zoomed.y_top
+    qtbot.keyClick(plot, Qt.Key.Key_0)
+    assert plot.pane.frame.y_top == pytest.approx(whole.y_top)
+
+
+def test_the_legend_selects_its_cluster(desk, qtbot):
+    desk.open(blobs())
+    desk.run("kmeans", k=3)
+    legend = desk.view("map").legend
+    at = legend.visualItemRect(legend.item(1)).center()
+    qtbot.mouseClick(legend.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    assert desk.session.selection.tolist() == list(range(60, 100))
+
+
+def test_users_text_stays_text_on_axes_and_in_tooltips(desk):
+    desk.open(csv_of("<b>=1+1,<i>y</i>", [(1.5, 2.5), (3.25, 9.5), (8.5, 4.5)]))
+    plot = desk.view("map").scatter
+    assert plot.across.label.toPlainText().strip() == "<b>=1+1"
+    tip = QTextDocumentFragment.fromHtml(plot.pane.describe(within(plot.pane, 3.25, 9.5)))
+    assert tip.toPlainText().split() == ["Row", "2", "<b>=1+1", "3.25", "<i>y</i>", "9.5"]
+
+
+def test_a_replayed_iteration_shows_its_own_centres_and_the_trail_so_far(desk):
+    desk.open(csv_of("x,y", np.random.default_rng(0).uniform(size=(400, 2)).tolist()))
+    desk.run("kmeans", k=4, restarts=1)
+    plot = desk.view("map").scatter
+    final = plot.overlay
+    np.testing.assert_allclose(final.trails[:, -1], final.centres, atol=0.02)
+    desk.session.replay(1)
+    assert plot.overlay.trails.shape == (4, 2, 2)
+    assert plot.labels is desk.session.snapshot.labels
+    assert not np.allclose(plot.overlay.centres, final.centres)
+
+
+def test_a_mixtures_ellipses_are_in_the_files_units(desk):
+    points = np.random.default_rng(0).multivariate_normal((500, 3), [[900, 20], [20, 1]], 2000)
+    desk.open(csv_of("income,rooms", points.tolist()), scale="standard")
+    desk.run("gmm", k=1)
+    rim = desk.view("map").scatter.overlay.outlines[0] - points.mean(axis=0)
+    squares = np.einsum("ij,jk,ik->i", rim, np.linalg.inv(np.cov(points.T)), rim)
+    np.testing.assert_allclose(squares, 5.991, rtol=0.01)  # chi-squared's 95th percentile
+
+
+def test_k_center_draws_balls_around_rows(desk):
+    desk.open(blobs())
+    found = desk.run("kcenter", k=3).clustering
+    plot = desk.view("map").scatter
+    np.testing.assert_allclose(plot.overlay.centres, plot.places.points(found.medoids))
+    for label, rim in plot.overlay.outlines.items():
+        radii = np.hypot(*(rim - plot.overlay.centres[label]).T)
+        np.testing.assert_allclose(radii, found.radii[label], rtol=1e-4)
+    assert len(plot.overlay.outlines) == 3
+
+
+def test_denclue_shows_contours_and_replays_its_climbers(desk):
+    desk.open(blobs())
+    desk.run("denclue", bandwidth=1.5)
+    plot = desk.view("map").scatter
+    ends = plot.overlay.contours.reshape(-1, 1, 2)
+    gaps = np.linalg.norm(ends - BLOB_CENTRES, axis=2)
+    assert gaps.min(axis=1).max() < 6
+    assert set(gaps.argmin(axis=1)) == {0, 1, 2}
+    desk.session.replay(0)
+    assert plot.overlay.climbers.shape == (120, 2)
+    plot.grab()
+
+
+def test_core_border_and_noise_look_different(desk):
+    core = [(0, 0), (0.5, 0), (0, 0.5), (0.5, 0.5)]
+    desk.open(csv_of("x,y", [*core, (1.4, 0.5), (3.1, 2.1)]))
+    desk.run("dbscan", eps=1, min_samples=4)
+    view = desk.view("map")
+    assert looks_like(colour_at(view.scatter, 0, 0), colour_of(0))
+    assert not looks_like(colour_at(view.scatter, 1.4, 0.5), colour_of(0), 80)
+    assert looks_like(colour_at(view.scatter, 3.1, 2.1), NOISE_COLOUR)
+    assert view.legend.entries[-1] == (-1, "Noise", 1)
+
+
+@pytest.mark.parametrize("kind", ["tsne", "eigenmap"])
+def test_neighbour_layouts_keep_groups_together(desk, kind):
+    desk.open(blobs())
+    labels = desk.run("kmeans", k=3).labels
+    desk.view("map").kind.choose(kind)
+    points = desk.view("map").scatter.places.points(np.arange(120))
+    gaps = np.linalg.norm(points[:, None] - points, axis=2) + np.diag(np.full(120, np.inf))
+    assert (labels[gaps.argmin(axis=1)] == labels).mean() > 0.95
+
+
+def test_a_distance_matrix_is_mapped_by_scaling(desk):
+    desk.open(shared_file("matrices/eurodist.csv"))
+    view = desk.view("map")
+    points = view.scatter.places.points(np.arange(21))
+    drawn = np.linalg.norm(points[:, None] - points, axis=2)
+    assert view.kind.value == "scaling"
+    assert np.corrcoef(drawn.ravel(), desk.session.dataset.matrix.ravel())[0, 1] > 0.98
