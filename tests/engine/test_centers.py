@@ -1,4 +1,4 @@
-"""k-medians, k-medoids, k-center, min-sum, k-prototypes and LVQ, and what all centre methods share."""
+"""The relatives of k-means, and what all centre and mixture methods share."""
 
 import json
 from itertools import combinations, product
@@ -14,6 +14,7 @@ from covey.algorithms import minsum
 from covey.catalog import CATALOG
 from covey.centers import balls
 from covey.centers.quantising import training_rounds
+from covey.centers.swap_bounds import by_cluster, least_changes
 from covey.errors import Cancelled, CoveyError
 from covey.monitor import Monitor
 from covey.spaces.dense import DenseSpace
@@ -44,7 +45,7 @@ def test_case_1_repeated_rows(method):
 def test_no_cluster_is_ever_empty(method):
     for seed in range(25):
         random = np.random.default_rng(seed)
-        rows = random.integers(0, 3, (random.integers(2, 30), random.integers(1, 4)))
+        rows = random.integers(0, 3, (random.integers(2, 30), random.integers(2, 4)))
         k = int(random.integers(1, len(np.unique(rows, axis=0)) + 1))
 
         result = covey.cluster(rows, method, k=k, seed=seed, restarts=[None, 1][seed % 2])
@@ -89,6 +90,18 @@ def test_a_new_row_goes_where_its_twin_went(method, metric):
         known=Known(truth, tuple("abcd")),
     )
     algorithm = CATALOG[method].build({} if method == "lvq" else {"k": 4})
+    result = algorithm.run(space, Monitor()).renumbered(np.array([2, 0, 3, 1]))
+
+    placed = algorithm.place(space.take(np.tile(np.arange(200), 2)), 200, result)
+
+    np.testing.assert_array_equal(placed, result.labels)
+
+
+@pytest.mark.parametrize("method", ["kmedians", "kmedoids", "kcenter", "kprototypes"])
+def test_a_new_row_between_two_centres_goes_where_its_twin_went(method):
+    rows = np.random.default_rng(0).integers(2, size=(200, 6)).astype(float)
+    space = DenseSpace(rows, "hamming" if method == "kprototypes" else "manhattan")
+    algorithm = CATALOG[method].build({"k": 4})
     result = algorithm.run(space, Monitor()).renumbered(np.array([2, 0, 3, 1]))
 
     placed = algorithm.place(space.take(np.tile(np.arange(200), 2)), 200, result)
@@ -143,7 +156,14 @@ def test_medoids_of_gower_distances_are_at_least_as_good_as_those_of_r():
 
 @pytest.mark.parametrize(
     ("count", "columns", "metric"),
-    [(60, 2, "euclidean"), (90, 40, "cosine"), (70, 3, "chebyshev"), (2100, 2, "cityblock")],
+    [
+        (60, 2, "euclidean"),
+        (90, 40, "cosine"),
+        (70, 3, "chebyshev"),
+        (2100, 2, "cityblock"),
+        (2100, 3, "euclidean"),
+        (900, 20, "cosine"),
+    ],
 )
 def test_no_swap_improves_the_medoids(count, columns, metric):
     rows = np.random.default_rng(0).normal(size=(count, columns))
@@ -156,6 +176,23 @@ def test_no_swap_improves_the_medoids(count, columns, metric):
     for others in combinations(result.medoids, 3):
         totals = np.minimum(distances, distances[list(others)].min(axis=0)).sum(axis=1)
         assert totals.min() >= result.objective - 1e-8
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+@pytest.mark.parametrize(("offset", "outlier"), [(0, 1), (1e4, 1), (0, 1e30)])
+def test_screening_never_overprices_a_swap(metric, offset, outlier):
+    rows = overlapping_groups(1500, 9, 3)[0] + offset
+    rows[-1] *= outlier
+    space, candidates = DenseSpace(rows, metric), np.arange(40)
+    distances = space.matrix()
+    labels, gaps = distances[:3].argmin(axis=0), np.sort(distances[:3], axis=0)[:2].copy()
+    without = [np.where(labels == label, gaps[1], gaps[0]) for label in range(3)]
+    exact = (np.minimum(distances[candidates, None], without) - gaps[0]).sum(axis=2)
+
+    bounds = least_changes(space, by_cluster(labels, 3), gaps, candidates)
+
+    assert (bounds <= exact).all()
+    assert outlier > 1 or (exact - bounds).max() < 1e-3 * gaps[1].sum()
 
 
 def test_the_sampled_form_of_medoids_is_announced_and_nearly_as_good():

@@ -7,8 +7,9 @@ import numpy as np
 
 from covey.algorithm import Algorithm
 from covey.arrays import Ints
+from covey.centers.anchors import anchored
 from covey.centers.balls import cover_steps, farthest_first_steps
-from covey.centers.pairwise import nearest_rows
+from covey.centers.pairwise import placed_by_medoids
 from covey.centers.restarts import (
     DEFAULT_CLUSTERS,
     Attempt,
@@ -52,7 +53,7 @@ class KCenter(Algorithm):
         bool,
         Param(
             "Recentre",
-            "Farthest-first picks outlying rows; this then moves each centre to its cluster's middle.",
+            "Farthest-first picks outlying rows; this moves each to its cluster's middle.",
             advanced=True,
             only_if=("radius", (None,)),
         ),
@@ -72,11 +73,10 @@ class KCenter(Algorithm):
         room = _RESTART_BUDGET / (len(space) + _OVERHEAD) / self.k
         count = restarts_for(self.restarts, room, 1, 20)
         fit = best_of(count, spread_out, self.seed, monitor)
-        return noting(fit, "restarts", self.restarts, count)
+        return noting(anchored(fit), "restarts", self.restarts, count)
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
-        assert clustering.medoids is not None
-        return nearest_rows(space, clustering.medoids, fitted_count)
+        return placed_by_medoids(space, fitted_count, clustering)
 
     def _cover(self, space: Space, radius: float, monitor: Monitor) -> Clustering:
         """The first start goes through the rows in order; any others shuffle them."""
@@ -88,4 +88,4 @@ class KCenter(Algorithm):
         fit = best_of(
             self.restarts or 1, cover, self.seed, monitor, merit=lambda fit: -fit.clusters
         )
-        return noting(fit, "restarts", self.restarts, 1)
+        return noting(anchored(fit), "restarts", self.restarts, 1)

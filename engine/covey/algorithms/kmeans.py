@@ -59,14 +59,15 @@ class KMeans(Algorithm):
     restarts: Restarts = None
     max_iter: MaxIter = 300
     tol: Annotated[
-        float,
+        float | None,
         Param(
             "Tolerance",
-            "Stop once the sum of squares falls by less than this share. At 0, once no row moves.",
+            "Stop once the sum of squares falls by less than this share; at 0, once no row moves. "
+            "Automatic is 0 up to 100,000 rows, and a millionth for each million rows beyond.",
             minimum=0,
             advanced=True,
         ),
-    ] = 0.0
+    ] = None
     seed: Seed = 0
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:
@@ -79,7 +80,7 @@ class KMeans(Algorithm):
             job = f"k-means with {k:,} centres of {rows.columns:,} columns"
             require_memory(64 * k * rows.columns, job, "Ask for fewer clusters.")
         init = self.init if isinstance(self.init, str) else ""
-        search = MeansSearch(k, self.algorithm, init, self.max_iter, self.tol)
+        search = MeansSearch(k, self.algorithm, init, self.max_iter, self._tolerance(len(space)))
         if start is None:
             fit = search.best(rows, self.restarts, self.seed, monitor)
         else:
@@ -91,6 +92,11 @@ class KMeans(Algorithm):
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
         later = rows_of(space).take(np.arange(fitted_count, len(space)))
         return later.nearest(centers_of(clustering))[0]
+
+    def _tolerance(self, count: int) -> float:
+        if self.tol is not None:
+            return self.tol
+        return 0.0 if count <= 100_000 else count * 1e-12
 
     def _given_start(self, columns: int) -> Floats:
         """The array of centres, which also says how many there are unless `k` was set."""

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-import numpy as np
-
 from covey.algorithm import Algorithm
 from covey.arrays import Ints
 from covey.centers.alternating import best_centers
+from covey.centers.anchors import anchored, present_labels
 from covey.centers.medians import MedianRows
 from covey.centers.restarts import DEFAULT_CLUSTERS, Clusters, MaxIter, Restarts, centers_of
 from covey.centers.straight import straight_line_notices
@@ -39,8 +38,9 @@ class KMedians(Algorithm):
         rows = MedianRows(space.vectors(), manhattan)
         fit = best_centers(rows, self.k, self.restarts, self.max_iter, self.seed, monitor)
         unheeded = () if manhattan else straight_line_notices(space, "k-medians")
-        return fit.with_notices(*space.vector_notices(), *unheeded)
+        return anchored(fit).with_notices(*space.vector_notices(), *unheeded)
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
         later = MedianRows(space.vectors()[fitted_count:], space.metric == "manhattan")
-        return later.nearest(np.array(centers_of(clustering), np.float64))[0]
+        present = present_labels(clustering)
+        return present[later.nearest(centers_of(clustering)[present])[0]]

@@ -8,8 +8,14 @@ import numpy as np
 
 from covey.algorithm import Algorithm
 from covey.arrays import Ints
+from covey.centers.anchors import anchored
 from covey.centers.medoids import Medoids, swap_steps
-from covey.centers.pairwise import all_pairs_limit, contest_rows, nearest_rows, stored
+from covey.centers.pairwise import (
+    all_pairs_limit,
+    contest_sample,
+    placed_by_medoids,
+    stored,
+)
 from covey.centers.restarts import (
     DEFAULT_CLUSTERS,
     Attempt,
@@ -21,6 +27,7 @@ from covey.centers.restarts import (
 )
 from covey.centers.seeding import plus_plus
 from covey.centers.steps import Step, settle
+from covey.centers.swap_bounds import screens
 from covey.clustering import Clustering
 from covey.monitor import Monitor
 from covey.notice import Notice
@@ -58,8 +65,8 @@ class KMedoids(Algorithm):
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:
         space.require_distinct(self.k)
-        rows = contest_rows(space, self.k, np.random.default_rng(self.seed))
-        few, tried = stored(space, rows, monitor), self._tried(space)
+        rows, sample = contest_sample(space, self.k, self.seed)
+        few, tried = sample if screens(sample) else stored(sample, monitor), self._tried(space)
         count = restarts_for(self.restarts, _RESTART_BUDGET / len(few) ** 2, 4, 20)
 
         def contest(attempt: Attempt) -> Clustering:
@@ -84,11 +91,10 @@ class KMedoids(Algorithm):
                 "Every row is with its nearest medoid, and counts in the sum of distances."
             )
             fit = noting(fit, "candidates", self.candidates, tried).with_notices(Notice(text))
-        return noting(fit, "restarts", self.restarts, count)
+        return noting(anchored(fit), "restarts", self.restarts, count)
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
-        assert clustering.medoids is not None
-        return nearest_rows(space, clustering.medoids, fitted_count)
+        return placed_by_medoids(space, fitted_count, clustering)
 
     def _tried(self, space: Space) -> int:
         limit = all_pairs_limit(space)

@@ -8,6 +8,7 @@ import numpy as np
 from covey.algorithm import Algorithm
 from covey.arrays import Floats, Ints
 from covey.centers.alternating import best_centers
+from covey.centers.anchors import anchored, present_labels
 from covey.centers.prototypes import MixedRows
 from covey.centers.restarts import (
     DEFAULT_CLUSTERS,
@@ -62,20 +63,15 @@ class KPrototypes(Algorithm):
         gamma = self.gamma or _typical_variance(mixed.numbers)
         rows = MixedRows(mixed, gamma, space.vectors())
         fit = best_centers(rows, self.k, self.restarts, self.max_iter, self.seed, monitor)
+        fit = anchored(fit, prototypes=centers_of(fit))
         fit = replace(fit, centers=rows.shown(centers_of(fit), fit.labels))
         return noting(fit, "gamma", self.gamma, gamma).with_notices(*space.vector_notices())
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
-        """By the nearest prototype, which is worked out again from the clusters' rows."""
-        rows = MixedRows(
-            self._mixed(space), self.gamma or clustering.chosen["gamma"], space.vectors()
-        )
-        fitted = rows.take(np.arange(fitted_count), rows.weights[:fitted_count])
-        labels = clustering.labels.astype(np.int32)
-        prototypes = fitted.recentred(
-            labels, fitted.at(np.unique(labels, return_index=True)[1]), True
-        )
-        return rows.nearest(prototypes)[0][fitted_count:]
+        gamma = self.gamma or clustering.chosen["gamma"]
+        rows = MixedRows(self._mixed(space), gamma, space.vectors())
+        nearest = rows.nearest(np.array(clustering.details["prototypes"]))[0]
+        return present_labels(clustering)[nearest[fitted_count:]]
 
     def _mixed(self, space: Space) -> Mixed:
         if space.mixed and self.categorical is None:

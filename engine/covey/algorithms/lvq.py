@@ -7,12 +7,12 @@ import numpy as np
 
 from covey.algorithm import Algorithm
 from covey.arrays import Array, Floats, Ints
-from covey.centers.anchors import anchors, present_labels
+from covey.centers.anchors import anchored, present_labels
 from covey.centers.nearest import nearest_center
 from covey.centers.prototypes import cluster_means
 from covey.centers.quantising import first_prototypes, known_from, training_rounds
 from covey.centers.restarts import Attempt
-from covey.centers.rows import fill_empty_clusters
+from covey.centers.rows import as_doubles, fill_empty_clusters
 from covey.centers.straight import straight_line_notices
 from covey.clustering import Clustering
 from covey.errors import CoveyError
@@ -56,7 +56,7 @@ class LVQ(Algorithm):
     seed: Seed = 0
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:
-        points = np.require(space.vectors(), np.float64, "CW")
+        points = as_doubles(space.vectors())
         taught, classes, names = self._lessons(space)
         examples = points[taught]
         start, owners = first_prototypes(examples, classes, self.prototypes, self.seed, monitor)
@@ -82,16 +82,16 @@ class LVQ(Algorithm):
         fill_empty_clusters(
             labels, len(names), lambda label: -nearest_center(points, best[owners == label])[1]
         )
-        return Clustering(
+        fit = Clustering(
             labels,
             float((labels[taught] != classes).mean()),
             iteration,
             centers=best if len(best) == len(names) else cluster_means(points, labels, len(names)),
             given_names=names,
             figures={"Labelled rows": len(taught), "Prototypes": len(best)},
-            details={"prototypes": best, "prototype_labels": owners} | anchors(labels),
             notices=(*space.vector_notices(), *straight_line_notices(space, "LVQ")),
         )
+        return anchored(fit, prototypes=best, prototype_labels=owners)
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
         nearest = nearest_center(space.vectors()[fitted_count:], clustering.details["prototypes"])

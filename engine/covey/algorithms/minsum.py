@@ -8,7 +8,7 @@ import numpy as np
 from covey.algorithm import Algorithm
 from covey.arrays import Floats, Ints
 from covey.centers.pair_sums import summed_distances, total_within, transfer_steps
-from covey.centers.pairwise import all_pairs_limit, contest_rows, nearest_rows, stored
+from covey.centers.pairwise import all_pairs_limit, contest_sample, nearest_rows, stored
 from covey.centers.restarts import (
     DEFAULT_CLUSTERS,
     Attempt,
@@ -20,13 +20,14 @@ from covey.centers.restarts import (
     restarts_for,
 )
 from covey.centers.rows import fill_empty_clusters
-from covey.centers.seeding import plus_plus, uniform_sample
+from covey.centers.seeding import plus_plus
 from covey.centers.steps import settle
 from covey.clustering import Clustering
 from covey.memory import require_memory
 from covey.monitor import Monitor
 from covey.notice import Notice
 from covey.params import Seed
+from covey.quality.sampling import sample_rows
 from covey.spaces.space import Space
 
 _RESTART_BUDGET = 4e7  # in pairs of rows
@@ -50,8 +51,8 @@ class MinSum(Algorithm):
     def run(self, space: Space, monitor: Monitor) -> Clustering:
         space.require_distinct(self.k)
         require_memory(16 * self.k * len(space), "Min-sum", "Ask for fewer clusters.")
-        rows = contest_rows(space, self.k, np.random.default_rng(self.seed))
-        few, whole = stored(space, rows, monitor), len(rows) == len(space)
+        rows, sample = contest_sample(space, self.k, self.seed)
+        few, whole = stored(sample, monitor), len(rows) == len(space)
         count = restarts_for(self.restarts, _RESTART_BUDGET / len(few) ** 2, 4, 30)
 
         def contest(attempt: Attempt) -> Clustering:
@@ -70,7 +71,7 @@ class MinSum(Algorithm):
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
         """Where the row adds least to the total; a sample stands for a large table's clusters."""
-        rows = uniform_sample(fitted_count, all_pairs_limit(space), np.random.default_rng(0))
+        rows = sample_rows(fitted_count, all_pairs_limit(space))
         rows = np.union1d(rows, np.unique(clustering.labels, return_index=True)[1])
         labels = clustering.labels[rows].astype(np.int32)
         sums = summed_distances(space, rows, labels, clustering.clusters, fitted_count)

@@ -53,6 +53,11 @@ class MultinomialMixture(Algorithm):
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:
         counts = _counts_of(space)
+        if counts.shape[1] < 2:
+            raise CoveyError(
+                "A multinomial mixture compares rows by their mix of at least two columns. "
+                "For one column, use k-means or a Gaussian mixture."
+            )
         space.require_distinct(self.k)
         size = 8 * self.k * (2 * len(space) + _MODELS_HELD * counts.shape[1])
         require_memory(size, "This multinomial mixture", "Ask for fewer clusters.")

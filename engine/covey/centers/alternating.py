@@ -11,12 +11,13 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.centers.restarts import Attempt, best_of, centers_of, noting, restarts_for
-from covey.centers.rows import fill_empty_clusters
-from covey.centers.seeding import plus_plus, uniform_sample, weighted_sample
+from covey.centers.rows import as_doubles, fill_empty_clusters
+from covey.centers.seeding import plus_plus, weighted_sample
 from covey.centers.steps import Step, settle
 from covey.clustering import Clustering
 from covey.kernels import in_chunks, kernel
 from covey.monitor import Monitor
+from covey.quality.sampling import sample_rows
 
 SQUARED, ABSOLUTE, MISMATCH = range(3)
 
@@ -34,9 +35,9 @@ class Costed(ABC):
     """
 
     def __init__(self, points: Floats, kinds: Ints, column_weights: Floats) -> None:
-        self.points = np.require(points, np.float64, "CW")
+        self.points = as_doubles(points)
         self.kinds, self.column_weights = kinds.astype(np.int64), column_weights
-        self.weights = np.ones(len(points))
+        self.weights: Floats = np.ones(len(points))
         """Other than 1 only in a sample."""
 
     @abstractmethod
@@ -86,7 +87,7 @@ def best_centers(
     pool, size = rows, max(_CONTEST_ROWS, 50 * k)
     if len(rows.points) > 3 * size:
         attempt = Attempt(0, np.random.default_rng(seed), monitor.quiet())
-        few = uniform_sample(len(rows.points), size, attempt.random)
+        few = sample_rows(len(rows.points), size, seed)
         paid = rows.nearest(seeded(rows.take(few, rows.weights[few]), attempt))[1]
         pool = rows.take(*weighted_sample(paid, rows.weights, size, attempt.random))
     field = rows if restarts else pool
@@ -107,7 +108,8 @@ def best_centers(
 
 def _steps(rows: Costed, centers: Floats) -> Iterator[Step]:
     """The last step has moved no row although the centres were exact."""
-    before, exact = np.full(len(rows.points), -1, np.int32), False
+    before: Ints = np.full(len(rows.points), -1, np.int32)
+    exact = False
     while True:
         labels, costs = _assigned(rows, centers)
         moved = int(np.count_nonzero(labels != before))

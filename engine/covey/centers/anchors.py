@@ -1,4 +1,10 @@
-"""Following clusters through renumbering, for arrays kept in `Clustering.details`."""
+"""Remembering the order in which a method gave its clusters, whatever they are called later.
+
+Arrays in `Clustering.details` stay in that order. So must ties be settled in it, or a new row
+could be parted from its twin.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -6,11 +12,11 @@ from covey.arrays import Array, Ints
 from covey.clustering import Clustering
 
 
-def anchors(labels: Ints) -> dict[str, Array]:
-    """A row of each cluster, to go into `details`."""
-    rows = np.empty(labels.max() + 1, np.int64)
-    rows[labels] = np.arange(len(labels))
-    return {"anchors": rows}
+def anchored(fit: Clustering, **details: Array) -> Clustering:
+    """The result with these details, and a row of each cluster."""
+    rows = np.empty(fit.clusters, np.int64)
+    rows[fit.labels] = np.arange(len(fit.labels))
+    return replace(fit, details={"anchors": rows, **details})
 
 
 def present_labels(clustering: Clustering) -> Ints:

@@ -1,4 +1,4 @@
-"""Eight float32 values in one register, for kernels whose speed lies in keeping them there.
+"""Sixteen float32 values as one, for kernels whose speed lies in keeping them in registers.
 
 These are LLVM's portable vectors, so they compile for any processor. Nothing checks bounds.
 """
@@ -13,7 +13,9 @@ from numba.extending import intrinsic
 
 from covey.kernels.vectors import lanes_type, repeat
 
-LANES = 8
+LANES = 16
+BLOCK = 8
+"""The side of the squares in which rows are transposed."""
 
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -25,13 +27,12 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, *indices: Any) -
     return cgutils.get_item_pointer(context, builder, kind, held, indices)
 
 
-def _read(builder: Any, address: Any, element: Any) -> Any:
-    vector = ir.VectorType(element, LANES)
+def _read(builder: Any, address: Any, vector: Any) -> Any:
     return builder.load(builder.bitcast(address, vector.as_pointer()), align=4, typ=vector)
 
 
 def _write(builder: Any, address: Any, lanes: Any) -> None:
-    builder.store(lanes, builder.bitcast(address, _VECTOR.as_pointer()), align=4)
+    builder.store(lanes, builder.bitcast(address, lanes.type.as_pointer()), align=4)
 
 
 def _shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
@@ -49,14 +50,14 @@ def _transposed(builder: Any, lines: list[Any]) -> list[Any]:
     ):
         lines = [
             _shuffle(builder, lines[at & ~step], lines[at | step], high if at & step else low)
-            for at in range(LANES)
+            for at in range(BLOCK)
         ]
     return [lines[at] for at in (0, 2, 1, 3, 4, 6, 5, 7)]
 
 
 def _load(typing_context: Any, array: Any, row: Any, column: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _read(builder, _address(context, builder, array, *arguments), ir.FloatType())
+        return _read(builder, _address(context, builder, array, *arguments), _VECTOR)
 
     return _LANES(array, types.intp, types.intp), generate
 
@@ -87,13 +88,23 @@ def _if_less(typing_context: Any, first: Any, second: Any, then: Any, otherwise:
     return _LANES(_LANES, _LANES, _LANES, _LANES), generate
 
 
+def _root(typing_context: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        shape = ir.FunctionType(_VECTOR, [_VECTOR])
+        root = cgutils.get_or_insert_function(builder.module, shape, f"llvm.sqrt.v{LANES}f32")
+        return builder.call(root, arguments)
+
+    return _LANES(_LANES), generate
+
+
 def _total(typing_context: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         (values,) = arguments
         while half := values.type.count // 2:
             picks = (list(range(half)), list(range(half, 2 * half)))
             values = builder.fadd(*(_shuffle(builder, values, values, each) for each in picks))
-        return builder.extract_element(values, _INT(0))
+        whole = builder.extract_element(values, _INT(0))
+        return builder.fpext(whole, ir.DoubleType()) if lanes == _LANES else whole
 
     return types.float64(lanes), generate
 
@@ -121,15 +132,16 @@ def _turn_block(
 ) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         source, picked, start, left, shift, factor, target, offset = arguments
-        element = context.get_data_type(points.dtype)
-        shifts = _read(builder, _address(context, builder, origin, shift, left), element)
+        given = ir.VectorType(context.get_data_type(points.dtype), BLOCK)
+        single = ir.VectorType(ir.FloatType(), BLOCK)
+        shifts = _read(builder, _address(context, builder, origin, shift, left), given)
         lines = []
-        for step in range(LANES):
+        for step in range(BLOCK):
             at = _address(context, builder, rows, picked, builder.add(start, start.type(step)))
             address = _address(context, builder, points, source, builder.load(at), left)
-            line = builder.fsub(_read(builder, address, element), shifts)
-            line = builder.fmul(line, repeat(builder, factor, LANES))
-            lines.append(line if points.dtype == types.float32 else builder.fptrunc(line, _VECTOR))
+            line = builder.fsub(_read(builder, address, given), shifts)
+            line = builder.fmul(line, repeat(builder, factor, BLOCK))
+            lines.append(line if points.dtype == types.float32 else builder.fptrunc(line, single))
         for step, line in enumerate(_transposed(builder, lines)):
             across = builder.add(left, left.type(step))
             _write(builder, _address(context, builder, tile, target, across, offset), line)
@@ -139,7 +151,7 @@ def _turn_block(
 
 
 load: Callable[..., Any] = intrinsic(_load)
-"""`load(array, row, column)`: eight neighbouring values."""
+"""`load(array, row, column)`: sixteen neighbouring values."""
 store: Callable[..., None] = intrinsic(_store)
 splat: Callable[..., Any] = intrinsic(_splat)
 """One value in every lane."""
@@ -147,7 +159,8 @@ multiply_add: Callable[..., Any] = intrinsic(_multiply_add)
 if_less: Callable[..., Any] = intrinsic(_if_less)
 """`if_less(a, b, then, otherwise)`, lane by lane."""
 total: Callable[[Any], float] = intrinsic(_total)
-"""The sum of the float64 lanes of `covey.kernels.lanes`."""
+"""The sum of these lanes, or of the float64 ones of `covey.kernels.lanes`."""
+root: Callable[[Any], Any] = intrinsic(_root)
 prefetch: Callable[..., None] = intrinsic(_prefetch)
 turn_block: Callable[..., None] = intrinsic(_turn_block)
 """Eight columns of `(points[rows[first:first + 8]] - origin) * scale`, transposed into `tile`."""

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from covey.arrays import Array, Floats, Ints
-from covey.centers.nearest import TILE, assign, make_screen
+from covey.centers.nearest import assign
 from covey.centers.rows import Rows, Summary, add_row, chunk_for
+from covey.centers.screen import TILE, make_screen
 from covey.centers.steps import Step
 from covey.kernels import in_parallel, kernel, stopped
 from covey.monitor import Monitor

@@ -16,24 +16,27 @@ from covey.centers.restarts import (
     restarts_for,
 )
 from covey.centers.rows import DenseRows, Rows
-from covey.centers.seeding import farthest_first, plus_plus, uniform_sample, weighted_sample
+from covey.centers.seeding import farthest_first, plus_plus, weighted_sample
 from covey.centers.sparse_rows import SparseRows, sparse_lloyd_steps
 from covey.centers.splitting import principal_start, relocated
 from covey.centers.steps import Step, settle
 from covey.centers.transfers import hartigan_wong_steps, macqueen_steps
 from covey.clustering import Clustering
 from covey.monitor import Monitor
+from covey.quality.sampling import sample_rows
 from covey.spaces.geometry import DIRECTIONAL
 from covey.spaces.space import Space
 from covey.spaces.sparse import FEW_COLUMNS
 
 _RESTART_BUDGET = 1e8  # in cells × centres
+_UTMOST_BUDGET = 4e9  # past which even a handful of starts is too slow
 _WORTH_A_THREAD = 1e6
 _SEEDING_ROWS = 4_000
 _CONTEST_ROWS = 25_000
 _CONTEST_TOLERANCE = 1e-5
 _RELOCATION_RANKS = 3
 _MOST_RELOCATIONS = 40
+_MOST_TO_RELOCATE = 1000
 _CLEAR_GAIN = 1e-4
 
 
@@ -100,7 +103,7 @@ class MeansSearch:
         if rows.count < 3 * size:
             return rows
         attempt = Attempt(0, np.random.default_rng(seed), monitor.quiet())
-        few = rows.take(uniform_sample(rows.count, max(1000, 10 * self.k), attempt.random))
+        few = rows.take(sample_rows(rows.count, max(1000, 10 * self.k), seed))
         rough = few.at(plus_plus(few.costs, few.weights, self.k, attempt))
         sample = rows.take(
             *weighted_sample(rows.nearest(rough)[1], rows.weights, size, attempt.random)
@@ -114,7 +117,8 @@ class MeansSearch:
 
     def _restarted(self, rows: Rows, given: int | None, seed: int, monitor: Monitor) -> Clustering:
         work = (rows.cells + 8 * rows.count) * (self.k + 8)
-        count = restarts_for(given, _RESTART_BUDGET / work, 6, 30)
+        utmost = int(_UTMOST_BUDGET / work)
+        count = restarts_for(given, max(_RESTART_BUDGET / work, min(utmost, 6)), 1, 30)
         pool = self.sample(rows, _SEEDING_ROWS, seed, monitor) if self.init == "k-means++" else rows
         share = 1.0 if given else 0.7
         fit = best_of(
@@ -124,21 +128,24 @@ class MeansSearch:
             monitor.part(0, share),
             spread=_WORTH_A_THREAD < work < _RESTART_BUDGET,
         )
-        if given is None and self.k > 2:
-            fit = self._relocating(rows, fit, count, monitor.part(share, 1))
+        if given is None and 2 < self.k <= _MOST_TO_RELOCATE:
+            numbers = range(count, count + min(utmost, _MOST_RELOCATIONS))
+            fit = self._relocating(rows, fit, numbers, monitor.part(share, 1))
         return noting(fit, "restarts", given, count)
 
-    def _relocating(self, rows: Rows, fit: Clustering, first: int, monitor: Monitor) -> Clustering:
+    def _relocating(
+        self, rows: Rows, fit: Clustering, numbers: range, monitor: Monitor
+    ) -> Clustering:
         """Start again from the best so far with one centre moved, for as long as that helps."""
         failures, random = 0, np.random.default_rng(0)
-        for turn in range(_MOST_RELOCATIONS):
+        for turn, number in enumerate(numbers):
             if failures == _RELOCATION_RANKS or not objective_of(fit):
                 break
             listener = monitor.part(1 - 0.8**turn, 1 - 0.8 ** (turn + 1))
             start = relocated(rows, fit.labels, centers_of(fit), failures, listener)
-            rival = self.refine(rows, start, Attempt(first + turn, random, listener))
+            rival = self.refine(rows, start, Attempt(number, random, listener))
             gain = 1 - objective_of(rival) / objective_of(fit)
             failures = 0 if gain > _CLEAR_GAIN else failures + 1
             if gain > 1e-12:
-                fit = replace(rival, restart=first + turn)
+                fit = replace(rival, restart=number)
         return fit

@@ -13,6 +13,7 @@ import numpy as np
 from covey.arrays import Floats, Ints
 from covey.centers.pairwise import coordinates_of, distances_from
 from covey.centers.steps import Step
+from covey.centers.swap_bounds import by_cluster, least_changes, screens
 from covey.kernels import in_chunks, kernel
 from covey.monitor import Monitor, active_monitor
 from covey.spaces.space import Rows, Space
@@ -28,6 +29,9 @@ class Medoids:
 
     def __init__(self, space: Space, rows: Ints) -> None:
         self.space, self.rows = space, rows.astype(np.int64)
+        self.prices = np.full(len(space), np.inf)
+        """About what each row's best swap would add to the total, when it was last tried."""
+        self._by_cluster: tuple[Ints, Ints] | None = None
         self._ranks = np.empty((2, len(space)), np.int32)
         self._gaps = np.empty((2, len(space)))
         self._rank(np.arange(len(space)))
@@ -57,21 +61,36 @@ class Medoids:
         return order[shallow[np.argsort(depth[shallow], kind="stable")[:count]]]
 
     def improve(self, candidates: Ints) -> bool:
-        """Swap in the best candidate for each medoid, where that helps; say whether any did."""
+        """Swap in candidates that help, the best for each medoid; say whether any did."""
+        if screens(self.space):
+            self._by_cluster = self._by_cluster or by_cluster(self._ranks[0], len(self.rows))
+            bounds = least_changes(self.space, self._by_cluster, self._gaps, candidates)
+            bounds[self._gaps[0, candidates] == 0] = np.inf  # on a medoid already
+            self.prices[candidates] = bounds.min(axis=1)
+            if self._swap_best(candidates, bounds):
+                return True
+            candidates = candidates[bounds.min(axis=1) < 0]
+        if not len(candidates):
+            return False
         per_task = max(_PAIRS_PER_TASK // len(self.space) // _GROUP * _GROUP, 4 * _GROUP)
         changes = np.concatenate(
             in_chunks(lambda a, b: self._changes(candidates[a:b]), len(candidates), chunk=per_task)
         )
+        self.prices[candidates] = changes.min(axis=1)
+        return self._swap_best(candidates, changes)
+
+    def _swap_best(self, candidates: Ints, changes: Floats) -> bool:
         enough, swapped = -_WORTHWHILE * self._gaps[0].sum(), False
         best = changes.min(axis=0)
-        for label in np.argsort(best)[: np.count_nonzero(best < enough)]:
+        for place in dict.fromkeys(
+            changes.argmin(axis=0)[np.argsort(best)[: (best < enough).sum()]]
+        ):
             active_monitor().check()
-            rival = candidates[changes[:, label].argmin(keepdims=True)]
-            line = distances_from(self.space, rival)
+            line = distances_from(self.space, candidates[place : place + 1])
             now = np.zeros((1, len(self.rows)))  # an earlier swap may have changed the price
             _add_changes(line, 0, self._ranks, self._gaps, now)
             if now.min() < enough:
-                self._swap(int(now.argmin()), int(rival[0]), line[0])
+                self._swap(int(now.argmin()), int(candidates[place]), line[0])
                 swapped = True
         return swapped
 
@@ -85,7 +104,7 @@ class Medoids:
         return changes
 
     def _swap(self, label: int, row: int, line: Floats) -> None:
-        self.rows[label] = row
+        self.rows[label], self._by_cluster = row, None
         self._rank(_replace_medoid(label, line, self._ranks, self._gaps))
 
     def _rank(self, rows: Ints) -> None:
@@ -98,23 +117,29 @@ class Medoids:
 
 
 def swap_steps(medoids: Medoids, candidates: Ints, monitor: Monitor) -> Iterator[Step]:
-    """Go round the candidates until none of them helps. A step is a batch that did."""
+    """Go round the candidates until none of them helps. A step is a batch that did.
+
+    After a swap, the near misses are tried again at once: finding one of them on the next round
+    would mean going round yet again.
+    """
     size = int(np.clip(len(candidates) // 4, 32, 256))
     batches = [candidates[at : at + size] for at in range(0, len(candidates), size)]
     yield (step := medoids.step(None))
     calm = 0
     for batch in cycle(batches):
-        if medoids.improve(batch):
+        calm += 1
+        while medoids.improve(batch):
             calm = 0
             yield (step := medoids.step(step.labels))
-        elif (calm := calm + 1) == len(batches):
+            batch = candidates[np.argsort(medoids.prices[candidates], kind="stable")[: size // 2]]
+        if calm == len(batches):
             return
         monitor.progress(calm, len(batches))
 
 
 @kernel(reorder=True)
 def _add_changes(lines: Floats, first: int, ranks: Ints, gaps: Floats, changes: Floats) -> None:
-    """A row nearer the candidate gains whichever medoid goes; otherwise it loses if its own does."""
+    """A row nearer the candidate gains whichever medoid goes; any other loses if its own does."""
     count = lines.shape[1]
     labels = ranks[0, first : first + count]
     nearest, second = gaps[0, first : first + count], gaps[1, first : first + count]
@@ -140,10 +165,11 @@ def _add_changes(lines: Floats, first: int, ranks: Ints, gaps: Floats, changes: 
 
 @kernel(inline=True)
 def _offer(label: int, gap: float, row: int, ranks: Ints, gaps: Floats) -> None:
-    if gap < gaps[0, row]:
+    """Of two that are as near, the first leads, in whatever order they come."""
+    if gap < gaps[0, row] or (gap == gaps[0, row] and label < ranks[0, row]):
         ranks[1, row], gaps[1, row] = ranks[0, row], gaps[0, row]
         ranks[0, row], gaps[0, row] = label, gap
-    elif gap < gaps[1, row]:
+    elif gap < gaps[1, row] or (gap == gaps[1, row] and label < ranks[1, row]):
         ranks[1, row], gaps[1, row] = label, gap
 
 
@@ -163,7 +189,7 @@ def _replace_medoid(label: int, line: Floats, ranks: Ints, gaps: Floats) -> Ints
     for row in range(len(line)):
         if ranks[0, row] == label and line[row] < gaps[1, row]:
             gaps[0, row] = line[row]
-        elif ranks[0, row] == label or (ranks[1, row] == label and line[row] > gaps[1, row]):
+        elif ranks[0, row] == label or (ranks[1, row] == label and line[row] >= gaps[1, row]):
             unsure[count] = row
             count += 1
         else:

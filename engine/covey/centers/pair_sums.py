@@ -65,7 +65,7 @@ def _transfer(rows: Ints, lines: Floats, labels: Ints, sizes: Ints, sums: Floats
     moved = 0
     for place in range(len(rows)):
         row = rows[place]
-        own = best = np.int64(labels[row])
+        own = best = int(labels[row])
         for label in range(len(sums)):
             if sums[label, row] < sums[best, row]:
                 best = label

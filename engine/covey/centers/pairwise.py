@@ -3,10 +3,11 @@
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.centers.seeding import uniform_sample
+from covey.centers.anchors import present_labels
+from covey.clustering import Clustering
 from covey.kernels import in_chunks
 from covey.monitor import Monitor
-from covey.quality.sampling import affordable
+from covey.quality.sampling import affordable, sample_rows
 from covey.spaces.embedded import EmbeddedSpace
 from covey.spaces.matrix import MatrixSpace
 from covey.spaces.space import Rows, Space
@@ -24,18 +25,19 @@ def all_pairs_limit(space: Space) -> int:
     return max(affordable(space, _ALL_PAIRS), _ALL_PAIRS_IF_WIDE)
 
 
-def contest_rows(space: Space, k: int, random: np.random.Generator) -> Ints:
-    """The rows on which starts compete: all of them, if they are few."""
-    return uniform_sample(len(space), max(_CONTEST_ROWS, _FEWEST_CONTEST_ROWS * k), random)
+def contest_sample(space: Space, k: int, seed: int) -> tuple[Ints, Space]:
+    """The rows on which starts compete, and their space: `space` itself, if it is small."""
+    size = max(_CONTEST_ROWS, _FEWEST_CONTEST_ROWS * k)
+    rows = sample_rows(len(space), size, seed)
+    return rows, space if len(rows) == len(space) else space.take(rows)
 
 
-def stored(space: Space, rows: Ints, monitor: Monitor) -> Space:
-    """These rows, with their distances worked out once if looking them up is cheaper."""
-    part = space if len(rows) == len(space) else space.take(rows)
-    costly = affordable(part, _ALL_PAIRS) < _ALL_PAIRS
-    if costly and len(part) <= _MOST_STORED:
-        return MatrixSpace(part.matrix(monitor.quiet()))
-    return part
+def stored(space: Space, monitor: Monitor) -> Space:
+    """The space with its distances worked out once, if looking them up is cheaper."""
+    costly = affordable(space, _ALL_PAIRS) < _ALL_PAIRS
+    if costly and len(space) <= _MOST_STORED:
+        return MatrixSpace(space.matrix(monitor.quiet()))
+    return space
 
 
 def distances_from(space: Space, rows: Ints, first: int = 0) -> Floats:
@@ -61,6 +63,12 @@ def nearest_rows(space: Space, centres: Ints, first: int = 0) -> Ints:
     chunk = max(_PAIRS_PER_CHUNK // len(centres), 64)
     parts = in_chunks(nearest, len(space) - first, chunk=chunk)
     return np.concatenate([np.empty(0, np.int32), *parts]).astype(np.int32)
+
+
+def placed_by_medoids(space: Space, fitted_count: int, clustering: Clustering) -> Ints:
+    assert clustering.medoids is not None
+    present = present_labels(clustering)
+    return present[nearest_rows(space, clustering.medoids[present], fitted_count)]
 
 
 def coordinates_of(space: Space, rows: Rows) -> Floats | None:

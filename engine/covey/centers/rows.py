@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -99,6 +99,11 @@ class Rows(ABC):
         return summary
 
 
+def as_doubles(points: Floats) -> Floats:
+    """The one kind of array for which most kernels here are compiled; a copy only if need be."""
+    return np.require(points, np.float64, ("C", "W"))
+
+
 def worst_off(costs: Floats, labels: Ints) -> int:
     """The row that pays most, among those that are not alone in their cluster."""
     return int(np.where(np.bincount(labels)[labels] > 1, costs, -np.inf).argmax())
@@ -108,7 +113,7 @@ def fill_empty_clusters(labels: Ints, k: int, claims: Callable[[int], Floats]) -
     """Give each empty cluster the row on which it has the greatest claim; count them."""
     empty = np.flatnonzero(np.bincount(labels, minlength=k) == 0)
     for label in empty:
-        labels[worst_off(claims(label), labels)] = label
+        labels[worst_off(claims(int(label)), labels)] = label
     return len(empty)
 
 
@@ -158,7 +163,7 @@ class DenseRows(Rows):
         # Sums are taken about `near`. If that proves far off, digits were lost: go round again.
         for _ in range(4):
             arguments = (self.points, self.weights, labels, near)
-            totals = sum(in_chunks(_sum_about, self.count, *arguments, chunk=chunk))
+            totals = reduce(np.add, in_chunks(_sum_about, self.count, *arguments, chunk=chunk))
             masses, squares = totals[:, -2], totals[:, -1]
             shifts = totals[:, :-2] / np.where(masses > 0, masses, 1)[:, None]
             excess = masses * (shifts**2).sum(axis=1)

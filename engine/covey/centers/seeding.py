@@ -57,11 +57,6 @@ def weighted_sample(
     return rows, weights[rows] / chances[rows]
 
 
-def uniform_sample(count: int, size: int, random: np.random.Generator) -> Ints:
-    """`size` of `count` rows, rising; all of them if there are no more."""
-    return np.sort(random.choice(count, min(size, count), replace=False, shuffle=False))
-
-
 @kernel(reorder=True)
 def _take_best(costs: Floats, weights: Floats, paid: Floats, running: Floats) -> int:
     best, least = 0, np.inf

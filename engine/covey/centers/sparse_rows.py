@@ -10,6 +10,7 @@ from covey.arrays import Floats, Ints
 from covey.centers.rows import Rows, Summary
 from covey.centers.steps import Step
 from covey.kernels import in_chunks, kernel
+from covey.kernels.lanes import LANES, add_product, item, load, plus, store
 from covey.monitor import Monitor
 from covey.spaces.sparse_tiles import Lines
 
@@ -76,7 +77,7 @@ class SparseRows(Rows):
     def _by_block(self, centers: Floats, use: Callable[[slice, Floats], R]) -> list[R]:
         """`use` of each block of rows and their squared distances to the centres."""
         lines, own = self.lines, self.squared_lengths
-        factors = np.multiply(centers.T, -2.0, order="C")
+        factors = with_spare_lines(centers.T, -2.0)
         lengths = np.einsum("ij,ij->i", centers, centers)
 
         def block(start: int, stop: int) -> R:
@@ -100,15 +101,29 @@ def sparse_lloyd_steps(rows: Rows, start: Floats, monitor: Monitor) -> Iterator[
         before = labels
 
 
-@kernel(reorder=True)
+def with_spare_lines(factors: Floats, times: float = 1.0) -> Floats:
+    """A multiple of `factors` for `add_products`, which reads whole lanes, even past the end."""
+    roomy = np.empty((len(factors) + LANES, factors.shape[1]))
+    roomy[len(factors) :] = 0
+    np.multiply(factors, times, out=roomy[: len(factors)])
+    return roomy
+
+
+@kernel
 def add_products(lines: Lines, start: int, factors: Floats, out: Floats) -> None:
-    """Add `lines[start : start + len(out)] @ factors` to `out`."""
+    """Add `lines[start : start + len(out)] @ factors` to `out`; see `with_spare_lines`."""
     starts, indices, values = lines
+    k, products = out.shape[1], np.zeros(LANES)
+    zero = load(products, 0)
     for row in range(len(out)):
-        for entry in range(starts[start + row], starts[start + row + 1]):
-            column, value = np.uint32(indices[entry]), values[entry]
-            for label in range(out.shape[1]):
-                out[row, label] += value * factors[column, label]
+        for first in range(0, k, LANES):
+            even = odd = zero  # two sums, to overlap in time
+            for entry in range(starts[start + row], starts[start + row + 1]):
+                line = load(factors, item(indices, entry) * k + first)
+                even, odd = odd, add_product(even, line, item(values, entry))
+            store(products, 0, plus(even, odd))
+            for lane in range(min(LANES, k - first)):
+                out[row, np.uint64(first + lane)] += products[lane]
 
 
 @kernel

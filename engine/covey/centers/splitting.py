@@ -53,7 +53,7 @@ def _squares(rows: Rows, labels: Ints, centers: Floats) -> Floats:
 def _halved(rows: Rows, mean: Floats, monitor: Monitor) -> tuple[Ints, Floats]:
     """Each row's side of the mean along the first component, and the two sides' means."""
     sides = np.zeros(rows.count, np.int32)
-    axis = rows.at(rows.gaps(mean[None], sides).argmax(keepdims=True))[0] - mean
+    axis = rows.at(rows.gaps(mean[None], sides).argmax(0, keepdims=True))[0] - mean
     scores = rows.along(axis, mean)
     for _ in range(_POWER_STEPS):
         monitor.check()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Array, Floats, Ints
-from covey.centers.rows import Rows
+from covey.centers.rows import Rows, as_doubles
 from covey.centers.sparse_rows import SparseRows
 from covey.centers.steps import Step
 from covey.kernels import kernel, stopped
@@ -69,7 +69,7 @@ def _steps(
         stored = (np.empty((0, 0)), rows.lines, rows.squared_lengths)
     else:
         no_lines = Lines(np.empty(0, np.int64), np.empty(0, np.int32), np.empty(0))
-        stored = (np.require(rows.points, np.float64, "CW"), no_lines, np.ones(rows.count))
+        stored = (as_doubles(rows.points), no_lines, np.ones(rows.count))
     sizes, masses = np.bincount(labels), summary.masses
     state = _State(
         *stored, rows.weights, rows.spherical, labels, sizes, masses, start, masses, monitor.flag
@@ -103,6 +103,12 @@ def _dense_square(points: Floats, row: int, sums: Floats, label: int, share: flo
     for column in range(points.shape[1]):
         total += (points[np.uint64(row), column] - sums[np.uint64(label), column] * share) ** 2
     return total
+
+
+@lean
+def _label(labels: Ints, row: int) -> int:
+    """Widened, so that whatever takes a label is compiled only once."""
+    return int(np.int64(labels[row]))
 
 
 @lean
@@ -140,7 +146,7 @@ def _cost(state: _State, row: int, label: int, weight: float) -> float:
 @lean
 def _move(state: _State, row: int, target: int) -> None:
     for sign in (-1, 1):
-        label = target if sign > 0 else np.int64(state.labels[row])
+        label = target if sign > 0 else _label(state.labels, row)
         weight = sign * state.weights[row]
         growth = 2 * _product(state, row, label) + weight * state.squared_lengths[row]
         state.squared_sums[label] = max(state.squared_sums[label] + weight * growth, 0.0)
@@ -191,8 +197,8 @@ def _optimal_pass(state: _State, seconds: Ints, live_until: Ints) -> int:
     count, moved = len(seconds), 0
     for row in range(count):
         own, second, weight = (
-            np.int64(state.labels[row]),
-            np.int64(seconds[row]),
+            _label(state.labels, row),
+            _label(seconds, row),
             state.weights[row],
         )
         if stopped(state.flag) or state.sizes[own] == 1 or second == own:
@@ -223,7 +229,7 @@ def _quick_passes(state: _State, seconds: Ints, live_until: Ints) -> int:
             if calm == count or stopped(state.flag):
                 return moved
             calm += 1
-            own, second = np.int64(state.labels[row]), np.int64(seconds[row])
+            own, second = _label(state.labels, row), _label(seconds, row)
             weight = state.weights[row]
             if state.sizes[own] > 1 and (
                 _cost(state, row, second, weight) < _cost(state, row, own, -weight) * _WORTHWHILE

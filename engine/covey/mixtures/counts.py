@@ -3,21 +3,23 @@
 import math
 from copy import copy
 from dataclasses import replace
+from functools import reduce
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from covey.arrays import Floats, Ints, Sparse
-from covey.centers.anchors import anchors, present_labels
+from covey.centers.anchors import anchored, present_labels
 from covey.centers.means import MeansSearch
 from covey.centers.restarts import Attempt
 from covey.centers.rows import DenseRows, Rows, chunk_for
-from covey.centers.seeding import uniform_sample
-from covey.centers.sparse_rows import SparseRows, add_products
+from covey.centers.sparse_rows import SparseRows, add_products, with_spare_lines
 from covey.clustering import Clustering
 from covey.kernels import in_chunks, kernel
+from covey.kernels.lanes import LANES
 from covey.mixtures.em import Mixture, normalise
 from covey.monitor import Monitor
+from covey.quality.sampling import sample_rows
 from covey.spaces.sparse import FEW_COLUMNS, row_of_entries
 from covey.spaces.sparse_tiles import Lines
 
@@ -46,9 +48,7 @@ class CountRows(Mixture[Multinomials]):
         if self._rows.count < 3 * size:
             return self
         part = copy(self)
-        part._hold(
-            self._rows.take(uniform_sample(self._rows.count, size, np.random.default_rng(seed)))
-        )
+        part._hold(self._rows.take(sample_rows(self._rows.count, size, seed)))
         return part
 
     def start(self, attempt: Attempt) -> Multinomials:
@@ -63,20 +63,22 @@ class CountRows(Mixture[Multinomials]):
     def step(
         self, model: Multinomials, labels: Ints, memberships: Floats
     ) -> tuple[float, Multinomials]:
-        logs = np.log(model.chances), np.log(model.proportions)
+        logs = with_spare_lines(np.log(model.chances)), np.log(model.proportions)
         arguments = (self._rows.lines, self.weights, *logs, labels, memberships)
         chunk = chunk_for(len(labels), self.work / _WORK_PER_CHUNK, model.chances.size * 8)
         likelihoods, masses, totals = zip(
             *in_chunks(_gather, len(labels), *arguments, chunk=chunk), strict=True
         )
-        return sum(likelihoods) + self._orderings, self._fitted(sum(masses), sum(totals))
+        return sum(likelihoods) + self._orderings, self._fitted(
+            reduce(np.add, masses), reduce(np.add, totals)
+        )
 
     def shown(self, model: Multinomials, labels: Ints) -> dict[str, Any]:
         return {}
 
     def completed(self, fit: Clustering, model: Multinomials) -> Clustering:
-        details = {"distributions": model.chances.T.copy()} | anchors(fit.labels)
-        return replace(fit, proportions=model.proportions, details=details)
+        fit = replace(fit, proportions=model.proportions)
+        return anchored(fit, distributions=model.chances.T.copy())
 
     def _hold(self, rows: SparseRows) -> None:
         self._rows, self.weights = rows, rows.weights
@@ -137,7 +139,7 @@ def _gather(
     """The rows' log-likelihood, each cluster's mass, and its expected counts."""
     starts, indices, values = lines
     k = len(log_proportions)
-    masses, totals = np.zeros(k), np.zeros((len(log_chances), k))
+    masses, totals = np.zeros(k), np.zeros((len(log_chances) - LANES, k))
     by_row, scores, shares = np.empty((_TILE, k)), np.empty((k, _TILE)), np.empty(k)
     likelihood = 0.0
     for first in range(start, stop, _TILE):

@@ -1,4 +1,7 @@
-"""Expectation-maximisation. Dempster, Laird and Rubin (1977), doi:10.1111/j.2517-6161.1977.tb01600.x."""
+"""Expectation-maximisation.
+
+Dempster, Laird and Rubin (1977), doi:10.1111/j.2517-6161.1977.tb01600.x.
+"""
 
 from abc import ABC, abstractmethod
 from dataclasses import replace

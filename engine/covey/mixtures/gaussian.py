@@ -10,14 +10,14 @@ import numpy as np
 from covey.arrays import Floats, Ints
 from covey.centers.means import MeansSearch
 from covey.centers.restarts import Attempt, centers_of
-from covey.centers.rows import DenseRows, Rows, chunk_for
-from covey.centers.seeding import uniform_sample
+from covey.centers.rows import DenseRows, Rows, as_doubles, chunk_for
 from covey.clustering import Clustering
 from covey.kernels import in_chunks
 from covey.mixtures.em import Mixture
 from covey.mixtures.gaussian_passes import TILE, Gaussians, gather, gaussians, updated
 from covey.monitor import Monitor, active_monitor
 from covey.notice import Notice
+from covey.quality.sampling import sample_rows
 from covey.wording import counted
 
 _FLOOR = 1e-6  # of a column's variance
@@ -32,7 +32,7 @@ _FIRST_TRIES = 3
 class GaussianRows(Mixture[Gaussians]):
     def __init__(self, points: Floats, weights: Floats | None, k: int, form: str) -> None:
         self.k, self._form = k, form
-        self._hold(DenseRows(np.require(points, np.float64, "CW"), weights, False))
+        self._hold(DenseRows(as_doubles(points), weights, False))
         self._scales = _column_scales(self._rows)
         self._floors = _FLOOR * self._scales**2
         columns = self._rows.columns
@@ -61,11 +61,7 @@ class GaussianRows(Mixture[Gaussians]):
         tries = range(1 if attempt.number else _FIRST_TRIES)
         fits = [search.refine(rows, search.start(rows, quiet), quiet) for _ in tries]
         labels = min(fits, key=lambda fit: fit.objective or 0.0).labels
-        if rows is pool:
-            near = centers_of(fits[0])
-        else:
-            near = pool.at(np.zeros(self.k, np.int64))
-        means = pool.summarise(labels, near).means
+        means = pool.summarise(labels, pool.at(np.zeros(self.k, np.int64))).means
         shapes = np.empty((self.k, self._lines, pool.columns))
         blank = Gaussians(np.empty(0), means, shapes, shapes, np.empty(0))
         return self._next(blank, _gathered(pool, blank, labels, np.empty((0, 0)), True)[1])
@@ -124,7 +120,7 @@ def likeliest(points: Floats, fit: Clustering) -> Ints:
     covariances = np.array(fit.covariances, np.float64).reshape(len(means), -1, means.shape[1])
     model = gaussians(np.array(fit.proportions), means, covariances, active_monitor().flag)
     labels = np.zeros(len(points), np.int32)
-    rows = DenseRows(np.require(points, np.float64, "CW"), None, False)
+    rows = DenseRows(as_doubles(points), None, False)
     _gathered(rows, model, labels, np.empty((0, 0)))
     return labels
 
@@ -145,7 +141,7 @@ def _column_scales(rows: Rows) -> Floats:
     """About each column's deviation, but not inflated by far rows or by gaps between groups."""
     some = rows.points
     if rows.count > _SCALE_ROWS:
-        some = some[uniform_sample(rows.count, _SCALE_ROWS, np.random.default_rng(0))]
+        some = some[sample_rows(rows.count, _SCALE_ROWS)]
     ordered = np.sort(some, axis=0)
     steps = np.diff(ordered[np.linspace(0, len(some) - 1, 11).astype(np.int64)], axis=0)
     steps.sort(axis=0)
