@@ -10,9 +10,10 @@ from sklearn.metrics import adjusted_rand_score
 
 import covey
 from covey.algorithms.dbscan import DBSCAN
+from covey.algorithms.denclue import DENCLUE
 from covey.algorithms.hdbscan import HDBSCAN
 from covey.algorithms.optics import OPTICS
-from covey.errors import Cancelled
+from covey.errors import Cancelled, CoveyError
 from covey.kernels import using_threads
 from covey.monitor import Monitor
 from covey.spaces.dense import DenseSpace
@@ -226,6 +227,8 @@ def test_hdbscan_makes_one_cluster_only_if_allowed():
         (HDBSCAN(5, 5), {"min_cluster_size": 60}),
         (HDBSCAN(5), {"min_cluster_size": 60}),
         (HDBSCAN(), {"selection": "leaf"}),
+        (DENCLUE(), {"valley": 0.0}),
+        (DENCLUE(), {"min_density": 1e9}),
         (OPTICS(), {"xi": 0.03}),
         (OPTICS(eps=0.2), {"eps": None}),
         (DBSCAN(1), {"eps": 0.3}),
@@ -240,7 +243,7 @@ def test_adjusting_gives_what_a_fresh_run_would(method, changes):
     fresh = changed.run(space, Monitor())
     assert np.array_equal(adjusted.labels, fresh.labels)
     assert not np.array_equal(adjusted.labels, earlier.labels)
-    assert adjusted.chosen == fresh.chosen
+    assert (adjusted.chosen, adjusted.notices) == (fresh.chosen, fresh.notices)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -287,3 +290,16 @@ def test_wide_data_is_offered_principal_components(method):
     remedies = [each.remedy for each in covey.cluster(SPACES["wide"][0], method).notices]
     assert "components" in remedies
     assert not covey.cluster(GROUPS, method).notices
+
+
+@pytest.mark.parametrize("method", ["optics", "hdbscan"])
+def test_more_neighbours_than_rows_are_refused(method):
+    with pytest.raises(CoveyError, match="only 3 rows"):
+        covey.cluster(np.eye(3), method, min_samples=4)
+
+
+@pytest.mark.parametrize("method", ["dbscan", "optics", "denclue"])
+def test_rounded_values_do_not_each_become_a_cluster(method):
+    truth = np.arange(6000) % 2
+    rows = np.random.default_rng(0).normal(30 * truth[:, None], 3, (6000, 2)).round() / (1, 1.7)
+    assert adjusted_rand_score(truth, covey.cluster(rows, method).labels) > 0.95

@@ -19,6 +19,7 @@ SPACES = {
     "plain": (overlapping_groups(700, 3, 5)[0], "euclidean"),
     "apart": (overlapping_groups(600, 5, 9, spread=40)[0], "euclidean"),
     "wide": (overlapping_groups(500, 70, 6)[0], "euclidean"),
+    "very wide": (overlapping_groups(150, 1100, 3)[0], "euclidean"),
     "one column": (random.normal(size=(300, 1)), "euclidean"),
     "repeats": (random.integers(4, size=(600, 2)), "euclidean"),
     "all equal": (np.ones((100, 2)), "euclidean"),
@@ -73,21 +74,22 @@ def test_nearest_among_indexes_the_candidates(space):
     assert np.allclose(distances, np.sort(block, axis=1)[:, :3])
 
 
-@pytest.mark.parametrize("min_samples", [1, 2, 5, 30])
+@pytest.mark.parametrize("min_samples", [1, 2, 5, 50])
 def test_the_spanning_tree_has_the_heights_of_single_linkage(space, min_samples):
     min_samples = min(min_samples, len(space))
     matrix = space.matrix()
     core = np.sort(matrix, axis=1)[:, min_samples - 1]
     mutual = np.maximum(matrix, np.maximum.outer(core, core))
     heights = linkage(squareform(mutual, checks=False), "single")[:, 2]
-    found = mutual_tree(space, min_samples, Monitor())
+    found = mutual_tree(space, min_samples, Monitor(), min_samples)
     assert np.allclose(found.core_distances, core)
     assert np.allclose(kth_distances(space, min_samples, Monitor()), core)
-    for pairs, lengths in (found[:2], spanning_tree(space, Monitor(), core)):
-        assert np.allclose(lengths, heights)
-        assert np.allclose(lengths, mutual[pairs[:, 0], pairs[:, 1]])
-        graph = coo_array((np.ones(len(pairs)), pairs.T), shape=matrix.shape)
-        assert connected_components(graph)[0] == 1
+    assert np.allclose(found.distances, np.sort(matrix, axis=1)[:, :min_samples])
+    assert np.allclose(found.distances, np.take_along_axis(matrix, found.neighbors, 1))
+    assert np.allclose(found.lengths, heights)
+    assert np.allclose(found.lengths, mutual[tuple(found.pairs.T)])
+    graph = coo_array((np.ones(len(heights)), found.pairs.T), shape=matrix.shape)
+    assert connected_components(graph)[0] == 1
 
 
 def test_the_spanning_tree_of_many_repeats_is_the_same_on_any_number_of_threads():

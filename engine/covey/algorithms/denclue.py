@@ -111,6 +111,8 @@ class DENCLUE(Algorithm):
         return grouped.with_notices(*sources.notices, *space.vector_notices())
 
     def adjust(self, space: Space, earlier: Clustering, monitor: Monitor) -> Clustering:
+        if not earlier.details:
+            return self.run(space, monitor)
         about_labels = notices_for(space, earlier.labels, _REMEDY)
         kept = [notice for notice in earlier.notices if notice not in about_labels]
         return self._group(space, earlier, monitor).with_notices(*kept)

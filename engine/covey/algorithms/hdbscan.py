@@ -8,7 +8,13 @@ import numpy as np
 from covey.algorithm import Algorithm
 from covey.arrays import Floats, Ints
 from covey.clustering import NOISE, Clustering
-from covey.density.common import MIN_SAMPLES, join_members, left_automatic, notices_for
+from covey.density.common import (
+    MIN_SAMPLES,
+    fitting_rank,
+    join_members,
+    left_automatic,
+    notices_for,
+)
 from covey.density.condensing import condense, select, share_of
 from covey.density.suggesting import suggested_cluster_size, suggested_min_samples
 from covey.monitor import Monitor
@@ -63,7 +69,7 @@ class HDBSCAN(Algorithm):
 
     def _neighbors(self, space: Space) -> int:
         implied = self.min_cluster_size and min(self.min_cluster_size, _MOST_IMPLIED_NEIGHBOURS)
-        return min(self.min_samples or implied or suggested_min_samples(space), len(space))
+        return fitting_rank(space, self.min_samples, implied or suggested_min_samples(space))
 
     def _cut(self, space: Space, merges: Floats, core_distances: Floats) -> Clustering:
         size = self.min_cluster_size or suggested_cluster_size(len(space))

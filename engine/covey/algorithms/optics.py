@@ -10,6 +10,7 @@ from covey.arrays import Floats, Ints
 from covey.clustering import Clustering
 from covey.density.common import (
     MIN_SAMPLES,
+    fitting_rank,
     join_cores,
     join_members,
     left_automatic,
@@ -109,7 +110,7 @@ class OPTICS(Algorithm):
         return join_members(space, clustering.labels, clustering.core_distances)
 
     def _neighbors(self, space: Space) -> int:
-        return min(self.min_samples or suggested_min_samples(space), len(space))
+        return fitting_rank(space, self.min_samples, suggested_min_samples(space))
 
     def _cut(
         self, space: Space, found: Walk, core_distances: Floats, suggested: float

@@ -6,6 +6,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints, Mask
 from covey.clustering import NOISE, Clustering
+from covey.errors import CoveyError
 from covey.monitor import active_monitor
 from covey.neighbors.nearest import nearest_among
 from covey.notice import Notice
@@ -26,6 +27,16 @@ def width_of(space: Space) -> int | None:
     """How many number columns the distance is taken over, if it is over columns."""
     geometry = space.minkowski() if space.sparse is None else None
     return geometry.points.shape[1] if geometry else None
+
+
+def fitting_rank(space: Space, given: int | None, otherwise: int) -> int:
+    """How many neighbours to count, which cannot be more than there are rows."""
+    if given and given > len(space):
+        raise CoveyError(
+            f"A row cannot have {given:,} neighbours: there are only {len(space):,} rows. "
+            "Ask for fewer neighbours (min_samples)."
+        )
+    return given or min(otherwise, len(space))
 
 
 def notices_for(space: Space, labels: Ints, remedy: str) -> tuple[Notice, ...]:

@@ -56,7 +56,7 @@ def label_directly(
 def label_from_tree(space: Space, tree: MutualTree, eps: float, monitor: Monitor) -> Labelled:
     core = tree.core_distances <= eps
     groups = np.arange(len(core), dtype=np.int32)
-    join_pairs(tree.pairs[: np.searchsorted(tree.lengths, eps, "right")], groups)
+    _join_pairs(tree.pairs[: np.searchsorted(tree.lengths, eps, "right")], groups)
     sparse = np.flatnonzero(~core)
     groups[sparse] = NOISE
     lists = tree.neighbors.take(sparse, axis=0), tree.distances.take(sparse, axis=0)
@@ -65,7 +65,7 @@ def label_from_tree(space: Space, tree: MutualTree, eps: float, monitor: Monitor
 
 
 @lean
-def join_pairs(pairs: Ints, groups: Ints) -> None:
+def _join_pairs(pairs: Ints, groups: Ints) -> None:
     """Turn `groups`, which starts as 0, 1, 2…, into the first member of each one's group."""
     for pair in range(len(pairs)):
         one, other = root_of(groups, pairs[pair, 0]), root_of(groups, pairs[pair, 1])

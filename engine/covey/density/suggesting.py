@@ -9,16 +9,17 @@ from covey.density.condensing import condense
 from covey.monitor import Monitor
 from covey.neighbors.nearest import kth_distances
 from covey.neighbors.spanning import MutualTree
+from covey.spaces.dense import DenseSpace
 from covey.spaces.space import Space
 from covey.trees.linkage import linkage_from_edges
 
 _USUAL = 5
 _CURVE_POINTS = 20  # fewer values than this have no knee to speak of
 _STEADY = 1.2
-_PAST_THE_KNEE = 2.0
+_PAST_THE_KNEE = 3.0
 _BANDWIDTH_PROBES = 1000
 _LONE_ROWS = 2
-_SHARE_OF_USUAL_PEAK = 0.05
+_SHARE_OF_USUAL_PEAK = 0.15
 
 
 def suggested_cluster_size(rows: int) -> int:
@@ -41,13 +42,14 @@ def suggested_radius(tree: MutualTree) -> float:
         curve = tree.lengths[tree.lengths > 0]
         if len(curve) < _CURVE_POINTS:
             return float(curve[0]) / 2 if len(curve) else 1.0
+    curve = curve[: len(curve) - len(curve) // 100]  # a wild row would drag the knee to the end
     knee = float(curve[np.argmax(np.linspace(curve[0], curve[-1], len(curve)) - curve)])
     steady = _steadiest_range(tree, curve[len(curve) // 2])
     return float(np.clip(knee * _PAST_THE_KNEE, *steady)) if steady else knee
 
 
-def suggested_bandwidth(space: Space, monitor: Monitor) -> float:
-    """Half the usual distance within which a row has √n others.
+def suggested_bandwidth(space: DenseSpace, monitor: Monitor) -> float:
+    """A share of the usual distance within which a row has √n others.
 
     Rules built on the overall spread, such as Scott's, blur clusters that lie far apart.
     """
@@ -56,8 +58,9 @@ def suggested_bandwidth(space: Space, monitor: Monitor) -> float:
     while not (reach := np.median(kth_distances(space, rank, monitor, probes))):
         rank *= 2  # most rows have that many repeats
     if reach == np.inf:
-        reach = space.distances_from(0).max() / 2
-    return float(reach) / 2 or 1.0
+        reach = space.distances_from(0).max() / 8
+    # Over one or two columns, chance raises more false peaks.
+    return float(reach) * (0.4 + 1 / space.points.shape[1] ** 2) or 1.0
 
 
 def suggested_min_density(heights: Floats, row_weight: float) -> float:

@@ -1,4 +1,4 @@
-"""Exact nearest neighbours in any space: by k-d tree for few columns, by tiles otherwise."""
+"""Exact nearest neighbours in any space: by k-d tree where there are points, else by tiles."""
 
 import numpy as np
 

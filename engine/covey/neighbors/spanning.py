@@ -19,7 +19,7 @@ from covey.neighbors.tile_exits import search_tiles
 from covey.neighbors.tile_search import nearest_in_tiles
 from covey.neighbors.tree_exits import TreeExits
 from covey.neighbors.tree_search import nearest_in_tree
-from covey.neighbors.walking import to_distances, to_gaps, tree_geometry
+from covey.neighbors.walking import to_distances, tree_geometry
 from covey.spaces.space import Minkowski, Space
 
 _LISTED_FROM_TREE = 6
@@ -37,43 +37,31 @@ class MutualTree(NamedTuple):
     """Each row's nearest rows in order, itself among them, as far as they were asked for."""
 
 
-def spanning_tree(
-    space: Space, monitor: Monitor, core_distances: Floats | None = None
-) -> tuple[Ints, Floats]:
-    """The tree's (n - 1) × 2 rows and their lengths, shortest first.
+def spanning_tree(space: Space, monitor: Monitor) -> tuple[Ints, Floats]:
+    """The tree's (n - 1) × 2 rows and their lengths, shortest first."""
+    return mutual_tree(space, 1, monitor)[:2]
 
-    With `core_distances`, an edge is at least as long as that of either end. Parts with no finite
-    distance between them are joined by infinite edges.
+
+def mutual_tree(space: Space, rank: int, monitor: Monitor, kept: int = 0) -> MutualTree:
+    """The tree under core distances to each row's `rank`-th nearest, counting itself.
+
+    It comes with each row's `kept` nearest. Neither number may be above the number of rows.
     """
-    return _span(space, 1, core_distances, 0, monitor)[:2]
-
-
-def mutual_tree(space: Space, min_samples: int, monitor: Monitor, listed: int = 0) -> MutualTree:
-    """The tree under core distances to each row's `min_samples`-th nearest, counting itself.
-
-    It comes with each row's `listed` nearest. Neither number may be above the number of rows.
-    """
-    return _span(space, min_samples, None, listed, monitor)
-
-
-def _span(space: Space, rank: int, given: Floats | None, kept: int, monitor: Monitor) -> MutualTree:
     if geometry := tree_geometry(space):
-        return _span_by_tree(geometry, rank, given, kept, monitor)
+        return _span_by_tree(geometry, rank, kept, monitor)
     count = len(space)
     width = min(max(_LISTED_FROM_TILES, kept), count)
     listed, distances = nearest_in_tiles(
         space, None, range(count), max(width, rank), monitor.part(0, 0.6), ranks_for(width, rank)
     )
-    core = distances[:, min(rank - 1, width)].copy() if given is None else np.array(given, float)
+    core = distances[:, min(rank - 1, width)].copy()
     forest = new_forest(count, core, np.maximum(core, distances[:, min(width, CONSULTED) - 1]))
     search = partial(search_tiles, space, forest, monitor.quiet())
     pairs, lengths = _grow(forest, listed, distances, search, monitor.part(0.6, 1))
     return MutualTree(pairs, lengths, core, listed[:, :kept].copy(), distances[:, :kept].copy())
 
 
-def _span_by_tree(
-    geometry: Minkowski, rank: int, given: Floats | None, kept: int, monitor: Monitor
-) -> MutualTree:
+def _span_by_tree(geometry: Minkowski, rank: int, kept: int, monitor: Monitor) -> MutualTree:
     tree = build_tree(geometry.points, geometry.p, monitor)
     count = len(tree.rows)
     width = min(max(_LISTED_FROM_TREE, min(rank, _LISTED_FROM_TILES), kept), count)
@@ -84,11 +72,7 @@ def _span_by_tree(
         by_position, by_position, max(width, rank), monitor.part(0, 0.6), ranks_for(width, rank)
     )
     core, floor = np.full((2, len(tree.order)), np.inf)
-    if given is None:
-        core[:count] = gaps[:, min(rank - 1, width)]
-        given = to_distances(geometry, tree.by_row(core))
-    else:
-        core[:count] = np.where(np.isinf(given), np.inf, to_gaps(geometry, given))[tree.rows]
+    core[:count] = gaps[:, min(rank - 1, width)]
     np.maximum(core[:count], gaps[:, min(width, CONSULTED) - 1], out=floor[:count])
     forest = new_forest(count, core, floor)
     search = TreeExits(tree, forest, monitor.quiet())
@@ -96,7 +80,7 @@ def _span_by_tree(
     return MutualTree(
         tree.order.take(pairs),
         to_distances(geometry, lengths),
-        given,
+        to_distances(geometry, tree.by_row(core)),
         tree.by_row(tree.order.take(listed[:, :kept])),
         to_distances(geometry, tree.by_row(gaps[:, :kept])),
     )
@@ -118,15 +102,7 @@ def _grow(
         resting = int(forest.size[:components].argmax())  # the others will come to the largest
         search(resting)
         before, components = components, join(forest, components, resting)
-        if components == before:
-            _join_apart(forest, components)
-            break
+        assert components < before, "every distance is finite"
         monitor.progress(np.log(count / components), np.log(count))
     order = np.argsort(forest.lengths)
     return forest.pairs.take(order, axis=0), forest.lengths[order]
-
-
-def _join_apart(forest: Forest, components: int) -> None:
-    firsts = np.unique(forest.component[: len(forest.partner)], return_index=True)[1]
-    forest.pairs[1 - components :] = np.column_stack((firsts[:-1], firsts[1:]))
-    forest.lengths[1 - components :] = np.inf

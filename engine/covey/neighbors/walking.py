@@ -39,11 +39,6 @@ def to_distances(geometry: Minkowski, gaps: Any) -> Any:
     return geometry.to_distance(np.sqrt(gaps) if geometry.p == 2 else gaps)
 
 
-def to_gaps(geometry: Minkowski, distances: Any) -> Any:
-    lengths = geometry.from_distance(distances)
-    return lengths * lengths if geometry.p == 2 else lengths
-
-
 def greatest_gap(geometry: Minkowski, distance: float) -> float:
     """The last gap within `distance`, to the bit: squaring a square root can fall short."""
     low, high = 0, int(np.float64(np.inf).view(np.int64))  # floats are ordered as their bits
