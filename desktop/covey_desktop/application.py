@@ -10,7 +10,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, QTimer, QtMsgType, Signal, qInstallMessageHandler
-from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtGui import QFileOpenEvent, QFont, QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
 from covey import __version__
@@ -18,7 +18,7 @@ from covey_desktop.libraries import advice_on_starting
 from covey_desktop.main_window import MainWindow
 from covey_desktop.style import apply_style
 from covey_desktop.theme import theme
-from covey_resources import ICON
+from covey_resources import FONTS, ICON
 
 _COLLECT_MS = 250
 _TICKS_BETWEEN_FULL_COLLECTIONS = 120
@@ -41,6 +41,10 @@ class Application(QApplication):
         self.setDesktopFileName("covey")
         self.setWindowIcon(QIcon(str(ICON)))
         self.setStyle("Fusion")
+        if not QFontDatabase.families():
+            for font in FONTS.glob("*.ttf"):
+                QFontDatabase.addApplicationFont(str(font))
+            self.setFont(QFont(QFontDatabase.families(), self.font().pointSize()))
         theme().changed.connect(self._restyle)
         self._restyle()
         self._ticks = 0

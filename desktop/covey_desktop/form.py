@@ -42,6 +42,11 @@ class Picker(Choice):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
+    def offer(self, captions: Mapping[Any, str], usual: Any = None) -> None:
+        """Shows `usual` whatever the user chose before, since that may have been undone."""
+        self.wish = None
+        super().offer(captions, usual)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 

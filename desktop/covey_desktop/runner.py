@@ -58,7 +58,10 @@ class Runner(QObject):
 
     def derive(self, work: Callable[[Monitor], Run], note: str) -> None:
         self.drop()
-        self.lane.start(lambda monitor: counted_up(work(monitor)), lambda run: self.finished.emit(run, None, note))
+        self.lane.start(
+            lambda monitor: counted_up(work(monitor)),
+            lambda run: self.finished.emit(run, None, note),
+        )
         self._begin()
 
     def stop(self) -> None:

@@ -273,7 +273,9 @@ class Session(QObject):
         """Change the run on show in place, as for a dragged line; start anew if it cannot be."""
         if self.entry and self.can_adjust(*changes):
             run = self.entry.run
-            self.adjusting.start(lambda monitor: counted_up(run.adjusted(monitor, **changes)), self._adjusted)
+            self.adjusting.start(
+                lambda monitor: counted_up(run.adjusted(monitor, **changes)), self._adjusted
+            )
         else:
             self.start_with(**changes)
 

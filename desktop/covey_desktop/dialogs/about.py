@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache
 from importlib import metadata
 
+from PySide6.QtGui import QTextCharFormat
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from covey import __version__
@@ -12,7 +13,7 @@ from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.listing import Listing, Text
 from covey_desktop.plain import named
 from covey_desktop.widgets import row
-from covey_resources import CREDITS
+from covey_resources import CREDITS, FOLDER
 
 _WORDS = (
     "Free software under the MIT licence. It works offline: your data never leaves this "
@@ -25,11 +26,12 @@ _LONGEST_LICENCE_NAME = 80
 class AboutDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "about", f"Covey {__version__}", _WORDS)
+        self._files = [CREDITS, *sorted((FOLDER / "licences").glob("*.txt"))]
         self._libraries = libraries()
         self._listing = Listing("about-parts", "Parts of Covey", self._describe, tall=True)
         self._listing.setSelectionMode(Listing.SelectionMode.SingleSelection)
         self._listing.setFixedWidth(250)
-        self._listing.lines.recount(len(self._libraries) + 1)
+        self._listing.lines.recount(len(self._files) + len(self._libraries))
         self._listing.selectionModel().currentChanged.connect(lambda now: self._show(now.row()))
         self.text = named(QTextBrowser(openLinks=False), "about-licence", "Licence")
         body = row(self._listing, self.text, grow=self.text)
@@ -41,14 +43,19 @@ class AboutDialog(Dialog):
     def _describe(self, line: int) -> Text:
         if line == 0:
             return Text("Samples and fonts", "Credits")
-        library = self._libraries[line - 1]
+        if line < len(self._files):
+            return Text(self._files[line].stem, "Licences")
+        library = self._libraries[line - len(self._files)]
         return Text(library.name, _licence_name(library), library.version)
 
     def _show(self, line: int) -> None:
+        self.text.setCurrentCharFormat(QTextCharFormat())
         if line == 0:
             self.text.setMarkdown(CREDITS.read_text(encoding="utf-8"))
+        elif line < len(self._files):
+            self.text.setPlainText(self._files[line].read_text(encoding="utf-8"))
         else:
-            self.text.setPlainText(_licence_text(self._libraries[line - 1]))
+            self.text.setPlainText(_licence_text(self._libraries[line - len(self._files)]))
 
 
 @cache

@@ -57,7 +57,8 @@ class FilterDialog(Dialog):
         column = self._plan[self._column.value].column
         ordered = column.numbers is not None
         self._comparison.offer(
-            {key: words for key, words in COMPARISONS.items() if ordered or key not in _ORDERINGS}
+            {key: words for key, words in COMPARISONS.items() if ordered or key not in _ORDERINGS},
+            self._comparison.value,
         )
         completer = QCompleter(list(column.levels[:_MOST_SUGGESTIONS]), self._value)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)

@@ -70,8 +70,12 @@ class ClusterList(Listing):
 
     def _select_rows(self) -> None:
         if self._run and not self._selecting:
-            chosen = np.zeros(self._run.clustering.clusters - UNPLACED, bool)  # negatives wrap round
-            chosen[[line if self._is_cluster(line) else NOISE for line in self.selected_lines()]] = True
+            chosen = np.zeros(
+                self._run.clustering.clusters - UNPLACED, bool
+            )  # negatives wrap round
+            chosen[
+                [line if self._is_cluster(line) else NOISE for line in self.selected_lines()]
+            ] = True
             self._selecting = True
             self._session.select(np.flatnonzero(chosen[self._run.labels]))
             self._selecting = False
