@@ -57,14 +57,17 @@ class Picker(Choice):
         option.currentText = self.fontMetrics().elidedText(
             self.currentText(), Qt.TextElideMode.ElideRight, self.width() - _ARROW_WIDTH
         )
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
 
 class Counter(QSpinBox):
     def __init__(self) -> None:
-        super().__init__(keyboardTracking=False, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        super().__init__()
+        self.setKeyboardTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.taken: int | None = None
         """What “Automatic” came to, and so where stepping from it starts."""
 

@@ -2,17 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from covey.clustering import Candidate
 from covey.dataset import Dataset
 from covey.prepare.settings import Preparation
+from covey.quality.assessment import Assessment
+from covey.quality.profiles import Profiles
 from covey.recipe import Run
 from covey_desktop.film import Film
-
-if TYPE_CHECKING:
-    from covey.quality.assessment import Assessment
-    from covey.quality.profiles import Profiles
 
 _MOST_STEPS = 100
 
@@ -27,8 +24,8 @@ class Entry:
     note: str = ""
     """How it came from another run: "merged"."""
     film: Film | None = None
-    assessment: "Assessment | None" = None
-    profiles: "Profiles | None" = None
+    assessment: Assessment | None = None
+    profiles: Profiles | None = None
     origin: "Entry | None" = None
     candidate: Candidate | None = None
     """For a runner-up: which of its origin's candidates it is."""
@@ -53,7 +50,7 @@ class Entry:
             self.run = run
             vars(self).pop("named", None)
 
-    def describe(self, profiles: "Profiles") -> None:
+    def describe(self, profiles: Profiles) -> None:
         self.profiles = profiles
         vars(self).pop("named", None)
 

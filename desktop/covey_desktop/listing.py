@@ -183,7 +183,8 @@ class Listing(QListView):
         tall: bool = False,
         editable: Callable[[int], bool] = lambda line: False,
     ) -> None:
-        super().__init__(uniformItemSizes=True, mouseTracking=True)
+        super().__init__(uniformItemSizes=True)
+        self.setMouseTracking(True)
         named(self, name, title)
         self.setProperty("kind", "bare")
         self.lines = Lines(describe, editable)

@@ -43,14 +43,17 @@ class MainWindow(QMainWindow):
     """There once `loader` is done."""
 
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True, windowTitle="Covey")
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowTitle("Covey")
         named(self, "main-window", "Covey")
         self.commands = Commands(self)
         self.banner = Banner()
         self.start_screen = StartScreen(self.commands)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.start_screen)
-        self.setCentralWidget(framed(column(self.banner, self.pages, gap=0, grow=self.pages)))
+        self._page = framed(column(self.banner, self.pages, gap=0, grow=self.pages))
+        self.setCentralWidget(self._page)
         named(self.statusBar(), "status", "Status").setSizeGripEnabled(False)
         self.loader = Loader(self, "covey_desktop.workspace", self._build())
         self._fault: FaultDialog | None = None
@@ -112,7 +115,7 @@ class MainWindow(QMainWindow):
         return event.type() == QEvent.Type.StatusTip or super().event(event)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        follow_layout(self.centralWidget())
+        follow_layout(self._page)
         return super().focusNextPrevChild(forwards)
 
     def _build(self) -> Iterator[None]:

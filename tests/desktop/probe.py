@@ -3,7 +3,8 @@
 python -m tests.desktop.probe STEPS [ARGUMENT ...]
 
 STEPS, with commas between them, follow each other: the name of a button to press, `result` to
-wait for the status bar to count the clusters, `running`, `idle`, `stop`, or a number of seconds to wait.
+wait for the status bar to count the clusters, `running` for the first iteration, `idle`, `stop`,
+or a number of seconds to wait.
 """
 
 import json

@@ -9,7 +9,14 @@ import random
 import weakref
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QSpinBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QLineEdit,
+    QPushButton,
+    QSpinBox,
+)
 
 from covey.catalog import CATALOG
 from covey_desktop.focus import controls_in
@@ -72,7 +79,7 @@ class Monkey:
         qtbot, pick = self.user.qtbot, self.random.choice
         control = pick(list(controls_in(within or self.user.window.centralWidget())))
         if isinstance(control, QAbstractButton):
-            if control.menu() is None:
+            if not (isinstance(control, QPushButton) and control.menu()):
                 control.click()
         elif isinstance(control, QComboBox):
             line = self.random.randrange(max(control.count(), 1))

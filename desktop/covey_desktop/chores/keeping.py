@@ -83,7 +83,7 @@ class Keeper(QObject):
             self._after_writing = partial(self.settle, then)
         elif self.unsaved:
             words = "Your runs, cluster names and settings are lost unless you save a project."
-            answers = {"Save": partial(self.save, then), "Don’t save": then}
+            answers = {"Save": lambda: self.save(then), "Don’t save": then}
             ask(self._window, "unsaved", "Save your work?", words, answers)
         else:
             then()

@@ -16,7 +16,8 @@ Role = QDialogButtonBox.ButtonRole
 
 class Dialog(QDialog):
     def __init__(self, parent: QWidget, name: str, title: str, words: str = "") -> None:
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         named(self, f"{name}-dialog", title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(420)

@@ -26,7 +26,8 @@ _PICTURE_WIDTH = 660
 
 class ManualWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Covey manual")
+        super().__init__(parent)
+        self.setWindowTitle("Covey manual")
         named(self, "manual", "Covey manual")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._pages = _pages()

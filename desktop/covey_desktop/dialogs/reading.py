@@ -65,6 +65,8 @@ class ReadingDialog(Dialog):
         """`dataset` is the source as read under `options`, if that is at hand."""
         super().__init__(parent, "reading", "How the file is read", _WORDS)
         self._source, self._options, self._dataset = source, options, dataset
+        self._progress = Progress("reading-progress")
+        self._progress.hide()
         self._lane = Lane(self)
         self._lane.refused.connect(self._refuse)
         self._lane.ticked.connect(lambda: self._progress.show_share(self._lane.progress[1]))
@@ -88,8 +90,6 @@ class ReadingDialog(Dialog):
         table.horizontalHeader().setDefaultSectionSize(128)
         table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
-        self._progress = Progress("reading-progress")
-        self._progress.hide()
         self._outcome = named(plain_label(wrap=True), "reading-outcome", "What was read")
         self._notes = named(plain_label(tone="muted", wrap=True), "reading-notes", "Notes")
         notes = Scroller(column(self._notes, None))

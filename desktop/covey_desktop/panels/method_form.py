@@ -55,7 +55,8 @@ class MethodForm(QWidget):
 
     def _offer(self, methods: list[Method]) -> None:
         """Under a heading for each family, which cannot itself be chosen."""
-        captions, advice = {}, {method.name: method.advice for method in methods}
+        captions: dict[str, str] = {}
+        advice = {method.name: method.advice for method in methods}
         for method in methods:
             captions |= {method.family: method.family, method.name: method.title}
         self._names = list(captions)

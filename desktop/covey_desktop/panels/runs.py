@@ -22,7 +22,8 @@ class RunsPanel(QWidget):
         self._entries: list[Entry] = []
         self.listing = Listing("runs", "Runs", self._describe, tall=True)
         self.listing.chosen.connect(lambda line: session.show(self._entries[line]))
-        remove = QAction("Remove this run", self.listing, shortcut=QKeySequence.StandardKey.Delete)
+        remove = QAction("Remove this run", self.listing)
+        remove.setShortcut(QKeySequence.StandardKey.Delete)
         remove.setObjectName("action-remove-run")
         remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         remove.triggered.connect(self._remove)
