@@ -52,7 +52,9 @@ def timed_beside_a_ticker(work):
 
 def print_reading(path):
     read = []
-    times = timed_beside_a_ticker(lambda: read.append(read_table(Path(path), ReadOptions(), Monitor())))
+    times = timed_beside_a_ticker(
+        lambda: read.append(read_table(Path(path), ReadOptions(), Monitor()))
+    )
     print(json.dumps([*times, len(read[0])]))
 
 
@@ -69,7 +71,7 @@ def measured(work, rows, function, *paths, seconds_goal=None):
     _, peak, printed = in_fresh_process(f"from tests.benchmarks.bench_files import *\n{call}")
     seconds, pause, count = json.loads(printed)
     size = paths[-1].stat().st_size / 1e6
-    text = f"{seconds:.2f} s; {peak:.0f} MB for a {size:.0f} MB file; longest pause {pause * 1000:.0f} ms"
+    text = f"{seconds:.2f} s; {peak:.0f} MB for a {size:.0f} MB file; pause {pause * 1000:.0f} ms"
     met = count == rows and pause < 0.1
     if seconds_goal is None:
         return Result(work, text, "pause < 100 ms", met)
@@ -104,8 +106,12 @@ def large_csv():
 def other_csv():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "a.csv")
-        numbers(1_000_000).write_csv(path, separator=";", decimal_comma=True, line_terminator="\r\n")
-        yield measured("Read CSV, 1M×20, decimal commas", 1_000_000, print_reading, path, seconds_goal=5)
+        numbers(1_000_000).write_csv(
+            path, separator=";", decimal_comma=True, line_terminator="\r\n"
+        )
+        yield measured(
+            "Read CSV, 1M×20, decimal commas", 1_000_000, print_reading, path, seconds_goal=5
+        )
         (numbers(1_000_000) / 7).write_csv(path)
         yield measured("Read CSV, 1M×20, 17 digits", 1_000_000, print_reading, path, seconds_goal=5)
         numbers(200, 20_000).write_csv(path)

@@ -39,7 +39,9 @@ def expected_tables():
 @pytest.mark.parametrize("expected", expected_tables(), ids=lambda each: each["file"])
 def test_real_files(expected):
     table = read(shared_file(f"tables/{expected['file']}")).table
-    numeric = [c for c in table.columns if c.level_values or (c.numbers is not None and c.type != "date")]
+    numeric = [
+        c for c in table.columns if c.level_values or (c.numbers is not None and c.type != "date")
+    ]
     found = len(table), len(table.columns), len(numeric)
     assert found == tuple(int(expected[key]) for key in ("rows", "columns", "numeric_columns"))
 
@@ -79,14 +81,18 @@ WRITERS = {
     "gzip": lambda path: path.write_bytes(gzip.compress(FRAME.to_csv(index=False).encode())),
     "bzip2": lambda path: path.write_bytes(bz2.compress(FRAME.to_csv(index=False).encode())),
     "zip": zipped,
-    "xlsx": lambda path: save_workbook(path, a=[["who", "x"], *(list(e.values()) for e in RECORDS)]),
+    "xlsx": lambda path: save_workbook(
+        path, a=[["who", "x"], *(list(e.values()) for e in RECORDS)]
+    ),
     "parquet": lambda path: pl.DataFrame(RECORDS).write_parquet(path),
     "json": lambda path: path.write_text(json.dumps(RECORDS, indent=2)),
     "json lines": lambda path: FRAME.to_json(path, orient="records", lines=True),
     "json by column": lambda path: FRAME.to_json(path),
     "json split": lambda path: FRAME.to_json(path, orient="split"),
     "json wrapped": lambda path: path.write_text(json.dumps({"n": 3, "result": {"rows": RECORDS}})),
-    "json lists": lambda path: path.write_text(json.dumps(pl.DataFrame(RECORDS).to_dict(as_series=False))),
+    "json lists": lambda path: path.write_text(
+        json.dumps(pl.DataFrame(RECORDS).to_dict(as_series=False))
+    ),
     "json arrays": lambda path: path.write_text(json.dumps([["who", "x"], *ROWS])),
     "html": lambda path: FRAME.to_html(path, index=False, na_rep="", float_format=str),
     "spss": lambda path: pyreadstat.write_sav(FRAME, path),
@@ -102,7 +108,10 @@ WRITERS = {
 def test_every_format_is_told_by_its_content(format, tmp_path):
     WRITERS[format](path := tmp_path / "wrong [name].xls")
     dataset = read(path)
-    assert ([name.lower() for name in dataset.table.names], rows_of(dataset)) == (["who", "x"], ROWS)
+    assert ([name.lower() for name in dataset.table.names], rows_of(dataset)) == (
+        ["who", "x"],
+        ROWS,
+    )
     np.testing.assert_array_equal(dataset.table.columns[1].numbers, [1.5, np.nan, 4.25])
     assert rows_of(read(path, **vars(dataset.reading))) == ROWS
 
@@ -185,7 +194,11 @@ def test_value_labels(tmp_path):
         missing_ranges={"mood": [{"lo": 8, "hi": 9}]},
     )
     mood, stars = read(path).table.columns
-    assert (mood.levels, mood.description, stars.type) == (("Sad", "Glad"), "How do you feel?", "number")
+    assert (mood.levels, mood.description, stars.type) == (
+        ("Sad", "Glad"),
+        "How do you feel?",
+        "number",
+    )
     np.testing.assert_array_equal(retyped(mood, "number").numbers, [1, 3, np.nan, 1])
 
 
@@ -213,8 +226,22 @@ def test_parquet_types(tmp_path):
         }
     ).write_parquet(path := tmp_path / "a.parquet")
     dataset = read(path)
-    assert rows_of(dataset)[0] == ["7300000000000000001", "0.1", "2024-01-31 12:00:00", "1", "x", "0.5", "1"]
-    assert [c.type for c in dataset.table.columns[:5]] == ["identifier", "number", "date", "number", "category"]
+    assert rows_of(dataset)[0] == [
+        "7300000000000000001",
+        "0.1",
+        "2024-01-31 12:00:00",
+        "1",
+        "x",
+        "0.5",
+        "1",
+    ]
+    assert [c.type for c in dataset.table.columns[:5]] == [
+        "identifier",
+        "number",
+        "date",
+        "number",
+        "category",
+    ]
 
 
 def test_arff():

@@ -16,7 +16,7 @@ from covey.errors import CoveyError
 from tests.tables import column_of, read, rows_of
 
 SCRAPS = [
-    *'",;\t|\n\n\n -.()%$#\\\'{}[]:/',
+    *"\",;\t|\n\n\n -.()%$#\\'{}[]:/",
     *("1", "0", "25", "1.5", "1,5", "007", "e9", "NA", "inf", "Total", "x", "é", "中", "2024"),
     *("2024-01-31", "1/2/24", "\r\n", "\u00a0", "\0", "```", "sep=", "kg"),
 ]
@@ -47,15 +47,25 @@ def test_what_the_csv_module_writes_comes_back_wherever_batches_are_cut(seed, mo
 
 @pytest.mark.parametrize("seed", range(30))
 def test_the_separator_and_every_value_are_found_in_any_locale(seed):
-    dice, values = random.Random(seed), np.random.default_rng(seed).normal(0, 5000, (12, 3)).round(2)
-    decimal, thousands = dice.choice([(".", ""), (".", ","), (",", ""), (",", "."), (",", " "), (".", "'")])
+    dice, values = (
+        random.Random(seed),
+        np.random.default_rng(seed).normal(0, 5000, (12, 3)).round(2),
+    )
+    decimal, thousands = dice.choice(
+        [(".", ""), (".", ","), (",", ""), (",", "."), (",", " "), (".", "'")]
+    )
     marks = str.maketrans({".": decimal, ",": thousands})
     negative = dice.choice(["-{}", "({})", "−{}", "{}-"])
     text = io.StringIO()
     writer = csv.writer(text, delimiter=dice.choice(",;\t|"))
-    writer.writerows([["Sales, by shop; 2024"], []] * dice.randint(0, 1) + [["shop", "a", "b", "c"]])
+    writer.writerows(
+        [["Sales, by shop; 2024"], []] * dice.randint(0, 1) + [["shop", "a", "b", "c"]]
+    )
     for row, line in enumerate(values):
-        cells = [(negative if each < 0 else "{}").format(f"{abs(each):,.2f}".translate(marks)) for each in line]
+        cells = [
+            (negative if each < 0 else "{}").format(f"{abs(each):,.2f}".translate(marks))
+            for each in line
+        ]
         writer.writerow([f"Shop {row}, north", *cells])
     columns = read(text.getvalue()).table.columns
     np.testing.assert_array_equal(np.transpose([each.numbers for each in columns[1:]]), values)
@@ -66,7 +76,9 @@ def test_packed_cells_are_spelled_exactly_as_typed(count):
     dice = random.Random(count)
     texts = [
         dice.choice(["", "-", "+", " "])
-        + f"{dice.random() * 10 ** dice.randint(-3, 16):.{dice.randint(0, 14)}f}".replace(".", dice.choice(".,"))
+        + f"{dice.random() * 10 ** dice.randint(-3, 16):.{dice.randint(0, 14)}f}".replace(
+            ".", dice.choice(".,")
+        )
         for _ in range(count)
     ] + ["-0", "-0.00", "NA", "word", None]
     cells = Cells.of_texts(pl.Series(texts))
@@ -82,7 +94,9 @@ def test_dates_agree_with_numpy():
         np.testing.assert_array_equal(column_of(*cells)[0].numbers, days)
 
 
-@pytest.mark.parametrize("start", ["", "a,b\n1,2\n", "[{", "@relation r\n@attribute a real\n@data\n", "<table><tr><td>"])
+@pytest.mark.parametrize(
+    "start", ["", "a,b\n1,2\n", "[{", "@relation r\n@attribute a real\n@data\n", "<table><tr><td>"]
+)
 def test_any_text_is_read_or_refused_plainly(start):
     dice = random.Random(start)
     for _ in range(60):

@@ -19,7 +19,7 @@ from tests.tables import read, rows_of
 
 TEXT = (
     "code;order;price;share;day;note;id;kind\n"
-    '0042;7300000000000000001;1.234,50;12%;2024-01-31;=1+1;5;a\n'
+    "0042;7300000000000000001;1.234,50;12%;2024-01-31;=1+1;5;a\n"
     '042;7300000000000000002;2,50;7,5%;2024-02-01;"two\nlines, ""é""";9;a\n'
     "0907;7300000000000000003;n/a;;31/03/2024;<r>x</r>;2;b\n"
 )
@@ -114,7 +114,9 @@ def test_a_workbook_of_several_sheets(tmp_path):
 
 def test_a_stored_table_comes_back_the_same():
     table = read("Title\n\n" + TEXT).table
-    table = Table((*table.columns, Column.of_numbers("z", np.array([0.1, np.nan, -0.0]))), table.notices)
+    table = Table(
+        (*table.columns, Column.of_numbers("z", np.array([0.1, np.nan, -0.0]))), table.notices
+    )
     description, data = stored(table)
     again = restored(json.loads(json.dumps(description, allow_nan=False)), data)
     assert again.notices == table.notices != ()

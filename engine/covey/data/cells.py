@@ -56,7 +56,7 @@ class Cells:
 
     @staticmethod
     def of_texts(texts: pl.Series) -> "Cells":
-        texts = texts.rename("")
+        texts = texts.rename("").rechunk()
         forms, numbers = _plain_numbers(texts, ".", POINT)
         rest = np.flatnonzero((forms == EMPTY) & texts.is_not_null().to_numpy())
         if not len(rest):
@@ -154,15 +154,16 @@ def _other_forms(texts: pl.Series) -> tuple[Array, Floats]:
     numbers = bare.cast(pl.Float64, strict=False).to_numpy(writable=True)
     long = np.isfinite(numbers)
     if long.any():
-        long &= ~bare.str.contains(_NEEDS_A_LOOK).to_numpy()
+        long[long] = ~bare.filter(long).str.contains(_NEEDS_A_LOOK).to_numpy()
     forms = np.where(long, LONG, OTHER).astype(np.uint8)
     numbers[~long] = np.nan
     forms[bare.is_in(ABSENT_WORDS).to_numpy()] = ABSENT
     forms[(bare == "").to_numpy()] = EMPTY
-    if texts.str.contains(",", literal=True).any():
-        commas, values = _plain_numbers(texts, ",", COMMA)
+    rows = np.flatnonzero(texts.str.contains(r"^-?[0-9]+,[0-9]+$").to_numpy())
+    if len(rows):
+        commas, values = _plain_numbers(texts.gather(rows), ",", COMMA)
         found = commas > COMMA
-        forms[found], numbers[found] = commas[found], values[found]
+        forms[rows[found]], numbers[rows[found]] = commas[found], values[found]
     return forms, numbers
 
 

@@ -10,10 +10,10 @@ from covey.data.categories import levels_of
 from covey.data.cells import OTHER, Cells
 from covey.data.content import Variable
 from covey.data.dates import dates, dates_of_numbers, written
+from covey.data.inference import typed
 from covey.data.numerals import numerals
 from covey.data.options import ReadOptions
 from covey.data.table import Column, ColumnType
-from covey.data.inference import typed
 from covey.errors import CoveyError
 from covey.monitor import Monitor
 from covey.wording import number

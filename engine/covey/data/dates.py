@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from covey.arrays import Array, Floats
-from covey.data.cells import OTHER, Cells, evenly_spread
+from covey.data.cells import OTHER, Cells, evenly_spread, trimmed
 from covey.data.options import DateOrder
+from covey.monitor import active_monitor
 
 EXCEL_EPOCH = -25569
 """Day 0 of a spreadsheet's serial numbers."""
@@ -34,7 +35,8 @@ _YEAR = r"(?P<year>[12][0-9]{3}|[0-9]{2})"
 _FULL_YEAR = r"(?P<year>[12][0-9]{3})"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _TIME = (
-    r"(?:[t ,:]+(?P<hour>[0-9]{1,2})[:.](?P<minute>[0-9]{2})(?:[:.](?P<second>[0-9]{2}(?:\.[0-9]+)?))?"
+    r"(?:[t ,:]+(?P<hour>[0-9]{1,2})[:.](?P<minute>[0-9]{2})"
+    r"(?:[:.](?P<second>[0-9]{2}(?:\.[0-9]+)?))?"
     r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?(?:(?P<hours>[-+][0-9]{2}):?(?P<minutes>[0-9]{2})?)?)?"
 )
 _SHAPES = tuple(
@@ -52,7 +54,7 @@ _SHAPES = tuple(
 )
 _ANY_SHAPE = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", shape) for shape in _SHAPES))
 _LAST_SHORT_YEAR = 49
-_STEP = 100_000
+_STEP = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,10 +90,11 @@ def may_be_dates(cells: Cells) -> bool:
 def dates(texts: pl.Series) -> Dates:
     days = np.full((2, len(texts)), np.nan)
     for start in range(0, len(texts), _STEP):
-        some = texts.slice(start, _STEP).str.strip_chars().str.to_lowercase().fill_null("")
+        active_monitor().check()
+        some = texts.slice(start, _STEP).fill_null("")
         distinct = some.unique()
         places = some.replace_strict(distinct, np.arange(len(distinct))).to_numpy()
-        days[:, start : start + _STEP] = _parsed(distinct)[:, places]
+        days[:, start : start + _STEP] = _parsed(trimmed(distinct).str.to_lowercase())[:, places]
     return Dates(days[0], days[1])
 
 

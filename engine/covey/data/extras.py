@@ -1,23 +1,26 @@
 """Lines in or under a table that are not its rows: totals, footnotes, repeats of the header."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
-from covey.arrays import Ints
+from covey.arrays import Floats, Ints
 from covey.data.cells import OTHER, trimmed
 from covey.data.header import Line, Outline
 
-_TOTAL = (
-    r"(?i)^\W*((grand|sub|overall)[- ]?)?(totals?|totale|totaal|sum|summe|gesamt|insgesamt|suma|"
-    r"итого|всего|合计|总计|小计|合計|總計|総計|합계)\b"
+_TOTAL_WORDS = (
+    "total|totals|totale|totaal|sum|summe|gesamt|insgesamt|suma|итого|всего|"
+    "合计|总计|小计|合計|總計|総計|합계"
 )
+_TOTAL = re.compile(rf"(?i)\b((grand|sub|overall)[- ]?)?({_TOTAL_WORDS})\b")
 _SUMMARY = re.compile(
     r"(?i)\W*(average|avg|mean|median|std|stdev|sd|min|max|count|mittelwert|平均值?)\W*"
 )
 _NOTE = re.compile(
-    r"(?i)(sources?|notes?|footnotes?|data (source|from)|quellen?|fuente|generated|exported|printed|"
-    r"last updated|copyright|end of|confidential)\b|[*†©]|# |```|注|备注|数据来源|資料|资料|"
+    r"(?i)(sources?|notes?|footnotes?|data (source|from)|quellen?|fuente|generated|exported|"
+    r"printed|last updated|copyright|end of|confidential)\b|[*†©]|# |```|"
+    r"注|备注|数据来源|資料|资料|"
     r"[(\[]?\d[\d,]* (rows?|records?|row\(s\))|[(\[]\w[)\]] |[-=_]{4,}"
 )
 _LAST_LINES = 60
@@ -43,7 +46,8 @@ def subtotals(outline: Outline, rows: Ints) -> Ints:
     called = np.zeros(len(outline.grid), bool)
     for column in [each for each in range(len(outline.places)) if each not in outline.values][:2]:
         places, texts = outline.grid.columns[outline.places[column]].with_form(OTHER)
-        called[places] |= texts.str.contains(_TOTAL.replace(r"^\W*", r"\b")).to_numpy()
+        likely = texts.str.contains(f"(?i){_TOTAL_WORDS}").to_numpy()
+        called[places[likely]] |= texts.filter(likely).str.contains(_TOTAL.pattern).to_numpy()
     found = np.flatnonzero(called[rows[:-1]])  # the last row is the footer's business
     if not 0 < len(found) <= _MOST_SUBTOTALS:
         return rows[:0]
@@ -105,13 +109,11 @@ def _is_total(outline: Outline, line: Line, above: Ints) -> bool:
     words = [text for text, kind in zip(line.texts, line.kinds, strict=True) if kind == "word"]
     sums = _sums(outline, line.index, above)
     if not words:
-        lacks_text = any(
-            not text for column, text in enumerate(line.texts) if column not in outline.values
-        )
-        return len(above) >= 4 and len(sums) > 1 - lacks_text and all(sums)
+        lacks_text = len(outline.places) > len(outline.values)
+        return len(above) >= 4 and _are_all_sums(sums, 1 if lacks_text else 2)
     if sum(words[0] in each.texts for each in outline.body) > 2:
         return False  # a value like any other
-    if re.fullmatch(rf"{_TOTAL}\W*", words[0]) or _SUMMARY.fullmatch(words[0]):
+    if _TOTAL.fullmatch(words[0].strip(" *:.")) or _SUMMARY.fullmatch(words[0]):
         # Total may be a company, with a country beside it, and Max somebody's name.
         text_columns = len(outline.places) - len(outline.values)
         if any(sums) or len(words) < text_columns:
@@ -119,23 +121,28 @@ def _is_total(outline: Outline, line: Line, above: Ints) -> bool:
         if words[0].casefold() in ("max", "min"):
             return _are_extremes(outline, line.index, above)
         return len(set(words)) == 1 and words[0].casefold() not in ("sd", "suma")
-    if re.match(_TOTAL, words[0]):
+    if _TOTAL.search(words[0]):
         return any(sums)
-    return len(above) >= 4 and len(sums) > 2 and all(sums)
+    return len(above) >= 4 and _are_all_sums(sums, 2)
 
 
-def _numbers(outline: Outline) -> list[np.ndarray]:
+def _numbers(outline: Outline) -> list[Floats]:
     return [outline.grid.columns[outline.places[column]].numbers for column in outline.values]
 
 
-def _sums(outline: Outline, row: int, above: Ints) -> list[bool]:
+def _sums(outline: Outline, row: int, above: Ints) -> Iterator[bool]:
     """For each number in the row other than 0, whether it is the sum of those in rows `above`."""
-    rows = slice(above[0], above[-1] + 1) if above[-1] - above[0] < len(above) else above
-    return [
-        bool(np.isclose(np.nansum(numbers[rows]), numbers[row], rtol=1e-3, atol=0))
-        for numbers in _numbers(outline)
-        if abs(numbers[row]) > 0
-    ]
+    for numbers in _numbers(outline):
+        if abs(numbers[row]) > 0:
+            parts = numbers[above]
+            equal = bool(np.isclose(np.nansum(parts), numbers[row], rtol=1e-3, atol=0))
+            # Among zeros, a repeat of the one other value proves nothing.
+            if not equal or len(parts) == 1 or np.count_nonzero(np.abs(parts) > 0) > 1:
+                yield equal
+
+
+def _are_all_sums(sums: Iterator[bool], fewest: int) -> bool:
+    return next(sums, False) and all(rest := list(sums)) and len(rest) + 1 >= fewest
 
 
 def _are_extremes(outline: Outline, row: int, above: Ints) -> bool:

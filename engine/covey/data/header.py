@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from covey.arrays import Ints
 from covey.data.cells import ABSENT_WORDS, evenly_spread
 from covey.data.dates import looks_like_date
 from covey.data.grid import Grid
@@ -59,7 +60,7 @@ class Outline:
             if kinds and kinds.count(kind) * 2 >= len(kinds) + (kinds[-1] != kind):
                 self.values[column] = kind
 
-    def look_at(self, rows: np.ndarray) -> list[Line]:
+    def look_at(self, rows: Ints) -> list[Line]:
         columns = [self.grid.columns[place].texts(rows) for place in self.places]
         return [
             Line(int(row), [cell.strip() for cell in cells], int(self.grid.filled[row]))
@@ -83,8 +84,11 @@ class Outline:
             return (first if self._heads_words(first, lines) else None), first
         above: list[Line] = []
         for place, line in enumerate(lines[:_LATEST_HEADER]):
-            wordy = self.naming(line) > self.fitting(line)
-            if not wordy and self.fitting(line) and self._is_full(line, lines[place:]):
+            if (
+                not self._is_wordy(line)
+                and self.fitting(line)
+                and self._is_full(line, lines[place:])
+            ):
                 named = self._best_names(above)
                 covered = named is not None and self.naming(named) * 2 > len(self.values)
                 if not covered and self._heads_numbers(line, lines[place + 1 :]):
@@ -95,12 +99,17 @@ class Outline:
             above.append(line)
         return (named := self._best_names(above)), named or lines[0]
 
+    def could_be_row(self, header: Line) -> bool:
+        """Whether the header is numbers, with neither years nor an empty corner to vouch for it."""
+        vouched = not header.texts[0] or self.naming(header) or _are_years(self._numbers(header))
+        return self.fitting(header) > 0 and not vouched
+
     def units_below(self, header: Line) -> list[Line]:
         """The lines of units, questions or dashes that follow the header."""
         found = []
         for line in [each for each in self.lines if each.index > header.index][:-1][:3]:
             words = [line.texts[column] for column in self.values if line.kinds[column] == "word"]
-            ruled = all(re.fullmatch(r":?[-=_+ ]{3,}:?|", text) for text in line.texts)
+            ruled = all(re.fullmatch(r":?[-–—=_+ ]*:?", text) for text in line.texts)
             described = len(set(words)) > 1 and len(words) * 3 >= len(self.values) * 2
             measured = bool(words) and all(_UNIT.fullmatch(word) for word in words)
             if not ruled and (self.fitting(line) or not (described or measured)):
@@ -111,45 +120,42 @@ class Outline:
     def _below_titles(self) -> list[Line]:
         """Without comments, code fences, and details such as `Exported, 1 May` above a gap."""
         lines, start = self.lines, 0
-        while start < len(lines) - 1 and _first_text(lines[start]).startswith(("#", "```", "//")):
-            follower = lines[start + 1]
-            is_header = lines[start].filled >= self.usual and self.naming(follower) <= self.fitting(
-                follower
-            )
-            if (
-                is_header
-                and not _first_text(follower).startswith("# ")
-                and "```" not in lines[start].texts[0]
-            ):
-                break
+        while start < len(lines) - 1 and self._is_comment(lines[start], lines[start + 1]):
             start += 1
         for place in range(start, min(len(lines) - 2, 30)):
             line, follower = lines[place], lines[place + 1]
             if line.filled > 2 or kind_of(_first_text(line)) != "word":
                 break
-            heads = (
-                self.naming(follower) > self.fitting(follower) if self.values else self.usual > 1
-            )
-            if follower.index > line.index + 1 and heads and follower.filled >= max(line.filled, 2):
-                if (
-                    self.values
-                    or min(each.filled for each in lines[start : place + 1]) < self.usual
-                ):
-                    start = place + 1
+            narrow = min(each.filled for each in lines[start : place + 1]) < self.usual
+            heads = self._is_wordy(follower) if self.values else narrow
+            if heads and follower.index > line.index + 1 and follower.filled >= 2:
+                start = place + 1
         return lines[start:]
+
+    def _is_comment(self, line: Line, follower: Line) -> bool:
+        """Not a header such as `# x,y` or `#,name`, which is full and has rows right under it."""
+        text = _first_text(line)
+        if not text.startswith(("#", "//")):
+            return text.startswith("```")
+        followed = self._is_wordy(follower) or _first_text(follower).startswith("# ")
+        return line.filled < self.usual or followed
+
+    def _is_wordy(self, line: Line) -> bool:
+        return self.naming(line) > self.fitting(line)
 
     def _is_row(self, line: Line) -> bool:
         return self.fitting(line) > 0 and not self.naming(line) and line.filled > 2
 
     def _is_full(self, line: Line, lines: list[Line]) -> bool:
         """Whether a line with values is the table's, and not a detail above a fuller header."""
-        if line.filled * 2 > self.usual and line.filled > 2:
+        all_values = line.filled > 1 and set(line.kinds) <= {"", "number"}
+        if all_values or (line.filled * 2 > self.usual and line.filled > 2):
             return True
         later = lines[1:30]
         return not any(each.filled > line.filled and self._may_head(each, later) for each in later)
 
     def _may_head(self, line: Line, lines: list[Line]) -> bool:
-        if self.naming(line) > self.fitting(line):
+        if self._is_wordy(line):
             return self.naming(line) == len(self.values) or self.naming(line) > 1
         return _are_years(self._numbers(line)) and self._heads_numbers(
             line, lines[lines.index(line) + 1 :]
@@ -163,7 +169,7 @@ class Outline:
             leads = not are_units or line is wordy[0] or wordy[0].filled * 2 <= line.filled
             return leads, len(words), line.filled - 2 * repeats > self.usual / 2
 
-        wordy = [line for line in lines if self.naming(line) > self.fitting(line)]
+        wordy = [line for line in lines if self._is_wordy(line)]
         return max(wordy, key=merit, default=None)
 
     def _numbers(self, line: Line) -> list[float]:
@@ -171,29 +177,32 @@ class Outline:
         return [value for each in cells if not np.isnan(value := float(each.numbers[line.index]))]
 
     def _heads_numbers(self, line: Line, below: list[Line]) -> bool:
-        """Whether a line of numbers is names: years, 1 to n, wavelengths."""
-        numbers, rows = self._numbers(line), [self._numbers(each) for each in below[:30]]
-        rows = [row for row in rows if row]
-        if not rows or not numbers:
+        """Whether a line of numbers is names: years, 1 to n, doses, wavelengths."""
+        below = below[:30]
+        numbers, rows = self._numbers(line), [row for row in map(self._numbers, below) if row]
+        if not rows:
             return False
-        steps = np.diff(numbers)
-        ordered = bool((steps > 0).all() or (steps < 0).all())
-        worded = "word" in line.kinds or not line.texts[0]
-        if _are_years(numbers) and (worded or len(numbers) > 1):
-            if sum(_are_years(row) for row in rows) * 2 < len(rows):
+        if not numbers:  # 5 mg and 10 mg, over numbers with no unit
+            signs = [line.texts[column] for column in self.values]
+            return len(rows) == len(below) and all(re.search(r"[^\W\d]|%", each) for each in signs)
+        corner = not line.texts[0] and all(each.texts[0] for each in below)
+        worded = line.kinds[0] == "word" and all(each.texts[0] != line.texts[0] for each in below)
+        years_below = sum(map(_are_years, rows)) * 2 >= len(rows)
+        if _are_years(numbers) and ("word" in line.kinds or len(numbers) > 1) and not years_below:
+            return True
+        if not _is_ordered(numbers):
+            return False
+        if corner or (self.naming(line) and (worded or self.naming(line) * 2 >= len(numbers))):
+            return True
+        even, whole = _is_even(numbers), not np.mod(numbers, 1).any()
+        fractions = np.mean([each % 1 > 0 for row in rows for each in row]) > 0.6
+        if even and not any(map(_is_even, rows)):
+            counting = numbers[0] in (0, 1) and numbers[1] == numbers[0] + 1
+            if worded or len(numbers) > 4 or (counting and fractions):
                 return True
-        corner = not line.texts[0] and all(each.texts[0] for each in below[:30])
-        if (corner or self.naming(line)) and ordered:
-            return corner or self.naming(line) * 2 >= len(numbers) or line.kinds[0] == "word"
-        if not ordered or sum(len(set(np.sign(np.diff(row)))) == 1 for row in rows) * 2 > len(rows):
-            return len(numbers) > 2 and bool((steps == 1).all()) and _have_fractions(rows)
-        whole = not np.mod(numbers, 1).any()
-        counting = len(numbers) > 2 and bool((steps == 1).all()) and numbers[0] in (0, 1)
-        return (
-            len(numbers) >= 8
-            or (counting and len(numbers) > 4)
-            or (whole and _have_fractions(rows) and (counting or (worded and len(numbers) > 1)))
-        )
+        if sum(map(_is_ordered, rows)) * 2 > len(rows):
+            return False
+        return len(numbers) >= 8 or bool(whole and fractions and worded and len(numbers) > 1)
 
     def _heads_words(self, line: Line, lines: list[Line]) -> bool:
         """Words over words are names, unless they come again below or are a sentence."""
@@ -235,5 +244,12 @@ def _are_years(numbers: list[float]) -> bool:
     return bool(numbers) and years
 
 
-def _have_fractions(rows: list[list[float]]) -> bool:
-    return bool(np.mean([each % 1 > 0 for row in rows for each in row]) > 0.6)
+def _is_ordered(numbers: list[float]) -> bool:
+    steps = np.diff(numbers)
+    return bool((steps > 0).all() or (steps < 0).all())
+
+
+def _is_even(numbers: list[float]) -> bool:
+    """Whether they go up or down in equal steps."""
+    steps = np.diff(numbers)
+    return len(steps) > 1 and bool(steps[0]) and bool(np.allclose(steps, steps[0], atol=0))

@@ -15,7 +15,8 @@ _IDS = {
     "ssn", "isbn", "ean", "upc", "iban", "fips", "barcode", "rownames", "rowname", "seqn",
 }  # fmt: skip
 _ID_ENDINGS = re.compile(
-    r"(编号|序号|学号|工号|編號|番号|代码|单号|nummer|\b(zip|postal|post) code|\b(tele)?phone number"
+    r"(编号|序号|学号|工号|編號|番号|代码|单号|nummer"
+    r"|\b(zip|postal|post) code|\b(tele)?phone number"
     r"|(customer|cust|user|client|order|product|item|patient|student|employee|row|case|member)id)$"
 )
 _NUMBERINGS = {"no", "nr", "number", "num", "code", "key", "ref"}
@@ -71,7 +72,7 @@ def why_identifier(name: str, cells: Cells, numbers: Floats, unnamed: bool, alon
         distinct = len(np.unique(present))
         if distinct == len(present) >= (5 if numbering or unnamed else _SURE_COUNT):
             return "it numbers the rows"
-        if numbering and distinct > _MANY_CODES and (words[-1:] != ["num"]):
+        if numbering and distinct > _MANY_CODES and words[-1:] != ["num"]:
             return BY_NAME
     return ""
 

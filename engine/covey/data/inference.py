@@ -1,10 +1,10 @@
 """Deciding what each column holds."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import cast
 
 import numpy as np
 import polars as pl
@@ -18,14 +18,14 @@ from covey.data.conventions import Conventions, conventions_of
 from covey.data.dates import dates, dates_of_numbers, may_be_dates
 from covey.data.names import distinct_names, tidy_name, words_in
 from covey.data.numerals import Numerals, may_be_numbers, numerals
-from covey.data.options import DecimalMark, ReadOptions
+from covey.data.options import ReadOptions
+from covey.data.remarks import Remarks
 from covey.data.table import Column
 from covey.monitor import Monitor
 from covey.notice import Notice
-from covey.wording import counted, listed, number
 
 _SAMPLE = 200
-_NOTICES_OF_A_KIND = 4
+_ROUGH_FROM = 100_000
 _FEW_VALUES = 12
 _MANY_VALUES = 50
 _DATE_WORDS = {"date", "datum", "fecha", "dob", "birthday", "joined", "created", "updated", "日期"}
@@ -49,14 +49,14 @@ def typed(variables: Sequence[Variable], options: ReadOptions, monitor: Monitor)
         monitor.progress(index, len(variables))
         unnamed = index == 0 and not given[0] and any(given)
         columns.append(typist.column(replace(variable, name=name), unnamed))
-    return Typed(tuple(columns), typist.notices(), typist.conventions)
+    return Typed(tuple(columns), typist.remarks.notices(), typist.conventions)
 
 
 class _Typist:
     def __init__(self, variables: Sequence[Variable], options: ReadOptions) -> None:
         self._options, self._alone = options, len(variables) == 1
         self._also_missing = [each.strip() for each in (options.missing or "").split(";")]
-        self._remarks: defaultdict[str, list[Notice]] = defaultdict(list)
+        self.remarks = Remarks()
         self.conventions = conventions_of([each.cells for each in variables], options)
 
     def column(self, variable: Variable, unnamed: bool) -> Column:
@@ -84,18 +84,6 @@ class _Typist:
         if may_be_numbers(cells) and (numeric := self._number(column, cells, unnamed)):
             return numeric
         return self._words(column, cells)
-
-    def notices(self) -> tuple[Notice, ...]:
-        notices = []
-        for alike in self._remarks.values():
-            notices += alike[:_NOTICES_OF_A_KIND]
-            if more := [each.column or "" for each in alike[_NOTICES_OF_A_KIND:]]:
-                text = f"{notices[-1].text} The like goes for {listed(more)}."
-                notices[-1] = replace(notices[-1], text=text)
-        return tuple(notices)
-
-    def _remark(self, kind: str, column: Column, text: str) -> None:
-        self._remarks[kind].append(Notice(text, column=column.name))
 
     def _declared_missing(self, cells: Cells) -> Mask:
         words = pl.Series(self._also_missing)
@@ -130,40 +118,20 @@ class _Typist:
             unit=found.unit,
             decimal=mark,
         )
-        self._remark_on_strays(column, stray, "number")
-        if not found.mark():
-            self._remark_on_mark(column, found)
+        self.remarks.strays(column, stray)
+        if not (found.point is found.comma or found.mark() or self._options.decimal):
+            self._doubt_mark(column, found)
         return self._date_if_serial(column, numbers)
 
-    def _remark_on_mark(self, column: Column, found: Numerals) -> None:
-        if self._options.decimal or found.point is found.comma:
-            return
+    def _doubt_mark(self, column: Column, found: Numerals) -> None:
         rows = np.flatnonzero(found.differing() & ~column.missing)
         # Among comma-separated cells, 1,2 may be a list and so proves nothing about 1.250.
-        proven = column.decimal == "point" or self._options.separator != ","
-        if not len(rows) or (proven and self.conventions.shown_marks == {column.decimal}):
+        provable = column.decimal == "point" or self._options.separator != ","
+        if not len(rows) or (provable and self.conventions.shown_marks == {column.decimal}):
             return
-        text, value = column.texts(rows[:1])[0].strip(), found.under(column.decimal)[rows[0]]
-        if "." in text and column.decimal == "point" and self._options.separator != ";":
-            return
-        other: DecimalMark = "comma" if column.decimal == "point" else "point"
-        self._remark(
-            "mark",
-            column,
-            f"In {column.name}, “{text}” was read as {value:g} but could be "
-            f"{found.under(other)[rows[0]]:g}. If so, set the decimal mark to {other}.",
-        )
-
-    def _remark_on_strays(self, column: Column, stray: Mask, noun: str) -> None:
-        if len(rows := np.flatnonzero(stray)):
-            text = column.texts(rows[:1])[0].strip()[:40]
-            some = f"{len(rows):,} cells are not {noun}s and count" if len(rows) > 1 else ""
-            self._remark(
-                "stray",
-                column,
-                f"In {column.name}, {some or f'1 cell is not a {noun} and counts'} as missing: "
-                f"“{text}” in row {rows[0] + 1:,}{', and others' if some else ''}.",
-            )
+        plain_point = column.decimal == "point" and "." in column.texts(rows[:1])[0]
+        if not plain_point or self._options.separator == ";":
+            self.remarks.open_mark(column, found, int(rows[0]))
 
     def _date_if_serial(self, column: Column, numbers: Floats) -> Column:
         low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
@@ -173,20 +141,12 @@ class _Typist:
         days = dates_of_numbers(numbers)
         if not np.array_equal(np.isnan(days), column.missing):
             return column
-        whole = not (numbers % 1 > 0).any()
-        if not _DATE_WORDS.isdisjoint(words_in(column.name)) or (
-            compact and whole and len(days) > 20
-        ):
-            text = f"{column.name} holds dates written as numbers, such as {low:.0f}, and was read as dates."
-            self._remark("serial", column, text)
+        many_whole = len(days) >= 10 and not (numbers % 1 > 0).any()
+        if not _DATE_WORDS.isdisjoint(words_in(column.name)) or (compact and many_whole):
+            self.remarks.serial_dates(column, low)
             return replace(column, type="date", numbers=days)
-        if whole and low > 40_000 and high < 48_000 and len(days) >= 10:
-            self._remark(
-                "maybe serial",
-                column,
-                f"{column.name} was read as numbers, but {number(low)} could be a spreadsheet's "
-                "serial number for a date. If so, change the column's type to date.",
-            )
+        if many_whole and low > 40_000 and high < 48_000:
+            self.remarks.possible_serial_dates(column, low)
         return column
 
     def _date(self, column: Column, cells: Cells) -> Column | None:
@@ -194,23 +154,14 @@ class _Typist:
         order = found.order() or self.conventions.dates
         days = np.where(column.missing, np.nan, found.under(order))
         stray = np.isnan(days) & ~column.missing
-        if np.count_nonzero(stray) > max(0.1 * np.count_nonzero(~column.missing), len(days) > 3):
+        if np.count_nonzero(stray) > max(0.2 * np.count_nonzero(~column.missing), len(days) > 3):
             return None
         column = replace(
             column, type="date", missing=np.isnan(days), numbers=days, date_order=order
         )
-        self._remark_on_strays(column, stray, "date")
-        differing = np.flatnonzero(np.abs(found.day_first - found.month_first) > 0)
-        settled = found.order() or self._options.dates or self.conventions.shown_orders == {order}
-        if len(differing) and not settled:
-            other = "month" if order == "day-first" else "day"
-            self._remark(
-                "order",
-                column,
-                f"In {column.name}, dates such as {column.texts(differing[:1])[0]} could have the "
-                f"day or the month first. They were read {order.replace('-', ' ')}; if that is "
-                f"wrong, set the dates to {other} first.",
-            )
+        self.remarks.strays(column, stray)
+        if not (found.order() or self._options.dates or self.conventions.shown_orders == {order}):
+            self.remarks.open_order(column, found)
         return column
 
     def _words(self, column: Column, cells: Cells) -> Column:
@@ -222,49 +173,46 @@ class _Typist:
             return column
         sample = present.gather(evenly_spread(len(present), _SAMPLE)).to_list()
         wordy = fmean(len(_WORD.findall(text[:200])) for text in sample) >= 3.5
-        distinct = present.n_unique()
-        if wordy and distinct > min(_MANY_VALUES, len(present) / 2):
+        exact = len(present) < _ROUGH_FROM
+        distinct = present.n_unique() if exact else cast(int, present.approx_n_unique())
+        many = distinct > _MANY_VALUES
+        if wordy and (many or distinct > len(present) / 2):
             return column
-        numbered = identifiers.names_a_numbering(column.name) and distinct > _MANY_VALUES
-        if identifiers.names_an_id(column.name) or numbered:
+        if identifiers.names_an_id(column.name) or (
+            many and identifiers.names_a_numbering(column.name)
+        ):
             return replace(column, type="identifier", reason=identifiers.BY_NAME)
         if distinct <= max(len(present) / 2, _FEW_VALUES):
-            named = self._with_na_as_a_code(column, cells, sample)
-            category = self._category(named, texts)
-            if len(category.levels) < max(int(np.count_nonzero(~named.missing)), 2):
+            category = self._category(self._with_lookalikes_kept(column, cells, set(sample)), texts)
+            if len(category.levels) < max(int(np.count_nonzero(~category.missing)), 2):
                 return category
         return replace(column, type="identifier", reason="nearly every row has its own value")
 
-    def _with_na_as_a_code(self, column: Column, cells: Cells, sample: list[str]) -> Column:
-        """Among codes of regions or countries, NA is North America or Namibia."""
-        codes = set(sample)
-        regions = not codes.isdisjoint({"EU", "EMEA", "APAC", "LATAM"})
-        if not (regions and all(re.fullmatch("[A-Z]{2,5}", code) for code in codes)) and not (
-            {"country", "iso"} & set(words_in(column.name))
-            and all(re.fullmatch("[A-Z]{2}", code) for code in codes)
-        ):
-            return column
+    def _with_lookalikes_kept(self, column: Column, cells: Cells, values: set[str]) -> Column:
+        word = _value_that_looks_missing(column.name, values)
         rows, texts = cells.with_form(ABSENT)
-        rows = rows[(texts == "NA").to_numpy()]
-        if not len(rows) or "NA" in self._also_missing:
+        rows = rows[(texts == word).to_numpy()]
+        if not len(rows) or word in self._also_missing:
             return column
         missing = column.missing.copy()
         missing[rows] = False
-        self._remark(
-            "NA",
-            column,
-            f"In {column.name}, “NA” was read as a code like the others, in "
-            f"{counted(len(rows), 'row')}. If it means missing, declare it so.",
-        )
+        self.remarks.kept_as_value(column, word, len(rows))
         return replace(column, missing=missing)
 
     def _category(self, column: Column, texts: pl.Series) -> Column:
         levels = levels_of(texts, column.missing)
-        if levels.merged:
-            pairs = [f"“{spelling}” as “{name}”" for spelling, name in levels.merged]
-            text = f"In {column.name}, different spellings count as one: {listed(pairs, 3)}."
-            self._remark("spelling", column, text)
+        self.remarks.merged(column, levels.merged)
         return replace(column, type="category", codes=levels.codes, levels=levels.names)
+
+
+def _value_that_looks_missing(name: str, values: set[str]) -> str:
+    """Beside +, a dash is a minus; among codes of places, NA is North America or Namibia."""
+    if "+" in values:
+        return "-"
+    are_codes = all(re.fullmatch("[A-Z]{2,5}", value) for value in values)
+    regions = not values.isdisjoint({"EU", "EMEA", "APAC", "LATAM"})
+    countries = "country" in words_in(name) and max(map(len, values)) == 2
+    return "NA" if are_codes and (regions or countries) else ""
 
 
 def _in_order_of_codes(column: Column, labels: Mapping[str, float]) -> Column:

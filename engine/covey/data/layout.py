@@ -6,7 +6,7 @@ import numpy as np
 
 from covey.arrays import Ints, Mask
 from covey.data import extras
-from covey.data.cells import EMPTY
+from covey.data.cells import EMPTY, OTHER, holds_number
 from covey.data.content import Variable
 from covey.data.grid import Grid
 from covey.data.header import Line, Outline
@@ -25,7 +25,7 @@ class Layout:
 
 
 def lay_out(grid: Grid, options: ReadOptions, monitor: Monitor) -> Layout:
-    """The columns, with `header`, `skip` and `footer` decided wherever `options` leave them open."""
+    """The columns, with `header`, `skip` and `footer` decided where `options` leave them open."""
     if not grid.filled.any():
         raise CoveyError("It is empty.")
     outline, notices = Outline(grid), list[str]()
@@ -61,6 +61,11 @@ def _top(outline: Outline, options: ReadOptions, notices: list[str]) -> tuple[Li
         titles = outline.rows[outline.rows < first.index]
         if len(titles) and (header or options.skip is None):
             notices.append(_left_out(outline, titles, "above the table", "a title"))
+        if header and outline.could_be_row(header):
+            notices.append(
+                f"The numbers in line {header.index + 1} were taken for the columns' names. "
+                "If they are a row, set the header line to 0."
+            )
         if not header:
             notices.append(
                 "No line names the columns, so they are numbered. "
@@ -87,6 +92,10 @@ def _without_extras(outline: Outline, header: Line | None, rows: Ints, notices: 
         rows = np.arange(
             rows[0], rows[-1] + 1
         )  # in a single column, an empty line is an empty cell
+    elif gaps and len(outline.values) == len(outline.places):  # it may have been a row of gaps
+        empty = np.flatnonzero(outline.grid.filled[rows[0] : rows[-1]] == 0) + rows[0] + 1
+        if gaps * 3 < len(rows):
+            notices.append(f"{_lines(empty)} {'is' if gaps == 1 else 'are'} empty and not counted.")
     found = {
         "repeats of the header": extras.repeated_headers(outline, header, rows) if header else [],
         "subtotals": extras.subtotals(outline, rows),
@@ -142,20 +151,10 @@ def _with_overlong_rows_missing(
     if named in (0, len(variables)):
         return variables
     overlong: Mask = np.any([each.cells.forms != EMPTY for each in variables[named:]], axis=0)
-    # A remark typed beside a row is words after a number; a pushed line ends as the others do.
-    is_number = ~np.isnan(variables[named - 1].cells.numbers)
-    if is_number.mean() > 0.5:
-        overlong &= ~is_number | ~np.isnan(variables[named].cells.numbers)
-    elif not any((~np.isnan(each.cells.numbers)).mean() > 0.5 for each in variables[:named]):
-        return variables
-    else:
-        overlong &= np.any(
-            [
-                np.isnan(n := each.cells.numbers) & (np.isnan(n).mean() < 0.5)
-                for each in variables[:named]
-            ],
-            axis=0,
-        )
+    # A pushed line has words where numbers belong, or a number left over; a remark has neither.
+    forms = [each.cells.forms for each in variables[: named + 1]]
+    words = [each == OTHER for each in forms[:-1] if holds_number(each).mean() > 0.5]
+    overlong &= np.any([*words, holds_number(forms[-1])], axis=0)
     if not 0 < overlong.mean() <= 0.34:
         return variables
     lines = rows[overlong] + 1
@@ -170,7 +169,7 @@ def _with_overlong_rows_missing(
 def _lines(numbers: Ints) -> str:
     if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
         return f"Lines {numbers[0]} to {numbers[-1]}"
-    return f"Line{'s' * (len(numbers) > 1)} {listed([str(each) for each in numbers])}"
+    return f"Line{'s' * (len(numbers) > 1)} {listed(list(map(str, numbers.tolist())))}"
 
 
 def _left_out(outline: Outline, rows: Ints, where: str, kind: str) -> str:

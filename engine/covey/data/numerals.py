@@ -11,6 +11,7 @@ import polars as pl
 from covey.arrays import Floats, Ints, Mask
 from covey.data.cells import COMMA, LONG, OTHER, POINT, Cells, evenly_spread, trimmed
 from covey.data.options import DecimalMark
+from covey.monitor import active_monitor
 
 NO_NUMBER_WORDS = (
     "na", "n/a", "n.a.", "n.a", "nan", "null", "none", "nil", "missing", "unknown", "n.d.", "nd",
@@ -31,7 +32,10 @@ _DRESS = re.compile(
 _ACCOUNTANTS_ZERO = re.compile(rf"({_CURRENCIES})-|-({_CURRENCIES})")
 _MULTIPLES = {"": 1.0, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
 _DIGITS = r"[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?"
-_VALID = r"^([1-9][0-9]{0,2}([T' ][0-9]{3})+|[1-9][0-9]?(T[0-9]{2})+T[0-9]{3}|[0-9]*)(D[0-9]*)?([eE].*)?$"
+_VALID = (  # T stands for the mark between thousands, or lakhs, and D for the decimal mark
+    r"^([1-9][0-9]{0,2}([T' ][0-9]{3})+|[1-9][0-9]?(T[0-9]{2})+T[0-9]{3}|[0-9]*)"
+    r"(D[0-9]*)?([eE].*)?$"
+)
 _MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
 _LOOKALIKES = dict(
     zip(
@@ -42,6 +46,9 @@ _LOOKALIKES = dict(
 )
 _TO_ASCII = str.maketrans(_LOOKALIKES)
 _SAMPLE = 60
+_STEP = 100_000
+_MOST_DRESSES = 1000
+_FOOTNOTE_MARK = re.compile(r"(?:[*†‡]+|\[\w{1,2}\])$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,15 +83,23 @@ def numerals(cells: Cells) -> Numerals:
     rows, texts = cells.with_form(OTHER)
     if not len(rows):
         return Numerals(point, comma)
-    point, comma, texts = point.copy(), comma.copy(), trimmed(texts)
-    point[rows], comma[rows], unit, signed = _dressed(texts)
+    point, comma = point.copy(), comma.copy()
+    unit = _usual_unit(_parts(texts.gather(evenly_spread(len(texts), _STEP // 10)))["dress"])
+    signed, blank = np.zeros((2, len(rows)), bool)
+    for start in range(0, len(rows), _STEP):
+        active_monitor().check()
+        step = slice(start, start + _STEP)
+        point[rows[step]], comma[rows[step]], signed[step] = _dressed(texts[step], unit)
+        unread = np.flatnonzero(np.isnan(point[rows[step]]) & np.isnan(comma[rows[step]])) + start
+        blank[unread] = (
+            trimmed(texts.gather(unread)).str.to_lowercase().is_in(NO_NUMBER_WORDS).to_numpy()
+        )
     if unit == "%":  # a spreadsheet holds 0.12 where it shows 12%
         bare = np.ones(len(cells), bool)
         bare[rows[signed]] = False
         if not (np.abs(point[bare]) > 1).any() and (np.abs(point[rows[signed]]) > 1).any():
             point[bare] *= 100
             comma[bare] *= 100
-    blank = texts.str.to_lowercase().is_in(NO_NUMBER_WORDS).to_numpy()
     return Numerals(point, comma, unit, rows[blank])
 
 
@@ -124,29 +139,42 @@ def _plain_under(cells: Cells, other: int) -> Floats:
     return values
 
 
-def _dressed(texts: pl.Series) -> tuple[Floats, Floats, str, Mask]:
-    """The values under each mark, the usual unit, and which cells carry it."""
-    text = pl.first()
+def _parts(texts: pl.Series) -> pl.DataFrame:
+    """Each text's digits, and its dress: the text with # in their place."""
+    text, texts = pl.first(), trimmed(texts)
     if texts.str.contains(r"[^\x00-\x7f]").any():
         texts = texts.str.replace_many(_LOOKALIKES)
-    parts = texts.to_frame().select(
-        digits=text.str.extract(_DIGITS, 0),
+    return texts.to_frame().select(
+        digits=text.str.extract(_DIGITS, 0).fill_null("0"),
         dress=text.str.replace("#", "?", literal=True).str.replace(_DIGITS, "#"),
     )
-    # What surrounds the digits comes in few kinds, so each kind is worked out once.
-    kinds = parts["dress"].value_counts(sort=True).head(1000)
-    meanings = [_meaning(dress) or (np.nan, "") for dress in kinds["dress"]]
-    units: Counter[str] = Counter()
-    for (_, sign), count in zip(meanings, kinds["count"], strict=True):
-        units[sign] += count if sign else 0
-    unit = max(sorted(units), key=lambda sign: units[sign], default="")
-    kind = parts["dress"].replace_strict(kinds["dress"], range(len(kinds)), default=-1).to_numpy()
-    factors = np.array([*(f if sign in ("", unit) else np.nan for f, sign in meanings), np.nan])
-    signed = np.array([*(sign == unit for _, sign in meanings), False])
-    digits = pl.col("digits").fill_null("0")
+
+
+def _commonest(dresses: pl.Series) -> dict[str, int]:
+    """Dresses come in few kinds, so each kind is worked out once."""
+    tally = dresses.value_counts().sort("count", "dress", descending=True)
+    return dict(tally.head(_MOST_DRESSES).iter_rows())
+
+
+def _usual_unit(dresses: pl.Series) -> str:
+    units = Counter[str]()
+    for dress, count in _commonest(dresses).items():
+        if (meaning := _meaning(dress)) and meaning[1]:
+            units[meaning[1]] += count
+    return max(units, key=lambda unit: units[unit], default="")
+
+
+def _dressed(texts: pl.Series, unit: str) -> tuple[Floats, Floats, Mask]:
+    """The values under each mark, and which cells carry the unit. Another unit gives no value."""
+    parts = _parts(texts)
+    kinds = list(_commonest(parts["dress"]))
+    meanings = [*(_meaning(dress) or (np.nan, "") for dress in kinds), (np.nan, "")]
+    kind = parts["dress"].replace_strict(kinds, range(len(kinds)), default=-1).to_numpy()
+    factors = np.array([factor if sign in ("", unit) else np.nan for factor, sign in meanings])
+    digits = pl.col("digits")
     values = parts.select(**{mark: _value(digits, *signs) for mark, signs in _MARKS.items()})
     point, comma = (values[mark].to_numpy() * factors[kind] for mark in _MARKS)
-    return point, comma, unit, signed[kind]
+    return point, comma, np.array([sign == unit for _, sign in meanings])[kind]
 
 
 def _value(digits: pl.Expr, decimal: str, thousands: str) -> pl.Expr:
@@ -160,7 +188,7 @@ def _value(digits: pl.Expr, decimal: str, thousands: str) -> pl.Expr:
 @lru_cache(4096)
 def _meaning(dress: str) -> tuple[float, str] | None:
     """The factor and unit that a dress such as `-$#` or `(#) €` gives its digits."""
-    dress = dress.replace(" ", "")
+    dress = _FOOTNOTE_MARK.sub("", dress.replace(" ", ""))
     if zero := _ACCOUNTANTS_ZERO.fullmatch(dress):
         return 0.0, zero[1] or zero[2]
     if re.fullmatch(rf"[-+]?#({MEASURES})", dress):

@@ -8,7 +8,7 @@ from pathlib import Path
 from covey.data import limits
 from covey.data.content import Content
 from covey.data.formats.arff import read_arff
-from covey.data.formats.delimited import read_delimited
+from covey.data.formats.delimited import read_delimited, unwrapped
 from covey.data.formats.parquet import read_parquet
 from covey.data.formats.records import read_records
 from covey.data.formats.spreadsheets import OLD_EXCEL_MARK, read_spreadsheet
@@ -42,9 +42,10 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 def read_table(source: Path | bytes, options: ReadOptions, monitor: Monitor) -> Dataset:
     """The table in a file or in pasted text. The format is told by the content, not the name."""
     path = source if isinstance(source, Path) else None
-    with refusing(source):
+    with refusing(source), monitor.active():
         monitor.stage("Reading the file")
         content = _content(Source(source, monitor), options, monitor.part(0, 0.85))
+        content = unwrapped(content, options, monitor.quiet())
         reading = replace(
             options,
             kind="table",
@@ -79,12 +80,7 @@ def _content(source: Source, options: ReadOptions, monitor: Monitor) -> Content:
     pieces, encoding = source.text(options.encoding)
     start = next(pieces, "")
     text = chain([start], pieces)
-    controls = len(_CONTROL.findall(start[:4000]))
-    if (
-        start.startswith("%PDF")
-        or controls > max(len(start[:4000]) * 0.04, 2)
-        and not _is_padded(start)
-    ):
+    if _is_binary(start[:4000]):
         raise CoveyError(
             "It is not a table in a format that Covey knows. Save it as CSV or xlsx or, "
             "if it is text, choose its encoding."
@@ -103,7 +99,7 @@ def _content(source: Source, options: ReadOptions, monitor: Monitor) -> Content:
     return replace(content, encoding=encoding)
 
 
-def _is_padded(start: str) -> bool:
-    """Whether the only odd characters are the runs of NUL that fixed-width exports leave."""
-    sample = start[:4000]
-    return "\n" in sample and not _CONTROL.search(re.sub(r"\0+(?=[\0,;\t\"|\r\n]|$)", "", sample))
+def _is_binary(start: str) -> bool:
+    """NULs that pad a cell, as fixed-width exports leave them, do not count."""
+    controls = _CONTROL.findall(re.sub(r"\0+(?=[,;\t\"|\r\n])", "", start))
+    return start.startswith("%PDF") or len(controls) > max(len(start) * 0.04, 2)

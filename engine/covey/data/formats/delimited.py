@@ -6,17 +6,19 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
 import numpy as np
 import polars as pl
 
+from covey.arrays import Ints
 from covey.data import limits
 from covey.data.cells import Cells
 from covey.data.content import Content
 from covey.data.formats.separator import chosen_separator, guess_separator, separator_name
-from covey.data.grid import Block, grid_of
+from covey.data.grid import Block, Grid, grid_of
 from covey.data.options import ReadOptions
 from covey.errors import CoveyError
 from covey.monitor import Monitor
@@ -43,22 +45,41 @@ def read_delimited(
     else:
         separator = hint[1] if hint else guess_separator(sample)
     single_quoted = sample.count(f"'{separator}'") > sample.count("\n") / 2 and '"' not in sample
-    splitter = Splitter(separator, "'" if single_quoted and separator else '"')
-    if separator.strip(" ") and splitter.quote not in sample:
-        limits.check_shape(lines, sample.count(separator) // max(sample.count("\n"), 1) + 1)
+    splitter = _Splitter(separator, "'" if single_quoted and separator else '"')
+    if splitter.quote not in sample:  # so every line is a row
+        cuts = sample.count(separator) if separator.strip(" ") else 0
+        limits.check_shape(lines - 1, cuts // max(sample.count("\n"), 1) + 1)
     texts = splitter.split(chain([first], batches))
     grid = grid_of(_in_order(partial(_block, *each) for each in texts), lines, monitor)
     return Content(grid, separator=separator_name(separator))
 
 
-class Splitter:
+def unwrapped(content: Content, options: ReadOptions, monitor: Monitor) -> Content:
+    """A CSV that Excel opened with the wrong separator is saved with each line in one cell."""
+    grid = content.data
+    if not isinstance(grid, Grid) or len(grid.columns) != 1 or len(grid.columns[0].kept) < 2:
+        return content
+    lines = grid.columns[0].kept.head(100).to_list()
+    separator = guess_separator("\n".join(lines))
+    if options.separator is not None and chosen_separator(options.separator) != separator:
+        return content
+    is_table = all(separator in line and f"{separator} " not in line for line in lines)
+    if separator not in (",", ";", "\t") or not is_table:
+        return content
+    text = grid.columns[0].series().fill_null("")
+    pieces = ("\n".join(text.slice(at, 2000).to_list()) + "\n" for at in range(0, len(text), 2000))
+    inner = read_delimited(pieces, len(grid), replace(options, separator=separator), monitor)
+    return replace(content, data=inner.data, separator=inner.separator)
+
+
+class _Splitter:
     """Cuts text into cells.
 
     polars does so fastest, but only for regular lines. One regular expression does the rest: ragged
     and very wide lines, spaces around quotes, and quotes that are no more than inch signs.
     """
 
-    def __init__(self, separator: str, quote: str = '"') -> None:
+    def __init__(self, separator: str, quote: str) -> None:
         self.quote = q = quote
         self._given = separator
         self._separator = separator if len(separator.encode()) == 1 else _STAND_IN
@@ -91,7 +112,10 @@ class Splitter:
                 yield self._by_column(cells, ends)
 
     def _regular_lines(self, text: str) -> tuple[pl.Series, int] | None:
-        if not 0 < self._width <= _WIDEST_FOR_POLARS or self._given == " ":
+        if not 0 < self._width <= _WIDEST_FOR_POLARS or self._given not in (
+            "",
+            self._separator.strip(" "),
+        ):
             return None
         if self.quote in text and not pl.Series([text]).str.contains(self._regular).item():
             return None
@@ -108,7 +132,7 @@ class Splitter:
             return pl.concat(frame.get_columns()), frame.height
         return None
 
-    def _cells_in_order(self, text: str, unfinished: bool) -> tuple[pl.Series, np.ndarray, str]:
+    def _cells_in_order(self, text: str, unfinished: bool) -> tuple[pl.Series, Ints, str]:
         """The cells, where each line's end, and any last line whose quote is yet to be closed."""
         whole = pl.Series([text])
         if self.quote not in text and self._given != " ":
@@ -138,7 +162,7 @@ class Splitter:
             bare = bare.str.replace_all(_STAND_IN, self._given, literal=True)
         return bare
 
-    def _by_column(self, cells: pl.Series, ends: np.ndarray) -> tuple[pl.Series, int]:
+    def _by_column(self, cells: pl.Series, ends: Ints) -> tuple[pl.Series, int]:
         widths = np.diff(ends, prepend=0)
         starts, width = ends - widths, int(widths.max())
         limits.check_shape(len(ends), width)
@@ -146,13 +170,11 @@ class Splitter:
         places = np.where(columns < widths, starts + columns, len(cells))
         if not self._width and _lacks_corner(cells, widths):
             places[:, 0] = np.roll(places[:, 0], 1)
-        if len(self._given.encode()) <= 1:
-            self._width = max(self._width, width)
-        self._width = self._width or -1
+        self._width = max(self._width, width)
         return cells.extend_constant(None, 1).gather(places.ravel()), len(ends)
 
 
-def _lacks_corner(cells: pl.Series, widths: np.ndarray) -> bool:
+def _lacks_corner(cells: pl.Series, widths: Ints) -> bool:
     """R writes no name above the row names, so its first line is one cell short."""
     body = widths[1:][widths[1:] > 1]
     if len(body) < 2 or widths[0] < 2 or (body != widths[0] + 1).any():

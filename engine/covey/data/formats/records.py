@@ -104,9 +104,8 @@ def _rows_of_object(value: dict[str, Any]) -> list[Any]:
         return [dict(zip(keys, line, strict=False)) for line in lines]
     parts = list(value.values())
     if all(isinstance(part, list) and part and len(part) == len(parts[0]) for part in parts):
-        if not any(isinstance(part[0], dict) for part in parts) and not (
-            len(parts) == 1 and isinstance(parts[0][0], list)
-        ):
+        inner = dict if len(parts) > 1 else (dict, list)  # which would make each a table itself
+        if not any(isinstance(part[0], inner) for part in parts):
             return [dict(zip(value, line, strict=True)) for line in zip(*parts, strict=True)]
     if len(parts) < 2 or not all(isinstance(part, dict) and part for part in parts):
         return []

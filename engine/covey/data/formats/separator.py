@@ -46,7 +46,7 @@ def guess_separator(sample: str) -> str:
 
 
 def _agreement(rows: list[list[str]]) -> float:
-    """The share of lines with the usual number of cells; lines above the first such count less."""
+    """The share of lines with the usual number of cells; titles above them count less."""
     counts = Counter(len(row) for row in rows if len(row) > 1)
     if not counts:
         return 0.0
@@ -54,7 +54,8 @@ def _agreement(rows: list[list[str]]) -> float:
     first = next(index for index, row in enumerate(rows) if len(row) == usual)
     if first == 1 and len(rows[0]) == usual - 1 > 1:  # a header with no name over the row names
         return (counts[usual] + 0.9) / len(rows)
-    return counts[usual] / (len(rows) - first * (0.7 if counts[usual] > 2 else 0))
+    titles = sum(not re.search("[\t;|]", "".join(row)) for row in rows[:first])
+    return counts[usual] / (len(rows) - titles * (0.7 if counts[usual] > 2 else 0))
 
 
 def _score(rows: list[list[str]], sign: str) -> float:

@@ -7,6 +7,7 @@ from covey.notice import Notice
 from covey.wording import listed
 
 _SURELY_DATA = 5000
+_SURELY_NOTES = 10
 _SHARE_OF_LARGEST = 0.25
 
 
@@ -30,6 +31,12 @@ def choose_sheet(
     if not enough:
         raise CoveyError("It is empty.")
     chosen = next(name for name in sizes if sizes[name] >= enough)
-    others = [name for name in names if name != chosen and sizes.get(name, 1)]
+    # A page of notes after the data is no rival.
+    least = [0] * names.index(chosen) + [min(enough, _SURELY_NOTES)] * len(names)
+    others = [
+        name
+        for name, size in zip(names, least, strict=False)
+        if name != chosen and sizes.get(name, _SURELY_DATA) > size
+    ]
     text = f"The sheet “{chosen}” was read. You can choose another: {listed(others, last='or')}."
     return chosen, (Notice(text),) if others else ()

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import python_calamine as calamine
 
 from covey.data.content import Content
-from covey.data.formats.sheet_limits import check_area, check_archive
+from covey.data.formats.sheet_limits import check_archive, check_area
 from covey.data.formats.sheets import choose_sheet
 from covey.data.grid import blocks_of_rows, grid_of
 from covey.data.options import ReadOptions
