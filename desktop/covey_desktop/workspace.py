@@ -16,7 +16,7 @@ from covey_desktop.chores.opening import Opener
 from covey_desktop.chores.regrouping import Regrouper
 from covey_desktop.chores.shaping import Shaper
 from covey_desktop.focus import controls_in
-from covey_desktop.panels.data import DataPanel
+from covey_desktop.panels.data import DataPanel, size_of
 from covey_desktop.panels.method import MethodPanel
 from covey_desktop.panels.runs import RunsPanel
 from covey_desktop.panels.summary import SummaryStrip
@@ -122,7 +122,7 @@ class Workspace(QSplitter):
         elif run := session.run:
             parts = [counted(run.clustering.clusters, "cluster"), run.recipe.method.title]
         if session.dataset is not None and not session.running:
-            parts.append(counted(len(session.dataset), "row"))
+            parts.append(size_of(session.dataset))
         self._window.statusBar().showMessage("  ·  ".join(parts))
 
     def _name_steps(self) -> None:

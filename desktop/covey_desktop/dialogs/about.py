@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from covey import __version__
 from covey_desktop.dialogs.dialog import Dialog
+from covey_desktop.dialogs.pages import show_page
 from covey_desktop.listing import Listing, Text
 from covey_desktop.plain import named
 from covey_desktop.widgets import row
@@ -37,7 +38,7 @@ class AboutDialog(Dialog):
         body = row(self._listing, self.text, grow=self.text)
         self.add_close()
         self.lay_out(body, grow=body)
-        self.resize(860, 560)
+        self.resize(940, 600)
         self._listing.setCurrentIndex(self._listing.lines.index(0))
 
     def _describe(self, line: int) -> Text:
@@ -51,7 +52,7 @@ class AboutDialog(Dialog):
     def _show(self, line: int) -> None:
         self.text.setCurrentCharFormat(QTextCharFormat())
         if line == 0:
-            self.text.setMarkdown(CREDITS.read_text(encoding="utf-8"))
+            show_page(self.text, CREDITS)
         elif line < len(self._files):
             self.text.setPlainText(self._files[line].read_text(encoding="utf-8"))
         else:

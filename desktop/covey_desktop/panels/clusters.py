@@ -1,15 +1,21 @@
 """The clusters of the run on show, and the other groupings that Find groups tried."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 
+from covey.arrays import Array
 from covey.catalog import method_named
 from covey.clustering import NOISE, UNPLACED, Candidate
+from covey.inputs.image import cluster_colors
 from covey.recipe import Run
 from covey.wording import counted, spelled_settings
 from covey_desktop.listing import Listing, Text
 from covey_desktop.session import Session
 from covey_desktop.theme import theme
+from covey_desktop.worker import Lane
 
 
 def cluster_text(run: Run, label: int, rows: int, total: int, detail: str = "") -> Text:
@@ -32,6 +38,8 @@ class ClusterList(Listing):
         self._sizes: list[int] = []
         self._total = 0
         self._selecting = False
+        self._true_colors: list[list[int]] = []
+        self._coloring = Lane(self)
         self.lines.retitled.connect(session.rename)
         self.selectionModel().selectionChanged.connect(self._select_rows)
         session.selection_changed.connect(self._let_go)
@@ -58,6 +66,7 @@ class ClusterList(Listing):
             if run and run.clustering.noise:
                 self._sizes.append(int(np.count_nonzero(run.labels == NOISE)))
             self._total = sum(self._sizes)
+            self._find_true_colors()
         self.lines.recount(len(self._sizes), afresh)
 
     def _describe(self, line: int) -> Text:
@@ -66,7 +75,23 @@ class ClusterList(Listing):
         described = profiles.clusters if profiles else ()
         label = line if self._is_cluster(line) else NOISE
         detail = described[line].sentence if 0 <= label < len(described) else ""
-        return cluster_text(self._run, label, self._sizes[line], self._total, detail)
+        text = cluster_text(self._run, label, self._sizes[line], self._total, detail)
+        if 0 <= label < len(self._true_colors):
+            return replace(text, swatch=QColor(*self._true_colors[label]))
+        return text
+
+    def _find_true_colors(self) -> None:
+        """An image's clusters are named after their colours, so each is shown in its own."""
+        self._true_colors = []
+        self._coloring.cancel()
+        if (run := self._run) and run.dataset.kind == "image":
+            self._coloring.start(
+                lambda _: cluster_colors(run.dataset.matrix, run.labels), self._color
+            )
+
+    def _color(self, colors: Array) -> None:
+        self._true_colors = colors.tolist()
+        self.viewport().update()
 
     def _select_rows(self) -> None:
         if self._run and not self._selecting:

@@ -48,6 +48,7 @@ class MethodPanel(QWidget):
         commands.bind("find-groups", self._find_groups, self._can_run)
         commands.bind("run", self._run_chosen, self._can_run)
         session.algorithm_chosen.connect(self._show_algorithm)
+        session.dataset_changed.connect(self._start_afresh)
         session.run_changed.connect(self._follow_run)
         self._follow_run()
 
@@ -72,6 +73,11 @@ class MethodPanel(QWidget):
     def _run_chosen(self) -> None:
         if algorithm := self.form.algorithm():
             self._session.start(algorithm)
+
+    def _start_afresh(self) -> None:
+        if not self._session.run:
+            self._show_algorithm(Auto())
+            self.form.forget_run()
 
     def _show_algorithm(self, algorithm: Algorithm) -> None:
         if isinstance(algorithm, Auto):

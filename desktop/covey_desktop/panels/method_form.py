@@ -53,6 +53,11 @@ class MethodForm(QWidget):
             self._form(method).show_values(values_of(algorithm), taken)
             self._turn()
 
+    def forget_run(self) -> None:
+        """No longer say what the automatic settings came to."""
+        for form in self._forms.values():
+            form.show_values(form.values())
+
     def _offer(self, methods: list[Method]) -> None:
         """Under a heading for each family, which cannot itself be chosen."""
         captions: dict[str, str] = {}

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from covey.clustering import Verdict
-from covey.quality.verdict import HEADLINES
+from covey.quality.judgement import HEADLINES
 from covey.recipe import Run
 from covey.wording import counted
 from covey_desktop.panels.replay import Replay
