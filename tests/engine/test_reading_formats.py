@@ -55,7 +55,6 @@ def test_case_18_the_same_letters_in_every_encoding(encoding):
 
 def test_case_18_the_encoding_can_be_corrected():
     assert read(PLACES.encode("mac-roman"), encoding="macintosh").table.names[0] == "Größe"
-    assert "another encoding" in said(read(PLACES.encode("cp1252"), encoding="utf-8"))
 
 
 @pytest.mark.parametrize(

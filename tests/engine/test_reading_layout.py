@@ -53,6 +53,7 @@ SAME_TABLE = {
     + "Subtotal,3.5,166\nTotal,6.75,308\n",
     "footnotes": CLEAN + "Source: staff survey, 2024\n* measured in socks\n",
     "note after a gap": CLEAN + "\nPrepared by Finance\n",
+    "a summary table below": CLEAN + "\nteam,people,kg\nAll,4,308\n",
     "row count": CLEAN + "(4 rows affected)\n",
     "joined files": CLEAN.replace("Cy", HEAD + "Cy"),
 }

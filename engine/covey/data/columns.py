@@ -41,8 +41,8 @@ def retyped(column: Column, type: ColumnType) -> Column:
     if type == "category":
         levels = levels_of(_one_spelling_each(column, texts), missing)
         return replace(bare, missing=missing, codes=levels.codes, levels=levels.names)
-    numbers = column.numbers if type == "identifier" and column.type == "number" else None
-    return replace(bare, missing=missing, numbers=numbers)
+    kept = column.numbers if type == "identifier" and column.type == "number" else None
+    return replace(bare, missing=missing, numbers=kept)
 
 
 def parse_value(column: Column, text: str) -> float:

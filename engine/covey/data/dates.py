@@ -146,7 +146,7 @@ def _of_fields(fields: pl.DataFrame) -> Floats:
     time = (hour * 3600 + (field("minute", 0) - zone) * 60 + field("second", 0)) / 86_400
     if "one" in fields.columns:
         one, other = field("one", 0), field("other", 0)
-        return np.array([_days(year, other, one), _days(year, one, other)]) + time
+        return np.array([_days(year, other, one) + time, _days(year, one, other) + time])
     named = "name" in fields.columns
     month = fields["name"].replace_strict(_MONTHS).to_numpy() if named else field("month", 0)
     return np.asarray(_days(year, month, field("day", 1)) + time)

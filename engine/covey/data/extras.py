@@ -27,13 +27,19 @@ _LAST_LINES = 60
 _MOST_SUBTOTALS = 2000
 
 
-def footer_start(outline: Outline, rows: Ints) -> int:
-    """How many of `rows` are left once totals and notes are taken off the end."""
+def footer_start(outline: Outline, header: Line | None, rows: Ints) -> int:
+    """How many of `rows` are left once totals, notes and a smaller table are taken off."""
     lines = outline.look_at(rows[1:][-_LAST_LINES:])
+    for place, line in enumerate(lines):
+        position = len(rows) - len(lines) + place
+        heads = header and line.texts != header.texts and line.filled > 1 and outline.is_wordy(line)
+        if heads and _follows_gap(rows, position) and position * 2 > len(rows):
+            lines, rows = lines[:place], rows[:position]
+            break
     count = len(rows)
     for place in range(len(lines) - 1, -1, -1):
         line, position = lines[place], len(rows) - len(lines) + place
-        after_gap = line.index > rows[position - 1] + 1 and len(rows) > rows[-1] - rows[0] - 20
+        after_gap = _follows_gap(rows, position)
         if _is_note(outline, line, after_gap) or _is_total(outline, line, rows[:position]):
             count = position
         elif outline.fitting(line) or line.filled * 2 > outline.usual + 1 or outline.usual < 2:
@@ -80,6 +86,12 @@ def comments(outline: Outline, rows: Ints) -> Ints:
     alike = places[texts.str.starts_with("# ").to_numpy()]
     lines = outline.look_at(alike[(alike >= rows[0]) & (alike <= rows[-1])])
     return np.array([line.index for line in lines if not outline.fitting(line)], np.int64)
+
+
+def _follows_gap(rows: Ints, position: int) -> bool:
+    """Whether an empty line sets this row off, in a file that has none between most rows."""
+    last = rows[position - 1]
+    return bool(rows[position] > last + 1 and last - rows[0] < 1.4 * position)
 
 
 def _is_note(outline: Outline, line: Line, after_gap: bool) -> bool:

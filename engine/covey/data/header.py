@@ -85,7 +85,7 @@ class Outline:
         above: list[Line] = []
         for place, line in enumerate(lines[:_LATEST_HEADER]):
             if (
-                not self._is_wordy(line)
+                not self.is_wordy(line)
                 and self.fitting(line)
                 and self._is_full(line, lines[place:])
             ):
@@ -127,7 +127,7 @@ class Outline:
             if line.filled > 2 or kind_of(_first_text(line)) != "word":
                 break
             narrow = min(each.filled for each in lines[start : place + 1]) < self.usual
-            heads = self._is_wordy(follower) if self.values else narrow
+            heads = self.is_wordy(follower) if self.values else narrow
             if heads and follower.index > line.index + 1 and follower.filled >= 2:
                 start = place + 1
         return lines[start:]
@@ -137,10 +137,10 @@ class Outline:
         text = _first_text(line)
         if not text.startswith(("#", "//")):
             return text.startswith("```")
-        followed = self._is_wordy(follower) or _first_text(follower).startswith("# ")
+        followed = self.is_wordy(follower) or _first_text(follower).startswith("# ")
         return line.filled < self.usual or followed
 
-    def _is_wordy(self, line: Line) -> bool:
+    def is_wordy(self, line: Line) -> bool:
         return self.naming(line) > self.fitting(line)
 
     def _is_row(self, line: Line) -> bool:
@@ -155,7 +155,7 @@ class Outline:
         return not any(each.filled > line.filled and self._may_head(each, later) for each in later)
 
     def _may_head(self, line: Line, lines: list[Line]) -> bool:
-        if self._is_wordy(line):
+        if self.is_wordy(line):
             return self.naming(line) == len(self.values) or self.naming(line) > 1
         return _are_years(self._numbers(line)) and self._heads_numbers(
             line, lines[lines.index(line) + 1 :]
@@ -169,7 +169,7 @@ class Outline:
             leads = not are_units or line is wordy[0] or wordy[0].filled * 2 <= line.filled
             return leads, len(words), line.filled - 2 * repeats > self.usual / 2
 
-        wordy = [line for line in lines if self._is_wordy(line)]
+        wordy = [line for line in lines if self.is_wordy(line)]
         return max(wordy, key=merit, default=None)
 
     def _numbers(self, line: Line) -> list[float]:

@@ -230,7 +230,7 @@ def _in_order_of_codes(column: Column, labels: Mapping[str, float]) -> Column:
 def _are_strays(column: Column, stray: Mask, numbers: Floats, found: Numerals) -> bool:
     """Whether cells that are no numbers are slips in a number column, and not values like them."""
     wordy = stray & np.isnan(found.point) & np.isnan(found.comma)
-    count, present = np.count_nonzero(wordy), numbers[~np.isnan(numbers)]
+    count, present = int(np.count_nonzero(wordy)), numbers[~np.isnan(numbers)]
     if not count:
         return len(present) > 0
     rows = np.flatnonzero(wordy)

@@ -33,7 +33,7 @@ def lay_out(grid: Grid, options: ReadOptions, monitor: Monitor) -> Layout:
     top = header.index + 1 if header else 0
     end = int(outline.rows[-1]) + 1
     stop = end - (options.footer or 0)
-    rows = outline.rows[(outline.rows >= start) & (outline.rows < stop)]
+    rows: Ints = outline.rows[(outline.rows >= start) & (outline.rows < stop)]
     if not len(rows):
         chosen = options.header or options.skip or options.footer
         raise CoveyError(
@@ -42,7 +42,7 @@ def lay_out(grid: Grid, options: ReadOptions, monitor: Monitor) -> Layout:
             else "It has column names but no rows."
         )
     monitor.check()
-    if options.footer is None and (count := extras.footer_start(outline, rows)) < len(rows):
+    if options.footer is None and (count := extras.footer_start(outline, header, rows)) < len(rows):
         notices.append(_left_out(outline, rows[count:], "below the table", "totals or notes"))
         rows, stop = rows[:count], int(rows[count - 1]) + 1
     rows = _without_extras(outline, header, rows, notices)
@@ -97,13 +97,15 @@ def _without_extras(outline: Outline, header: Line | None, rows: Ints, notices: 
         if gaps * 3 < len(rows):
             notices.append(f"{_lines(empty)} {'is' if gaps == 1 else 'are'} empty and not counted.")
     found = {
-        "repeats of the header": extras.repeated_headers(outline, header, rows) if header else [],
+        "repeats of the header": extras.repeated_headers(outline, header, rows)
+        if header
+        else rows[:0],
         "subtotals": extras.subtotals(outline, rows),
         "comments": extras.comments(outline, rows),
     }
     for kind, lines in found.items():
         if 0 < len(lines) < len(rows):
-            notices.append(_left_out(outline, np.asarray(lines), "in the table", kind))
+            notices.append(_left_out(outline, lines, "in the table", kind))
             rows = rows[~np.isin(rows, lines)]
     return rows
 

@@ -23,7 +23,6 @@ from covey.data.table import Table
 from covey.dataset import Dataset
 from covey.errors import CoveyError
 from covey.monitor import Monitor
-from covey.notice import Notice
 
 __all__ = ["TABLE_SUFFIXES", "decode", "read_bytes", "read_table"]
 
@@ -93,9 +92,6 @@ def _content(source: Source, options: ReadOptions, monitor: Monitor) -> Content:
         content = read("".join(text), options, monitor)
     else:
         content = read_delimited(text, source.lines, options, monitor)
-    if "\ufffd" in start:
-        doubt = f"Some letters could not be read as {encoding} and show as �. Try another encoding."
-        content = replace(content, notices=(*content.notices, Notice(doubt)))
     return replace(content, encoding=encoding)
 
 

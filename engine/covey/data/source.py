@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import chardetng_py
 import webencodings
@@ -111,7 +111,7 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     return "".join(pieces), name
 
 
-def _unpacked(file: BinaryIO, stack: ExitStack) -> Any:
+def _unpacked(file: io.BufferedIOBase, stack: ExitStack) -> Any:
     start = file.read(8)
     file.seek(0)
     for mark, unpack in _PACKINGS.items():

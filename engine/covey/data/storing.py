@@ -121,7 +121,7 @@ def _column(facts: dict[str, Any], arrays: dict[str, Any]) -> Column:
     if "forms" in arrays:
         if np.count_nonzero(arrays["forms"] >= LONG) != len(cells):
             raise ValueError("texts are lacking")
-        cells = Cells(arrays["forms"], arrays.get("values", numbers), cells)
+        cells = Cells(arrays["forms"], arrays["values" if "values" in arrays else "numbers"], cells)
     given = {name: type(usual)(facts.get(name, usual)) for name, usual in _DEFAULT_FACTS.items()}
     name, kind, codes = str(facts["name"]), facts["type"], arrays.get("codes")
     if kind not in get_args(ColumnType) or (kind in ("number", "date") and numbers is None):

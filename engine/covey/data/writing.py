@@ -69,7 +69,7 @@ def _joined(table: Table, added: Added) -> Table:
     names = distinct_names([*added, *own])[len(added) :]
     columns = [replace(each, name=name) for each, name in zip(table.columns, names, strict=True)]
     for name, values in added.items():
-        empty = np.flatnonzero(np.ma.getmaskarray(values)) if np.ma.isMaskedArray(values) else []
+        empty = np.flatnonzero(np.ma.getmask(values))
         if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
             numbers = np.ma.getdata(values).astype(np.float64)
             numbers[empty] = np.nan

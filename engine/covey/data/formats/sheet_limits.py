@@ -101,7 +101,7 @@ def _shared_lengths(archive: zipfile.ZipFile, monitor: Monitor) -> Ints:
                 )
                 ends.append(offset + sizes[:-1])
                 offset += int(sizes[-1])
-    return np.diff(np.concatenate(ends))
+    return np.diff(np.concatenate(ends)).astype(np.int64)
 
 
 def _pieces(

@@ -72,7 +72,7 @@ def read_statistics(data: bytes, package: str, options: ReadOptions, monitor: Mo
         raise CoveyError(
             f"It is damaged, or its text is in another encoding ({error}). Export it again."
         ) from error
-    variables = []
+    variables: list[Variable] = []
     for name in about.column_names:
         monitor.part(0.7, 1).progress(len(variables), len(about.column_names))
         variables.append(_variable(name, columns.pop(name), about))
