@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QEnterEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QFrame,
@@ -50,14 +50,18 @@ class Swatch(QWidget):
 class Link(QAbstractButton):
     """A line of text to click on, cut short where there is no room."""
 
-    def __init__(self, name: str, text: str, action: Callable[[], object]) -> None:
+    def __init__(self, name: str, text: str, action: Callable[[], object], tip: Callable[[], str]) -> None:
         super().__init__()
+        self._tip = tip
         self.words = " ".join(text[:300].split())
         named(self, name, self.words)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.clicked.connect(lambda: action())
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.setToolTip(self._tip())
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
@@ -77,7 +81,8 @@ class Link(QAbstractButton):
 
 class Card(QFrame):
     def __init__(self, session: Session, run: Run, label: int, size: int, share: float) -> None:
-        super().__init__(objectName=f"profile-{label + 1}")
+        super().__init__()
+        named(self, f"profile-{label + 1}", "Noise" if label < 0 else f"Cluster {label + 1}")
         self.setProperty("kind", "card")
         self._session, self._run, self.label = session, run, label
         self.name = named(
@@ -132,9 +137,9 @@ class Card(QFrame):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2 if texts else 12)
         for row, name in zip(rows.tolist(), names, strict=True):
-            link = Link(f"profile-row-{row + 1}", name, partial(self._session.select, [row]))
-            link.setToolTip(row_tooltip(prepared, int(np.searchsorted(prepared.rows, row)), None))
-            layout.addWidget(link)
+            tip = partial(row_tooltip, prepared, int(np.searchsorted(prepared.rows, row)), None)
+            select = partial(self._session.select, [row])
+            layout.addWidget(Link(f"profile-row-{row + 1}", name, select, tip))
         if not texts:
             layout.addStretch()
         holder.setFixedHeight(layout.sizeHint().height())

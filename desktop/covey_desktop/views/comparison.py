@@ -79,13 +79,9 @@ class ComparisonView(QWidget):
             plot.describe_row = partial(self._describe, side)
             plot.pane.sigRangeChangedManually.connect(partial(self._follow, side))
             legend.chosen.connect(partial(self._pick_cluster, side))
-            for row, widget in enumerate((title, plot, legend)):
-                grid.addWidget(
-                    widget,
-                    row,
-                    side,
-                    Qt.AlignmentFlag.AlignTop if row == 2 else Qt.AlignmentFlag(0),
-                )
+            grid.addWidget(title, 0, side)
+            grid.addWidget(plot, 1, side)
+            grid.addWidget(legend, 2, side, Qt.AlignmentFlag.AlignTop)
             grid.setColumnStretch(side, 1)
         grid.addWidget(self.crossing, 3, 0, 1, 2)
         grid.setRowStretch(1, 5)

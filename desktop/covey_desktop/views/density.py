@@ -136,7 +136,7 @@ class RowChartView(TuningView):
         painter.restore()
 
     def _places(self, pixels: Floats) -> Ints:
-        return np.clip(self.chart.pane.frame.x_at(pixels), 0, len(self.order) - 1).astype(np.int64)
+        return np.asarray(self.chart.pane.frame.x_at(pixels), np.int64).clip(0, len(self.order) - 1)
 
     def _select_band(self, trace: Floats, adding: bool) -> None:
         first, last = sorted(self._places(trace[[0, -1], 0]))

@@ -43,7 +43,8 @@ class EigenvalueView(View):
         self.use.setText(f"Use {suggestion}")
         self.use.setEnabled(self.suggested != clusters)
         self.caption.say(
-            f"Each well-separated cluster gives one small eigenvalue; the gap suggests {suggestion}.",
+            "Each well-separated cluster gives one small eigenvalue.",
+            f"The gap suggests {suggestion}.",
             "Click a dot to use that many.",
         )
         return None

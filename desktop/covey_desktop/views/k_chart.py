@@ -91,7 +91,7 @@ class KChart(Plot):
         painter.setBrush(colors.accent)
         for at in pixels.tolist():
             painter.drawEllipse(QPointF(*at), 4.25, 4.25)
-        if series.suggested in series.ks:
+        if series.suggested and series.suggested in series.ks:
             self._paint_suggestion(painter, frame, points[series.ks >= series.suggested][:2])
 
     def _paint_suggestion(self, painter: QPainter, frame: Frame, points: Floats) -> None:

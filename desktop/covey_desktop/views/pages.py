@@ -66,7 +66,7 @@ class PagedView(View):
         self._stack.setCurrentWidget(page)
 
     def exported(self) -> QWidget:
-        page = self._stack.currentWidget()
+        page = self._stack.currentWidget() or self.picture
         return page.content if isinstance(page, Sheet) else page
 
     def export_size(self) -> QSize:

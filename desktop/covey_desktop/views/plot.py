@@ -55,6 +55,8 @@ class Pane(pg.ViewBox):  # type: ignore[misc]
         self._fitted = True
         self.sigRangeChangedManually.connect(self._leave_fit)
         self.sigResized.connect(self._keep_fit)
+        # Left until painting, this would move the pane's items and so ask for a second paint.
+        self.sigRangeChanged.connect(lambda: self.updateMatrix())
 
     @property
     def frame(self) -> Frame:

@@ -33,7 +33,7 @@ class ProfilesView(PagedView):
     @cached_property
     def heat(self) -> HeatTable:
         table = HeatTable("profiles-heat", "Each column's mean in each cluster")
-        table.chosen.connect(lambda _, column: column and self.select_label(column - 1))
+        table.chosen.connect(self._select_column)
         return table
 
     @cached_property
@@ -74,6 +74,10 @@ class ProfilesView(PagedView):
                 "Drag to see more clusters." * (len(names) > 8),
             )
         return None
+
+    def _select_column(self, _: int, column: int) -> None:
+        if column:
+            self.select_label(column - 1)
 
     def _show_summary(self, run: Run, profiles: Profiles) -> None:
         if self.changed("cards", profiles):

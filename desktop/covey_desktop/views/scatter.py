@@ -121,7 +121,7 @@ class Scatter(Plot):
                 labels = np.zeros(len(layout.x), np.int32)
                 colours = colour_table(1, only=colors.unclustered)
             else:
-                labels = np.require(self.labels, np.int32, "CW")
+                labels = np.require(self.labels, np.int32, ["C", "W"])
                 colours = colour_table(int(labels.max()) + 1)
             marks = self.hollow, self.selected
             return points_image(layout.x, layout.y, labels, colours, frame, density, *marks)

@@ -158,6 +158,4 @@ def _listing(
         rows = fields[0].ordered(np.flatnonzero(run.labels == shown), False)
     if sorting and (column := _place_of(fields, sorting)) is not None:
         rows = fields[column].ordered(rows, sorting[2])
-    for field in fields[:40]:  # cells may be unpacked on first use
-        field.texts(rows[:1])
     return fields, rows

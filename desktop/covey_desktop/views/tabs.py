@@ -51,8 +51,8 @@ class ViewTabs(QWidget):
         self._built: dict[type[View], View] = {}
         self._restored: dict[str, dict[str, Any]] = {}
         self.bar = named(QTabBar(drawBase=False, expanding=False), "view-bar", "Views")
-        self._pages = QStackedWidget(objectName="view-pages")
-        strip = QFrame(objectName="view-bar-strip")
+        self._pages = named(QStackedWidget(), "view-pages", "")
+        strip = named(QFrame(), "view-bar-strip", "")
         row = QHBoxLayout(strip)
         row.setContentsMargins(4, 0, 4, 0)
         row.addWidget(self.bar)

@@ -3,7 +3,7 @@
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QValidator
-from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
+from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSpinBox
 
 from covey_desktop.plain import named
 from covey_desktop.theme import theme
@@ -54,13 +54,19 @@ class Threshold(pg.InfiniteLine):  # type: ignore[misc]
         draw_text(painter, area, self._tag, CENTRE, colors.on_accent)
 
 
+def _set_up(field: QAbstractSpinBox, name: str, title: str, width: int) -> None:
+    named(field, name, title, title)
+    field.setKeyboardTracking(False)
+    field.setAccelerated(True)
+    field.setFixedWidth(width)
+
+
 class CountField(QSpinBox):
     """`valueChanged` is sent only for what the user enters."""
 
     def __init__(self, name: str, title: str, least: int) -> None:
-        super().__init__(minimum=least, keyboardTracking=False, accelerated=True)
-        named(self, name, title, title)
-        self.setFixedWidth(78)
+        super().__init__(minimum=least)
+        _set_up(self, name, title, 78)
 
     def show_value(self, value: int, most: int) -> None:
         self.blockSignals(True)
@@ -73,11 +79,10 @@ class AmountField(QDoubleSpinBox):
     """A positive number of any magnitude. The arrows change it by a twentieth."""
 
     def __init__(self, name: str, title: str, most: float = 1e300) -> None:
-        super().__init__(keyboardTracking=False, accelerated=True)
-        named(self, name, title, title)
+        super().__init__()
+        _set_up(self, name, title, 104)
         self.setDecimals(60)
         self.setRange(1e-50, most)
-        self.setFixedWidth(104)
 
     def show_value(self, value: float) -> None:
         self.blockSignals(True)
@@ -92,10 +97,11 @@ class AmountField(QDoubleSpinBox):
         unchanged = text == self.textFromValue(self.value())  # only rounded for show
         return value if understood and not unchanged else self.value()
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         value, understood = self.locale().toDouble(text)
         good = understood and self.minimum() <= value <= self.maximum()
-        return QValidator.State.Acceptable if good else QValidator.State.Intermediate
+        state = QValidator.State.Acceptable if good else QValidator.State.Intermediate
+        return state, text, position
 
     def stepBy(self, steps: int) -> None:
         self.setValue(float(f"{self.value() * 1.05**steps:.3g}"))

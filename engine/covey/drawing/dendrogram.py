@@ -40,7 +40,7 @@ class Dendrogram:
 
     @staticmethod
     def of(linkage: Floats) -> "Dendrogram":
-        linkage = np.require(linkage, np.float64, "CW")
+        linkage = np.require(linkage, np.float64, ["C", "W"])
         rows, firsts = len(linkage) + 1, first_positions(linkage)
         heights = np.concatenate([np.zeros(rows), linkage[:, 2]])
         nodes = np.column_stack([firsts, node_sizes(linkage), firsts + 0.5, heights])

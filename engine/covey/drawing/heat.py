@@ -54,7 +54,7 @@ def reduced(values: Floats, rows: Ints, columns: Ints, height: int, width: int) 
 def _sampled(indices: Ints, most: int) -> Ints:
     if len(indices) > most:
         indices = indices[np.arange(most) * len(indices) // most]
-    return np.require(indices, np.int64, "CW")
+    return np.require(indices, np.int64, ["C", "W"])
 
 
 @kernel

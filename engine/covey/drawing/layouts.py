@@ -58,7 +58,7 @@ class Layout:
     ranges: tuple[tuple[float, float], tuple[float, float]] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.x, self.y = (np.require(each, np.float64, "CW") for each in (self.x, self.y))
+        self.x, self.y = (np.require(each, np.float64, ["C", "W"]) for each in (self.x, self.y))
         self.ranges = extent(self.x), extent(self.y)
 
     def points(self, rows: Ints) -> Floats:
@@ -193,6 +193,7 @@ def _as_network(prepared: Prepared, monitor: Monitor) -> Layout:
     from covey.graphs.layout import network_layout
 
     graph = prepared.space.graph
+    assert graph is not None
     x, y = network_layout(graph, monitor).T
     ends = np.column_stack(graph.nonzero())
     links = ends[ends[:, 0] < ends[:, 1]]

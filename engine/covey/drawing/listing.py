@@ -15,6 +15,8 @@ from covey.recipe import Run
 
 _MOST_MEMBERSHIPS = 50
 _MOST_HTML_CELLS = 100_000
+_FEW_ROWS = 2000
+"""For so few, it is quicker not to unpack the whole column."""
 _DIGITS = 24
 _KEEP_AS_TEXT = """ style='mso-number-format:"\\@"' sdnum="1033;0;@\""""
 
@@ -44,7 +46,9 @@ class FileField:
         return self.column.type == "number"
 
     def texts(self, rows: Ints) -> pl.Series:
-        return self.column.series().gather(rows)
+        if len(rows) > _FEW_ROWS:
+            return self.column.series().gather(rows)
+        return pl.Series([text or None for text in self.column.texts(rows)], dtype=pl.String)
 
     def ordered(self, rows: Ints, falling: bool) -> Ints:
         if self.column.type in ("number", "date") and self.column.numbers is not None:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Array, Floats, Ints, Mask
 from covey.drawing.frame import Frame
+from covey.drawing.raster import Mapping
 from covey.kernels import kernel
 
 _LASSO_DENSITY = 2
@@ -33,15 +34,22 @@ def lassoed(x: Floats, y: Floats, frame: Frame, outline: Floats) -> Ints:
     if len(outline) < 3:
         return np.zeros(0, np.int64)
     raster = frame.raster(_LASSO_DENSITY)
-    stencil = Image.new("1", (int(raster.width), int(raster.height)))
+    stencil = Image.new("L", (int(raster.width), int(raster.height)))
     corners = (outline - (frame.left, frame.top)) * _LASSO_DENSITY
     ImageDraw.Draw(stencil).polygon(corners.ravel().tolist(), fill=1)
-    across, down = raster.across(x), raster.down(y)
-    rows = np.flatnonzero(
-        (across >= 0) & (across < raster.width) & (down >= 0) & (down < raster.height)
-    )
-    inside: Ints = rows[np.asarray(stencil)[down[rows].astype(int), across[rows].astype(int)]]
-    return inside
+    inside = np.empty(len(x), np.bool_)
+    _look_up(x, y, raster.mapping, np.array(stencil, np.uint8), inside)
+    return np.flatnonzero(inside)
+
+
+@kernel
+def _look_up(x: Floats, y: Floats, mapping: Mapping, stencil: Array, inside: Mask) -> None:
+    left, top, x_scale, y_scale = mapping
+    height, width = stencil.shape
+    for row in range(len(x)):
+        across, down = (x[row] - left) * x_scale, (y[row] - top) * y_scale
+        seen = 0 <= across < width and 0 <= down < height
+        inside[row] = seen and stencil[int(down), int(across)] > 0
 
 
 @kernel

@@ -1,5 +1,7 @@
 """Kernels that paint into an image of premultiplied 0xAARRGGBB dots."""
 
+from typing import Any
+
 import numpy as np
 
 from covey.arrays import Array, Floats, Ints, Mask
@@ -10,7 +12,7 @@ SUBPIXELS = 4
 
 
 @kernel(inline=True)
-def _over(under: int, colour: int, cover: int) -> int:
+def _over(under: Any, colour: Any, cover: int) -> Any:
     """`colour` laid on `under`, `cover` / 256 of the way; all four channels in one product."""
     below = (under | under << 24) & 0x00FF00FF00FF00FF
     above = (colour | colour << 24) & 0x00FF00FF00FF00FF
@@ -38,17 +40,19 @@ def stamp_points(
     colours: Array,
     sprites: Array,
     mapping: Mapping,
+    steps: tuple[int, int],
     image: Array,
 ) -> None:
     """Sprites are a disc, a ring and a cross, at each subpixel offset. Either mask may be empty.
 
-    Noise and unselected rows go underneath, so that they never hide the rest.
+    Noise and unselected rows go underneath, so that they never hide the rest. `steps` says
+    how many rows to move on by, underneath and on top.
     """
     left, top, x_scale, y_scale = mapping
     height, width = image.shape
     size, selecting, hollowing = sprites.shape[3], len(selected) > 0, len(hollow) > 0
     for upper in range(2):
-        for row in range(len(x)):
+        for row in range(0, len(x), steps[upper]):
             label = labels[row]
             if (selected[row] if selecting else label >= 0) != upper:
                 continue

@@ -11,6 +11,8 @@ from covey.drawing.palette import CLUSTER_COLOURS, NOISE_COLOUR
 from covey.drawing.raster import SUBPIXELS, count_inside, stamp_points, stroke_links
 
 NO_ROWS: Mask = np.zeros(0, bool)
+_MOST_POINTS = 2_000_000
+"""With more than this in view, an even sample is drawn."""
 _USUAL_AREA = 300_000
 _MOST_DOTS = 5_000_000
 """How many dots the marks of one image may cover, which bounds the time of a frame."""
@@ -64,7 +66,9 @@ def points_image(
     if reach == 0:  # one dot stands for a larger mark
         opacity = min(opacity * density * max(radius / 0.5, 1), 0.9)
     sprites = _sprites(round(min(radius * density, reach + 0.1), 1), reach, round(opacity, 2))
-    stamp_points(x, y, labels, hollow, selected, colours, sprites, raster.mapping, image)
+    on_top = np.count_nonzero(selected if len(selected) else labels >= 0) / max(len(x), 1)
+    steps = int(count * (1 - on_top) / _MOST_POINTS) + 1, int(count * on_top / _MOST_POINTS) + 1
+    stamp_points(x, y, labels, hollow, selected, colours, sprites, raster.mapping, steps, image)
     return image
 
 
