@@ -138,8 +138,8 @@ def test_under_manhattan_distance_centres_are_column_medians(rounded):
 def test_medoids_are_at_least_as_good_as_those_of_r(name):
     rows, answers = reference(name)
 
-    for seed in range(3):
-        result = covey.cluster(rows, "kmedoids", k=answers["pam"]["k"], seed=seed)
+    for restarts in (1, None):
+        result = covey.cluster(rows, "kmedoids", k=answers["pam"]["k"], restarts=restarts)
         assert result.objective <= answers["pam"]["total_distance"] * (1 + 1e-12)
         np.testing.assert_array_equal(result.centers, rows[result.medoids])
 
@@ -169,7 +169,7 @@ def test_no_swap_improves_the_medoids(count, columns, metric):
     rows = np.random.default_rng(0).normal(size=(count, columns))
     distances = cdist(rows, rows, metric)
 
-    result = covey.cluster(rows, "kmedoids", k=4, metric=metric, restarts=1)
+    result = covey.cluster(rows, "kmedoids", k=4, metric=metric, restarts=2)
 
     assert result.objective == pytest.approx(distances[result.medoids].min(axis=0).sum())
     np.testing.assert_array_equal(result.labels, distances[result.medoids].argmin(axis=0))

@@ -93,6 +93,21 @@ def test_long_groups_side_by_side_are_found():
     assert same_grouping(covey.cluster(rows @ [[1, 1], [-1, 1]], "gmm", k=2).labels, truth)
 
 
+@pytest.mark.parametrize("levels", [2, 4])
+@pytest.mark.parametrize("form", ["full", "diagonal"])
+def test_a_column_with_few_values_does_not_take_over(form, levels):
+    random = np.random.default_rng(0)
+    truth = random.integers(2, size=1000)
+    rows = random.normal(size=(1000, 3)) * 0.4 + 2 * truth[:, None]
+    rows = np.column_stack((rows, 1.5 * random.integers(levels, size=(1000, 2))))
+
+    assert same_grouping(covey.cluster(rows, "gmm", k=2, covariance=form).labels, truth)
+
+
+def test_a_rare_value_is_a_cluster_when_there_is_nothing_else():
+    assert sorted(covey.cluster([0] * 990 + [1] * 10, "gmm", k=2).sizes) == [10, 990]
+
+
 def test_more_columns_than_rows_get_diagonal_covariances():
     rows, truth = overlapping_groups(30, 200, 2)
 

@@ -9,7 +9,7 @@ import numpy as np
 from covey.algorithm import Algorithm
 from covey.arrays import Ints
 from covey.centers.anchors import anchored
-from covey.centers.medoids import Medoids, swap_steps
+from covey.centers.medoids import Medoids, steepest_steps, swap_steps
 from covey.centers.pairwise import (
     all_pairs_limit,
     contest_sample,
@@ -25,7 +25,7 @@ from covey.centers.restarts import (
     noting,
     restarts_for,
 )
-from covey.centers.seeding import plus_plus
+from covey.centers.seeding import greedy, plus_plus
 from covey.centers.steps import Step, settle
 from covey.centers.swap_bounds import screens
 from covey.clustering import Clustering
@@ -35,6 +35,7 @@ from covey.params import Param, Seed
 from covey.spaces.space import Space
 
 _RESTART_BUDGET = 2e7  # in pairs of rows
+_CLASSIC_BUDGET = 1e7  # pairs × medoids, up to which the first start is classic PAM
 _WORTH_A_THREAD = 700  # rows
 _SAMPLED_ROUNDS = 3
 _FEWEST_CANDIDATES = 8  # for each cluster
@@ -70,6 +71,10 @@ class KMedoids(Algorithm):
         count = restarts_for(self.restarts, _RESTART_BUDGET / len(few) ** 2, 4, 20)
 
         def contest(attempt: Attempt) -> Clustering:
+            if attempt.number == 0 and self.k * len(few) ** 2 <= _CLASSIC_BUDGET:
+                built = greedy(few.matrix(attempt.monitor.quiet()), self.k)
+                if len(set(built)) == self.k:
+                    return settle(steepest_steps(Medoids(few, built)), attempt)
             start = plus_plus(few.distances, np.ones(len(few)), self.k, attempt)
             candidates = attempt.random.permutation(len(few))
             return settle(swap_steps(Medoids(few, start), candidates, attempt.monitor), attempt)

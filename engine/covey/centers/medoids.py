@@ -60,14 +60,14 @@ class Medoids:
         shallow = np.flatnonzero(depth <= count)
         return order[shallow[np.argsort(depth[shallow], kind="stable")[:count]]]
 
-    def improve(self, candidates: Ints) -> bool:
-        """Swap in candidates that help, the best for each medoid; say whether any did."""
+    def improve(self, candidates: Ints, most: int | None = None) -> bool:
+        """Swap in candidates that help, the best for each medoid, up to `most`; say if any did."""
         if screens(self.space):
             self._by_cluster = self._by_cluster or by_cluster(self._ranks[0], len(self.rows))
             bounds = least_changes(self.space, self._by_cluster, self._gaps, candidates)
             bounds[self._gaps[0, candidates] == 0] = np.inf  # on a medoid already
             self.prices[candidates] = bounds.min(axis=1)
-            if self._swap_best(candidates, bounds):
+            if self._swap_best(candidates, bounds, most):
                 return True
             candidates = candidates[bounds.min(axis=1) < 0]
         if not len(candidates):
@@ -77,14 +77,13 @@ class Medoids:
             in_chunks(lambda a, b: self._changes(candidates[a:b]), len(candidates), chunk=per_task)
         )
         self.prices[candidates] = changes.min(axis=1)
-        return self._swap_best(candidates, changes)
+        return self._swap_best(candidates, changes, most)
 
-    def _swap_best(self, candidates: Ints, changes: Floats) -> bool:
+    def _swap_best(self, candidates: Ints, changes: Floats, most: int | None) -> bool:
         enough, swapped = -_WORTHWHILE * self._gaps[0].sum(), False
         best = changes.min(axis=0)
-        for place in dict.fromkeys(
-            changes.argmin(axis=0)[np.argsort(best)[: (best < enough).sum()]]
-        ):
+        hopeful = np.argsort(best)[: (best < enough).sum()][:most]
+        for place in dict.fromkeys(changes.argmin(axis=0)[hopeful]):
             active_monitor().check()
             line = distances_from(self.space, candidates[place : place + 1])
             now = np.zeros((1, len(self.rows)))  # an earlier swap may have changed the price
@@ -114,6 +113,13 @@ class Medoids:
             _two_nearest(lines, rows[start:stop], self._ranks, self._gaps)
 
         in_chunks(rank, len(rows), chunk=max(_PAIRS_PER_TASK // len(self.rows), 64))
+
+
+def steepest_steps(medoids: Medoids) -> Iterator[Step]:
+    """The one best swap of all, again and again, as in PAM: Kaufman and Rousseeuw (1990)."""
+    yield (step := medoids.step(None))
+    while medoids.improve(np.arange(len(medoids.space)), 1):
+        yield (step := medoids.step(step.labels))
 
 
 def swap_steps(medoids: Medoids, candidates: Ints, monitor: Monitor) -> Iterator[Step]:

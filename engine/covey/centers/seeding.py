@@ -31,6 +31,12 @@ def plus_plus(costs: Costs, weights: Floats, k: int, attempt: Attempt) -> Ints:
     return chosen
 
 
+def greedy(costs: Floats, k: int) -> Ints:
+    """From all rows' costs: each time, the row that lowers the total most. PAM's BUILD."""
+    weights, paid, running = np.ones(len(costs)), np.full(len(costs), np.inf), np.empty(len(costs))
+    return np.array([_take_best(costs, weights, paid, running) for _ in range(k)])
+
+
 def farthest_first(costs: Costs, count: int, k: int, attempt: Attempt) -> Ints:
     chosen = np.full(k, attempt.random.integers(count))
     paid = np.full(count, np.inf)

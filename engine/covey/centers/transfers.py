@@ -65,6 +65,7 @@ def _steps(
 ) -> Iterator[Step]:
     labels = rows.nearest(start)[0]
     summary = rows.fill_empty(labels, start)
+    stored: tuple[Floats, Lines, Floats]
     if isinstance(rows, SparseRows):
         stored = (np.empty((0, 0)), rows.lines, rows.squared_lengths)
     else:

@@ -14,15 +14,13 @@ from covey.centers.rows import DenseRows, Rows, as_doubles, chunk_for
 from covey.clustering import Clustering
 from covey.kernels import in_chunks
 from covey.mixtures.em import Mixture
+from covey.mixtures.floors import SHARE_OF_VARIANCE, floors_of
 from covey.mixtures.gaussian_passes import TILE, Gaussians, gather, gaussians, updated
 from covey.monitor import Monitor, active_monitor
 from covey.notice import Notice
-from covey.quality.sampling import sample_rows
 from covey.wording import counted
 
-_FLOOR = 1e-6  # of a column's variance
 _WORK_PER_CHUNK = 1 << 22
-_SCALE_ROWS = 2_000
 _START_ROWS = 3_000
 _CONTEST_ROWS = 10_000
 _MOST_TO_WHITEN = 60
@@ -33,8 +31,7 @@ class GaussianRows(Mixture[Gaussians]):
     def __init__(self, points: Floats, weights: Floats | None, k: int, form: str) -> None:
         self.k, self._form = k, form
         self._hold(DenseRows(as_doubles(points), weights, False))
-        self._scales = _column_scales(self._rows)
-        self._floors = _FLOOR * self._scales**2
+        self._floors = floors_of(self._rows.points)
         columns = self._rows.columns
         triangle = columns * (columns + 1) // 2
         shapes = {"full": k * triangle, "tied": triangle, "diagonal": k * columns, "spherical": k}
@@ -57,7 +54,7 @@ class GaussianRows(Mixture[Gaussians]):
         quiet = replace(attempt, monitor=attempt.monitor.quiet())
         search = MeansSearch(self.k, max_iter=1 if attempt.number % 2 else 30, tol=1e-4)
         pool = search.sample(self._rows, _START_ROWS, 0, quiet.monitor)
-        rows = _in_view(pool, attempt.number // 2 % 3, self._scales)
+        rows = _in_view(pool, attempt.number // 2 % 3, self._floors.scales)
         tries = range(1 if attempt.number else _FIRST_TRIES)
         fits = [search.refine(rows, search.start(rows, quiet), quiet) for _ in tries]
         labels = min(fits, key=lambda fit: fit.objective or 0.0).labels
@@ -137,23 +134,6 @@ def _gathered(
     return sum(part[0] for part in parts), np.sum([part[1] for part in parts], axis=0)
 
 
-def _column_scales(rows: Rows) -> Floats:
-    """About each column's deviation, but not inflated by far rows or by gaps between groups."""
-    some = rows.points
-    if rows.count > _SCALE_ROWS:
-        some = some[sample_rows(rows.count, _SCALE_ROWS)]
-    ordered = np.sort(some, axis=0)
-    steps = np.diff(ordered[np.linspace(0, len(some) - 1, 11).astype(np.int64)], axis=0)
-    steps.sort(axis=0)
-    middle = (len(steps) + np.count_nonzero(steps == 0, axis=0) - 1) // 2
-    typical = steps[middle, np.arange(rows.columns)]
-    scales: Floats = np.minimum(3 * typical, (ordered - ordered[0]).std(axis=0))
-    if not scales.all():
-        scales[scales == 0] = np.ptp(rows.points[:, scales == 0], axis=0) / np.sqrt(rows.count)
-        scales[scales == 0] = scales[scales > 0].min() if scales.any() else 1.0
-    return np.maximum(scales, 1e-140)
-
-
 def _in_view(rows: Rows, view: int, scales: Floats) -> Rows:
     """The rows as they are (0), whitened (1) or with columns equally scaled (2)."""
     if view == 0:
@@ -161,7 +141,7 @@ def _in_view(rows: Rows, view: int, scales: Floats) -> Rows:
     points = (rows.points - rows.points.mean(axis=0)) / scales
     if view == 1 and rows.columns <= min(_MOST_TO_WHITEN, rows.count / 10):
         covariance = np.einsum("ij,ik->jk", points, points) / rows.count
-        covariance += _FLOOR * np.eye(rows.columns)
+        covariance += SHARE_OF_VARIANCE * np.eye(rows.columns)
         flag = active_monitor().flag
         whitener = gaussians(np.ones(1), points[:1], covariance[None], flag).whiteners[0]
         points = np.einsum("ij,kj->ik", points, whitener, order="C")

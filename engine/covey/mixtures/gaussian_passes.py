@@ -13,6 +13,7 @@ from covey.kernels import kernel, stopped
 from covey.kernels.lanes import LANES, add_product, load, minus, plus, smaller, store, times
 from covey.kernels.lean import lean
 from covey.mixtures.em import normalise
+from covey.mixtures.floors import Floors
 
 TILE = 16 * LANES
 _LOG_TAU = float(np.log(2 * np.pi))
@@ -150,9 +151,9 @@ def _add_moments(
 
 @kernel
 def updated(
-    model: Gaussians, moments: Floats, floors: Floats, tied: bool, round_: bool, flag: Array
+    model: Gaussians, moments: Floats, floors: Floors, tied: bool, round_: bool, flag: Array
 ) -> Gaussians:
-    """The model that fits the moments best, with `floors` added to its variances."""
+    """The model that fits the moments best, with variances kept above `floors`."""
     k, lines, columns = model.whiteners.shape
     masses, means = np.empty(k), np.empty((k, columns))
     covariances, pooled = np.empty((k, lines, columns)), np.zeros((lines, columns))
@@ -172,7 +173,7 @@ def updated(
                     value = moments[label, max(line, column), min(line, column)] / mass
                     value -= (sums[line] / mass) * (sums[column] / mass)
                 if lines == 1 or line == column:
-                    value = max(value, 0.0) + floors[column]
+                    value = max(value, 0.0) + floors.added[column]
                 covariances[label, line, column] = value
                 pooled[line, column] += value * (mass / whole)
     for label in range(k if tied or round_ else 0):
@@ -182,6 +183,10 @@ def updated(
         for line in range(lines):
             for column in range(columns):
                 covariances[label, line, column] = pooled[line, column] if tied else average
+    for label in range(0 if round_ else k):
+        for column in range(columns):
+            line = covariances[label, min(column, lines - 1)]
+            line[column] = max(line[column], floors.least[column])
     return gaussians(masses, means, covariances, flag)
 
 
