@@ -4,39 +4,60 @@ from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar
 
 from covey.algorithm import Algorithm
-from covey.algorithms.kmeans import KMeans
-from covey.clustering import Candidate, Clustering
+from covey.arrays import Ints
+from covey.centers.nearest import nearest_center
+from covey.clustering import Clustering
+from covey.graphs.blocks import serial_blas
 from covey.monitor import Monitor
 from covey.params import Param, Seed
-from covey.quality.sampling import sample_rows
-from covey.quality.scores import Scorer
-from covey.quality.verdict import verdict_for
+from covey.quality.spread import spread_of
+from covey.search.candidates import Request
+from covey.search.families import FAMILIES, FamilyName
+from covey.search.finding import find_groups
+from covey.search.rescaling import rescaled
 from covey.spaces.space import Space
 
 
 @dataclass(frozen=True)
 class Auto(Algorithm):
-    """k-means, with the number of clusters that has the best silhouette."""
+    """Tries several methods and numbers of clusters, and judges whether the groups are real.
+
+    It takes the finest grouping whose boundaries run through gaps in the data; failing that, a few
+    sizeable segments. A network gets the communities of highest modularity.
+    """
 
     uses_row_weights: ClassVar[bool] = True
 
-    k: Annotated[int | None, Param("Clusters", "Leave it to Covey, or fix it.", minimum=1)] = None
+    k: Annotated[
+        int | None,
+        Param("Clusters", "How many groups to make. Automatic finds the number.", minimum=1),
+    ] = None
+    family: Annotated[
+        FamilyName | None,
+        Param(
+            "Found by",
+            "Take the best grouping of this kind only. A runner-up is repeated this way.",
+            advanced=True,
+            captions={name: each.title for name, each in FAMILIES.items()},
+        ),
+    ] = None
     seed: Seed = 0
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:
-        sample, tried = space.take(sample_rows(len(space), 2000)), []
-        most = sample.distinct_rows(8)
-        for k in [self.k] if self.k else range(min(2, most), most + 1):
-            labels = KMeans(k, seed=self.seed).run(sample, monitor.quiet()).labels
-            scorer = Scorer(sample, labels, monitor.quiet(), False, False)
-            width = scorer.measure("silhouette").value if scorer.applies("silhouette") else 0.0
-            settings = {"k": k, "seed": self.seed}
-            tried.append(Candidate("auto", settings, k, max(width, 0), f"k-means, {k} clusters"))
-            monitor.candidate(tried[-1])
-        tried.sort(key=lambda each: -each.merit)
-        return replace(
-            KMeans(tried[0].clusters, seed=self.seed).run(space, monitor),
-            verdict=verdict_for(tried[0].merit),
-            explanation="This number of clusters has the best silhouette.",
-            candidates=tuple(tried),
-        )
+        request = Request(self.k, self.family, self.seed)
+        with monitor.active(), serial_blas():
+            if space.graph is not None:
+                from covey.search.networks import find_communities
+
+                return find_communities(space, request, monitor)
+            space.require_distinct(self.k or 1)
+            searched, notices = rescaled(space)
+            found = find_groups(searched, request, monitor).with_notices(*notices)
+        if searched is space or found.centers is None:
+            return found
+        return replace(found, centers=spread_of(space, found.labels, space.weights).means)
+
+    def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints | None:
+        if clustering.centers is None:
+            return None
+        return nearest_center(space.vectors()[fitted_count:], clustering.centers)[0]

@@ -21,8 +21,8 @@ _MODULARITY = Score(
 _CUT_READINGS = {
     "cut": "The total weight of the links between clusters.",
     "ratio": "The links that leave each cluster, for each of its members.",
-    "normalized": "The share of each cluster's links that leave it, added up.",
-    "minmax": "The links that leave each cluster against those that stay inside, added up.",
+    "normalised": "The share of each cluster's links that leave it, added up.",
+    "min-max": "The links that leave each cluster against those that stay inside, added up.",
     "conductance": "How easily a walk along the links leaves a cluster.",
 }
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from covey.arrays import Ints
+from covey.arrays import Floats, Ints
 from covey.spaces.space import Space
 
 _FEWEST_OF_A_CLUSTER = 5
@@ -10,11 +10,14 @@ _NARROW = 16
 """Up to this many columns, the cost of a distance hardly depends on their number."""
 
 
-def sample_rows(count: int, size: int, seed: int = 0) -> Ints:
-    """`size` of `count` rows, rising; all of them if there are no more."""
+def sample_rows(count: int, size: int, seed: int = 0, weights: Floats | None = None) -> Ints:
+    """`size` of `count` rows, rising; all of them if there are no more. Heavy rows are likelier."""
     if count <= size:
         return np.arange(count)
-    return np.sort(np.random.default_rng(seed).choice(count, size, replace=False))
+    random = np.random.default_rng(seed)
+    if weights is None:
+        return np.sort(random.choice(count, size, replace=False))
+    return np.sort(np.argpartition(random.exponential(size=count) / weights, size)[:size])
 
 
 def sample_clusters(labels: Ints, size: int) -> Ints:
