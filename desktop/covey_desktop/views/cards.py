@@ -50,7 +50,9 @@ class Swatch(QWidget):
 class Link(QAbstractButton):
     """A line of text to click on, cut short where there is no room."""
 
-    def __init__(self, name: str, text: str, action: Callable[[], object], tip: Callable[[], str]) -> None:
+    def __init__(
+        self, name: str, text: str, action: Callable[[], object], tip: Callable[[], str]
+    ) -> None:
         super().__init__()
         self._tip = tip
         self.words = " ".join(text[:300].split())

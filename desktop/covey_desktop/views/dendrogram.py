@@ -40,8 +40,8 @@ def _laid_out(linkage: Floats, space: Space | None, monitor: Monitor) -> Dendrog
 class DendrogramView(View):
     name, title = "dendrogram", "Dendrogram"
 
-    @staticmethod
-    def applies(session: Session) -> bool:
+    @classmethod
+    def applies(cls, session: Session) -> bool:
         return session.run is not None and session.run.clustering.linkage is not None
 
     def __init__(self, session: Session) -> None:
@@ -103,7 +103,7 @@ class DendrogramView(View):
             self._show_heat(prepared),
             self._figures(run, linkage),
             "Rings mark inversions: merges lower than one before." * bool(len(tree.inversions)),
-            "Drag the line to cut; click a branch to select it; scroll to zoom.",
+            "Drag the line to cut the tree.",
         )
         plot.redraw()
         return None

@@ -31,7 +31,8 @@ from covey_desktop.views.painting import (
     pen,
     tinted,
 )
-from covey_desktop.views.plot import Pane, Plot
+from covey_desktop.views.pane import Pane
+from covey_desktop.views.plot import Plot
 from covey_desktop.views.row_table import Index, Role
 from covey_desktop.views.rows import tooltip
 from covey_desktop.views.strips import rows_in

@@ -13,8 +13,8 @@ from covey_desktop.views.view import CLUSTERING, View
 class EigenvalueView(View):
     name, title = "eigenvalues", "Eigenvalues"
 
-    @staticmethod
-    def applies(session: Session) -> bool:
+    @classmethod
+    def applies(cls, session: Session) -> bool:
         values = session.run.clustering.eigenvalues if session.run else None
         return values is not None and len(values) > 2
 

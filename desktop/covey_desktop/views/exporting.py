@@ -1,9 +1,10 @@
 """A view's picture as an image or a file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from PIL import Image
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPoint, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
@@ -59,26 +60,38 @@ def image_of_widget(widget: QWidget) -> QImage:
     return image
 
 
-def save_widget(widget: QWidget, title: str, path: Path, source: Path | None) -> None:
-    """As SVG or PNG, by the file's ending. `source` is the file that may not be overwritten."""
+def saver_of(widget: QWidget, title: str, path: Path, source: Path | None) -> Callable[[], None]:
+    """Draw the widget now, and give the slower rest of saving it, which any thread may do.
+
+    The file's ending chooses SVG or PNG. `source` is the file that may not be overwritten.
+    """
     if path.suffix.lower() not in (".png", ".svg"):
         raise CoveyError("A view is saved as PNG or SVG. End the file's name in .png or .svg.")
+    picture = image_of_widget(widget) if path.suffix.lower() == ".png" else _svg_of(widget, title)
+
+    def save() -> None:
+        with atomic_write(path, source) as scratch:
+            if isinstance(picture, bytes):
+                scratch.write_bytes(picture)
+            else:
+                size, dots = (picture.width(), picture.height()), bytes(picture.constBits())
+                Image.frombytes("RGB", size, dots, "raw", "BGRX").save(scratch, "PNG")
+
+    return save
+
+
+def _svg_of(widget: QWidget, title: str) -> bytes:
     buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    if path.suffix.lower() == ".png":
-        image_of_widget(widget).save(buffer, "PNG", 80)  # type: ignore[call-overload]
-    else:
-        generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-        generator.setOutputDevice(buffer)
-        generator.setResolution(widget.logicalDpiX())
-        generator.setSize(widget.size())
-        generator.setViewBox(widget.rect())
-        generator.setTitle(title)
-        generator.setDescription("")
-        with QPainter(generator) as painter:
-            _render(widget, painter)
-    with atomic_write(path, source) as scratch:
-        scratch.write_bytes(buffer.data().data())
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(widget.logicalDpiX())
+    generator.setSize(widget.size())
+    generator.setViewBox(widget.rect())
+    generator.setTitle(title)
+    generator.setDescription("")
+    with QPainter(generator) as painter:
+        _render(widget, painter)
+    return bytes(buffer.data().data())
 
 
 def _render(widget: QWidget, painter: QPainter) -> None:

@@ -23,7 +23,7 @@ from covey_desktop.views.row_table import Index, Role
 from covey_desktop.views.strips import heat_colours, ink_on
 
 _ACROSS = Qt.Orientation.Horizontal
-_COLUMN_WIDTHS = (76, 150)
+_COLUMN_WIDTHS = (64, 150)
 _LARGEST_EXPORT = QSize(4000, 3000)
 
 
@@ -43,6 +43,17 @@ class Cells:
     shades: Floats
     """From -1 to 1 if `diverging`, else from 0 to 1. NaN leaves a cell plain."""
     diverging: bool
+
+
+def _wrapped(text: str, metrics: QFontMetrics, width: float) -> list[str]:
+    """Up to three lines, broken between words; any of them may still be too long."""
+    lines: list[str] = []
+    for word in text[:120].split():
+        if len(lines) == 3 or (lines and metrics.horizontalAdvance(f"{lines[-1]} {word}") <= width):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
 
 
 class _Model(QAbstractTableModel):
@@ -86,14 +97,11 @@ class _Header(QHeaderView):
                 draw_swatch(painter, QPointF(area.center().x(), area.bottom() - 9), heading.label)
             painter.setFont(font())
             area.adjust(3, 0, -3, -17 if heading.label is not None else -6)
-            text = painter.fontMetrics().elidedText(
-                heading.text,
-                Qt.TextElideMode.ElideRight,
-                int(area.width() * (1.6 if " " in heading.text else 1)),
-            )
-            painter.setPen(ink)
-            place = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
-            painter.drawText(area, place | Qt.TextFlag.TextWordWrap, text)
+            step = painter.fontMetrics().height()
+            area.setTop(area.bottom() - step)
+            for line in reversed(_wrapped(heading.text, painter.fontMetrics(), area.width())):
+                draw_text(painter, area, line, CENTRE, ink)
+                area.translate(0, -step)
         else:
             if heading.label is not None:
                 draw_swatch(painter, QPointF(area.left() + 5, area.center().y()), heading.label)
@@ -171,11 +179,9 @@ class HeatTable(QTableView):
             )
             width = min(max(room, _COLUMN_WIDTHS[0]), _COLUMN_WIDTHS[1])
             metrics = QFontMetrics(font())
-            wraps = any(
-                metrics.horizontalAdvance(each.text[:60]) > width - 6 for each in cells.columns
-            )
+            lines = max(len(_wrapped(each.text, metrics, width - 6)) for each in cells.columns)
             self.horizontalHeader().setDefaultSectionSize(width)
-            self.horizontalHeader().setFixedHeight(metrics.height() * (1 + wraps) + 21)
+            self.horizontalHeader().setFixedHeight(metrics.height() * lines + 21)
 
     def _shade(self) -> None:
         if cells := self._model.cells:

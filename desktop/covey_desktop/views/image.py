@@ -14,7 +14,8 @@ from covey_desktop.views.computed import Computed
 from covey_desktop.views.controls import Segments, button
 from covey_desktop.views.legend import Legend
 from covey_desktop.views.painting import CENTRE, LEFT, draw_dots, draw_text, tinted
-from covey_desktop.views.plot import Pane, Plot
+from covey_desktop.views.pane import Pane
+from covey_desktop.views.plot import Plot
 from covey_desktop.views.rows import tooltip
 from covey_desktop.views.view import WORKING, View
 
@@ -24,8 +25,8 @@ _TITLE_HEIGHT = 20
 class ImageView(View):
     name, title = "image", "Image"
 
-    @staticmethod
-    def applies(session: Session) -> bool:
+    @classmethod
+    def applies(cls, session: Session) -> bool:
         return session.dataset is not None and session.dataset.kind == "image"
 
     def __init__(self, session: Session) -> None:

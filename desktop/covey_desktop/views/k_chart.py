@@ -12,7 +12,8 @@ from covey.drawing.ticks import Scale
 from covey.wording import counted, number
 from covey_desktop.theme import theme
 from covey_desktop.views.painting import CENTRE, LEFT, draw_text, font, path_through, pen, tinted
-from covey_desktop.views.plot import Pane, Plot
+from covey_desktop.views.pane import Pane
+from covey_desktop.views.plot import Plot
 from covey_desktop.views.rows import tooltip
 
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}

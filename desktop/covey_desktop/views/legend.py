@@ -35,7 +35,7 @@ _MOST_ENTRIES = 50
 _MOST_LINES = 2
 _MARGIN = 8
 _SCROLL_BAR = 14
-_WIDEST_NAME = 230
+_WIDEST_NAME = 270
 _OTHERS = -3
 
 
@@ -94,9 +94,9 @@ class Legend(QListWidget):
         advance = self.fontMetrics().horizontalAdvance
         for label, name, size in entries:
             item = QListWidgetItem(f"{name} ({size:,})", self)
-            item.setData(_ENTRY, [label, name, f"{size:,}"])
+            item.setData(_ENTRY, [label, name, f"({size:,})"])
             item.setToolTip(as_tooltip(f"Select {name}") if label != _OTHERS else "")
-            width = min(advance(name), _WIDEST_NAME) + advance(f"{size:,}") + 38
+            width = min(advance(name), _WIDEST_NAME) + advance(f"({size:,})") + 36
             item.setSizeHint(QSize(width, self._line))
         self._fit_lines()
 
@@ -116,6 +116,10 @@ class Legend(QListWidget):
     def unfold(self, whole: bool) -> None:
         """Show every entry, as in an export, or only a few lines of them."""
         self._whole = whole
+        policy = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(
+            policy.ScrollBarAlwaysOff if whole else policy.ScrollBarAsNeeded
+        )
         self._fit_lines()
 
     def _fit_lines(self) -> None:
@@ -154,7 +158,7 @@ class _Entry(QStyledItemDelegate):
             own = self._legend.colours
             centre = QPointF(area.left() + 10, area.center().y())
             draw_swatch(painter, centre, own[label] if 0 <= label < len(own) else label)
-        after = painter.fontMetrics().horizontalAdvance(size) + 16
+        after = painter.fontMetrics().horizontalAdvance(size) + 14
         draw_text(painter, area.adjusted(20, 0, -after, 0), name)
-        draw_text(painter, area.adjusted(0, 0, -12, 0), size, RIGHT, colors.muted)
+        draw_text(painter, area.adjusted(0, 0, -11, 0), size, RIGHT, colors.muted)
         painter.restore()

@@ -125,8 +125,8 @@ class ScatterView(View):
 class MapView(ScatterView):
     name, title = "map", "Map"
 
-    @staticmethod
-    def applies(session: Session) -> bool:
+    @classmethod
+    def applies(cls, session: Session) -> bool:
         return session.dataset is not None
 
     def __init__(self, session: Session) -> None:
@@ -159,8 +159,8 @@ class MapView(ScatterView):
 class NetworkView(ScatterView):
     name, title = "network", "Network"
 
-    @staticmethod
-    def applies(session: Session) -> bool:
+    @classmethod
+    def applies(cls, session: Session) -> bool:
         return session.dataset is not None and session.dataset.kind == "edges"
 
     def layout_choice(self, prepared: Prepared) -> LayoutChoice:

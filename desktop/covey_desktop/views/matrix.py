@@ -22,7 +22,8 @@ from covey_desktop.views.computed import Computed
 from covey_desktop.views.controls import button
 from covey_desktop.views.legend import Legend
 from covey_desktop.views.painting import CENTRE, RIGHT, draw_text, font_within, pen
-from covey_desktop.views.plot import Pane, Plot, SidePane
+from covey_desktop.views.pane import Pane, SidePane
+from covey_desktop.views.plot import Plot
 from covey_desktop.views.rows import tooltip
 from covey_desktop.views.view import WORKING, View
 
@@ -35,8 +36,8 @@ _CELL_FOR_TEXT = (30, 13)
 class MatrixView(View):
     name, title = "matrix", "Matrix"
 
-    @staticmethod
-    def applies(session: Session) -> bool:
+    @classmethod
+    def applies(cls, session: Session) -> bool:
         dataset = session.dataset
         if dataset is None or dataset.kind not in _MEANINGS:
             return False
@@ -85,13 +86,13 @@ class MatrixView(View):
         if self.grid is None or order is None:
             return self._grids.problem or self._orders.problem or WORKING
         if self.changed("order", order):
+            self._plan = prepared.plan
             self.rows = prepared.rows[order]
             self._name_width = strips.names_width(self._names(range(min(len(order), 300)))) + 8
             self.plot.pane.hold((0, len(order)), (0, len(order)), bounded=True, least=2)
             self._make_room()
         self._labels = clustering.labels[order] if clustering else np.arange(0)
         self._marked = self.session.selection_mask[self.rows]
-        self._plan = prepared.plan
         self.show_legend(self.legend)
         self.caption.say(
             "Rows and columns are ordered by cluster; a good cluster is a clear block."

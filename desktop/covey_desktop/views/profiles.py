@@ -19,8 +19,8 @@ _FULL_COLOUR_DEVIATIONS = 1.8
 class ProfilesView(PagedView):
     name, title = "profiles", "Profiles"
 
-    @staticmethod
-    def applies(session: Session) -> bool:
+    @classmethod
+    def applies(cls, session: Session) -> bool:
         return session.run is not None
 
     def __init__(self, session: Session) -> None:

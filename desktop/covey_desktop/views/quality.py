@@ -31,8 +31,8 @@ _PAGES = {
 class QualityView(PagedView):
     name, title = "quality", "Quality"
 
-    @staticmethod
-    def applies(session: Session) -> bool:
+    @classmethod
+    def applies(cls, session: Session) -> bool:
         return session.run is not None
 
     def __init__(self, session: Session) -> None:

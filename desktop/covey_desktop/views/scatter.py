@@ -37,9 +37,10 @@ from covey_desktop.views.painting import (
     pen,
     tinted,
 )
-from covey_desktop.views.plot import Pane, Plot
+from covey_desktop.views.pane import Pane
+from covey_desktop.views.plot import Plot
 
-_MOST_SHAPES = 20_000
+_MOST_SHAPES = 5000
 """An SVG holds more rows than this as one image."""
 _MOST_NAMES = 80
 

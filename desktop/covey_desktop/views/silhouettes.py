@@ -16,7 +16,8 @@ from covey.wording import number
 from covey_desktop.theme import theme
 from covey_desktop.views import strips
 from covey_desktop.views.painting import CENTRE, cluster_colour, draw_text, path_through, pen
-from covey_desktop.views.plot import Pane, Plot, SidePane
+from covey_desktop.views.pane import Pane, SidePane
+from covey_desktop.views.plot import Plot
 
 
 class SilhouettePlot(Plot):

@@ -30,8 +30,8 @@ Sorting = tuple[str, bool, bool]
 class TableView(View):
     name, title = "table", "Table"
 
-    @staticmethod
-    def applies(session: Session) -> bool:
+    @classmethod
+    def applies(cls, session: Session) -> bool:
         return session.dataset is not None and session.dataset.kind != "image"
 
     def __init__(self, session: Session) -> None:

@@ -1,6 +1,6 @@
 """The tabs that hold whichever views the data and the run allow."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,11 @@ from covey.errors import CoveyError
 from covey_desktop.plain import named
 from covey_desktop.session import Session
 from covey_desktop.theme import theme
+from covey_desktop.views.condensed import CondensedView
 from covey_desktop.views.dendrogram import DendrogramView
-from covey_desktop.views.density import CondensedView, KDistanceView, ReachabilityView
+from covey_desktop.views.distance_charts import KDistanceView, ReachabilityView
 from covey_desktop.views.eigenvalues import EigenvalueView
-from covey_desktop.views.exporting import image_of_widget, posed, save_widget
+from covey_desktop.views.exporting import image_of_widget, posed, saver_of
 from covey_desktop.views.image import ImageView
 from covey_desktop.views.map import MapView, NetworkView
 from covey_desktop.views.matrix import MatrixView
@@ -91,10 +92,14 @@ class ViewTabs(QWidget):
 
     def save_current(self, path: Path) -> None:
         """Save the picture on show as PNG or SVG, or refuse with `CoveyError`."""
+        self.saver(path)()
+
+    def saver(self, path: Path) -> Callable[[], None]:
+        """`save_current` in two steps: the picture is taken now, and a worker may write it."""
         view, dataset = self._finished_view(), self.session.dataset
         assert dataset is not None
         with posed(view) as picture:
-            save_widget(picture, view.title, Path(path), dataset.source)
+            return saver_of(picture, view.title, Path(path), dataset.source)
 
     def state(self) -> dict[str, Any]:
         """The tab on show and each view's settings, as plain values for a project."""

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSpinBox
 from covey_desktop.plain import named
 from covey_desktop.theme import theme
 from covey_desktop.views.painting import CENTRE, draw_text, font
-from covey_desktop.views.plot import Pane
+from covey_desktop.views.pane import Pane
 
 
 class Threshold(pg.InfiniteLine):  # type: ignore[misc]

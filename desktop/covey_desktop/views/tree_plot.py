@@ -17,7 +17,8 @@ from covey.drawing.ticks import Scale
 from covey_desktop.theme import theme
 from covey_desktop.views import strips
 from covey_desktop.views.painting import path_through, pen
-from covey_desktop.views.plot import Pane, Plot, SidePane
+from covey_desktop.views.pane import Pane, SidePane
+from covey_desktop.views.plot import Plot
 from covey_desktop.views.threshold import Threshold
 
 _STRIP = 14

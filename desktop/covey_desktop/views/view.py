@@ -28,8 +28,8 @@ class View(QWidget):
     name: ClassVar[str]
     title: ClassVar[str]
 
-    @staticmethod
-    def applies(session: Session) -> bool:
+    @classmethod
+    def applies(cls, session: Session) -> bool:
         """Whether the session holds what this view shows."""
         raise NotImplementedError
 

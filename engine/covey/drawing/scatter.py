@@ -43,7 +43,7 @@ def marks_for(count: int, frame: Frame) -> Marks:
     """The size and opacity at which this many points in view read best."""
     crowd = np.log10(max(count, 1) * _USUAL_AREA / (frame.width * frame.height))
     radius = np.interp(crowd, (1.5, 2.5, 3.3, 4, 5, 6), (5.5, 4, 2.8, 1.9, 1.1, 0.5))
-    return Marks(float(radius), float(np.interp(crowd, (2, 4, 5, 6), (0.9, 0.75, 0.55, 0.4))))
+    return Marks(float(radius), float(np.interp(crowd, (2, 4, 5, 6), (0.9, 0.75, 0.55, 0.3))))
 
 
 def points_image(

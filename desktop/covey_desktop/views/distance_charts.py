@@ -1,80 +1,28 @@
-"""The pictures on which density methods are tuned, each beside a map that follows it live."""
+"""The k-distance curve and the reachability plot, each with a line to drag."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QSlider, QWidget
 
 from covey.arrays import Floats, Ints
 from covey.clustering import Clustering
 from covey.drawing.bars import bar_outlines, ceiling, thinned
 from covey.drawing.frame import Frame, visible
-from covey.drawing.icicles import Icicles, coloured_icicles
 from covey.drawing.scatter import NO_ROWS
 from covey.drawing.ticks import Scale
 from covey.recipe import Run
 from covey.wording import counted, number
-from covey_desktop.plain import named
 from covey_desktop.session import Session
 from covey_desktop.theme import theme
 from covey_desktop.views import strips
 from covey_desktop.views.computed import Computed
 from covey_desktop.views.controls import Segments, captioned
-from covey_desktop.views.map import MapView
-from covey_desktop.views.painting import cluster_colour, path_through, pen, tinted
-from covey_desktop.views.plot import Pane, Plot
-from covey_desktop.views.rows import row_tooltip, tooltip
+from covey_desktop.views.painting import cluster_colour, path_through, pen
+from covey_desktop.views.rows import row_tooltip
 from covey_desktop.views.settings import setting_of
-from covey_desktop.views.threshold import AmountField, CountField, Threshold
-from covey_desktop.views.view import CLUSTERING, WORKING
-
-
-def _result(session: Session) -> Clustering | None:
-    return session.run.clustering if session.run else None
-
-
-class TuningView(MapView):
-    """A row of settings over the chart that explains them, beside the map."""
-
-    def refresh_chart(self, run: Run) -> str | None:
-        raise NotImplementedError
-
-    def paint_chart(self, painter: QPainter, frame: Frame) -> None:
-        raise NotImplementedError
-
-    def __init__(self, session: Session, zooms_down: bool = False) -> None:
-        super().__init__(session)
-        self.chart = Plot(f"{self.name}-chart", self.title, Pane(self.paint_chart, y=zooms_down))
-        self.chart.cleared.connect(self.clear_selection)
-        self.fit.clicked.connect(self.chart.fit)
-        row = QWidget()
-        self.settings = QHBoxLayout(row)
-        self.settings.setContentsMargins(14, 4, 4, 2)
-        self.unprinted.append(row)
-        self.body.removeWidget(self.scatter)
-        halves = QGridLayout()
-        halves.addWidget(row, 0, 0)
-        halves.addWidget(self.chart, 1, 0)
-        halves.addWidget(self.scatter, 0, 1, 2, 1)
-        for each in (row, self.chart, self.scatter):
-            each.setSizePolicy(QSizePolicy.Policy.Ignored, each.sizePolicy().verticalPolicy())
-        halves.setColumnStretch(0, 1)
-        halves.setColumnStretch(1, 1)
-        halves.setRowStretch(1, 1)
-        self.body.insertLayout(0, halves, 1)
-
-    def refresh(self) -> str | None:
-        run = self.session.run
-        if run is None or not self.applies(self.session):
-            return CLUSTERING
-        messages = self.refresh_chart(run), super().refresh()
-        self.chart.redraw()
-        return messages[0] or messages[1]
-
-    def tune(self, released: bool = True, **changes: object) -> None:
-        """Follow a drag if the method can; otherwise wait for it to end, and run again."""
-        if released or self.session.can_adjust(*changes):
-            self.session.adjust(**changes)
+from covey_desktop.views.threshold import AmountField, Threshold
+from covey_desktop.views.tuning import TuningView
+from covey_desktop.views.view import WORKING
 
 
 class RowChartView(TuningView):
@@ -157,11 +105,10 @@ class KDistanceView(RowChartView):
     advice = "Drag the line to where the curve bends up: rows under it are core rows."
 
     @staticmethod
-    def applies(session: Session) -> bool:
-        found = _result(session)
-        if found is None or found.reachability is not None:
+    def holds(clustering: Clustering) -> bool:
+        if clustering.reachability is not None:
             return False
-        return found.core is not None and found.core_distances is not None
+        return clustering.core is not None and clustering.core_distances is not None
 
     def ranked(self, clustering: Clustering) -> tuple[Floats, Ints | None]:
         assert clustering.core_distances is not None
@@ -189,9 +136,8 @@ class ReachabilityView(RowChartView):
     advice = "Valleys are clusters. Drag across bars to select them."
 
     @staticmethod
-    def applies(session: Session) -> bool:
-        found = _result(session)
-        return found is not None and found.reachability is not None and found.ordering is not None
+    def holds(clustering: Clustering) -> bool:
+        return clustering.reachability is not None and clustering.ordering is not None
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -233,99 +179,3 @@ class ReachabilityView(RowChartView):
             pixels = frame.pixels(outline).clip(-5, None)
             painter.fillPath(path_through(pixels), cluster_colour(label))
         self.line.paint_tag(painter)
-
-
-class CondensedView(TuningView):
-    name, title = "condensed", "Condensed tree"
-    advice = (
-        "A branch is as wide as its rows; the coloured ones last longest. Click one to select it."
-    )
-    _NOTCHES = 200
-
-    @staticmethod
-    def applies(session: Session) -> bool:
-        found = _result(session)
-        return found is not None and found.condensed_tree is not None
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, zooms_down=True)
-        self._icicles: Computed[tuple[Icicles, Ints]] = self.computed(patient=True)
-        self.icicles: Icicles | None = None
-        self.branch_labels: Ints = np.arange(0)
-        pane = self.chart.pane
-        pane.invertY()
-        pane.describe = self._describe_branch
-        pane.clicked.connect(self._select_branch)
-        self.chart.show_scales(Scale(kind="blank"), Scale("Density (1 / distance)"))
-        self.size_field = CountField("condensed-size", "Smallest cluster, in rows", 2)
-        self.size_field.valueChanged.connect(self._resize)
-        self.slider = named(
-            QSlider(Qt.Orientation.Horizontal), "condensed-slider", "Smallest cluster"
-        )
-        self.slider.setRange(0, self._NOTCHES)
-        self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.slider.actionTriggered.connect(self._slide)
-        self.slider.sliderReleased.connect(self._slide)
-        captioned(self.settings, "Smallest cluster", self.size_field)
-        self.settings.addWidget(self.slider, 1)
-
-    def refresh_chart(self, run: Run) -> str | None:
-        clustering, rows = run.clustering, len(run.clustering.labels)
-        size = setting_of(run, "min_cluster_size") or 2
-        self.size_field.show_value(size, rows)
-        if not self.slider.isSliderDown():
-            self.slider.setValue(int(np.searchsorted(self._sizes(), size)))
-        found = self._icicles.get((clustering,), lambda _: coloured_icicles(clustering))
-        found = found or self._icicles.latest
-        if found and found[0] is not self.icicles:
-            self.icicles, self.branch_labels = found
-            self.chart.pane.hold((0, rows), (0, self.icicles.depth))
-        stale = self.icicles is None or len(self.icicles.homes) != rows
-        return self._icicles.problem or (WORKING if stale else None)
-
-    def paint_chart(self, painter: QPainter, frame: Frame) -> None:
-        if self.icicles is None:
-            return
-        self.chart.draw_grid(painter, frame, upright=False)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for branch, outline in self.icicles.outlines.items():
-            label = int(self.branch_labels[branch])
-            painter.fillPath(
-                path_through(frame.pixels(outline)), cluster_colour(label, 0.6 if label < 0 else 1)
-            )
-        if len(stems := self.icicles.stems()):
-            lines = path_through(frame.pixels(stems), "pairs")
-            painter.strokePath(lines, pen(tinted(theme().colors.text, 0.55)))
-
-    def _sizes(self) -> Ints:
-        most = max(self.size_field.maximum() // 2, 2)
-        return np.geomspace(2, most, self._NOTCHES + 1).round().astype(np.int64)
-
-    def _slide(self) -> None:
-        self._resize(
-            int(self._sizes()[self.slider.sliderPosition()]), not self.slider.isSliderDown()
-        )
-
-    def _resize(self, size: int, released: bool = True) -> None:
-        samples = setting_of(self.session.run, "min_samples")
-        if self.session.can_adjust("min_cluster_size", "min_samples"):
-            self.session.adjust(min_cluster_size=size, min_samples=samples)
-        elif released:
-            self.session.adjust(min_cluster_size=size)
-
-    def _branch_at(self, at: QPointF) -> int | None:
-        frame = self.chart.pane.frame
-        return self.icicles.at(frame.x_at(at.x()), frame.y_at(at.y())) if self.icicles else None
-
-    def _describe_branch(self, at: QPointF) -> str:
-        if self.icicles is None or (branch := self._branch_at(at)) is None:
-            return ""
-        label, icicles = int(self.branch_labels[branch]), self.icicles
-        span = f"{number(icicles.births[branch])} to {number(icicles.deaths[branch])}"
-        cluster = (label, self.name_of(label)) if label >= 0 else None
-        return tooltip(counted(int(icicles.sizes[branch]), "row"), cluster, [("Density", span)])
-
-    def _select_branch(self, at: QPointF, adding: bool) -> None:
-        if self.icicles:
-            branch = self._branch_at(at)
-            self.select(np.arange(0) if branch is None else self.icicles.rows_of(branch), adding)
