@@ -10,7 +10,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints, Mask
 from covey.clustering import NOISE
-from covey.kernels.lean import lean
+from covey.kernels.lean import inner, lean
 
 _ROUNDING = 1e-10
 
@@ -126,7 +126,7 @@ def _descend(
     return count
 
 
-@lean
+@inner
 def _select(
     parents: Ints,
     stabilities: Floats,

@@ -16,7 +16,7 @@ from covey.kernels.lanes import (
     store,
     times,
 )
-from covey.kernels.lean import lean
+from covey.kernels.lean import inner, lean
 from covey.monitor import Monitor
 from covey.neighbors.kdtree import LEAF, KDTree, build_tree
 from covey.neighbors.walking import box_gaps, point_gaps
@@ -87,7 +87,7 @@ def _add_bells(
         store(densities, block * LEAF, density)
 
 
-@lean
+@inner
 def _bell(gaps: Lanes) -> Lanes:
     """exp(-gaps / 2) to six digits: a short series for its 32nd root, squared five times."""
     power, value = times(gaps, -1 / 64), plus(1 / 5040, 0.0)

@@ -22,7 +22,7 @@ from covey.kernels.lanes import (
     stack_scratch,
     store,
 )
-from covey.kernels.lean import lean
+from covey.kernels.lean import inner, lean
 from covey.monitor import Monitor
 from covey.neighbors.forest import root_of
 from covey.neighbors.kdtree import LEAF, KDTree
@@ -55,10 +55,10 @@ def core_groups(tree: KDTree, gap: float, min_samples: int, monitor: Monitor) ->
     leaves, flag = len(tree.blocks), monitor.flag
     links = _Links(
         gap,
-        np.empty(leaves, np.int32),
+        np.empty(leaves, np.int64),
         np.empty(leaves * LEAF, np.int32),
         np.empty(leaves * LEAF, np.uint16),
-        np.empty(len(tree.start), np.int32),
+        np.empty(len(tree.start), np.int64),
     )
     in_chunks(
         _find_cores,
@@ -109,7 +109,7 @@ def _find_cores(
         links.cores[block] = filled & ~short
 
 
-@lean
+@inner
 def _count(
     tree: KDTree, gap: float, leaf: int, block: int, lanes: int, counts: Array, enough: int
 ) -> int:
@@ -140,11 +140,11 @@ def _link_beneath(tree: KDTree, links: _Links, top: int, to_leaves: bool, flag: 
             _link_within_leaf(tree, links, node)
 
 
-@lean
+@inner
 def _link_within_leaf(tree: KDTree, links: _Links, node: int) -> None:
     start, owner = tree.start[node], _EMPTY
     leaf = start // LEAF
-    left = np.int64(links.cores[leaf])
+    left = item(links.cores, leaf)
     while left:
         group = waiting = left & -left
         left ^= group
@@ -161,7 +161,7 @@ def _link_within_leaf(tree: KDTree, links: _Links, node: int) -> None:
     links.owners[node] = owner
 
 
-@lean
+@inner
 def _link_halves(tree: KDTree, links: _Links, top: int, flag: Array) -> None:
     stack, depth = stack_scratch(), 2
     stack[0], stack[1] = top + 1, tree.right[top]
@@ -183,7 +183,7 @@ def _link_halves(tree: KDTree, links: _Links, top: int, flag: Array) -> None:
             _link_leaves(tree, links, small, large)
 
 
-@lean
+@inner
 def _link_leaves(tree: KDTree, links: _Links, node: int, other: int) -> None:
     block, leaf = item(tree.start, node) // LEAF, item(tree.start, other) // LEAF
     reach = box_gaps(tree, other, tree.blocks, block)
@@ -202,17 +202,17 @@ def _link_leaves(tree: KDTree, links: _Links, node: int, other: int) -> None:
             links.parent[max(one, two)] = min(one, two)
 
 
-@lean
+@inner
 def _owner(tree: KDTree, links: _Links, node: int) -> int:
     """The root of the node's one group, if later links have made it one."""
-    owner, right = np.int64(item(links.owners, node)), item(tree.right, node)
+    owner, right = item(links.owners, node), item(tree.right, node)
     if owner == _MIXED and right:
         one = _root_or_mark(links, item(links.owners, node + 1))
         other = _root_or_mark(links, item(links.owners, right))
         owner = max(one, other) if min(one, other) == _EMPTY or one == other else _MIXED
     elif owner == _MIXED:
         start = item(tree.start, node)
-        left = np.int64(item(links.cores, start // LEAF))
+        left = item(links.cores, start // LEAF)
         owner = root_of(links.parent, start + first_lane(left))
         while left and root_of(links.parent, start + first_lane(left)) == owner:
             left &= ~np.int64(item(links.mates, start + first_lane(left)))
@@ -223,17 +223,17 @@ def _owner(tree: KDTree, links: _Links, node: int) -> int:
     return int(owner)
 
 
-@lean
+@inner
 def _root_or_mark(links: _Links, owner: int) -> int:
     return root_of(links.parent, owner) if owner >= 0 else owner
 
 
-@lean
+@inner
 def _size(tree: KDTree, node: int) -> int:
     return int(item(tree.stop, node) - item(tree.start, node))
 
 
-@lean
+@inner
 def _box_to_box(tree: KDTree, node: int, other: int) -> float:
     total, columns = 0.0, tree.lower.shape[1]
     for column in range(columns):

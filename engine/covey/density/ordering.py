@@ -12,7 +12,7 @@ import numpy as np
 
 from covey.arrays import Array, Floats, Ints
 from covey.kernels import stopped
-from covey.kernels.lean import lean
+from covey.kernels.lean import inner, lean
 from covey.monitor import Monitor
 from covey.neighbors.spanning import MutualTree
 
@@ -61,7 +61,7 @@ def _gather_links(tree: MutualTree, links: _Links, filling: bool) -> None:
         _add_link(links, tree.pairs[edge, 1], tree.pairs[edge, 0], tree.lengths[edge], filling)
 
 
-@lean
+@inner
 def _add_link(links: _Links, row: int, other: int, length: float, filling: bool) -> None:
     # Counts sit one place further on than the cursors, which so end as each row's start.
     if filling:
@@ -94,12 +94,12 @@ def _walk(
                 _rise(queue, places, reach, other)
 
 
-@lean
+@inner
 def _sooner(reach: Floats, row: int, other: int) -> bool:
     return bool((reach[row] < reach[other]) | ((reach[row] == reach[other]) & (row < other)))
 
 
-@lean
+@inner
 def _rise(queue: Ints, places: Ints, reach: Floats, row: int) -> None:
     place = np.int64(places[row])
     while place and _sooner(reach, row, queue[(place - 1) // 2]):
@@ -108,7 +108,7 @@ def _rise(queue: Ints, places: Ints, reach: Floats, row: int) -> None:
     queue[place], places[row] = row, place
 
 
-@lean
+@inner
 def _sink(queue: Ints, places: Ints, reach: Floats, size: int, row: int) -> None:
     place = 0
     while 2 * place + 1 < size:

@@ -6,6 +6,7 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.density.condensing import condense
+from covey.density.hills import cells_of
 from covey.monitor import Monitor
 from covey.neighbors.nearest import kth_distances
 from covey.neighbors.spanning import MutualTree
@@ -60,12 +61,21 @@ def suggested_bandwidth(space: DenseSpace, monitor: Monitor) -> float:
     if reach == np.inf:
         reach = space.distances_from(0).max() / 8
     # Over one or two columns, chance raises more false peaks.
-    return float(reach) * (0.4 + 1 / space.points.shape[1] ** 2) or 1.0
+    bandwidth = float(reach) * (0.4 + 1 / space.points.shape[1] ** 2)
+    return max(bandwidth, _rounding_step(space, monitor)) or 1.0
 
 
 def suggested_min_density(heights: Floats, row_weight: float) -> float:
     """Above what a lone row or two can raise. `heights` holds the peak of each row."""
     return max(_LONE_ROWS * row_weight, _SHARE_OF_USUAL_PEAK * float(np.median(heights)))
+
+
+def _rounding_step(space: DenseSpace, monitor: Monitor) -> float:
+    """The usual distance between neighbouring values, where most rows repeat one; else 0."""
+    values = space.points[cells_of(space.points, np.ptp(space.points) * 1e-9 or 1.0)[0]]
+    if not _CURVE_POINTS <= len(values) <= len(space) / 2:
+        return 0.0
+    return float(np.median(kth_distances(DenseSpace(values), 2, monitor)))
 
 
 def _usual_for(rows: int) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from covey.arrays import Floats, Ints
 from covey.clustering import NOISE
 from covey.density.ordering import Walk
-from covey.kernels.lean import lean
+from covey.kernels.lean import inner, lean
 
 _DOWN, _UP = -1, 1
 
@@ -87,7 +87,7 @@ def _label_valleys(
         highest = plot[start]
 
 
-@lean
+@inner
 def _end_of_wall(plot: Floats, walls: Ints, start: int, min_samples: int) -> int:
     """A wall never turns back, and has at most `min_samples` gentle steps in a row."""
     end = start
@@ -99,7 +99,7 @@ def _end_of_wall(plot: Floats, walls: Ints, start: int, min_samples: int) -> int
     return end
 
 
-@lean
+@inner
 def _valley(
     plot: Floats, reached_from: Ints, kept: float, first: int, foot: int, rise: int, last: int
 ) -> tuple[int, int]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.kernels.lanes import first_lane, item
-from covey.kernels.lean import lean
+from covey.kernels.lean import inner, lean
 
 NONE = -1
 CONSULTED = 32
@@ -90,7 +90,7 @@ def find_shortest(forest: Forest) -> None:
             forest.shortest[own], forest.leaver[own] = forest.length[row], row
 
 
-@lean
+@inner
 def root_of(parent: Ints, node: int) -> int:
     """The representative of a disjoint set, halving the path to it."""
     while item(parent, node) != node:

@@ -2,17 +2,17 @@
 
 from covey.arrays import Floats, Ints
 from covey.kernels.lanes import item
-from covey.kernels.lean import lean
+from covey.kernels.lean import inner
 
 
-@lean
+@inner
 def offer(gaps: Floats, names: Ints, gap: float, name: int) -> None:
     """Keep `name` in place of the farthest, if it is nearer."""
     if gap < gaps[0] or (gap == gaps[0] and name < names[0]):
         _sink(gaps, names, len(gaps), gap, name)
 
 
-@lean
+@inner
 def sort_heap(gaps: Floats, names: Ints) -> None:
     """Put a heap in order, nearest first."""
     for size in range(len(gaps) - 1, 0, -1):
@@ -21,7 +21,7 @@ def sort_heap(gaps: Floats, names: Ints) -> None:
         _sink(gaps, names, size, gap, name)
 
 
-@lean
+@inner
 def _sink(gaps: Floats, names: Ints, size: int, gap: float, name: int) -> None:
     slot = 0
     while 2 * slot + 1 < size:
@@ -37,6 +37,6 @@ def _sink(gaps: Floats, names: Ints, size: int, gap: float, name: int) -> None:
     gaps[slot], names[slot] = gap, name
 
 
-@lean
+@inner
 def _farther(gap: float, name: int, other_gap: float, other_name: int) -> bool:
     return (gap > other_gap) | ((gap == other_gap) & (name > other_name))

@@ -7,7 +7,7 @@ import numpy as np
 from covey.arrays import Array, Floats, Ints
 from covey.kernels import in_parallel
 from covey.kernels.lanes import LANES, aligned, item
-from covey.kernels.lean import lean
+from covey.kernels.lean import inner, lean
 from covey.monitor import Monitor
 
 LEAF = LANES
@@ -129,7 +129,7 @@ def _grow(tree: KDTree, points: Floats, keys: Floats, top: int, to_leaves: bool)
             tree.upper[node, column] = max(tree.upper[node + 1, column], tree.upper[right, column])
 
 
-@lean
+@inner
 def _fill_leaf(tree: KDTree, points: Floats, node: int) -> None:
     start, columns = tree.start[node], points.shape[1]
     size = tree.stop[node] - start
@@ -144,7 +144,7 @@ def _fill_leaf(tree: KDTree, points: Floats, node: int) -> None:
         tree.lower[node, column], tree.upper[node, column] = low, high
 
 
-@lean
+@inner
 def _split(tree: KDTree, points: Floats, keys: Floats, node: int) -> None:
     start, stop, columns = tree.start[node], tree.stop[node], points.shape[1]
     rows, values = tree.order[start:stop], keys[start:stop]
@@ -161,7 +161,7 @@ def _split(tree: KDTree, points: Floats, keys: Floats, node: int) -> None:
     tree.start[right], tree.stop[right] = start + middle, stop
 
 
-@lean
+@inner
 def _widest_column(points: Floats, rows: Ints, step: int) -> tuple[int, float]:
     axis, widest, columns = 0, 0.0, points.shape[1]
     for column in range(columns):
@@ -174,7 +174,7 @@ def _widest_column(points: Floats, rows: Ints, step: int) -> tuple[int, float]:
     return axis, widest
 
 
-@lean
+@inner
 def _select(values: Floats, rows: Ints, middle: int) -> float:
     """Move the `middle` least values to the front, with their rows; gives a value between."""
     low, high, draw = 0, len(values), 1
@@ -196,7 +196,7 @@ def _select(values: Floats, rows: Ints, middle: int) -> float:
         low, high = (edge, high) if edge < middle else (low, edge)
 
 
-@lean
+@inner
 def _partition(values: Floats, rows: Ints, pivot: float) -> int:
     """Lomuto's partition, swapping always: a branch here would be guessed wrong half the time."""
     edge = np.uint64(0)

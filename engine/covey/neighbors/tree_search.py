@@ -22,7 +22,7 @@ from covey.kernels.lanes import (
     stack_scratch,
     store,
 )
-from covey.kernels.lean import lean
+from covey.kernels.lean import inner, lean
 from covey.monitor import Monitor
 from covey.neighbors.kdtree import LEAF, NO_ROW, KDTree, node_minima
 from covey.neighbors.walking import (
@@ -89,9 +89,9 @@ def _search(
                 depth = push_children(tree, node, blocks, block, lanes, stack, depth)
                 side = node * blocks.shape[1] + item(tree.axis, node)
                 if item(tree.lower, side) == item(tree.upper, side):  # all equal: earlier first
-                    left, right = node + 1, np.int64(item(tree.right, node))
-                    on_left = item(first_rows, left) < item(first_rows, right)
-                    stack[depth - 2], stack[depth - 1] = (right, left) if on_left else (left, right)
+                    later, sooner = stack[depth - 2], stack[depth - 1]
+                    if item(first_rows, later) < item(first_rows, sooner):
+                        stack[depth - 2], stack[depth - 1] = sooner, later
                 continue
             leaf, near = item(tree.start, node) // LEAF, 0
             ready = measure_ahead(tree, leaf, blocks, block, lanes, square)
@@ -121,13 +121,13 @@ def _search(
                 gaps[line, slot], rows[line, slot] = item(lists, at), item(lists, at + LEAF)
 
 
-@lean
+@inner
 def _precedes(gaps: Lanes, row: int, lists: Floats, at: int) -> int:
     held = load(lists, at)
     return below(gaps, held) | (equal(gaps, held) & below(row, load(lists, at + LEAF)))
 
 
-@lean
+@inner
 def _insert(lists: Floats, gaps: Lanes, row: int) -> None:
     at = (len(lists) - 1) * _RANK
     ahead = _precedes(gaps, row, lists, at)

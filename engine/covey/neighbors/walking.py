@@ -21,7 +21,7 @@ from covey.kernels.lanes import (
     store,
     times,
 )
-from covey.kernels.lean import lean
+from covey.kernels.lean import inner
 from covey.neighbors.kdtree import LEAF, KDTree
 from covey.spaces.space import Minkowski, Space
 
@@ -53,7 +53,7 @@ def leaves_per_chunk(tree: KDTree) -> int:
     return int(np.clip(len(tree.blocks) // 16, 8, 512))
 
 
-@lean
+@inner
 def point_gaps(tree: KDTree, leaf: int, blocks: Floats, block: int, lane: int) -> Lanes:
     """From one query, `blocks[block, :, lane]`, to each point of a leaf."""
     # With the norm and the width spelled out, the commonest cases compile to no loop at all.
@@ -64,7 +64,7 @@ def point_gaps(tree: KDTree, leaf: int, blocks: Floats, block: int, lane: int) -
     return _point_gaps(tree.p, blocks.shape[1], tree, leaf, blocks, block, lane)
 
 
-@lean
+@inner
 def measure_ahead(
     tree: KDTree, leaf: int, blocks: Floats, block: int, lanes: int, square: Scratch
 ) -> bool:
@@ -95,12 +95,12 @@ def measure_ahead(
     return True
 
 
-@lean
+@inner
 def _next_lane(lanes: int, otherwise: int) -> tuple[int, int]:
     return first_lane(lanes) if lanes else otherwise, lanes & (lanes - 1)
 
 
-@lean
+@inner
 def box_gaps(tree: KDTree, node: int, blocks: Floats, block: int) -> Lanes:
     """From each query of `blocks[block]` to a node's box; never more than to a point in it."""
     if tree.p == 2 and blocks.shape[1] == 2:
@@ -110,7 +110,7 @@ def box_gaps(tree: KDTree, node: int, blocks: Floats, block: int) -> Lanes:
     return _box_gaps(tree.p, blocks.shape[1], tree, node, blocks, block)
 
 
-@lean
+@inner
 def _point_gaps(
     p: float, columns: int, tree: KDTree, leaf: int, blocks: Floats, block: int, lane: int
 ) -> Lanes:
@@ -122,7 +122,7 @@ def _point_gaps(
     return total
 
 
-@lean
+@inner
 def _box_gaps(p: float, columns: int, tree: KDTree, node: int, blocks: Floats, block: int) -> Lanes:
     total = plus(0.0, 0.0)
     for column in range(columns):
@@ -134,7 +134,7 @@ def _box_gaps(p: float, columns: int, tree: KDTree, node: int, blocks: Floats, b
     return total
 
 
-@lean
+@inner
 def _with_step(p: float, columns: int, total: Lanes, step: Lanes) -> Lanes:
     if p == 2 and columns > _FEW_COLUMNS:  # quicker, but would round apart the ties of a grid
         return add_product(total, step, step)
@@ -143,7 +143,7 @@ def _with_step(p: float, columns: int, total: Lanes, step: Lanes) -> Lanes:
     return plus(total, step) if p == 1 else larger(total, step)
 
 
-@lean
+@inner
 def push_children(
     tree: KDTree, node: int, blocks: Floats, block: int, lanes: int, stack: Scratch, depth: int
 ) -> int:
