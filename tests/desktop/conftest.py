@@ -64,10 +64,22 @@ def settle(qtbot):
 
 @pytest.fixture
 def desk(qtbot, session, settle, tmp_path):
-    """The views on their own, over a session."""
+    """The views on their own, over a session. They may load no kernel on the GUI thread."""
+    from numba.core.dispatcher import Dispatcher
+
     from tests.desktop.viewing import Desk
 
-    return Desk(qtbot, session, settle, tmp_path)
+    compile_kernel, loaded_here = Dispatcher.compile, []
+
+    def watched(kernel, signature):
+        if threading.current_thread() is threading.main_thread():
+            loaded_here.append(kernel.py_func.__name__)
+        return compile_kernel(kernel, signature)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Dispatcher, "compile", watched)
+        yield Desk(qtbot, session, settle, tmp_path)
+    assert not loaded_here
 
 
 @pytest.fixture

@@ -51,6 +51,15 @@ def test_typing_k_moves_the_line_and_undo_moves_it_back(desk, qtbot):
     assert heights[-2] < view.plot.cut.value() < heights[-1]
 
 
+def test_a_cut_that_is_refused_goes_back(desk):
+    desk.open(csv_of("x", [(2,), (2,), (2,), (7.5,), (7.5,), (9,)]))
+    desk.run("agnes", k=2)
+    view = desk.view("dendrogram")
+    view.k.setValue(5)
+    desk.settle()
+    assert view.k.value() == desk.session.run.clustering.clusters == 2
+
+
 def test_clicking_a_branch_selects_its_rows(desk):
     desk.open(blobs())
     desk.run("agnes", k=3)
@@ -123,6 +132,9 @@ def test_the_heat_map_follows_the_leaves_and_puts_like_columns_together(desk):
     for leaf in (3, 26):
         red, _, blue = colour_at(plot, columns.index(0) + 0.5, leaf + 0.5, plot.heat_pane)
         assert (red > blue) == (plot.tree.order[leaf] < 15)
+    desk.scroll(plot, 2, 20, plot.heat_pane)
+    assert 0 < plot.heat_pane.frame.y_top == plot.pane.frame.y_top < 20
+    assert plot.heat_pane.frame.x_right == 4
 
 
 def test_best_order_shortens_the_path_and_the_figures_are_given(desk):

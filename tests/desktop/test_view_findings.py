@@ -154,7 +154,9 @@ def test_two_runs_are_compared_on_linked_maps(desk, qtbot):
     assert [len(each.entries) for each in view.legends] == [2, 3]
     assert "20 rows of 120 moved" in view.sentence.text()
     view.moved.click()
+    view.page.buttons["moves"].click()
     click_cell(desk, view.crossing.table, 0, 0)
+    view.page.buttons["maps"].click()
     assert [each.tolist() for each in chosen] == [list(range(100, 120)), list(range(60))]
     qtbot.keyClick(view.maps[0], Qt.Key.Key_Plus)
     np.testing.assert_allclose(view.maps[1].pane.viewRange(), view.maps[0].pane.viewRange())

@@ -98,6 +98,9 @@ def test_keys_zoom_move_and_fit(desk, qtbot):
     assert plot.pane.frame.y_top > zoomed.y_top
     qtbot.keyClick(plot, Qt.Key.Key_0)
     assert plot.pane.frame.y_top == pytest.approx(whole.y_top)
+    desk.scroll(plot, 12, 0)
+    assert plot.pane.frame.x_scale > whole.x_scale
+    assert plot.pane.frame.across(12) == pytest.approx(whole.across(12), abs=2)
 
 
 def test_the_legend_selects_its_cluster(desk, qtbot):

@@ -1,6 +1,8 @@
 """Which views appear, the views of data that is no table, exports, and saved settings."""
 
+import gc
 import json
+import weakref
 from xml.etree import ElementTree
 
 import numpy as np
@@ -100,6 +102,16 @@ def test_another_file_can_be_opened_while_a_view_is_at_work(desk, qtbot):
     desk.session.load(None)
     qtbot.waitUntil(lambda: not worker.any_busy())
     assert desk.tabs.names() == []
+
+
+def test_the_views_let_go_of_a_file_that_was_closed(desk):
+    desk.open(blobs())
+    desk.run("agnes")
+    assert len(list(every_page(desk))) > 5
+    dataset = weakref.ref(desk.session.dataset)
+    desk.open(csv_of("a,b", [(1.5, 2), (3.5, 1), (9.5, 4)]))
+    gc.collect()
+    assert dataset() is None
 
 
 def test_a_network_is_drawn_with_its_links_and_scored_by_its_cuts(desk):

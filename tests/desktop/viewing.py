@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QImage, QMouseEvent
+from PySide6.QtGui import QImage, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from covey.catalog import method_named
@@ -85,6 +85,13 @@ class Desk:
 
     def click(self, plot, x, y, keys=NO_KEYS, pane=None):
         self.drag(plot, [(x, y)], keys, pane)
+
+    def scroll(self, plot, x, y, pane=None):
+        """One notch of the wheel, away from the user."""
+        at = QPointF(spot(plot, x, y, pane))
+        turn = QPoint(), QPoint(0, 120), Qt.MouseButton.NoButton, NO_KEYS
+        event = QWheelEvent(at, plot.mapToGlobal(at), *turn, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(plot.viewport(), event)
 
     def _send(self, plot, kind, at, buttons, keys):
         self.qtbot.wait(12)  # pyqtgraph drops moves that come faster than this

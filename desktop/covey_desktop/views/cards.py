@@ -195,6 +195,7 @@ class Cards(Sheet):
             card.describe(profile)
             self.cards.append(card)
             self.add(card)
+        self.grow()
         if self._waiting and len(self.cards) % _CARDS_PER_PAGE:
             self._timer.start(1)
             return

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from covey.arrays import Ints
 from covey.clustering import NOISE
@@ -17,7 +17,7 @@ from covey.recipe import Run
 from covey_desktop.plain import named, plain_label
 from covey_desktop.theme import theme
 from covey_desktop.views.computed import Computed
-from covey_desktop.views.controls import button
+from covey_desktop.views.controls import Segments, button
 from covey_desktop.views.crossing import CrossTable, cluster_headings
 from covey_desktop.views.legend import Legend
 from covey_desktop.views.painting import font
@@ -66,8 +66,14 @@ class ComparisonView(QWidget):
         self.legends = Legend("comparison-first-legend"), Legend("comparison-second-legend")
         self.crossing = CrossTable("comparison-cross-table")
         self.crossing.chosen.connect(self._pick_cell)
-        self._results = QWidget()
-        grid = QGridLayout(self._results)
+        pages = {"maps": "Side by side", "moves": "Where rows moved"}
+        self.page = Segments("comparison-page", "Page", pages)
+        self.page.switched.connect(self._turn_page)
+        self._maps = QWidget()
+        self._results = QStackedWidget()
+        self._results.addWidget(self._maps)
+        self._results.addWidget(self.crossing)
+        grid = QGridLayout(self._maps)
         grid.setContentsMargins(0, 0, 0, 0)
         for side, (title, plot, legend) in enumerate(
             zip(self.titles, self.maps, self.legends, strict=True)
@@ -83,17 +89,19 @@ class ComparisonView(QWidget):
             grid.addWidget(plot, 1, side)
             grid.addWidget(legend, 2, side, Qt.AlignmentFlag.AlignTop)
             grid.setColumnStretch(side, 1)
-        grid.addWidget(self.crossing, 3, 0, 1, 2)
-        grid.setRowStretch(1, 5)
-        grid.setRowStretch(3, 4)
+        grid.setRowStretch(1, 1)
+        self.sentence.setContentsMargins(14, 10, 14, 2)
         top = QHBoxLayout()
-        top.setContentsMargins(14, 10, 12, 4)
-        top.addWidget(self.sentence, 1)
+        top.setContentsMargins(12, 0, 12, 4)
+        top.addWidget(self.page)
+        top.addStretch()
         top.addWidget(self.moved)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.sentence)
         layout.addLayout(top)
         layout.addWidget(self._results, 1)
+        layout.addStretch()
         theme().changed.connect(self._restyle)
         self._restyle()
 
@@ -109,11 +117,12 @@ class ComparisonView(QWidget):
         found = self._work.get(self._runs, partial(_compared, first, second))
         self._results.setVisible(found is not None)
         self.moved.setVisible(found is not None and len(found.comparison.moved) > 0)
-        self.sentence.setText(
-            found.comparison.sentence if found else self._work.problem or "Comparing…"
-        )
         if found is None:
+            self.sentence.setText(self._work.problem or "Comparing…")
             return
+        scores = found.comparison.agreement.scores[:1]
+        agreed = [f"{each.score.title}: {each.text}." for each in scores]
+        self.sentence.setText(" ".join([found.comparison.sentence, *agreed]))
         for run, plot, legend in zip(self._runs, self.maps, self.legends, strict=True):
             plot.show_layout(found.layout)
             plot.labels, plot.selected = run.labels[first.prepared.rows], NO_ROWS
@@ -125,7 +134,11 @@ class ComparisonView(QWidget):
             self.crossing.show_agreement(
                 agreement, rows, cluster_headings(second, agreement.column_names)
             )
-        self.crossing.setVisible(agreement.table.size > 0)
+        self.page.allow("moves", agreement.table.size > 0)
+        self._turn_page()
+
+    def _turn_page(self) -> None:
+        self._results.setCurrentWidget(self._maps if self.page.value == "maps" else self.crossing)
 
     def _choose(self, rows: Ints) -> None:
         assert self._runs

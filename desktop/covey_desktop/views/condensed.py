@@ -19,7 +19,6 @@ from covey_desktop.views.computed import Computed
 from covey_desktop.views.controls import captioned
 from covey_desktop.views.painting import cluster_colour, path_through, pen, tinted
 from covey_desktop.views.rows import tooltip
-from covey_desktop.views.settings import setting_of
 from covey_desktop.views.threshold import CountField
 from covey_desktop.views.tuning import TuningView
 from covey_desktop.views.view import WORKING
@@ -60,7 +59,7 @@ class CondensedView(TuningView):
 
     def refresh_chart(self, run: Run) -> str | None:
         clustering, rows = run.clustering, len(run.clustering.labels)
-        size = setting_of(run, "min_cluster_size") or 2
+        size = self.setting("min_cluster_size") or 2
         self.size_field.show_value(size, rows)
         if not self.slider.isSliderDown():
             self.slider.setValue(int(np.searchsorted(self._sizes(), size)))
@@ -96,7 +95,7 @@ class CondensedView(TuningView):
         )
 
     def _resize(self, size: int, released: bool = True) -> None:
-        samples = setting_of(self.session.run, "min_samples")
+        samples = self.setting("min_samples")
         if self.session.can_adjust("min_cluster_size", "min_samples"):
             self.session.adjust(min_cluster_size=size, min_samples=samples)
         elif released:

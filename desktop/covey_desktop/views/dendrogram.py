@@ -67,6 +67,7 @@ class DendrogramView(View):
         self.best_order = button("dendrogram-order", "Best order")
         self.heat_map.setCheckable(True)
         self.best_order.setCheckable(True)
+        self.on_change(session.adjusting.failed)  # the line and the field go back
         self.on_change(self.leaf_names.activated, self.heat_map.toggled, self.best_order.toggled)
         captioned(self.tools, "Clusters", self.k)
         captioned(self.tools, "Names", self.leaf_names)
@@ -94,10 +95,11 @@ class DendrogramView(View):
             plot.show_names(lambda rows: row_names(naming, prepared.rows[rows]))
         if self.changed("labels", tree, clustering):
             plot.show_labels(clustering.labels)
-            self.k.show_value(clustering.clusters, len(tree))
         self.show_legend(self.legend)
         if self.changed("selection", tree, selected := self.selected()):
             plot.selected = selected[tree.order] if len(selected) else NO_ROWS
+        if not self.session.adjusting.busy and self.changed("k", clustering, self._asked):
+            self.k.show_value(clustering.clusters, len(tree))
         self._place_cut(linkage, clustering.clusters)
         self.caption.say(
             self._show_heat(prepared),

@@ -19,7 +19,6 @@ from covey_desktop.views.computed import Computed
 from covey_desktop.views.controls import Segments, captioned
 from covey_desktop.views.painting import cluster_colour, path_through, pen
 from covey_desktop.views.rows import row_tooltip
-from covey_desktop.views.settings import setting_of
 from covey_desktop.views.threshold import AmountField, Threshold
 from covey_desktop.views.tuning import TuningView
 from covey_desktop.views.view import WORKING
@@ -63,7 +62,7 @@ class RowChartView(TuningView):
         if series is None:
             return WORKING
         self.values, self.order, top = series
-        eps = setting_of(run, "eps")
+        eps = self.setting("eps")
         eps = eps if eps and np.isfinite(eps) else None
         beyond = eps and eps > self.chart.pane.frame.y_top and not self.line.moving
         if self.changed("series", self.values) or beyond:
@@ -115,7 +114,7 @@ class KDistanceView(RowChartView):
         return clustering.core_distances, None
 
     def refresh_chart(self, run: Run) -> str | None:
-        if self.changed("scales", count := setting_of(run, "min_samples")):
+        if self.changed("scales", count := self.setting("min_samples")):
             self.chart.show_scales(
                 Scale(f"Rows, by the radius that holds {counted(count, 'row')}", "count"),
                 Scale("Radius"),
@@ -165,7 +164,7 @@ class ReachabilityView(RowChartView):
             each.setVisible(by_line)
         for each in (self.xi, self._xi_caption):
             each.setVisible(not by_line)
-        if xi := setting_of(run, "xi"):
+        if xi := self.setting("xi"):
             self.xi.show_value(xi)
         message = super().refresh_chart(run)
         if message is None:

@@ -18,6 +18,7 @@ from covey.drawing.outlines import density_contours
 from covey.drawing.scatter import NO_ROWS
 from covey.prepare.planning import column_with_role, row_names
 from covey.prepare.prepared import Prepared
+from covey.wording import counted
 from covey_desktop.session import Session
 from covey_desktop.views.computed import Computed
 from covey_desktop.views.controls import Choice, Segments, button
@@ -25,7 +26,6 @@ from covey_desktop.views.legend import Legend
 from covey_desktop.views.overlays import Overlay, overlay_of
 from covey_desktop.views.rows import row_tooltip
 from covey_desktop.views.scatter import Scatter, drawable_layout
-from covey_desktop.views.settings import setting_of
 from covey_desktop.views.view import View
 
 
@@ -90,10 +90,15 @@ class ScatterView(View):
             scatter.overlay.key,
             "Dots are core rows, rings border rows, crosses noise." * bool(len(scatter.hollow)),
             "Lines join places of equal density." * (scatter.overlay.contours is not None),
-            "Drag around rows to select them; scroll to zoom." * (not self.advice),
+            self._hint(),
         )
         scatter.redraw()
         return None
+
+    def _hint(self) -> str:
+        if selected := len(self.session.selection):
+            return f"{counted(selected, 'row')} selected; click on empty ground to clear."
+        return "" if self.advice else "Drag around rows to select them; scroll to zoom."
 
     def _show_clusters(self, prepared: Prepared, layout: Layout) -> None:
         session, scatter = self.session, self.scatter
@@ -108,7 +113,7 @@ class ScatterView(View):
         self.show_legend(self.legend)
 
     def _contours_on(self, layout: Layout) -> Floats | None:
-        bandwidth = setting_of(self.session.run, "bandwidth")
+        bandwidth = self.setting("bandwidth")
         if not bandwidth or layout.directions is None:
             return None
         return self._contours.get(

@@ -40,6 +40,11 @@ class Sheet(QScrollArea):
         self.column.addWidget(widget)
         widget.show()
 
+    def grow(self) -> None:
+        """Make room for what was added now: by the next paint it would be squeezed."""
+        width = self.content.width()
+        self.content.resize(width, max(self.content.heightForWidth(width), self.content.height()))
+
 
 def paragraph(text: str, tone: str = "") -> QLabel:
     """Wrapped text that can be selected and copied, and never widens its sheet."""

@@ -3,8 +3,8 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QCursor, QKeyEvent, QPainter
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QCursor, QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from covey.drawing.frame import Frame
@@ -21,6 +21,7 @@ _PANS = {
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
 }
+_TABBING = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 _ZOOMS = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
 
 
@@ -36,6 +37,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def __init__(self, name: str, title: str, pane: Pane, axes: bool = True) -> None:
         super().__init__()
         named(self, name, title)
+        self._tabbed_to = False
         self.pane, self.panes = pane, [pane]
         self.across, self.down = Axis("bottom", pane), Axis("left", pane)
         self.ci.setContentsMargins(10, 8, 16, 6)
@@ -77,6 +79,21 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
         self.pointer_left()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._tabbed_to = event.reason() in _TABBING
+        self.redraw()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._tabbed_to = False
+        self.redraw()
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        if self._tabbed_to:
+            painter.setPen(pen(theme().colors.accent))
+            painter.drawRect(self.viewport().rect().adjusted(2, 2, -3, -3))
 
     def redraw(self) -> None:
         self.viewport().update()

@@ -168,6 +168,10 @@ class View(QWidget):
     def export_size(self) -> QSize:
         return self.exported().size()
 
+    def setting(self, name: str) -> Any:
+        """A parameter's value in the run on show, whoever chose it; None if it has no such one."""
+        return self.session.run.settings.get(name) if self.session.run else None
+
     def name_of(self, label: int) -> str:
         run = self.session.run
         if run and label < run.clustering.clusters:
