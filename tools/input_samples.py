@@ -40,7 +40,12 @@ SUBJECTS = {
          "is close to the old town"],
     ),
 }  # fmt: skip
-ASIDES = ["We stayed for a weekend.", "Second visit this year.", "We came for a wedding.", *[""] * 9]
+ASIDES = [
+    "We stayed for a weekend.",
+    "Second visit this year.",
+    "We came for a wedding.",
+    *[""] * 9,
+]
 
 INTERESTS = (
     ("flour", "yeast", "sugar", "butter", "baking tin", "vanilla", "icing", "rolling pin"),

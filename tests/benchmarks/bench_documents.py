@@ -54,14 +54,14 @@ def draws(corpus, k, count):
 
 
 def measured(corpus, method, k, count):
-    """The mean accuracy and the mean seconds, from counts to labels, with default settings."""
+    """The mean accuracy and the mean processor seconds, from counts to labels, with default settings."""
     recipe, found = Recipe(CATALOG[method].build({"k": k})), []
     for dataset, truth in draws(corpus, k, count):
         if not found:
             run_recipe(dataset, recipe, Monitor())  # loads the kernels
-        start = time.perf_counter()
+        start = time.process_time()
         labels = run_recipe(dataset, recipe, Monitor()).labels
-        found.append((accuracy(truth, labels), time.perf_counter() - start))
+        found.append((accuracy(truth, labels), time.process_time() - start))
     return np.mean(found, axis=0)
 
 
@@ -74,7 +74,7 @@ def cai_he_han():
             yield Result(
                 f"{corpus}, {method}, k = 2, 3, 4, 9, 10, {count} draws",
                 f"{' '.join(f'{each:.3f}' for each in scores)}; mean **{scores.mean():.4f}**; "
-                f"{' '.join(f'{each:.3f}' for each in seconds)} s",
+                f"{' '.join(f'{each:.3f}' for each in seconds)} s of processor time",
                 f"the paper: {np.mean(published):.4f}",
                 method != "spectral" or scores.mean() >= np.mean(published),
             )

@@ -185,7 +185,11 @@ def test_pairs_of_item_and_feature_become_a_sparse_table(opened, header):
 
 def test_papers_and_what_they_cite_are_items_even_as_numbers(opened):
     dataset = opened("paper,cites\n1,2\n1,3\n2,3\n4,2\n4,3\n")
-    assert (dataset.kind, names(dataset), dataset.feature_names) == ("items", list("124"), ("2", "3"))
+    assert (dataset.kind, names(dataset), dataset.feature_names) == (
+        "items",
+        list("124"),
+        ("2", "3"),
+    )
 
 
 def test_matrix_market_opens_as_items_or_as_a_network(opened):
@@ -209,7 +213,15 @@ SENTENCES = [
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        (lines([("id", "stars", "review"), *((n, n % 3, f'"{s}"') for n, s in enumerate(SENTENCES))]), "a.csv"),
+        (
+            lines(
+                [
+                    ("id", "stars", "review"),
+                    *((n, n % 3, f'"{s}"') for n, s in enumerate(SENTENCES)),
+                ]
+            ),
+            "a.csv",
+        ),
         ("comment\n" + "\n".join(SENTENCES), "a.csv"),
         ("\n".join(SENTENCES), "a.txt"),
     ],
@@ -244,11 +256,23 @@ def _random_tables():
     yield lines([("name", *"abcde"), *((f"r{n}", *random.integers(0, 2, 5)) for n in range(5))])
     yield lines([("smokes", "drinks"), *random.choice(["yes", "no"], (40, 2))])
     yield lines([("region", "product", "sales"), *((r, p, 5) for r in "NSEWC" for p in "vwxyz")])
-    yield lines([("source", "target"), *zip(random.choice(["web", "app"], 40), whole[:40, 0] % 2, strict=True)])
-    yield lines([("from", "to", "price"), *((f"2024-01-{d:02}", f"2024-01-{d + 1:02}", d) for d in range(1, 20))])
+    yield lines(
+        [
+            ("source", "target"),
+            *zip(random.choice(["web", "app"], 40), whole[:40, 0] % 2, strict=True),
+        ]
+    )
+    yield lines(
+        [
+            ("from", "to", "price"),
+            *((f"2024-01-{d:02}", f"2024-01-{d + 1:02}", d) for d in range(1, 20)),
+        ]
+    )
     yield lines([("customer", "items"), *((f"c{n}", n % 7) for n in range(30))])
     yield lines([("order", "product_count"), *((n // 2, n % 7) for n in range(30))])
-    yield lines([("a", "b", "c", "d", "note"), *((*random.normal(size=4), f'"{s}"') for s in SENTENCES)])
+    yield lines(
+        [("a", "b", "c", "d", "note"), *((*random.normal(size=4), f'"{s}"') for s in SENTENCES)]
+    )
     yield ",cat,dog,bird\ncat,50,3,1\ndog,7,40,2\nbird,0,1,30\n"
     yield "shop,2021,2022\nNorth,4.5,5.5\nSouth,6.5,8.5\n"
     yield "x,y\n0,0\n10,0\n5,9\n"

@@ -12,7 +12,7 @@ from covey.clustering import NOISE, Clustering
 from covey.graphs.cuts import CUT_TITLES, Cut
 from covey.graphs.cutting import Cutter
 from covey.graphs.similarity import GraphKind, link_rows
-from covey.monitor import Monitor
+from covey.monitor import Monitor, active_monitor
 from covey.neighbors.nearest import nearest_among
 from covey.params import Param, Seed
 from covey.spaces.space import Space
@@ -30,6 +30,7 @@ class Spectral(Algorithm):
     """
 
     uses_row_weights: ClassVar[bool] = True
+    objective_name: ClassVar[str] = "Sum of squares in the eigenvectors"
     adjustable: ClassVar[frozenset[str]] = frozenset({"k"})
 
     k: Annotated[
@@ -72,10 +73,10 @@ class Spectral(Algorithm):
         ),
     ] = None
     laplacian: Annotated[
-        Literal["symmetric", "random-walk", "unnormalised"],
+        Literal["symmetric", "random-walk", "unnormalised"] | None,
         Param(
             "Laplacian",
-            "The normalised ones balance clusters by their links, the unnormalised by their rows.",
+            "How clusters are balanced. Automatic is symmetric for a network, else random walk.",
             advanced=True,
             captions={
                 "symmetric": "Symmetric",
@@ -83,7 +84,7 @@ class Spectral(Algorithm):
                 "unnormalised": "Unnormalised (ratio cut)",
             },
         ),
-    ] = "symmetric"
+    ] = None
     regularisation: Annotated[
         float | None,
         Param(
@@ -134,13 +135,15 @@ class Spectral(Algorithm):
         return replace(earlier, labels=labels, chosen=chosen)
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
-        """Each later row joins the cluster that most of its nearest rows are in."""
+        """Each later row's nearest rows vote on its cluster, and the nearer have more say."""
         later = np.arange(fitted_count, len(space))
-        found, distances = nearest_among(space, later, np.arange(fitted_count), _VOTERS, Monitor())
+        found, distances = nearest_among(
+            space, later, np.arange(fitted_count), _VOTERS, active_monitor().quiet()
+        )
         labels = clustering.labels[found]
-        votes = (labels[:, :, None] == labels[:, None, :]).sum(axis=2)
-        winners = np.where(distances[:, 0] == 0, 0, votes.argmax(axis=1))
-        return np.asarray(labels[np.arange(len(later)), winners])
+        says = (np.maximum(distances[:, :1], 1e-300) / np.maximum(distances, 1e-300)) ** 2
+        votes = ((labels[:, :, None] == labels[:, None, :]) * says[:, None, :]).sum(axis=2)
+        return np.asarray(labels[np.arange(len(later)), votes.argmax(axis=1)])
 
     def _cutter(self, space: Space, most: int | None, monitor: Monitor) -> Cutter:
         monitor.stage("Linking similar rows")

@@ -39,7 +39,7 @@ class Cutter:
     space: Space
     linked: Linked
     most: int | None
-    laplacian: str
+    laplacian: str | None
     regularisation: float | None
     criterion: str | None
     """The cut that recursive splitting makes least; None for k-means on the eigenvectors."""
@@ -59,21 +59,29 @@ class Cutter:
             )
         # A tree can be cut anywhere, so what it leaves out must not depend on k.
         core = self._core(max(k or 0, LEAVES) if self.criterion else k, k or 1, monitor)
+        chosen = self.linked.chosen | ({} if self.laplacian else {"laplacian": self._laplacian})
         if self.criterion or not self._is_network or self.regularisation is not None:
-            amounts = [0.0 if self.criterion else self.regularisation or 0.0]
+            fit = self._fit(core, k, 0.0 if self.criterion else self.regularisation or 0.0, monitor)
         else:
-            amounts = [0.0, REGULARISATION]
-        fits = []
-        for place, amount in enumerate(amounts):
-            share = monitor.part(place / len(amounts), (place + 1) / len(amounts))
-            fits.append(self._fit(core, k, amount, share))
-        best = 0
-        if len(fits) > 1:
-            best = int(np.argmax([modularity(self.linked.graph, fit.labels) for fit in fits]))
-        chosen = self.linked.chosen | ({} if k else {"k": fits[best].clusters})
-        if len(fits) > 1:
-            chosen["regularisation"] = amounts[best]
-        return replace(fits[best], chosen=chosen, notices=(*core.notices, *fits[best].notices))
+            fit, chosen["regularisation"] = self._better_fit(core, k, monitor)
+        if not k:
+            chosen["k"] = fit.clusters
+        return replace(fit, chosen=chosen, notices=(*core.notices, *fit.notices))
+
+    def _better_fit(self, core: Core, k: int | None, monitor: Monitor) -> tuple[Clustering, float]:
+        """With or without regularisation, whichever gives the higher modularity."""
+        fits = {}
+        for place, amount in enumerate((0.0, REGULARISATION)):
+            self._spectrum(core, amount, monitor.part(0.4 * place, 0.4 * (place + 1)))
+            fits[amount] = self._fit(core, k, amount, monitor.quiet())
+        best = max(fits, key=lambda amount: modularity(self.linked.graph, fits[amount].labels))
+        # Whoever is watching sees only the cut that is kept.
+        fit = self._fit(core, k, best, monitor.part(0.8, 1)) if monitor.watched else fits[best]
+        return fit, best
+
+    @property
+    def _laplacian(self) -> str:
+        return self.laplacian or ("symmetric" if self._is_network else "random-walk")
 
     @cached_property
     def _is_network(self) -> bool:
@@ -100,7 +108,7 @@ class Cutter:
                 max(count, _MOST_SUGGESTED + 1) if core.graph.nnz <= SMALL_GRAPH else count,
                 monitor,
                 masses=self.linked.weights[core.nodes]
-                if self.laplacian == "unnormalised"
+                if self._laplacian == "unnormalised"
                 else None,
                 regularisation=amount,
                 precise=used,
@@ -139,7 +147,7 @@ class Cutter:
 
     def _embedding(self, spectrum: Spectrum, k: int) -> Floats:
         vectors = spectrum.vectors[:, :k]
-        if self.laplacian != "symmetric":
+        if self._laplacian != "symmetric":
             return vectors
         if self._is_network:  # as one step of a random walk does, play down the rougher vectors
             vectors = vectors * np.maximum(1 - spectrum.values[:k], 0.05)
@@ -151,7 +159,7 @@ class Cutter:
                 monitor.snapshot(lambda: Snapshot(splits, core.row_labels(leaves)))
 
         monitor.stage("Splitting the graph")
-        weights, normalised = self.linked.weights[core.nodes], self.laplacian != "unnormalised"
+        weights, normalised = self.linked.weights[core.nodes], self._laplacian != "unnormalised"
         splits = split_recursively(
             core.graph, weights, criterion, normalised, max(k, LEAVES), report, monitor
         )

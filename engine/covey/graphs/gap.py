@@ -4,7 +4,7 @@ import numpy as np
 
 from covey.arrays import Floats
 
-_CUSHION = 0.1  # of the largest value: keeps rises among values that are all but zero small
+_CUSHION = 0.02  # of the largest value: keeps rises among values that are all but zero small
 
 
 def suggested_clusters(eigenvalues: Floats) -> int:

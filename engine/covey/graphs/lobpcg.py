@@ -70,11 +70,12 @@ class Solver:
         """Coarse eigenvectors, with a little noise so that no direction is missing."""
         smooth = self._grid.smoothest(len(self._bounds) - 1 + first, PANEL)
         noise = np.random.default_rng(first).random((len(self._roots), PANEL)) - 0.5
-        panel = noise * (0.1 / np.sqrt(self._level.masses.sum()))
+        noise *= 0.1 / np.sqrt(self._level.masses.sum())
+        panel, still = noise.copy(), np.zeros_like(noise)
         panel[:, : len(smooth)] += smooth.T
-        still = np.zeros_like(panel)
         for backward in (False, True):
             self._grid.relax(still, panel, backward)
+        panel += 0.02 * noise  # on a star, relaxing leaves every vector the same
         self._store(panel, first)
 
     def _correct(self, first: int) -> Floats:

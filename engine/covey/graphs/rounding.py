@@ -31,11 +31,12 @@ def means_by_part(
     as_rows: Callable[[Ints], Ints],
     monitor: Monitor,
 ) -> Clustering:
-    """k-means within each part, so that no cluster straddles two. Snapshots go by `as_rows`."""
+    """k-means within each part, so that no cluster straddles two. The largest is streamed."""
     firsts = np.cumsum(counts) - counts
     labels = firsts[parts.labels].astype(np.int32)
     iterations = restart = 0
-    for part in np.flatnonzero(counts > 1):
+    divided = sorted(np.flatnonzero(counts > 1), key=lambda part: parts.sizes[part])
+    for part in divided:
         nodes = np.flatnonzero(parts.labels == part)
 
         def relay(step: Snapshot, nodes: Ints = nodes, first: int = firsts[part]) -> None:
@@ -47,7 +48,7 @@ def means_by_part(
                 )
             )
 
-        listener = Monitor(on_snapshot=relay if monitor.watched else None)
+        listener = Monitor(on_snapshot=relay if monitor.watched and part == divided[-1] else None)
         listener.flag = monitor.flag
         space = DenseSpace(points[nodes]).having(
             weights=None if weights is None else weights[nodes]

@@ -12,7 +12,7 @@ from covey.graphs.parts import Links, Parts, degrees, separate_parts, subgraph
 from covey.memory import require_memory
 from covey.monitor import Monitor
 
-SMALL_GRAPH = 300_000
+SMALL_GRAPH = 20_000
 """Up to this many stored links, spare eigenvectors and spare digits cost next to nothing."""
 
 _MOST_FOR_DENSE = 400

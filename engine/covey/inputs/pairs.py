@@ -86,11 +86,8 @@ def kind_of_pairs(read: Dataset) -> Kind | None:
     named = _kind_named(first.name, second.name)
     hinted = bool({"edges", "edge", "edgelist", "links"} & set(words_in(read.name)))
     if named == "edges" or (hinted and not named):
-        return (
-            "edges"
-            if nodes > 2 and (common or (min(lefts, rights) > 2 and nodes < 2 * rows))
-            else None
-        )
+        two_sided = nodes < 2 * rows and (min(lefts, rights) > 2 or different == rows)
+        return "edges" if nodes > 2 and (common or two_sided) else None
     if named == "items":
         counts = not rest or _is_called(rest[0], _AMOUNTS)
         return "items" if counts and 1 < lefts < rows and rights > 1 else None

@@ -28,7 +28,7 @@ from covey.wording import counted, listed
 Plan = tuple[PlannedColumn, ...]
 
 _SCHEMES = {
-    "tfidf": "weighted by TF-IDF with logarithmic term frequency",
+    "tfidf": "weighted by damped TF-IDF, (1 + ln tf) × √min(idf, 2)",
     "counts": "counted",
     "presence": "marked as present or not",
 }

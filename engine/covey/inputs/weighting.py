@@ -13,6 +13,7 @@ from covey.inputs.terms import Counts, folded, summed
 from covey.spaces.sparse import row_of_entries
 
 _ROWS_TO_DROP_SINGLES = 100
+_MOST_RARITY = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,5 +57,7 @@ def fit_weighting(counts: Counts, options: TextOptions, are_words: bool) -> Weig
         ignored |= common_words(dict(zip(counts.names, counts.matrix.sum(axis=0), strict=True)))
     unwanted = folded(pl.Series(counts.names, dtype=pl.String)).is_in(list(ignored)).to_numpy()
     kept = np.flatnonzero((holders >= min_rows) & ~unwanted)
-    rarities = np.log((rows + 1) / holders[kept])
+    # Under a cosine a weight counts twice, hence the root. Without the cap, rare words would tie
+    # texts to their own story rather than to their subject.
+    rarities = np.sqrt(np.minimum(np.log((rows + 1) / holders[kept]), _MOST_RARITY))
     return Weighting(tuple(counts.names[at] for at in kept), options.weighting, rarities, min_rows)
