@@ -1,0 +1,64 @@
+"""What goes into the frozen folder, beyond or short of what PyInstaller finds for itself."""
+
+import re
+import sys
+from pathlib import Path
+
+from PyInstaller.depend.bindepend import resolve_library_path
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+from places import KERNELS
+
+Entry = tuple[str, str, str]
+"""PyInstaller's: where a file goes, where it comes from, and its kind."""
+
+_PACKAGES = ("covey", "covey_desktop", "covey_resources")
+
+UNWANTED_MODULES = [
+    # Under the GPL, or linked to what is.
+    *("readline", "_gdbm", "_dbm"),
+    # It needs AVX2. The compatible runtime goes in its place.
+    "_polars_runtime_32",
+    # Unused.
+    *("PyInstaller", "setuptools", "pkg_resources", "tkinter", "curses", "sqlite3"),
+    *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),
+    *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool", "pyqtgraph.opengl"),
+]
+
+_UNWANTED_FILES = re.compile(
+    r"reportlab/fonts/.*DarkGarden"  # a font under the GPL
+    r"|direct_url\.json|uv_(cache|build)\.json"  # they describe the computer that built it
+    r"|PySide6/.*(translations/|opengl32sw)|sklearn/datasets/(data|descr|images|tests)/"
+    r"|\.(c|h|cpp|lib|pxd|pyi|pyx|tp)$"
+    r"|^(libstdc\+\+|libgcc_s|ucrtbase|api-ms-win)",  # every system has its own
+    re.IGNORECASE,
+)
+
+# PyInstaller leaves these to the system, but Qt cannot load without them and a server has none.
+_QT_LIBRARIES = (
+    "libEGL.so.1", "libGL.so.1", "libGLX.so.0", "libGLdispatch.so.0", "libxcb.so.1",
+)  # fmt: skip
+
+
+def modules() -> list[str]:
+    """Covey loads its methods, and its libraries their compiled parts, by name."""
+    ours = [module for package in _PACKAGES for module in collect_submodules(package)]
+    return [*ours, "_polars_runtime_compat._polars_runtime"]
+
+
+def data_files() -> list[tuple[str, str]]:
+    return [
+        *(file for package in _PACKAGES for file in collect_data_files(package)),
+        *copy_metadata("covey", recursive=True),  # with each library's licence
+        *copy_metadata("polars-runtime-compat"),
+        (str(KERNELS), "covey/kernels/compiled"),
+    ]
+
+
+def libraries() -> list[tuple[str, str]]:
+    names = _QT_LIBRARIES if sys.platform == "linux" else ()
+    return [(resolve_library_path(name), ".") for name in names]
+
+
+def wanted(entries: list[Entry]) -> list[Entry]:
+    return [each for each in entries if not _UNWANTED_FILES.search(Path(each[0]).as_posix())]

@@ -1,0 +1,113 @@
+"""All that a user can do with one input."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from covey.assign import assign
+from covey.catalog import CATALOG, Method
+from covey.data.options import ReadOptions
+from covey.dataset import Dataset
+from covey.edits import merged, split
+from covey.errors import CoveyError
+from covey.exports import write_labels
+from covey.monitor import Monitor
+from covey.opening import open_dataset
+from covey.params import settings_of
+from covey.quality.assessment import assess
+from covey.quality.profiles import profile
+from covey.recipe import Recipe, Run, run_recipe
+from covey.report import write_report
+from covey_desktop.self_test.driver import Driver
+from covey_desktop.views.controls import Choice
+from rehearsal_inputs import INPUTS, Input
+
+# Between them, their results bring up every view.
+_SHOWN_METHODS = ("auto", "kmeans", "agnes", "dbscan", "optics", "hdbscan", "spectral")
+_MOST_CHOICES = 6
+
+
+def rehearse(title: str, folder: Path) -> None:
+    given = INPUTS[title]
+    path = given.make(folder)
+    dataset = open_dataset(path, ReadOptions(), Monitor())
+    runs = list(_runs(dataset, given))
+    if not runs:
+        raise CoveyError(f"No method could be run on {title}.")
+    shown = {run.recipe.method.name: run for run in reversed(runs)}
+    with Driver(compile_aside=False) as driver:
+        driver.start()
+        driver.open(path)
+        seen: set[str] = set()
+        for method in _SHOWN_METHODS[:1] if given.large else _SHOWN_METHODS:
+            if method in shown:
+                with _attempt():
+                    _look_at(driver, shown[method], seen, thoroughly=not given.large)
+    _take_away(runs[0], folder)
+
+
+@contextmanager
+def _attempt() -> Iterator[None]:
+    """A step that fails leaves some kernel to be compiled on the user's computer, and no worse."""
+    try:
+        yield
+    except CoveyError:
+        pass  # not every method suits every input
+    except Exception:
+        traceback.print_exc()
+
+
+def _runs(dataset: Dataset, given: Input) -> Iterator[Run]:
+    for preparation in given.preparations:
+        is_first, first_run = preparation is given.preparations[0], None
+        for method in (CATALOG[name] for name in given.methods):
+            for settings in _settings(method, is_first and not given.large):
+                with _attempt():
+                    recipe = Recipe(method.build(settings), preparation)
+                    run = run_recipe(dataset, recipe, Monitor(on_snapshot=lambda _: None))
+                    yield run
+                    if first_run is None:
+                        first_run = run
+                        assess(run, Monitor())
+                        profile(run, Monitor())
+                    if not given.large:
+                        assign(run, dataset, Monitor())
+
+
+def _settings(method: Method, every_choice: bool) -> Iterator[dict[str, Any]]:
+    """The defaults, and then one change at a time."""
+    declared = settings_of(method.load())
+    yield {}
+    if "k" in declared:
+        yield {"k": 3 if declared["k"].default is None else 20}
+    for name, setting in declared.items() if every_choice else ():
+        needed = setting.param.only_if
+        for value in (False, True) if setting.kind is bool else setting.choices:
+            if value != setting.default:
+                yield {name: value} | ({needed[0]: needed[1][0]} if needed else {})
+
+
+def _look_at(driver: Driver, run: Run, seen: set[str], thoroughly: bool) -> None:
+    driver.session.load(run.dataset, run.recipe.preparation, [run])
+    driver.session.select_cluster(0)
+    for view in driver.pages():
+        for choice in view.toolbar.findChildren(Choice) if thoroughly else ():
+            if choice.isVisible() and choice.objectName() not in seen:
+                seen.add(choice.objectName())
+                for index in reversed(range(min(choice.count(), _MOST_CHOICES))):
+                    choice.setCurrentIndex(index)
+                    choice.activated.emit(index)
+                    driver.draw(view)
+
+
+def _take_away(run: Run, folder: Path) -> None:
+    for name in ("clusters.csv", "clusters.png", "report.html"):
+        with _attempt():
+            write = write_report if name.startswith("report") else write_labels
+            write(folder / name, run, Monitor())
+    with _attempt():
+        assess(split(run, 0, run.recipe.algorithm, Monitor()), Monitor())
+    with _attempt():
+        assess(merged(run, [0, 1]), Monitor())
