@@ -23,6 +23,7 @@ from covey.centers.rows import fill_empty_clusters
 from covey.centers.seeding import plus_plus
 from covey.centers.steps import settle
 from covey.clustering import Clustering
+from covey.kernels import in_chunks
 from covey.memory import require_memory
 from covey.monitor import Monitor
 from covey.notice import Notice
@@ -84,7 +85,8 @@ class MinSum(Algorithm):
 
     def _extend(self, space: Space, sums: Floats, sampled: int, attempt: Attempt) -> Clustering:
         """From every row's summed distances to the clusters of a sample."""
-        labels = sums.argmin(axis=0).astype(np.int32)
+        parts = in_chunks(lambda a, b: sums[:, a:b].argmin(axis=0), len(space), chunk=1 << 14)
+        labels = np.concatenate(parts).astype(np.int32)
         fill_empty_clusters(labels, self.k, lambda label: -sums[label])
         if len(space) <= all_pairs_limit(space):
             return self._search(space, labels, attempt)

@@ -11,6 +11,7 @@ from covey.centers.prototypes import cluster_means
 from covey.centers.restarts import DEFAULT_CLUSTERS, Clusters, MaxIter, Restarts
 from covey.clustering import Clustering
 from covey.errors import CoveyError
+from covey.kernels import in_chunks
 from covey.memory import require_memory
 from covey.mixtures.counts import CountRows, likeliest
 from covey.mixtures.em import Effort, Tolerance, fit_mixture
@@ -22,6 +23,7 @@ from covey.spaces.space import Space
 from covey.wording import counted
 
 _MODELS_HELD = 40
+_CELLS_PER_CHUNK = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class MultinomialMixture(Algorithm):
         if empty := int(np.count_nonzero(np.diff(counts.indptr) == 0)):
             text = f"{counted(empty, 'row')} with no counts at all went to the largest cluster."
             fit = fit.with_notices(Notice(text))
-        if (counts.data % 1).any():
+        if (counts.data != np.rint(counts.data)).any():
             text = (
                 "Some values are not whole numbers, but were read as counts. "
                 "For shares or amounts, k-means with cosine distance suits better."
@@ -84,14 +86,18 @@ class MultinomialMixture(Algorithm):
 
 
 def _counts_of(space: Space) -> Sparse:
-    from scipy.sparse import csr_array
+    from scipy.sparse import csr_array, vstack
 
     if space.counts is not None:
         given = space.counts
     elif space.metric in ("cosine", "correlation", "mahalanobis", "great-circle", "gower"):
         raise CoveyError("A multinomial mixture works on the counts themselves, with no distance.")
-    elif space.sparse is not None or isinstance(space, DenseSpace):
-        given = space.vectors() if space.sparse is None else space.sparse
+    elif space.sparse is not None:
+        given = space.sparse
+    elif isinstance(space, DenseSpace):
+        table = space.vectors()
+        chunk = max(_CELLS_PER_CHUNK // table.shape[1], 1)
+        given = vstack(in_chunks(lambda a, b: csr_array(table[a:b]), len(table), chunk=chunk))
     else:
         raise CoveyError(
             "A multinomial mixture needs a table of counts, text or items. For a network or a "

@@ -8,7 +8,7 @@ from covey.arrays import Floats, Ints
 from covey.centers.pairwise import coordinates_of, distances_from
 from covey.centers.steps import Step
 from covey.errors import CoveyError
-from covey.kernels import kernel
+from covey.kernels import in_parallel, kernel
 from covey.monitor import active_monitor
 from covey.quality.sampling import members
 from covey.spaces.space import Space
@@ -17,7 +17,9 @@ from covey.wording import number
 MOST_BALLS = 10_000
 _STEP_GROWTH = 1.05  # with many balls, one step shows several
 _MOST_RECENTRINGS = 10
+_RECENTRING_BUDGET = 3_000_000  # rows × rounds
 _MOST_WITNESSES = 12
+_WORTH_A_THREAD = 5_000  # rows in a cluster
 
 
 class Balls:
@@ -37,6 +39,18 @@ class Balls:
         self.centres.append(row)
         return _claim(line, len(self.centres) - 1, self.labels, self.gaps)
 
+    def most_central(self) -> list[int]:
+        groups = members(self.labels)
+
+        def find(label: int) -> int:
+            rows = groups[label]
+            central = _most_central(self.space, rows, self.gaps[rows])
+            return self.centres[label] if central is None else int(rows[central])
+
+        if len(self.space) < _WORTH_A_THREAD * len(groups):
+            return [find(label) for label in range(len(groups))]
+        return in_parallel(find, range(len(groups)))
+
     def step(self, moved: int) -> Step:
         radii, centres = np.zeros(len(self.centres)), np.array(self.centres)
         np.maximum.at(radii, self.labels, self.gaps)
@@ -48,10 +62,11 @@ def farthest_first_steps(space: Space, first: int, k: int, recentre: bool) -> It
     balls = Balls(space)
     farthest = (int(balls.gaps.argmax()) if place else first for place in range(k))
     yield from _growing(balls, farthest)
-    for _ in range(_MOST_RECENTRINGS if recentre else 0):
+    affordable = min(max(_RECENTRING_BUDGET // len(space), 2), _MOST_RECENTRINGS)
+    for _ in range(affordable if recentre else 0):
         better = Balls(space)
-        for centre, rows in zip(balls.centres, members(balls.labels), strict=True):
-            better.add(_most_central(space, rows, centre, balls.gaps[rows]))
+        for centre in balls.most_central():
+            better.add(centre)
         if better.gaps.max() > balls.gaps.max() or better.centres == balls.centres:
             return
         yield better.step(max(int((better.labels != balls.labels).sum()), 1))
@@ -86,23 +101,24 @@ def _growing(balls: Balls, centres: Iterator[int]) -> Iterator[Step]:
         yield balls.step(moved)
 
 
-def _most_central(space: Space, rows: Ints, centre: int, gaps: Floats) -> int:
-    """The row whose farthest fellow is nearest, or one that is nearly so.
+def _most_central(space: Space, rows: Ints, gaps: Floats) -> int | None:
+    """Which of `rows` has about the nearest farthest fellow, if one beats the present `gaps`.
 
     Distances to a few far rows bound every row's radius from below; the row of least bound is
     measured, and its own farthest fellow tightens the bounds.
     """
-    radius, bounds = gaps.max(), np.zeros(len(rows))
+    cluster = space.take(rows)
+    central, radius, bounds = None, gaps.max(), np.zeros(len(rows))
     for _ in range(_MOST_WITNESSES):
         active_monitor().check()
-        np.maximum(bounds, space.distances(rows[[gaps.argmax()]], rows)[0], out=bounds)
-        rival = bounds.argmin()
+        np.maximum(bounds, cluster.distances_from(int(gaps.argmax())), out=bounds)
+        rival = int(bounds.argmin())
         if bounds[rival] >= radius:
             break
-        gaps = space.distances(rows[[rival]], rows)[0]
+        gaps = cluster.distances_from(rival)
         if gaps.max() < radius:
-            centre, radius = int(rows[rival]), gaps.max()
-    return centre
+            central, radius = rival, gaps.max()
+    return central
 
 
 @kernel

@@ -128,15 +128,17 @@ class MeansSearch:
             monitor.part(0, share),
             spread=_WORTH_A_THREAD < work < _RESTART_BUDGET,
         )
-        if given is None and 2 < self.k <= _MOST_TO_RELOCATE:
+        if given is None:
             numbers = range(count, count + min(utmost, _MOST_RELOCATIONS))
-            fit = self._relocating(rows, fit, numbers, monitor.part(share, 1))
+            fit = self.relocating(rows, fit, numbers, monitor.part(share, 1))
         return noting(fit, "restarts", given, count)
 
-    def _relocating(
+    def relocating(
         self, rows: Rows, fit: Clustering, numbers: range, monitor: Monitor
     ) -> Clustering:
         """Start again from the best so far with one centre moved, for as long as that helps."""
+        if not 2 < self.k <= _MOST_TO_RELOCATE:
+            return fit
         failures, random = 0, np.random.default_rng(0)
         for turn, number in enumerate(numbers):
             if failures == _RELOCATION_RANKS or not objective_of(fit):

@@ -65,16 +65,7 @@ def _steps(
 ) -> Iterator[Step]:
     labels = rows.nearest(start)[0]
     summary = rows.fill_empty(labels, start)
-    stored: tuple[Floats, Lines, Floats]
-    if isinstance(rows, SparseRows):
-        stored = (np.empty((0, 0)), rows.lines, rows.squared_lengths)
-    else:
-        no_lines = Lines(np.empty(0, np.int64), np.empty(0, np.int32), np.empty(0))
-        stored = (as_doubles(rows.points), no_lines, np.ones(rows.count))
-    sizes, masses = np.bincount(labels), summary.masses
-    state = _State(
-        *stored, rows.weights, rows.spherical, labels, sizes, masses, start, masses, monitor.flag
-    )
+    state = _state_of(rows, labels, monitor)
     begin(state)
     moved = rows.count
     while True:
@@ -83,6 +74,25 @@ def _steps(
         moved = sweep(_with_sums(state, summary.means, summary.masses))
         monitor.check()
         summary = rows.summarise(labels, summary.means)
+
+
+def _state_of(rows: Rows, labels: Ints, monitor: Monitor) -> _State:
+    """Without the clusters' masses and sums, which `_with_sums` adds before each pass."""
+    sparse, nothing = rows if isinstance(rows, SparseRows) else None, np.empty(0)
+    no_lines = Lines(np.empty(0, np.int64), np.empty(0, np.int32), nothing)
+    return _State(
+        points=np.empty((0, 0)) if sparse else as_doubles(rows.points),
+        lines=sparse.lines if sparse else no_lines,
+        squared_lengths=sparse.squared_lengths if sparse else np.ones(rows.count),
+        weights=rows.weights,
+        spherical=rows.spherical,
+        labels=labels,
+        sizes=np.bincount(labels),
+        masses=nothing,
+        sums=nothing,
+        squared_sums=nothing,
+        flag=monitor.flag,
+    )
 
 
 def _with_sums(state: _State, means: Floats, masses: Floats) -> _State:

@@ -42,13 +42,16 @@ class CountRows(Mixture[Multinomials]):
         self.k, self._smoothing = k, smoothing
         self.free_parameters = k * counts.shape[1] - 1
         self._hold(SparseRows(counts, weights, False))
+        self._pool, size = self._rows, max(_CONTEST_ROWS, 50 * k)
+        if self._rows.count >= 3 * size:
+            self._pool = self._rows.take(sample_rows(self._rows.count, size))
+        self._roots = _root_shares(self._pool)
 
     def sample(self, seed: int, monitor: Monitor) -> Self:
-        size = max(_CONTEST_ROWS, 50 * self.k)
-        if self._rows.count < 3 * size:
+        if self._pool is self._rows:
             return self
         part = copy(self)
-        part._hold(self._rows.take(sample_rows(self._rows.count, size, seed)))
+        part._hold(self._pool)
         return part
 
     def start(self, attempt: Attempt) -> Multinomials:
@@ -57,7 +60,7 @@ class CountRows(Mixture[Multinomials]):
         search = MeansSearch(self.k, max_iter=2 if attempt.number % 2 else 30, tol=1e-4)
         seeds = search.start(search.sample(self._roots, _START_ROWS, 0, quiet.monitor), quiet)
         labels = search.refine(self._roots, seeds, quiet).labels
-        summary = self._rows.summarise(labels, np.zeros_like(seeds))
+        summary = self._pool.summarise(labels, np.zeros_like(seeds))
         return self._fitted(summary.masses, summary.means.T * summary.masses)
 
     def step(
@@ -83,8 +86,9 @@ class CountRows(Mixture[Multinomials]):
     def _hold(self, rows: SparseRows) -> None:
         self._rows, self.weights = rows, rows.weights
         self.work = (2 * rows.cells + 20 * rows.count) * self.k
-        self._orderings = _log_orderings(rows.lines, rows.weights)
-        self._roots = _root_shares(rows)
+        self._orderings = sum(
+            in_chunks(_log_orderings, rows.count, rows.lines, rows.weights, chunk=16 * _TILE)
+        )
 
     def _fitted(self, masses: Floats, totals: Floats) -> Multinomials:
         chances = np.add(totals, self._smoothing, order="C")
@@ -112,11 +116,11 @@ def _root_shares(rows: SparseRows) -> Rows:
 
 
 @kernel
-def _log_orderings(lines: Lines, weights: Floats) -> float:
+def _log_orderings(start: int, stop: int, lines: Lines, weights: Floats) -> float:
     """The multinomial coefficients, which no model changes."""
     starts, _, values = lines
     whole = 0.0
-    for row in range(len(weights)):
+    for row in range(start, stop):
         total = repeats = 0.0
         for entry in range(starts[row], starts[row + 1]):
             total += values[entry]

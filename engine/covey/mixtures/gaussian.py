@@ -9,7 +9,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.centers.means import MeansSearch
-from covey.centers.restarts import Attempt, centers_of
+from covey.centers.restarts import Attempt, centers_of, objective_of
 from covey.centers.rows import DenseRows, Rows, as_doubles, chunk_for
 from covey.clustering import Clustering
 from covey.kernels import in_chunks
@@ -24,7 +24,7 @@ _WORK_PER_CHUNK = 1 << 22
 _START_ROWS = 3_000
 _CONTEST_ROWS = 10_000
 _MOST_TO_WHITEN = 60
-_FIRST_TRIES = 3
+_FIRST_TRIES = 2
 
 
 class GaussianRows(Mixture[Gaussians]):
@@ -57,7 +57,10 @@ class GaussianRows(Mixture[Gaussians]):
         rows = _in_view(pool, attempt.number // 2 % 3, self._floors.scales)
         tries = range(1 if attempt.number else _FIRST_TRIES)
         fits = [search.refine(rows, search.start(rows, quiet), quiet) for _ in tries]
-        labels = min(fits, key=lambda fit: fit.objective or 0.0).labels
+        relocations = range(0 if attempt.number else self.k)
+        labels = search.relocating(
+            rows, min(fits, key=objective_of), relocations, quiet.monitor
+        ).labels
         means = pool.summarise(labels, pool.at(np.zeros(self.k, np.int64))).means
         shapes = np.empty((self.k, self._lines, pool.columns))
         blank = Gaussians(np.empty(0), means, shapes, shapes, np.empty(0))
