@@ -25,6 +25,8 @@ LONG = 32
 ABSENT = 33
 """One of `ABSENT_WORDS`."""
 OTHER = 34
+LONG_COMMA = 35
+"""A number with many digits and a decimal comma."""
 
 ABSENT_WORDS = (
     "NA", "N/A", "n/a", "N/a", "na", "n.a.", "N.A.", "NaN", "nan", "NULL", "null", "Null", "<NA>",
@@ -57,13 +59,15 @@ class Cells:
     @staticmethod
     def of_texts(texts: pl.Series) -> "Cells":
         texts = texts.rename("").rechunk()
-        forms, numbers = _plain_numbers(texts, ".", POINT)
+        # Trying the likelier mark first leaves fewer cells for a second look.
+        sample = texts.gather_every(len(texts) // 200 + 1)
+        first, second = sorted(".,", key=lambda mark: -sample.str.contains(_plain_with(mark)).sum())
+        forms, numbers = _plain_numbers(texts, first)
         rest = np.flatnonzero((forms == EMPTY) & texts.is_not_null().to_numpy())
-        if not len(rest):
-            return Cells(forms, numbers, _NO_TEXT)
-        others = texts.gather(rest)
-        forms[rest], numbers[rest] = _other_forms(others)
-        return Cells(forms, numbers, others.filter(forms[rest] >= LONG))
+        if len(rest):
+            forms[rest], numbers[rest] = _other_forms(texts.gather(rest), second)
+        kept = forms >= LONG
+        return Cells(forms, numbers, texts.filter(kept) if kept.any() else _NO_TEXT)
 
     def gather(self, rows: Ints | slice) -> "Cells":
         forms, kept = self.forms[rows], self.kept
@@ -124,7 +128,7 @@ class Cells:
 
 
 def holds_number(forms: Array) -> Mask:
-    return np.asarray((forms > EMPTY) & (forms <= LONG))
+    return np.asarray(((forms > EMPTY) & (forms <= LONG)) | (forms == LONG_COMMA))
 
 
 def trimmed(texts: pl.Series) -> pl.Series:
@@ -136,20 +140,30 @@ def evenly_spread(count: int, most: int) -> Ints:
     return np.arange(count) if count <= most else np.arange(most) * (count - 1) // (most - 1)
 
 
-def _plain_numbers(texts: pl.Series, mark: str, base: int) -> tuple[Array, Floats]:
+def _plain_with(mark: str) -> str:
+    return rf"^-?(0|[1-9][0-9]*)([{mark}][0-9]+)?$"
+
+
+def _plain_numbers(texts: pl.Series, mark: str) -> tuple[Array, Floats]:
+    """Forms and values for digits with at most a sign and `mark`; EMPTY for the other cells."""
     text = pl.first()
-    size = text.str.len_bytes()
-    plain = text.str.contains(rf"^-?(0|[1-9][0-9]*)([{mark}][0-9]+)?$")
-    form = (size + (base - 1) - text.str.find(mark, literal=True)).fill_null(POINT)
     pointed = text if mark == "." else text.str.replace(mark, ".", literal=True)
     found = texts.to_frame().select(
-        form=pl.when(plain & (size <= _MOST_PLAIN_CHARACTERS)).then(form).otherwise(EMPTY),
+        plain=text.str.contains(_plain_with(mark)).fill_null(False),
+        size=text.str.len_bytes().fill_null(0),
+        place=text.str.find(mark, literal=True).fill_null(0),
         value=pointed.cast(pl.Float64, strict=False),
     )
-    return found["form"].to_numpy().astype(np.uint8), found["value"].to_numpy(writable=True)
+    plain, size, place = (found[name].to_numpy() for name in ("plain", "size", "place"))
+    numbers = found["value"].to_numpy(writable=True)
+    base, long = (POINT, LONG) if mark == "." else (COMMA, LONG_COMMA)
+    forms = np.where(place > 0, size - place + (base - 1), POINT).astype(np.uint8)
+    rows = np.flatnonzero(size > _MOST_PLAIN_CHARACTERS)
+    forms[rows] = np.where((place[rows] > 0) & np.isfinite(numbers[rows]), long, EMPTY)
+    return forms * plain, numbers
 
 
-def _other_forms(texts: pl.Series) -> tuple[Array, Floats]:
+def _other_forms(texts: pl.Series, mark: str) -> tuple[Array, Floats]:
     bare = trimmed(texts)
     numbers = bare.cast(pl.Float64, strict=False).to_numpy(writable=True)
     long = np.isfinite(numbers)
@@ -159,11 +173,10 @@ def _other_forms(texts: pl.Series) -> tuple[Array, Floats]:
     numbers[~long] = np.nan
     forms[bare.is_in(ABSENT_WORDS).to_numpy()] = ABSENT
     forms[(bare == "").to_numpy()] = EMPTY
-    rows = np.flatnonzero(texts.str.contains(r"^-?[0-9]+,[0-9]+$").to_numpy())
-    if len(rows):
-        commas, values = _plain_numbers(texts.gather(rows), ",", COMMA)
-        found = commas > COMMA
-        forms[rows[found]], numbers[rows[found]] = commas[found], values[found]
+    if len(rows := np.flatnonzero(texts.str.contains(_plain_with(mark)).to_numpy())):
+        plain, values = _plain_numbers(texts.gather(rows), mark)
+        found = plain != EMPTY
+        forms[rows[found]], numbers[rows[found]] = plain[found], values[found]
     return forms, numbers
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from covey.arrays import Floats, Ints, Mask
-from covey.data.cells import COMMA, LONG, OTHER, POINT, Cells, evenly_spread, trimmed
+from covey.data.cells import COMMA, LONG, LONG_COMMA, OTHER, POINT, Cells, evenly_spread, trimmed
 from covey.data.options import DecimalMark
 from covey.monitor import active_monitor
 
@@ -127,7 +127,9 @@ def _dress_of(text: str) -> str:
 def _plain_under(cells: Cells, other: int) -> Floats:
     """The values when the mark of the forms from `other` on can only stand between thousands."""
     marked = (cells.forms > other) & (cells.forms < other + 15)
-    if other == POINT and len(cells.kept):
+    if len(cells.kept) and other == COMMA:
+        marked |= cells.forms == LONG_COMMA
+    elif len(cells.kept):
         marked |= (cells.forms == LONG) & (cells.numbers != np.rint(cells.numbers))
     if not marked.any():
         return cells.numbers
