@@ -1,7 +1,6 @@
 """The process behind the window: starting Qt, its look, unexpected errors, and leaving."""
 
 import gc
-import logging
 import os
 import signal
 import sys
@@ -9,7 +8,7 @@ from argparse import Namespace
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QTimer, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtCore import QEvent, Qt, QTimer, QtMsgType, Signal, qInstallMessageHandler
 from PySide6.QtGui import QFileOpenEvent, QFont, QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -21,7 +20,6 @@ from covey_desktop.theme import theme
 from covey_resources import FONTS, ICON
 
 _COLLECT_MS = 250
-_TICKS_BETWEEN_FULL_COLLECTIONS = 120
 _SWITCH_SECONDS = 0.0005  # every call from Qt into Python waits this long for a busy thread
 _PATIENCE_AT_EXIT_MS = 2000
 
@@ -47,7 +45,6 @@ class Application(QApplication):
             self.setFont(QFont(QFontDatabase.families(), self.font().pointSize()))
         theme().changed.connect(self._restyle)
         self._restyle()
-        self._ticks = 0
 
     def take_charge(self) -> None:
         """Set the interpreter up for a window that must stay fluid beside busy threads."""
@@ -55,8 +52,9 @@ class Application(QApplication):
         sys.excepthook = self._note_fault
         gc.disable()  # a collection on another thread could destroy a widget there
         collector = QTimer(self, interval=_COLLECT_MS)
-        collector.timeout.connect(self._collect)
+        collector.timeout.connect(lambda: gc.collect(1))
         collector.start()
+        self.applicationStateChanged.connect(self._collect_unseen)
         signal.signal(signal.SIGINT, lambda *_: self.exit(1))
 
     def event(self, event: QEvent) -> bool:
@@ -68,9 +66,10 @@ class Application(QApplication):
     def _restyle(self) -> None:
         apply_style(self)
 
-    def _collect(self) -> None:
-        self._ticks += 1
-        gc.collect(1 if self._ticks % _TICKS_BETWEEN_FULL_COLLECTIONS else 2)
+    def _collect_unseen(self, state: Qt.ApplicationState) -> None:
+        """A full collection takes long enough to be felt, so it waits for the user to look away."""
+        if state != Qt.ApplicationState.ApplicationActive:
+            gc.collect()
 
     def _note_fault(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -96,7 +95,7 @@ def run_window(arguments: Namespace) -> int:
     window.show()
     status = application.exec()
     if not window.wind_up(_PATIENCE_AT_EXIT_MS):
-        logging.shutdown()
+        print(end="", flush=True)
         os._exit(status)  # Qt would abort over the thread that is still busy
     return status
 

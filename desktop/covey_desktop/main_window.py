@@ -89,7 +89,7 @@ class MainWindow(QMainWindow):
 
     def wind_up(self, patience_ms: int) -> bool:
         """End all background work, and say whether that succeeded."""
-        return self.workspace.wind_up(patience_ms) if self.loader.done else False
+        return not self.loader.done or self.workspace.wind_up(patience_ms)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if event.spontaneous() and self.loader.done and self.workspace.keeper.unsettled:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from covey_desktop.focus import after_typing
+
 _Key = QKeySequence.StandardKey
 
 _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
@@ -93,7 +95,7 @@ class Commands:
         self, name: str, work: Callable[[], object], when: Callable[[], object] = lambda: True
     ) -> None:
         """`when` says whether the command can be given now."""
-        self.actions[name].triggered.connect(lambda: work())
+        self.actions[name].triggered.connect(after_typing(work))
         self.actions[name].setEnabled(bool(when()))
         self._conditions[name] = when
 

@@ -195,6 +195,7 @@ class Session(Showing):
         entry = Entry(next(self._numbers), run, note, film)
         if self._tried and self._tried[0] is run.recipe.algorithm:
             _, entry.origin, entry.candidate = self._tried
+            entry.note = "runner-up"
         self._tried = None
         self.history.append(entry)
         kept = 0

@@ -12,7 +12,7 @@ from covey_desktop.listing import Listing, Text
 from covey_desktop.menus import Commands
 from covey_desktop.plain import named, plain_label
 from covey_desktop.recovery import Copy, abandoned_copies
-from covey_desktop.widgets import Line, Scroller, button, column, empty, framed, row, set_look
+from covey_desktop.widgets import Line, Pile, Scroller, button, column, framed, row, set_look
 from covey_resources import ICON, SAMPLES, Sample
 
 _WIDTH = 940
@@ -29,7 +29,7 @@ class StartScreen(QWidget):
         super().__init__()
         named(self, "start-screen", "Start")
         self._recent: list[Path] = []
-        self._copies = column(gap=6)
+        self._copies = Pile(gap=6)
         self._invitation = Line(_INVITATION, "title")
         self._open = button("open", "Open a file…", lambda: commands.give("open"), "primary")
         self._drop_zone = named(framed(self._ways_in(commands), "drop"), "drop-zone", "Drop zone")
@@ -58,9 +58,7 @@ class StartScreen(QWidget):
         self._recent = recent_files()
         self._files.lines.recount(len(self._recent), afresh=True)
         self._files_part.setVisible(bool(self._recent))
-        empty(self._copies)
-        for copy in abandoned_copies():
-            self._copies.addWidget(self._offer(copy))
+        self._copies.refill([self._offer(copy) for copy in abandoned_copies()])
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():

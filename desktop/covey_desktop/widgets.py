@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from covey_desktop.focus import after_typing
 from covey_desktop.plain import as_caption, as_tooltip, named
 from covey_desktop.style import glyph
 
@@ -66,15 +67,6 @@ def rule() -> QFrame:
     return line
 
 
-def empty(layout: QLayout) -> None:
-    """Remove the widgets of a layout."""
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            widget.hide()
-            widget.setObjectName("")
-            widget.deleteLater()
-
-
 def button(
     name: str,
     caption: str,
@@ -91,7 +83,7 @@ def button(
         made.setCursor(Qt.CursorShape.PointingHandCursor)
         made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     if action:
-        made.clicked.connect(lambda: action())
+        made.clicked.connect(after_typing(action))
     return made
 
 
@@ -148,6 +140,26 @@ class Progress(QProgressBar):
         """None is for work of unknown length."""
         self.setMaximum(0 if share is None else _PROGRESS_STEPS)
         self.setValue(round((share or 0) * _PROGRESS_STEPS))
+
+
+class Pile(QWidget):
+    """Widgets one under another, which are replaced all together."""
+
+    def __init__(self, gap: int) -> None:
+        super().__init__()
+        self._widgets: list[QWidget] = []
+        self._layout = column(gap=gap)
+        self.setLayout(self._layout)
+        self.hide()
+
+    def refill(self, widgets: list[QWidget]) -> None:
+        for widget in self._widgets:
+            widget.hide()
+            widget.deleteLater()
+        self._widgets = widgets
+        for widget in widgets:
+            self._layout.addWidget(widget)
+        self.setVisible(bool(widgets))
 
 
 class Fold(QWidget):

@@ -1,10 +1,11 @@
 """The panels and views around one session, and the commands that act on it."""
 
+import gc
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from covey.wording import counted
@@ -15,6 +16,7 @@ from covey_desktop.chores.keeping import Keeper
 from covey_desktop.chores.opening import Opener
 from covey_desktop.chores.regrouping import Regrouper
 from covey_desktop.chores.shaping import Shaper
+from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.focus import controls_in
 from covey_desktop.panels.data import DataPanel, size_of
 from covey_desktop.panels.method import MethodPanel
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from covey_desktop.main_window import MainWindow
 
 _DATA_WIDTH, _METHOD_WIDTH, _SUMMARY_HEIGHT = 276, 252, 196
+_LINGER_MS = 3000
 
 
 class Workspace(QSplitter):
@@ -106,10 +109,15 @@ class Workspace(QSplitter):
         return self.session.dataset is not None
 
     def _turn_page(self) -> None:
+        for dialog in self._window.findChildren(Dialog):
+            if dialog.isModal():  # it asks about data that has just been replaced
+                dialog.reject()
         pages, arriving = self._window.pages, not self.isVisible()
         pages.setCurrentWidget(self if self._has_data() else self._window.start_screen)
-        if arriving and self._has_data():
+        if arriving:
             self.method.find_button.setFocus()
+        else:  # free what the views held of the earlier data
+            QTimer.singleShot(_LINGER_MS, self, lambda: gc.collect())
 
     def _clear_banner(self) -> None:
         if self.session.running:

@@ -257,3 +257,15 @@ def test_an_image_has_image_options_and_exports_its_result(user):
     assert [line.figure for line in user.lines("clusters")] == ["590 · 98%", "10 · 2%"]
     result = QImage(str(user.export("export-image", "result.png")))
     assert result.pixelColor(0, 0).name() == "#0000ff"
+
+
+def test_what_is_still_being_typed_counts_when_a_button_is_clicked(user):
+    user.open()
+    user.click_line("columns", SPEND)
+    user.type("column-weight", "3", Qt.Key.Key_End)
+    user.press("run")
+    assert user.session.run.prepared.plan[SPEND].weight == 3
+    user.give("reading")
+    user.type("reading-footer", "10", Qt.Key.Key_End)
+    user.press("reading-ok")
+    assert len(user.session.dataset) == 50

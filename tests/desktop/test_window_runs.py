@@ -79,7 +79,8 @@ def test_a_runner_up_is_a_click_away_and_so_is_the_way_back(user):
     picked, candidates = user.session.entry, user.session.candidates
     user.find("summary-tabs").setCurrentIndex(1)
     user.click_line("candidates", 1)
-    assert user.session.run.recipe.method.name == candidates[1].method
+    assert len(user.sizes) == candidates[1].clusters
+    assert user.text("auto-options") == "Options"
     assert [line.marked for line in user.lines("candidates")][:2] == [False, True]
     user.click_line("candidates", 0)
     assert user.session.entry is picked

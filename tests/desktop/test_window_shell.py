@@ -11,6 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFileOpenEvent, QGuiApplication, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
+from covey import cli
 from covey.algorithms.kmeans import KMeans
 from covey.kernels.compiler import FROZEN_ARGUMENT
 from covey_desktop.dialogs import manual
@@ -48,6 +49,13 @@ def test_covey_open_shows_the_window_before_any_heavy_import_and_then_the_cluste
     assert facts["heavy"] == []
     assert facts["status"].startswith("4 clusters")
     assert not (Path(os.environ["COVEY_HOME"]) / "recovery").exists()
+
+
+def test_a_wrong_setting_on_the_command_line_still_opens_the_file(user):
+    user.window.open_as_asked(cli.parse(["open", str(PENGUINS), "--set", "colour=red"]))
+    user.wait()
+    assert "colour" in user.banner
+    assert len(user.session.dataset) == 344
 
 
 def test_the_commands_without_a_window_do_not_import_qt():

@@ -103,11 +103,11 @@ class Exporter:
 
     def _save_view(self, path: Path) -> None:
         try:
-            self._views.save_current(path)
+            write = self._views.saver(path)
         except CoveyError as refusal:
             self._window.banner.tell(str(refusal))
         else:
-            self._activity.say(f"Saved {path.name}")
+            self._activity.write(path, lambda _: write())
 
     def _copy_view(self) -> None:
         try:

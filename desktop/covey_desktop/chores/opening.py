@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from covey import cli
 from covey.data.options import ReadOptions
 from covey.dataset import Dataset
+from covey.errors import CoveyError
 from covey.files import PROJECT_SUFFIX
 from covey.monitor import Monitor
 from covey.opening import OPEN_SUFFIXES, open_dataset
@@ -77,12 +78,19 @@ class Opener:
             self.open(path)
             return
 
-        def read(monitor: Monitor) -> tuple[Dataset, Recipe]:
+        def read(monitor: Monitor) -> tuple[Dataset, Recipe | str]:
             dataset = cli.reshaped_as_asked(open_dataset(path, options, monitor), arguments)
-            return dataset, cli.recipe_for(dataset, arguments)
+            try:
+                return dataset, cli.recipe_for(dataset, arguments)
+            except CoveyError as refusal:
+                return dataset, str(refusal)
 
-        def run(asked: tuple[Dataset, Recipe]) -> None:
+        def run(asked: tuple[Dataset, Recipe | str]) -> None:
             dataset, recipe = asked
+            if isinstance(recipe, str):
+                self._take(path, dataset, options)
+                self._window.banner.tell(recipe)
+                return
             self._take(path, dataset, options, recipe.preparation)
             self._keeper.repeatable = recipe.algorithm
             self._session.start(recipe.algorithm)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from covey.dataset import Dataset
 from covey.errors import CoveyError
 from covey.opening import open_dataset
 from covey.params import build, values_of
-from covey_desktop.dialogs.dialog import Dialog
+from covey_desktop.dialogs.dialog import Dialog, Role
 from covey_desktop.form import Form, Picker, field
 from covey_desktop.listing import Index
 from covey_desktop.panels.data import size_of
@@ -65,6 +66,7 @@ class ReadingDialog(Dialog):
         """`dataset` is the source as read under `options`, if that is at hand."""
         super().__init__(parent, "reading", "How the file is read", _WORDS)
         self._source, self._options, self._dataset = source, options, dataset
+        self._take, self._confirmed = take, False
         self._progress = Progress("reading-progress")
         self._progress.hide()
         self._lane = Lane(self)
@@ -96,7 +98,8 @@ class ReadingDialog(Dialog):
         settings = framed(column(self._form, 6, self._outcome, self._progress, notes, grow=notes))
         settings.setFixedWidth(350)
         body = row(settings, table, gap=20, grow=table)
-        self._use = self.add_answers("Use this", lambda: self._hand_over(take))
+        self.add_button("cancel", "Cancel", self.reject, Role.RejectRole)
+        self._use = self.add_button("ok", "Use this", self._confirm, Role.AcceptRole)
         self.lay_out(body, grow=body)
         self.resize(1080, 630)
         if dataset is None:
@@ -104,9 +107,11 @@ class ReadingDialog(Dialog):
         else:
             self._show(dataset)
 
-    def _hand_over(self, take: Callable[[Dataset, ReadOptions], object]) -> None:
-        if self._dataset is not None:
-            take(self._dataset, self._options)
+    def _confirm(self) -> None:
+        """The click may have only just finished an edit, whose reading is then waited for."""
+        self._confirmed = self._lane.busy
+        if self._dataset is not None and not self._confirmed:
+            self.answer(partial(self._take, self._dataset, self._options))
 
     def _edit(self) -> None:
         try:
@@ -114,7 +119,7 @@ class ReadingDialog(Dialog):
         except CoveyError as refusal:
             self._refuse(str(refusal))
             return
-        if options != self._options:
+        if options != self._options or (self._dataset is None and not self._lane.busy):
             self._options = options
             self._read()
 
@@ -137,9 +142,12 @@ class ReadingDialog(Dialog):
         self._sheet.offer({each: each for each in dataset.sheets}, dataset.reading.sheet)
         self._sheet_field.setVisible(bool(dataset.sheets))
         self._say(size_of(dataset), "strong", dataset)
+        if self._confirmed:
+            self._confirm()
 
     def _refuse(self, message: str) -> None:
-        self._dataset = None
+        self._lane.cancel()
+        self._dataset, self._confirmed = None, False
         self._say(message, "caution", None)
 
     def _say(self, outcome: str, tone: str, dataset: Dataset | None) -> None:

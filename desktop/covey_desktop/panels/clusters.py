@@ -7,11 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from covey.arrays import Array
-from covey.catalog import method_named
 from covey.clustering import NOISE, UNPLACED, Candidate
 from covey.inputs.image import cluster_colors
 from covey.recipe import Run
-from covey.wording import counted, spelled_settings
+from covey.search.candidates import title_of
 from covey_desktop.listing import Listing, Text
 from covey_desktop.session import Session
 from covey_desktop.theme import theme
@@ -128,11 +127,10 @@ class CandidateList(Listing):
 
     def _describe(self, line: int) -> Text:
         candidate, entry = self._candidates[line], self._session.entry
-        title = f"{counted(candidate.clusters, 'group')} by {method_named(candidate.method).title}"
         return Text(
-            title,
+            title_of(candidate),
             candidate.summary,
             f"merit {candidate.merit:.2f}",
-            spelled_settings(candidate.settings),
+            "Merit runs from 0 to 1. Click to see this grouping in full.",
             marked=entry is not None and candidate is (entry.candidate or self._candidates[0]),
         )

@@ -88,8 +88,9 @@ class ColumnEditor(QFrame):
         roles = {key: title for key, title in ROLE_TITLES.items() if tickable or key != "use"}
         self._role.offer(roles, role)
         self._type.offer(_TYPES, first.column.type)
-        self._weight.setText(f"{first.weight:g}")
-        self._codes.setText(" ".join(f"{code:.15g}" for code in first.missing_codes))
+        for typed, values in ((self._weight, [first.weight]), (self._codes, first.missing_codes)):
+            if not typed.isModified():
+                typed.setText(" ".join(f"{value:.15g}" for value in values))
         self._log.setChecked(first.log)
         self._weight_field.setVisible(role == "use")
         self._codes_field.setVisible(numbers)

@@ -76,22 +76,20 @@ class MethodPanel(QWidget):
 
     def _start_afresh(self) -> None:
         if not self._session.run:
-            self._show_algorithm(Auto())
+            self._automatic.show_values(values_of(Auto()))
+            self._mark_options()
             self.form.forget_run()
 
     def _show_algorithm(self, algorithm: Algorithm) -> None:
-        if isinstance(algorithm, Auto):
-            self._automatic.show_values(values_of(algorithm))
-            self._mark_options()
-        else:
-            run = self._session.run
-            ran = run is not None and run.recipe.algorithm is algorithm
-            self.form.show_algorithm(algorithm, run.clustering.chosen if run and ran else None)
+        """The options of Find groups stay the user's own: a runner-up must not narrow them."""
+        run = self._session.run
+        ran = run is not None and run.recipe.algorithm is algorithm
+        self.form.show_algorithm(algorithm, run.clustering.chosen if run and ran else None)
 
     def _mark_options(self) -> None:
-        """A number of clusters that was asked for must not lie forgotten under the fold."""
-        k = self._automatic.values()["k"]
-        self._options.toggle.setText("Options" if k is None else f"Options: exactly {k} groups")
+        """What was asked for must not lie forgotten under the fold."""
+        usual = self._automatic.values() == values_of(Auto())
+        self._options.toggle.setText("Options" if usual else "Options (changed)")
 
     def _follow_run(self) -> None:
         if self._stop.hasFocus():

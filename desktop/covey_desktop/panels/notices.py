@@ -4,12 +4,13 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
 
 from covey.notice import Notice
 from covey.prepare.settings import Preparation
 from covey_desktop.plain import named, plain_label
 from covey_desktop.session import Session
-from covey_desktop.widgets import Scroller, button, column, empty, framed, row
+from covey_desktop.widgets import Pile, Scroller, button, column, framed, row
 
 _MOST_SHOWN = 40
 
@@ -18,7 +19,7 @@ class NoticeList(Scroller):
     changed = Signal()
 
     def __init__(self, session: Session) -> None:
-        self._lines = column(gap=7)
+        self._lines = Pile(gap=7)
         super().__init__(column(self._lines, None, gap=0, margins=(8, 4, 8, 4)))
         named(self, "notices", "Notes")
         self.notices: list[Notice] = []
@@ -34,18 +35,19 @@ class NoticeList(Scroller):
         if notices == self.notices:
             return
         self.notices = notices
-        empty(self._lines)
-        for notice in notices:
-            words = plain_label(notice.text, "caution" if notice.remedy else "", wrap=True)
-            words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            dot = plain_label("•", "muted")
-            dot.setAlignment(Qt.AlignmentFlag.AlignTop)
-            body = column(words, gap=1)
-            if notice.remedy:
-                remedy = partial(self._take_remedy, notice)
-                body.addWidget(button(f"remedy-{notice.remedy}", _caption(notice), remedy, "link"))
-            self._lines.addWidget(framed(row(dot, body, gap=6, grow=body)))
+        self._lines.refill([self._line(notice) for notice in notices])
         self.changed.emit()
+
+    def _line(self, notice: Notice) -> QWidget:
+        words = plain_label(notice.text, "caution" if notice.remedy else "", wrap=True)
+        words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        dot = plain_label("•", "muted")
+        dot.setAlignment(Qt.AlignmentFlag.AlignTop)
+        body = column(words, gap=1)
+        if notice.remedy:
+            remedy = partial(self._take_remedy, notice)
+            body.addWidget(button(f"remedy-{notice.remedy}", _caption(notice), remedy, "link"))
+        return framed(row(dot, body, gap=6, grow=body))
 
     def _take_remedy(self, notice: Notice) -> None:
         changed = self._remedied(self._session.preparation, notice)

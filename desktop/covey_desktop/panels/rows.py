@@ -11,7 +11,7 @@ from covey_desktop.dialogs.filtering import COMPARISONS
 from covey_desktop.menus import Commands
 from covey_desktop.plain import named, plain_label
 from covey_desktop.session import Session
-from covey_desktop.widgets import Line, button, column, empty, framed, glyph_button, row
+from covey_desktop.widgets import Line, Pile, button, column, framed, glyph_button, row
 
 
 class RowsPart(QWidget):
@@ -19,7 +19,7 @@ class RowsPart(QWidget):
         super().__init__()
         self._session = session
         self._count = named(Line(tone="muted"), "rows-used", "Rows used")
-        self._conditions = column(gap=4)
+        self._conditions = Pile(gap=4)
         self._leave_out = button("leave-out", "Leave out", lambda: commands.give("leave-out"))
         add = button("add-filter", "Filter…", lambda: commands.give("filter"), "link")
         heading = row(plain_label("Rows", "heading"), self._count, add, grow=self._count)
@@ -45,19 +45,16 @@ class RowsPart(QWidget):
 
     def _list(self) -> None:
         preparation = self._session.preparation
-        empty(self._conditions)
+        chips = []
         for index, each in enumerate(preparation.filters):
             words = f"{each.column} {COMPARISONS[each.comparison]} {each.value}"
-            self._add(words, "remove-filter", "Remove the filter", partial(self._drop, index))
+            chips.append(
+                _chip(words, "remove-filter", "Remove the filter", partial(self._drop, index))
+            )
         if preparation.left_out:
             words = f"{counted(len(preparation.left_out), 'row')} left out by hand"
-            self._add(words, "bring-back", "Bring the rows back", self._bring_back)
-
-    def _add(self, words: str, name: str, title: str, remove: Callable[[], None]) -> None:
-        line, close = Line(words), glyph_button(name, "close", title, remove)
-        self._conditions.addWidget(
-            framed(row(line, close, margins=(8, 1, 2, 1), grow=line), "card")
-        )
+            chips.append(_chip(words, "bring-back", "Bring the rows back", self._bring_back))
+        self._conditions.refill(chips)
 
     def _drop(self, index: int) -> None:
         preparation = self._session.preparation
@@ -67,3 +64,8 @@ class RowsPart(QWidget):
     def _bring_back(self) -> None:
         changed = replace(self._session.preparation, left_out=())
         self._session.change_preparation(changed, "bring rows back")
+
+
+def _chip(words: str, name: str, title: str, remove: Callable[[], None]) -> QWidget:
+    line, close = Line(words), glyph_button(name, "close", title, remove)
+    return framed(row(line, close, margins=(8, 1, 2, 1), grow=line), "card")
