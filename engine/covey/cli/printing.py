@@ -37,8 +37,7 @@ def run_facts(run: Run) -> dict[str, Any]:
     if clustering.verdict:
         facts |= {"verdict": clustering.verdict, "explanation": clustering.explanation}
     if clustering.candidates:
-        picked = clustering.candidates[0]
-        facts["picked"] = {"method": picked.method, "settings": _plain(dict(picked.settings))}
+        facts["candidates"] = [_plain(dict(each.settings)) for each in clustering.candidates]
     return facts
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from covey import __version__
-from covey.catalog import method_named
 from covey.cli.arguments import reading_flag
 from covey.params import settings_of, values_of
 from covey.prepare.settings import INPUT_SETTINGS, Preparation, RowFilter
 from covey.recipe import Run
+from covey.search.candidates import title_of
 from covey.wording import counted, listed, spelled_settings
 
 _MOST_ROWS_TO_LIST = 2000
@@ -32,10 +32,7 @@ def methods_paragraph(run: Run) -> str:
         weights and f"Rows were weighted by {weights[0]}.",
         run.prepared.description,
         f"The method was {method.title} ({spelled_settings(run.settings)}).",
-        *(
-            f"It picked {method_named(each.method).title} ({spelled_settings(each.settings)})."
-            for each in run.clustering.candidates[:1]
-        ),
+        *(f"It picked {title_of(each)}." for each in run.clustering.candidates[:1]),
         *run.edits,
         "Clusters are numbered by falling size.",
     ]
