@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from statistics import fmean
 from typing import cast
 
@@ -19,13 +20,14 @@ from covey.data.dates import dates, dates_of_numbers, may_be_dates
 from covey.data.names import distinct_names, tidy_name, words_in
 from covey.data.numerals import Numerals, may_be_numbers, numerals
 from covey.data.options import ReadOptions
+from covey.data.overlap import overlapped
 from covey.data.remarks import Remarks
 from covey.data.table import Column
 from covey.monitor import Monitor
 from covey.notice import Notice
 
 _SAMPLE = 200
-_ROUGH_FROM = 100_000
+_LONG_COLUMN = 100_000
 _FEW_VALUES = 12
 _MANY_VALUES = 50
 _DATE_WORDS = {"date", "datum", "fecha", "dob", "birthday", "joined", "created", "updated", "日期"}
@@ -44,12 +46,16 @@ def typed(variables: Sequence[Variable], options: ReadOptions, monitor: Monitor)
     """Type every column. What one column cannot settle, the others or `options` do."""
     typist = _Typist(variables, options)
     given = [tidy_name(variable.name) for variable in variables]
-    columns = []
-    for index, (variable, name) in enumerate(zip(variables, distinct_names(given), strict=True)):
-        monitor.progress(index, len(variables))
-        unnamed = index == 0 and not given[0] and any(given)
-        columns.append(typist.column(replace(variable, name=name), unnamed))
-    return Typed(tuple(columns), typist.remarks.notices(), typist.conventions)
+    names, unnamed_first = distinct_names(given), not given[0] and any(given)
+    jobs = (
+        partial(typist.column, replace(variable, name=name), index == 0 and unnamed_first)
+        for index, (variable, name) in enumerate(zip(variables, names, strict=True))
+    )
+    columns: list[Column] = []
+    for column in overlapped(jobs, 2 if len(variables[0].cells) >= _LONG_COLUMN else 1):
+        monitor.progress(len(columns), len(variables))
+        columns.append(column)
+    return Typed(tuple(columns), typist.remarks.notices(names), typist.conventions)
 
 
 class _Typist:
@@ -173,7 +179,7 @@ class _Typist:
             return column
         sample = present.gather(evenly_spread(len(present), _SAMPLE)).to_list()
         wordy = fmean(len(_WORD.findall(text[:200])) for text in sample) >= 3.5
-        exact = len(present) < _ROUGH_FROM
+        exact = len(present) < _LONG_COLUMN
         distinct = present.n_unique() if exact else cast(int, present.approx_n_unique())
         many = distinct > _MANY_VALUES
         if wordy and (many or distinct > len(present) / 2):

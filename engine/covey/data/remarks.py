@@ -1,6 +1,7 @@
 """What the user is told about how columns were read."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,12 +19,16 @@ _MOST_OF_A_KIND = 4
 
 class Remarks:
     def __init__(self) -> None:
-        self._by_kind: defaultdict[str, list[Notice]] = defaultdict(list)
+        self._by_column: defaultdict[str, list[tuple[str, Notice]]] = defaultdict(list)
 
-    def notices(self) -> tuple[Notice, ...]:
+    def notices(self, names: Sequence[str]) -> tuple[Notice, ...]:
         """A few of each kind, so that a wide table does not bury the rest."""
+        by_kind = defaultdict(list)
+        for name in names:
+            for kind, notice in self._by_column.get(name, ()):
+                by_kind[kind].append(notice)
         notices = []
-        for alike in self._by_kind.values():
+        for alike in by_kind.values():
             notices += alike[:_MOST_OF_A_KIND]
             if more := [each.column or "" for each in alike[_MOST_OF_A_KIND:]]:
                 text = f"{notices[-1].text} The like goes for {listed(more)}."
@@ -85,7 +90,8 @@ class Remarks:
             self._add("spelling", column, f"different spellings count as one: {listed(pairs, 3)}.")
 
     def _add(self, kind: str, column: Column, text: str) -> None:
-        self._by_kind[kind].append(Notice(f"In {column.name}, {text}", column=column.name))
+        notice = Notice(f"In {column.name}, {text}", column=column.name)
+        self._by_column[column.name].append((kind, notice))
 
 
 def _cell(column: Column, row: int) -> str:

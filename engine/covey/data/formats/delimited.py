@@ -1,10 +1,7 @@
 """CSV, TSV and other delimited text."""
 
-import os
 import re
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -20,15 +17,16 @@ from covey.data.content import Content
 from covey.data.formats.separator import chosen_separator, guess_separator, separator_name
 from covey.data.grid import Block, Grid, grid_of
 from covey.data.options import ReadOptions
+from covey.data.overlap import overlapped
 from covey.errors import CoveyError
 from covey.monitor import Monitor
 from covey.wording import size_in_bytes
 
-_BATCH = 1_500_000
+_BATCH = 3_000_000
 _SAMPLE = 200_000
 _STAND_IN = "\x1f"
 _WIDEST_FOR_POLARS = 300
-_WORKERS = min(os.cpu_count() or 1, 4)
+_BATCHES_AT_ONCE = 3
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
 
 
@@ -50,7 +48,8 @@ def read_delimited(
         cuts = sample.count(separator) if separator.strip(" ") else 0
         limits.check_shape(lines - 1, cuts // max(sample.count("\n"), 1) + 1)
     texts = splitter.split(chain([first], batches))
-    grid = grid_of(_in_order(partial(_block, *each) for each in texts), lines, monitor)
+    blocks = overlapped((partial(_block, *each) for each in texts), _BATCHES_AT_ONCE)
+    grid = grid_of(blocks, lines, monitor)
     return Content(grid, separator=separator_name(separator))
 
 
@@ -186,13 +185,14 @@ def _lacks_corner(cells: pl.Series, widths: Ints) -> bool:
 
 
 def _batches(pieces: Iterable[str]) -> Iterator[str]:
-    """Whole lines, a megabyte or two at a time, each ending in a line feed."""
+    """Whole lines, a few megabytes at a time, each ending in a line feed."""
     held: list[str] = []
-    size = 0
+    size, wanted = 0, min(_BATCH, 2 * _SAMPLE)  # the first batch takes the slower way
     for piece in pieces:
         cut = max(piece.rfind("\n"), piece.rstrip("\r").rfind("\r")) + 1
         size += len(piece)
-        if size >= _BATCH and cut:
+        if size >= wanted and cut:
+            wanted = _BATCH
             yield _with_line_feeds("".join([*held, piece[:cut]]))
             held, size = [piece[cut:]], len(piece) - cut
         elif size > limits.MOST_LINE_BYTES:
@@ -214,15 +214,3 @@ def _with_line_feeds(text: str) -> str:
 
 def _block(texts: pl.Series, height: int) -> Block:
     return Block(Cells.of_texts(texts), height)
-
-
-def _in_order(jobs: Iterable[Callable[[], Block]]) -> Iterator[Block]:
-    """Run jobs a few at a time, never far ahead of the reader, so that memory stays small."""
-    running: deque[Future[Block]] = deque()
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        for job in jobs:
-            running.append(pool.submit(job))
-            if len(running) >= _WORKERS:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
