@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from statistics import median
 
 import numpy as np
@@ -124,17 +124,34 @@ def map_against_pyqtgraph():
     with stage(100_000, 2, "kmeans", k=8) as on:
         import pyqtgraph as pg
 
-        plot = on.tabs.current.scatter
-        ours = median(on.zooming(plot))
+        from covey.drawing.palette import colour_of
+
+        plot, labels = on.tabs.current.scatter, on.session.labels
+        brushes = np.array([pg.mkBrush(colour_of(label)) for label in range(8)])
+        dots = pg.ScatterPlotItem(
+            plot.places.x, plot.places.y, size=3, pen=None, brush=brushes[labels]
+        )
         peer = pg.PlotWidget()
         peer.resize(plot.size())
-        peer.addItem(pg.ScatterPlotItem(plot.places.x, plot.places.y, size=3, pen=None))
+        peer.addItem(dots)
+
+        def recolour(shift):
+            plot.labels = (labels + shift) % 8
+            plot.redraw()
+
+        shifts = range(1, 6)
+        ours = on.timed([partial(recolour, each) for each in shifts]), on.zooming(plot)[:6]
         peer.show()
-        zoom = [lambda: peer.getViewBox().scaleBy((0.9, 0.9))] * 4
-        theirs = median(on.timed(zoom)[1:])
+        on.settle()
+        theirs = (
+            on.timed([partial(dots.setBrush, brushes[(labels + each) % 8]) for each in shifts]),
+            on.timed([partial(peer.getViewBox().scaleBy, (0.8, 0.8))] * 6),
+        )
         peer.close()
-        measured = f"{ours:.0f} ms; ScatterPlotItem {theirs:.0f} ms; **{theirs / ours:.1f}×**"
-        yield Result("Map, 100k rows: a frame while zooming", measured, "2×", theirs > 2 * ours)
+    works = "recolouring", "a frame while zooming"
+    for work, own, other in zip(works, map(median, ours), map(median, theirs), strict=True):
+        measured = f"{own:.0f} ms; ScatterPlotItem {other:.0f} ms; **{other / own:.1f}×**"
+        yield Result(f"Map, 100k rows: {work}", measured, f"{LIMIT_MS} ms", own < LIMIT_MS)
 
 
 @case

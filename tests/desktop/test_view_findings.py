@@ -72,7 +72,7 @@ def test_many_clusters_get_their_cards_a_page_at_a_time(desk, qtbot):
     desk.open(blobs())
     desk.run("agnes", k=25)
     cards = desk.view("profiles").cards
-    qtbot.waitUntil(lambda: not cards.busy)
+    qtbot.waitUntil(lambda: cards.findChild(object, "profiles-more") is not None)
     assert len(cards.cards) == 20
     cards.findChild(object, "profiles-more").click()
     qtbot.waitUntil(lambda: len(cards.cards) == 25)

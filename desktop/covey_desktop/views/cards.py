@@ -172,10 +172,6 @@ class Cards(Sheet):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._build)
 
-    @property
-    def busy(self) -> bool:
-        return self._timer.isActive()
-
     def show_profiles(self, profiles: Profiles) -> None:
         self.start_afresh()
         self.cards, self._waiting, self._profiles = [], list(profiles.clusters), profiles

@@ -56,6 +56,7 @@ class CondensedView(TuningView):
         self.slider.sliderReleased.connect(self._slide)
         captioned(self.settings, "Smallest cluster", self.size_field)
         self.settings.addWidget(self.slider, 1)
+        self.settings.addStretch(1)
 
     def refresh_chart(self, run: Run) -> str | None:
         clustering, rows = run.clustering, len(run.clustering.labels)

@@ -148,7 +148,7 @@ class ReachabilityView(RowChartView):
         self.xi = AmountField("reachability-xi", "Steepness (xi)", most=0.99)
         self.xi.valueChanged.connect(lambda xi: self.tune(extraction="xi", xi=xi))
         self._xi_caption = captioned(self.settings, "xi", self.xi, place=0)
-        self.settings.addWidget(self.way)
+        self.settings.insertWidget(0, self.way)
 
     def ranked(self, clustering: Clustering) -> tuple[Floats, Ints | None]:
         assert clustering.reachability is not None

@@ -32,10 +32,11 @@ from covey_desktop.views.painting import RIGHT, draw_swatch, draw_text, font
 
 _ENTRY = Qt.ItemDataRole.UserRole
 _MOST_ENTRIES = 50
-_MOST_LINES = 2
+_MOST_LINES = 3
 _MARGIN = 8
 _SCROLL_BAR = 14
-_WIDEST_NAME = 270
+_NAMES = (280, 220, 170, 130)
+_PRINTED_NAME = 420
 _OTHERS = -3
 
 
@@ -51,6 +52,8 @@ class Legend(QListWidget):
         """Label, name and size."""
         self.colours: Sequence[str] = ()
         """By label, in place of the clusters' own."""
+        self._widths: list[tuple[int, int]] = []
+        """Of each entry's name, and of the rest of it."""
         self._whole = False
         self._later = QTimer(self, singleShot=True, interval=200)
         self._later.timeout.connect(self._fit_lines)
@@ -89,26 +92,25 @@ class Legend(QListWidget):
             entries.append((NOISE, name_of(NOISE), noise))
         if entries == self.entries:
             return
-        self.entries = entries
+        self.entries, self._widths = entries, []
         self.clear()
         advance = self.fontMetrics().horizontalAdvance
         for label, name, size in entries:
             item = QListWidgetItem(f"{name} ({size:,})", self)
             item.setData(_ENTRY, [label, name, f"({size:,})"])
             item.setToolTip(as_tooltip(f"Select {name}") if label != _OTHERS else "")
-            width = min(advance(name), _WIDEST_NAME) + advance(f"({size:,})") + 36
-            item.setSizeHint(QSize(width, self._line))
+            self._widths.append((advance(name[:80]), advance(f"({size:,})") + 36))
         self._fit_lines()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_lines()
 
-    def unfolded(self) -> int:
+    def unfolded(self, widest_name: int = _PRINTED_NAME) -> int:
         """The height at which every entry shows."""
         lines, used = 1, 0
-        for row in range(self.count()):
-            width = self.item(row).sizeHint().width()
+        for name, rest in self._widths:
+            width = min(name, widest_name) + rest
             wraps = used and used + width >= self.width() - 2 * _MARGIN - _SCROLL_BAR
             lines, used = (lines + 1, width) if wraps else (lines, used + width)
         return lines * self._line
@@ -123,11 +125,19 @@ class Legend(QListWidget):
         self._fit_lines()
 
     def _fit_lines(self) -> None:
+        """On screen, names are cut short before any entry is scrolled out of sight."""
+        widest, height = _PRINTED_NAME, self.unfolded()
+        if not self._whole:
+            most = _MOST_LINES * self._line
+            widest = next((each for each in _NAMES if self.unfolded(each) <= most), _NAMES[-1])
+            height = min(self.unfolded(widest), most)
+        for row, (name, rest) in enumerate(self._widths):
+            self.item(row).setSizeHint(QSize(min(name, widest) + rest, self._line))
+        self.doItemsLayout()
         if QGuiApplication.mouseButtons() and not self._whole:  # the plot would move under a drag
             self._later.start()
         else:
-            most = self.unfolded() if self._whole else _MOST_LINES * self._line
-            self.setFixedHeight(min(self.unfolded(), most))
+            self.setFixedHeight(height)
 
     def _choose(self, item: QListWidgetItem) -> None:
         if (label := item.data(_ENTRY)[0]) != _OTHERS:

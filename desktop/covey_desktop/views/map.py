@@ -70,7 +70,8 @@ class ScatterView(View):
             (prepared, choice), partial(drawable_layout, dataset, prepared, choice)
         )
         if layout is None:
-            return self._layouts.problem or f"Laying out: {LAYOUT_TITLES[choice.kind]}…"
+            slow = " This one takes a little while." * (choice.kind == "tsne")
+            return self._layouts.problem or f"Laying out the rows…{slow}"
         if layout is not scatter.places:
             scatter.show_layout(layout)
             scatter.names_of = None

@@ -14,7 +14,7 @@ from covey_desktop.views.view import CLUSTERING
 
 
 class TuningView(MapView):
-    """A row of settings over the chart that explains them, beside the map."""
+    """A row of settings, over the chart that explains them and the map."""
 
     @staticmethod
     def holds(clustering: Clustering) -> bool:
@@ -42,9 +42,9 @@ class TuningView(MapView):
         self.unprinted.append(row)
         self.body.removeWidget(self.scatter)
         halves = QGridLayout()
-        halves.addWidget(row, 0, 0)
+        halves.addWidget(row, 0, 0, 1, 2)
         halves.addWidget(self.chart, 1, 0)
-        halves.addWidget(self.scatter, 0, 1, 2, 1)
+        halves.addWidget(self.scatter, 1, 1)
         for each in (row, self.chart, self.scatter):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, each.sizePolicy().verticalPolicy())
         halves.setColumnStretch(0, 1)

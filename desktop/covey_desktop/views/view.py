@@ -10,12 +10,14 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QToolButton, QVBoxLay
 
 from covey.arrays import Ints, Mask
 from covey.drawing.scatter import NO_ROWS
+from covey.monitor import Monitor
 from covey_desktop.plain import named, plain_label
 from covey_desktop.session import Session
 from covey_desktop.theme import theme
 from covey_desktop.views.computed import Computed, Key, same
 from covey_desktop.views.controls import Caption, Choice
 from covey_desktop.views.legend import Legend
+from covey_desktop.worker import Lane
 
 WORKING = "Working it out…"
 CLUSTERING = "Finding the clusters…"
@@ -47,6 +49,7 @@ class View(QWidget):
         self._seen: dict[str, Key] = {}
         self._computed: list[Computed[Any]] = []
         self._selected = NO_ROWS
+        self._selecting = Lane(self)
         self.ready = False
         """Whether the picture is up to date."""
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
@@ -136,11 +139,19 @@ class View(QWidget):
 
     def select(self, rows: Ints, adding: bool = False) -> None:
         """Select rows of the space on show."""
-        if self.ready and (prepared := self.session.prepared):
-            chosen = prepared.rows[rows]
-            if prepared.stand_ins is not None:
-                chosen = np.flatnonzero(np.isin(prepared.stand_ins, rows, kind="table"))
-            self.select_table_rows(chosen, adding)
+        prepared = self.session.prepared
+        if not self.ready or prepared is None:
+            return
+        if (stand_ins := prepared.stand_ins) is None:
+            self.select_table_rows(prepared.rows[rows], adding)
+            return
+
+        def pixels(_: Monitor) -> Ints:
+            chosen = np.zeros(len(prepared.rows) + 1, bool)
+            chosen[rows] = True
+            return np.flatnonzero(chosen[stand_ins])
+
+        self._selecting.start(pixels, lambda found: self.select_table_rows(found, adding))
 
     def select_table_rows(self, rows: Ints, adding: bool = False) -> None:
         self.session.select(np.concatenate([self.session.selection, rows]) if adding else rows)
@@ -207,5 +218,6 @@ class View(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
+            self._selecting.cancel()
             for each in self._computed:
                 each.pause()
