@@ -16,8 +16,6 @@ CLUSTER_COLOURS = (
 )
 # fmt: on
 NOISE_COLOUR = "#a3a8af"
-UNCLUSTERED_COLOUR = "#71839b"
-"""Rows before any run."""
 LOW_COLOUR, HIGH_COLOUR = "#2166ac", "#c23b2b"
 """The two ends of a heat map."""
 
