@@ -44,7 +44,7 @@ def same_cores(ours, theirs):
 
 
 @case
-def dbscan():
+def dbscan_narrow():
     from dbscan import DBSCAN as peer
 
     for name, x, eps in (

@@ -54,9 +54,9 @@ class KDTree(NamedTuple):
 
     def by_row(self, values: Array) -> Array:
         """One value for each position, put back in row order."""
-        restored = np.empty_like(values[: self.stop[0]])
-        restored[self.rows] = values[: self.stop[0]]
-        return restored
+        positions = np.empty(self.stop[0], np.intp)
+        positions[self.rows] = np.arange(len(positions))
+        return values.take(positions, axis=0)
 
 
 def build_tree(points: Floats, p: float = 2.0, monitor: Monitor | None = None) -> KDTree:

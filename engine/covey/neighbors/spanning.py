@@ -22,7 +22,7 @@ from covey.neighbors.tree_search import nearest_in_tree
 from covey.neighbors.walking import to_distances, tree_geometry
 from covey.spaces.space import Minkowski, Space
 
-_LISTED_FROM_TREE = 6
+_LISTED_FROM_TREE = 7
 _LISTED_FROM_TILES = 16
 
 
@@ -77,13 +77,13 @@ def _span_by_tree(geometry: Minkowski, rank: int, kept: int, monitor: Monitor) -
     forest = new_forest(count, core, floor)
     search = TreeExits(tree, forest, monitor.quiet())
     pairs, lengths = _grow(forest, listed, gaps, search, monitor.part(0.6, 1))
-    return MutualTree(
-        tree.order.take(pairs),
-        to_distances(geometry, lengths),
-        to_distances(geometry, tree.by_row(core)),
-        tree.by_row(tree.order.take(listed[:, :kept])),
-        to_distances(geometry, tree.by_row(gaps[:, :kept])),
-    )
+    pairs, lengths = tree.order.take(pairs), to_distances(geometry, lengths)
+    core_distances = to_distances(geometry, tree.by_row(core)) if rank > 1 else np.zeros(count)
+    if not kept:
+        return MutualTree(pairs, lengths, core_distances, listed[:, :0].copy(), gaps[:, :0].copy())
+    neighbors = tree.by_row(tree.order[listed[:, :kept]])
+    distances = to_distances(geometry, tree.by_row(gaps[:, :kept]))
+    return MutualTree(pairs, lengths, core_distances, neighbors, distances)
 
 
 def ranks_for(width: int, rank: int) -> Ints:
@@ -105,4 +105,4 @@ def _grow(
         assert components < before, "every distance is finite"
         monitor.progress(np.log(count / components), np.log(count))
     order = np.argsort(forest.lengths)
-    return forest.pairs.take(order, axis=0), forest.lengths[order]
+    return forest.pairs.take(order, axis=0), forest.lengths.take(order)

@@ -6,12 +6,14 @@ from covey.arrays import Array, Floats, Ints
 from covey.kernels import in_chunks, stopped
 from covey.kernels.lanes import (
     below,
+    choose,
     equal,
     first_lane,
     item,
     lane_scratch,
     larger,
     load,
+    smaller,
     square_scratch,
     stack_scratch,
     store,
@@ -88,18 +90,23 @@ def _search(
             bounds[lane] = -1.0 if own == resting else bound
         floors, components = load(forest.floor, first), load(forest.component, first)
         asking = below(floors, load(bounds, 0))
-        stack[0], depth = 0, 1 if asking else 0
+        if not asking:
+            continue
+        # How far off the nearest box with a stranger is: a floor that often lasts for rounds.
+        clearance = choose(asking, np.inf, 0.0)
+        stack[0], depth = 0, 1
         while depth and not stopped(flag):
             depth -= 1
             node = stack[depth]
-            lanes = asking & ~equal(components, item(owners, node))
-            if not lanes:
+            strangers = asking & ~equal(components, item(owners, node))
+            if not strangers:
                 continue
             reach = larger(box_gaps(tree, node, tree.blocks, block), item(least_core, node))
-            lanes &= below(larger(reach, floors), load(bounds, 0))
+            lanes = strangers & below(larger(reach, floors), load(bounds, 0))
             if lanes and item(tree.right, node):
                 depth = push_children(tree, node, tree.blocks, block, lanes, stack, depth)
                 continue
+            clearance = choose(strangers, smaller(clearance, reach), clearance)
             start = item(tree.start, node)
             ready = measure_ahead(tree, start // LEAF, tree.blocks, block, lanes, square)
             while lanes:
@@ -128,4 +135,4 @@ def _search(
                 while mates:
                     bounds[first_lane(mates)] = found[best]
                     mates &= mates - 1
-        store(forest.floor, first, larger(floors, load(bounds, 0)))
+        store(forest.floor, first, larger(larger(floors, clearance), load(bounds, 0)))

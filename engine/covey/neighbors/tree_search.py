@@ -87,8 +87,7 @@ def _search(
             lanes = _precedes(reach, item(first_rows, node), lists, last)
             if lanes and item(tree.right, node):
                 depth = push_children(tree, node, blocks, block, lanes, stack, depth)
-                side = node * blocks.shape[1] + item(tree.axis, node)
-                if item(tree.lower, side) == item(tree.upper, side):  # all equal: earlier first
+                if _is_tied(tree, node, blocks, block, first_lane(lanes)):
                     later, sooner = stack[depth - 2], stack[depth - 1]
                     if item(first_rows, later) < item(first_rows, sooner):
                         stack[depth - 2], stack[depth - 1] = sooner, later
@@ -119,6 +118,16 @@ def _search(
             for slot in range(len(ranks)):
                 at = item(ranks, slot) * _RANK + lane
                 gaps[line, slot], rows[line, slot] = item(lists, at), item(lists, at + LEAF)
+
+
+@inner
+def _is_tied(tree: KDTree, node: int, blocks: Floats, block: int, lane: int) -> bool:
+    """Whether neither half is the nearer. Taking earlier rows last would visit every repeat."""
+    axis, columns = item(tree.axis, node), blocks.shape[1]
+    on_split = item(blocks, (block * columns + axis) * LEAF + lane) == item(tree.split, node)
+    shared = item(tree.upper, (node + 1) * columns + axis) == item(tree.split, node)
+    side = node * columns + axis
+    return bool((on_split & shared) | (item(tree.lower, side) == item(tree.upper, side)))
 
 
 @inner
