@@ -1,4 +1,4 @@
-"""Write the generated samples of text, items, a network and distances: python tools/input_samples.py"""
+"""Write the samples of text, items, a network and distances."""
 
 import csv
 import random
@@ -14,17 +14,17 @@ SAMPLES = Path(__file__).parents[1] / "resources" / "covey_resources" / "samples
 # For each subject: what a guest may speak of, and what they may say of it.
 SUBJECTS = {
     "breakfast": (
-        ["The breakfast buffet", "Breakfast", "The coffee at breakfast", "The bread on the buffet"],
+        ["The breakfast buffet", "Breakfast", "The coffee at breakfast", "The buffet bread"],
         ["was fresh and tasty", "came with eggs and fruit", "was cold, like the eggs",
          "was tasty, with plenty of fruit", "ran out before the coffee was served"],
     ),
     "noise": (
-        ["Traffic noise", "Noise from the street", "Loud music from the bar", "The noise next door"],
+        ["Traffic noise", "Noise from the street", "Loud music from the bar", "Noise next door"],
         ["kept us awake all night", "made it hard to sleep", "came through the thin walls at night",
          "was so loud that we could not sleep", "woke us despite the closed windows"],
     ),
     "staff": (
-        ["The staff at reception", "The reception team", "All the staff", "The manager and staff"],
+        ["The staff at reception", "The reception team", "All the staff", "The night staff"],
         ["were friendly and helpful", "gave us a warm welcome", "were polite at check-in",
          "were helpful when we lost a key", "made check-in quick and friendly"],
     ),
@@ -34,7 +34,7 @@ SUBJECTS = {
          "needed cleaning, as did the shower", "was wet and had no clean towels"],
     ),
     "location": (
-        ["The location", "The hotel's location", "The neighbourhood", "This central location"],
+        ["The location", "The hotel's location", "The area", "This central location"],
         ["is a short walk from the station", "is close to the museums and shops",
          "is ideal for a walk to the old town", "is minutes from the station and shops",
          "is close to the old town"],

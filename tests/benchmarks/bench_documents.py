@@ -54,7 +54,7 @@ def draws(corpus, k, count):
 
 
 def measured(corpus, method, k, count):
-    """The mean accuracy and the mean processor seconds, from counts to labels, with default settings."""
+    """The mean accuracy and processor seconds, from counts to labels, with default settings."""
     recipe, found = Recipe(CATALOG[method].build({"k": k})), []
     for dataset, truth in draws(corpus, k, count):
         if not found:

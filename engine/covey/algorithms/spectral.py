@@ -76,7 +76,7 @@ class Spectral(Algorithm):
         Literal["symmetric", "random-walk", "unnormalised"] | None,
         Param(
             "Laplacian",
-            "How clusters are balanced. Automatic is symmetric for a network, else random walk.",
+            "How clusters are balanced. Automatic is symmetric for networks and short texts.",
             advanced=True,
             captions={
                 "symmetric": "Symmetric",

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints, Sparse
-from covey.graphs.parts import degrees
+from covey.graphs.parts import degrees, totals_by
 from covey.spaces.sparse import row_of_entries
 
 Cut = Literal["cut", "ratio", "normalised", "min-max", "conductance"]
@@ -61,8 +61,8 @@ def _sides(graph: Sparse, labels: Ints) -> _Sides:
     weights = np.where((own >= 0) & (other >= 0), graph.data, 0)
     sizes = np.bincount(labels[labels >= 0], minlength=1).astype(np.float64)
     clusters = np.maximum(own, 0)
-    leaving = np.bincount(clusters, weights * (own != other), len(sizes))
-    return _Sides(leaving, sizes, np.bincount(clusters, weights, len(sizes)))
+    leaving = totals_by(clusters, weights * (own != other), len(sizes))
+    return _Sides(leaving, sizes, totals_by(clusters, weights, len(sizes)))
 
 
 def _cost(name: str, sides: _Sides) -> Floats:

@@ -26,6 +26,7 @@ from covey.wording import counted
 
 _MOST_SUGGESTED = 20
 _SPARE_VALUES = 4
+_FEW_FEATURES = 15
 _UNSETTLED = Notice(
     "The eigenvectors had not quite settled, which happens when the graph has no clear cut. "
     "Treat these clusters as rough."
@@ -81,7 +82,10 @@ class Cutter:
 
     @property
     def _laplacian(self) -> str:
-        return self.laplacian or ("symmetric" if self._is_network else "random-walk")
+        # In networks and among short texts, a random walk is caught by every little clique.
+        sparse = self.space.sparse
+        short = sparse is not None and sparse.nnz < _FEW_FEATURES * sparse.shape[0]
+        return self.laplacian or ("symmetric" if self._is_network or short else "random-walk")
 
     @cached_property
     def _is_network(self) -> bool:

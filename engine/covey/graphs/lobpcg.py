@@ -42,7 +42,7 @@ class Solver:
             "Ask for fewer clusters, or use k-means.",
         )
         self._roots = np.sqrt(level.masses)
-        self._chunk = max(_CELLS_PER_CHUNK // width, 4 * width)
+        self._chunk = max(_CELLS_PER_CHUNK // width, 32 * width)
         self._grid = Multigrid(level, leak, len(bounds) - 1, width, monitor)
         # Vectors and their images; in each, the corrections, the estimates and the last steps.
         self._basis = np.zeros((2, 3 * width, size))
@@ -98,13 +98,12 @@ class Solver:
     def _improve(self, used: int) -> Floats:
         """Rayleigh-Ritz on the first `used` vectors. Leaves residuals in the corrections' place."""
         width, basis, size = self._width, self._basis[:, :used], len(self._roots)
-        overlaps, energies = sum(
-            in_chunks(
-                lambda start, stop: basis[:, :, start:stop] @ basis[0, :, start:stop].T,
-                size,
-                chunk=self._chunk,
-            )
+        shares = in_chunks(
+            lambda start, stop: basis[:, :, start:stop] @ basis[0, :, start:stop].T,
+            size,
+            chunk=self._chunk,
         )
+        overlaps, energies = np.asarray(sum(shares))
         scale = np.maximum(overlaps.diagonal(), 1e-290) ** -0.5
         axes = orthonormaliser(overlaps * scale * scale[:, None], _DEPENDENT) * scale[:, None]
         values, turns = np.linalg.eigh(axes.T @ (energies + energies.T) @ axes / 2)
@@ -134,18 +133,21 @@ def _store_with_images(
     vectors: Floats, images: Floats, flag: Array,
 ) -> None:  # fmt: skip
     starts, others, weights = links
-    returned = np.empty(PANEL)
     for part in range(len(bounds) - 1):
-        low, high = bounds[part], bounds[part + 1]
-        for lane in range(PANEL):  # a constant over the part has eigenvalue zero: take it out
-            mass = moment = total = 0.0
-            for node in range(low, high):
-                mass += roots[node] ** 2
-                moment += roots[node] ** 2 * panel[node, lane]
-            for node in range(low, high):
-                panel[node, lane] -= moment / mass
-                total += panel[node, lane]
-            returned[lane] = leak * total / (high - low)
+        low, high = np.uint64(bounds[part]), np.uint64(bounds[part + 1])
+        # A constant over the part has eigenvalue zero, and is taken out.
+        mass, moments, totals = 0.0, np.zeros(PANEL), np.zeros(PANEL)
+        for node in range(low, high):
+            mass += roots[node] ** 2
+            for lane in range(PANEL):
+                moments[lane] += roots[node] ** 2 * panel[node, lane]
+        for lane in range(PANEL):
+            moments[lane] /= mass
+        for node in range(low, high):
+            for lane in range(PANEL):
+                panel[node, lane] -= moments[lane]
+                totals[lane] += panel[node, lane]
+        spread = leak / (high - low)
         for node in range(low, high):
             if stopped(flag):
                 return
@@ -153,4 +155,5 @@ def _store_with_images(
             for lane in range(PANEL):
                 own = panel[node, lane]
                 vectors[lane, node] = own * roots[node]
-                images[lane, node] = (diagonal[node] * own - sums[lane] - returned[lane]) * share
+                pulled = sums[lane] + spread * totals[lane]
+                images[lane, node] = (diagonal[node] * own - pulled) * share

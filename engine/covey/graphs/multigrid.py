@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Array, Floats, Ints
-from covey.graphs.parts import Links, degrees
+from covey.graphs.parts import Links, degrees, totals_by
 from covey.kernels import kernel, stopped
 from covey.monitor import Monitor
 
@@ -18,7 +18,7 @@ PANEL = 4
 
 _COARSEST = 250
 _STRONG = 0.3  # of a node's heaviest link
-_OVERCORRECTION = 1.4
+_OVERCORRECTION = 1.8
 _SHIFT = 0.05  # of the largest eigenvalue sought
 
 
@@ -42,12 +42,12 @@ class Multigrid:
         """`leak` is what the diagonal holds beyond each node's links."""
         self._monitor = monitor
         self._levels, self._groups = [finest], []
-        sizes = np.ones(len(finest.masses))
+        sizes: Floats = np.ones(len(finest.masses))
         while len(sizes) > _COARSEST:
             monitor.check()
             fine = self._levels[-1]
             groups, links = _coarsened(fine.links)
-            sizes, masses = (np.bincount(groups, each)[1:] for each in (sizes, fine.masses))
+            sizes, masses = totals_by(groups, sizes)[1:], totals_by(groups, fine.masses)[1:]
             self._groups.append(groups)
             self._levels.append(Level(links, degrees(links.graph()) + leak * sizes, masses))
         values, self._vectors = self._levels[-1].eigenpairs()
@@ -90,7 +90,8 @@ def _coarsened(links: Links) -> tuple[Ints, Links]:
     groups = np.zeros(len(links.starts) - 1, np.uint32)
     count = _group(links, groups)
     members = np.argsort(groups, kind="stable").astype(np.uint32)
-    coarse = Links(np.zeros(count + 1, np.uint64), *map(np.empty_like, links[1:]))
+    starts = np.zeros(count + 1, np.uint64)
+    coarse = Links(starts, np.empty_like(links.others), np.empty_like(links.weights))
     used = _contract(links, groups, members, np.full(count + 1, -1), coarse)
     return groups, Links(coarse.starts, coarse.others[:used].copy(), coarse.weights[:used].copy())
 

@@ -13,7 +13,7 @@ _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
 def part_by_part(graph: Sparse, lay_out: Callable[[Sparse], Floats]) -> Floats:
-    """Nodes × 2. The largest parts are drawn by `lay_out`, the rest as discs; areas follow sizes."""
+    """Nodes × 2. `lay_out` draws the largest parts; the rest are discs. Areas follow sizes."""
     parts = separate_parts(graph)
     sizes, labels = parts.sizes, parts.labels
     ranks = np.empty(len(labels))

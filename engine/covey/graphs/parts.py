@@ -73,6 +73,10 @@ def degrees(graph: Sparse) -> Floats:
     return np.asarray(graph.sum(axis=1), np.float64)
 
 
+def totals_by(groups: Ints, amounts: Floats, count: int = 0) -> Floats:
+    return np.asarray(np.bincount(groups, amounts, count), np.float64)
+
+
 def undirected(links: Sparse) -> Sparse:
     """Each link both ways, with the mean of its two weights, and none from a node to itself."""
     from scipy.sparse import csr_array, triu

@@ -156,7 +156,8 @@ def _fading(space: Space, found: Ints, distances: Floats, rank: int) -> Sparse:
         weights *= distances / scales.take(found)
         np.exp(np.negative(weights, out=weights), out=weights)
         np.maximum(weights, _FAINTEST, out=weights)
-    starts = np.arange(0, found.size + 1, found.shape[1], np.int32 if found.size < 2**31 else int)
+    kind: type = np.int32 if found.size < 2**31 else np.int64
+    starts: Ints = np.arange(0, found.size + 1, found.shape[1]).astype(kind)
     return csr_array((weights.ravel(), found.ravel(), starts), shape=(len(found), len(found)))
 
 

@@ -83,7 +83,7 @@ def _beyond_zeros(
         values, vectors = level.eigenpairs(added * (labels == labels[:, None]))
         return Solution(values[:count], vectors[:, :count], True)
     small = len(level.links.others) <= SMALL_GRAPH
-    tight, loose = (1e-8, 1e-4) if small else (1e-5, 1e-2)
+    tight, loose = (1e-8, 1e-4) if small else (1e-4, 3e-2)
     width = count + _SPARE_VECTORS if small else max(count, precise + _SPARE_VECTORS)
     solver = Solver(level, np.append(0, np.cumsum(parts.sizes)), leak, width, monitor)
     return solver.solve(np.where(np.arange(count) < precise, tight, loose))

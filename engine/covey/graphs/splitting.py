@@ -59,7 +59,8 @@ def split_recursively(
     """Make up to `count` groups, always by the cheapest split; `report` hears of each."""
     leaves = np.zeros(graph.shape[0], np.int32)
     waiting: list[tuple[float, int, int, Ints, Ints]] = []
-    pairs, costs = [], []
+    pairs = []
+    costs: list[float] = []
 
     def plan(nodes: Ints) -> None:
         if len(nodes) > 1:

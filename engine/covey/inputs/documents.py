@@ -35,7 +35,7 @@ def read_folder(folder: Path, options: ReadOptions, monitor: Monitor) -> Dataset
     if not paths:
         raise CoveyError(f"The folder {folder.name} has no .txt files. Open a file in it instead.")
     paths.sort()
-    texts = []
+    texts: list[str] = []
     for path in paths:
         monitor.progress(len(texts), len(paths))
         texts.append(decode(read_bytes(path), options.encoding)[0] if path.stat().st_size else "")

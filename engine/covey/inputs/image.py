@@ -29,10 +29,10 @@ class _PixelColumn(Column):
     """Holds small whole numbers, which become text only when they are looked at."""
 
     def series(self) -> pl.Series:
-        return self.cells.cast(pl.String)
+        return super().series().cast(pl.String)
 
     def texts(self, rows: Ints | Sequence[int]) -> list[str]:
-        return self.cells.gather(np.asarray(rows, np.int64)).cast(pl.String).to_list()
+        return self.take(np.asarray(rows, np.int64)).series().to_list()
 
 
 def read_image(name: str, data: bytes) -> Dataset:
@@ -61,8 +61,8 @@ def pixel_table(pixels: Array) -> Table:
 def color_totals(pixels: Array, labels: Ints, count: int) -> Ints:
     """For each label: the sums of red, green and blue, and the number of pixels."""
     flat, labels = pixels.reshape(-1, 3), np.ascontiguousarray(labels, np.int32).ravel()
-    totals: Ints = sum(in_chunks(_add_up, len(flat), flat, labels, count, chunk=PIXELS_PER_CHUNK))
-    return totals
+    totals = in_chunks(_add_up, len(flat), flat, labels, count, chunk=PIXELS_PER_CHUNK)
+    return np.asarray(sum(totals))
 
 
 def cluster_colors(pixels: Array, labels: Ints) -> Array:

@@ -21,13 +21,14 @@ EDGE_SUFFIXES = (".edges", ".edgelist", ".ncol")
 
 _FILLERS = {"id", "no", "nr", "number", "name", "code", "node", "vertex", "description"}
 _ENDS = {
-    ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("source", "destination"),
-    ("sender", "receiver"), ("sender", "recipient"), ("follower", "followee"), ("ego", "alter"),
+    ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("ego", "alter"),
+    ("source", "destination"), ("sender", "receiver"), ("sender", "recipient"),
+    ("follower", "followee"),
 }  # fmt: skip
 _NODES = {"node", "vertex", "id", "user", "person", "actor", "author", "protein", "character"}
 _HOLDERS = {
-    "paper", "citing", "article", "document", "doc", "shopper", "customer", "user", "member", "basket",
-    "order", "transaction", "invoice", "receipt", "item",
+    "paper", "citing", "article", "document", "doc", "shopper", "customer", "user", "member",
+    "basket", "order", "transaction", "invoice", "receipt", "item",
 }  # fmt: skip
 _FEATURES = {
     "cites", "cited", "citation", "reference", "product", "item", "sku", "bought", "purchase",

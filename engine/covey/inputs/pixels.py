@@ -57,7 +57,8 @@ def pooled_patches(pixels: Array, rows: Ints, monitor: Monitor) -> Pooled:
 
     def means(labels: Ints, count: int, step: int) -> tuple[Floats, Floats]:
         lines = max(PIXELS_PER_CHUNK // width, 1) * step
-        totals = sum(in_chunks(_add_up, height, pixels, _lab(), labels, count, step, chunk=lines))
+        shares = in_chunks(_add_up, height, pixels, _lab(), labels, count, step, chunk=lines)
+        totals = np.asarray(sum(shares))
         return totals[:, :5] / np.maximum(totals[:, 5:], 1), totals[:, 5]
 
     def claim(centers: Floats, step: int) -> None:

@@ -83,11 +83,13 @@ def _counted(
     selected = weighting.select(counts)
     placed = np.flatnonzero(np.diff(selected.indptr))
     thing, feature = ("text", "word") if text_columns else ("row", "item")
-    dropped = f"{feature}s that are ignored"
-    if text_columns:
-        dropped = f"numbers, common words and {dropped}"
-    if weighting.min_rows > 1:
-        dropped += f" or found in fewer than {weighting.min_rows:,} {thing}s"
+    reasons = {
+        "numbers": text_columns,
+        "common words": text_columns and not preparation.text.common_words,
+        f"the {feature}s you chose to ignore": preparation.text.ignore_words.strip(),
+        f"{feature}s in fewer than {weighting.min_rows:,} {thing}s": weighting.min_rows > 1,
+    }
+    dropped = listed([reason for reason, applies in reasons.items() if applies]) or "nothing"
     if len(placed) < 2:
         raise CoveyError(
             f"Fewer than two {thing}s have any {feature}s left after dropping {dropped}, "

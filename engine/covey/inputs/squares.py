@@ -50,9 +50,9 @@ def square_in(read: Dataset) -> Square | None:
     if not numbers:
         return None
     values = np.column_stack(numbers)
-    if named and shared >= max(len(side), len(top), 2) - 1:
-        if placed := _by_name(side, top, values):
-            return placed
+    alike = named and shared >= max(len(side), len(top), 2) - 1
+    if alike and (placed := _by_name(side, top, values)):
+        return placed
     top = [column.name for column in columns[named:]] if headed else []
     return _by_position(side if named else [], top, values)
 

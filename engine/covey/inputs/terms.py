@@ -26,7 +26,8 @@ def count_words(texts: pl.Series, monitor: Monitor) -> Counts:
     """Words are in lower case and in order of first use. Chinese is cut into words by Jieba."""
     ends = texts.fill_null("").str.len_bytes().cast(pl.Int64).cum_sum().to_numpy()
     cuts = np.append(np.flatnonzero(np.diff(ends // _BYTES_PER_BATCH, prepend=-1)), len(texts))
-    batches = [pl.DataFrame(schema={"row": pl.UInt32, "word": pl.String, "len": pl.UInt32})]
+    index = pl.get_index_type()
+    batches = [pl.DataFrame(schema={"row": index, "word": pl.String, "len": index})]
     for start, stop in zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True):
         monitor.progress(start, len(texts))
         frame = _words(texts[start:stop], start)
