@@ -12,6 +12,7 @@ from covey.drawing.bars import marked_stretches, stretches
 from covey.drawing.frame import Frame, visible
 from covey.drawing.grids import Grid
 from covey.drawing.heat import coloured, reduced, shades
+from covey.drawing.palette import is_dark
 from covey_desktop.theme import theme
 from covey_desktop.views.computed import Key, same
 from covey_desktop.views.painting import (
@@ -130,8 +131,7 @@ def paint_colour_bar(painter: QPainter, area: QRectF, diverging: bool, ends: Seq
 
 def ink_on(colour: QColor) -> str:
     """A text colour that can be read on this one."""
-    light = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
-    return "#14181d" if light > 0.55 else "#ffffff"
+    return "#ffffff" if is_dark(colour.name()) else "#14181d"
 
 
 class HeatPainter:
