@@ -56,7 +56,7 @@ def table_sheet(name: str, table: Table, added: Added) -> Sheet:
 
     def rows() -> Iterator[Sequence[Value]]:
         yield table.names
-        for some in _batches(table, 4):
+        for some in _batches(table, 16):
             yield from zip(*(_values(each.take(some)) for each in table.columns), strict=True)
 
     return Sheet(name, rows(), len(table) + 1)

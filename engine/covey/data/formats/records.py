@@ -42,7 +42,9 @@ def read_records(text: str, options: ReadOptions, monitor: Monitor) -> Content:
     limits.check_shape(len(rows), 1)
     places: dict[str, int] = {}
     are_lines = bool(rows) and all(isinstance(row, list) for row in rows)
-    lines = ([_text(cell) for cell in row] if are_lines else _line(row, places) for row in rows)
+    lines = (
+        [_text(cell) for cell in row] if are_lines else _line(row, places) for row in _used_up(rows)
+    )
     width = len(rows[0]) if rows and isinstance(rows[0], dict | list) else 1
     grid = grid_of(blocks_of_rows(lines, max(width, 20)), len(rows), monitor.part(0.3, 1))
     variables = [
@@ -52,6 +54,13 @@ def read_records(text: str, options: ReadOptions, monitor: Monitor) -> Content:
     ]
     data = grid if are_lines else variables
     return Content(data, sheet=name if several else None, sheets=sheets, notices=notices)
+
+
+def _used_up(rows: list[Any]) -> Iterator[Any]:
+    """Letting go of each row in turn; freeing them all at once would hold up the window."""
+    for index, row in enumerate(rows):
+        rows[index] = None
+        yield row
 
 
 def _documents(text: str, monitor: Monitor) -> Iterator[Any]:
