@@ -82,7 +82,7 @@ def hdbscan():
 
     peer = Peer(min_cluster_size=50, min_samples=9)  # it does not count the row itself
     peer.fit(groups(500, 4))
-    for name, x in (("150k×4", groups(150_000, 4)), ("20k×32", groups(20_000, 32))):
+    for name, x in (("150k×4", groups(150_000, 4)), ("20k×12", groups(20_000, 12))):
         ours = partial(covey.cluster, x, "hdbscan", min_cluster_size=50, min_samples=10)
         yield race(f"HDBSCAN, {name}", ours, {"fast-hdbscan": partial(peer.fit, x)}, agree, 2)
 

@@ -72,7 +72,7 @@ def suggested_min_density(heights: Floats, row_weight: float) -> float:
 
 def _rounding_step(space: DenseSpace, monitor: Monitor) -> float:
     """The usual distance between neighbouring values, where most rows repeat one; else 0."""
-    values = space.points[cells_of(space.points, np.ptp(space.points) * 1e-9 or 1.0)[0]]
+    values = space.points[cells_of(space.points, float(np.ptp(space.points)) * 1e-9 or 1.0)[0]]
     if not _CURVE_POINTS <= len(values) <= len(space) / 2:
         return 0.0
     return float(np.median(kth_distances(DenseSpace(values), 2, monitor)))
