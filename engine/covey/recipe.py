@@ -46,6 +46,8 @@ class Run:
     """Clusters' names, by label."""
     edits: tuple[str, ...] = ()
     """What the user did to the method's result, such as merging clusters, a sentence each."""
+    reopened: bool = False
+    """Whether it was read from a project."""
 
     @cached_property
     def labels(self) -> Ints:
@@ -87,7 +89,8 @@ class Run:
         """The run with `Algorithm.adjustable` parameters changed, without redoing it."""
         algorithm = self.recipe.method.build(values_of(self.recipe.algorithm) | changes)
         recipe = replace(self.recipe, algorithm=algorithm)
-        if self.edits:
+        # Kernels index with a method's details unchecked, so those from a file are made afresh.
+        if self.edits or (self.reopened and self.clustering.details):
             return run_recipe(self.dataset, recipe, monitor, self.prepared)
         with monitor.active():
             clustering = algorithm.adjust(self.prepared.space, self.clustering, monitor)

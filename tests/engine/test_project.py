@@ -151,6 +151,15 @@ def test_arrays_that_do_not_fit_are_refused(saved, field, values):
         load_project(saved, Monitor())
 
 
+def test_a_saved_density_run_has_its_curve_and_can_be_adjusted(command, tmp_path):
+    options = ("--method", "dbscan", "--set", "eps=0.4", "--save", tmp_path / "a.covey")
+    assert command("run", sample("Iris"), *options)[0] == 0
+    run = load_project(tmp_path / "a.covey", Monitor()).run
+    assert run.clustering.core_distances is not None
+    afresh = run_of(run.dataset, "dbscan", eps=0.9)
+    np.testing.assert_array_equal(run.adjusted(Monitor(), eps=0.9).labels, afresh.labels)
+
+
 def test_a_newer_format_asks_for_an_update(saved):
     rewrite(saved, lambda manifest, _: manifest.update(format=99))
     with pytest.raises(CoveyError, match="newer Covey"):

@@ -29,7 +29,8 @@ def _run(arguments: Namespace) -> None:
         "--save": (arguments.save, (PROJECT_SUFFIX,)),
     }
     _check_outputs(outputs, arguments.file)
-    monitor = Monitor()
+    # A watched method keeps what the window's charts need, and a project is for the window.
+    monitor = Monitor(on_snapshot=(lambda _: None) if arguments.save else None)
     run = _result(arguments, monitor)
     if arguments.out:
         write_labels(arguments.out, run, monitor)

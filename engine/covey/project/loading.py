@@ -82,7 +82,7 @@ class _Reader:
             require_consistent(clustering, len(prepared[each.prepared].space))
             numbering = np.arange(clustering.clusters, dtype=np.int32)
             run = Run(dataset, recipe, prepared[each.prepared], clustering, numbering)
-            runs.append(replace(run, names=each.names, edits=each.edits))
+            runs.append(replace(run, names=each.names, edits=each.edits, reopened=True))
         if saved.current is not None and saved.current >= len(runs):
             raise ValueError("the run on show is not among the runs")
         notes = [each.note for each in saved.runs]

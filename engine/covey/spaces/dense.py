@@ -54,9 +54,9 @@ class DenseSpace(Space):
     def minkowski(self) -> Minkowski | None:
         formula = _FORMULAS[self.metric]
         if formula in _NORMS:
-            return Minkowski(self.points, _NORMS[formula], lambda same: same, lambda same: same)
+            return Minkowski(self.points, _NORMS[formula], lambda same: same)
         if formula == tiles.HALF_SQUARED:
-            return Minkowski(self.points, 2.0, lambda chord: chord**2 / 2, lambda d: np.sqrt(2 * d))
+            return Minkowski(self.points, 2.0, lambda chord: chord**2 / 2)
         if formula == tiles.ARC:
             across = 2 * EARTH_RADIUS_KM
             return Minkowski(
@@ -65,7 +65,6 @@ class DenseSpace(Space):
                 lambda chord: np.where(
                     np.isinf(chord), chord, across * np.arcsin(np.minimum(chord / across, 1))
                 ),
-                lambda arc: across * np.sin(np.minimum(arc / across, np.pi / 2)),
             )
         return None
 

@@ -48,7 +48,6 @@ class Minkowski:
     """1, 2 or infinity."""
     to_distance: Callable[[Any], Any]
     """From lengths under the norm to the space's distances."""
-    from_distance: Callable[[Any], Any]
 
 
 class Space(ABC):
