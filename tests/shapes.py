@@ -173,7 +173,20 @@ def streaks(random, rows):
     return _joined(parts)
 
 
-GROUPED = (blobs, many_blobs, wide_blobs, measurements, figures, noisy, nested, moons, touching, streaks)  # fmt: skip
+def kindred(random, rows):
+    """Close relatives, and a group that is far from them all."""
+    columns, groups = random.choice([2, 3, 4, 6]), random.integers(2, 5)
+    close, truth = _blobs(random, groups, columns, rows, random.uniform(3.5, 5.5), 1.8)
+    far = random.normal(size=(int(len(close) * random.uniform(0.2, 0.8)), columns))
+    reach = np.linalg.norm(close, axis=1).max() + random.uniform(2, 10)
+    far += reach * _turn(random, columns)[0]
+    return np.vstack((close, far)), np.append(truth, np.full(len(far), groups))
+
+
+GROUPED = (
+    blobs, many_blobs, wide_blobs, measurements, figures, noisy, nested, moons, touching, streaks,
+    kindred,
+)  # fmt: skip
 
 
 def grouped(kind, seed):

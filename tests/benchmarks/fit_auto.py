@@ -24,7 +24,7 @@ from covey.spaces.from_array import space_of
 from tests import shapes
 from tests.shared_data import labelled, shared_file
 
-FITTED_SEEDS = range(16)
+FITTED_SEEDS = range(14)
 WEIGHTS = (SIGNS, CLARITY, SUPPORT)
 
 _REGRET_SCALE = 0.15
@@ -108,9 +108,13 @@ class _Problem:
         self.scores = np.concatenate([each.scores for each in tables])
         regrets = np.maximum.reduceat(self.scores, self.tables)[self.table] - self.scores
         self.gains = np.exp(-regrets / _REGRET_SCALE)
-        says = np.array([{"generated": 1, "structureless": 0}.get(each.source, 2) for each in tables])
+        says = np.array(
+            [{"generated": 1, "structureless": 0}.get(each.source, 2) for each in tables]
+        )
         self.says = says / says.sum()
-        heed = self.information(self.signs[:, 1]) * ((self.scores + 0.2) / np.sqrt(ks))[self.proposal]
+        heed = (
+            self.information(self.signs[:, 1]) * ((self.scores + 0.2) / np.sqrt(ks))[self.proposal]
+        )
         owner = self.table[self.proposal]
         heed *= (np.maximum(says, 1) / np.bincount(owner, heed))[owner]
         self.heed = _BOUNDARY_SHARE * heed / heed.sum()
@@ -133,7 +137,11 @@ class _Problem:
         picks = np.exp(points - np.maximum.reduceat(points, self.tables)[self.table])
         picks /= np.bincount(self.table, picks)[self.table]
         expected = np.bincount(self.table, picks * self.gains)
-        pulls = -(self.says / (expected + 0.05))[self.table] * picks * (self.gains - expected[self.table])
+        pulls = (
+            -(self.says / (expected + 0.05))[self.table]
+            * picks
+            * (self.gains - expected[self.table])
+        )
         on_chances = pulls[self.proposal] * lost * (clarity[0] - clarity[1])
         on_chances[self.weakest] += pulls * clarity[2]
         on_odds = on_chances * chances * (1 - chances) + self.heed * (chances - self.real)
@@ -154,9 +162,13 @@ def fit(tables):
     signs, clarity, _ = _parts(start)
     signs[:2], clarity[:] = (-2, 1), (4, -4, 4)
     options = {"maxiter": 60}
-    best = minimize(problem.loss, start * problem.units, jac=True, method="L-BFGS-B", options=options)
+    best = minimize(
+        problem.loss, start * problem.units, jac=True, method="L-BFGS-B", options=options
+    )
     parts = _parts((best.x / problem.units).round(2))
-    return [dict(zip(old, new.tolist(), strict=True)) for old, new in zip(WEIGHTS, parts, strict=True)]
+    return [
+        dict(zip(old, new.tolist(), strict=True)) for old, new in zip(WEIGHTS, parts, strict=True)
+    ]
 
 
 if __name__ == "__main__":

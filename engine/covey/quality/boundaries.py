@@ -14,19 +14,22 @@ from covey.kernels import kernel
 from covey.quality.survey import NEIGHBOURS, Survey
 
 SIGNS = {
-    "start": -4.18,
-    "narrowness": 0.72,
-    "valley": 4.66,
-    "valley_rows": -1.31,
-    "thinning": 0.99,
-    "contrast": 2.03,
-    "size": 0.63,
-    "balance": 2.46,
+    "start": -3.56,
+    "narrowness": 0.63,
+    "valley": 5.0,
+    "valley_rows": -1.43,
+    "thinning": 0.72,
+    "contrast": 1.0,
+    "size": 0.74,
+    "balance": 1.88,
+    "narrow_contrast": 0.89,
 }
 """What each sign adds to the log-odds that a boundary is real; see tests/benchmarks/fit_auto.py."""
 
 _LINK_WEIGHTS = np.exp(-np.arange(NEIGHBOURS) / 6)
 _FEW_LINKS = 1.5
+_NECK, _DEEP_VALLEY, _THIN = 2.0, 2.2, 0.3
+_SIZEABLE = 0.2  # nats: what parting a twentieth of the rows from the rest tells
 _MIDDLE = 0.8  # in standard deviations: where a cluster's own links are counted
 _BINS = 80  # along the line between two means, which lie a quarter in from each end
 _PLACES = np.arange(_BINS)
@@ -64,11 +67,24 @@ class Boundaries:
 
     def clarity(self) -> Clarity:
         chances = 1 / (1 + np.exp(-self.signs @ list(SIGNS.values())))
-        information = np.zeros(len(chances))
-        owners, order = np.arange(len(self.shares)), np.argsort(chances)
-        weigh_joins(self.pairs, order, self.shares.copy(), owners, information)
+        information = self._information(chances)
         clear, counted = float(information @ chances), chances[information > 0]
         return Clarity(clear, float(information.sum()) - clear, counted.min(), counted.max())
+
+    def has_gap(self) -> bool:
+        """Whether sizeable parts are divided in a way that no search of one cloud turns up.
+
+        The rows must thin out all along the divide, and form a neck or a deep valley there.
+        """
+        signs = dict(zip(SIGNS, self.signs.T, strict=True))
+        depth = np.maximum(signs["narrowness"] / _NECK, signs["valley_rows"] / _DEEP_VALLEY)
+        proof = np.minimum(depth, signs["thinning"] / _THIN)
+        return bool((proof[self._information(proof) > _SIZEABLE] > 1).any())
+
+    def _information(self, strengths: Floats) -> Floats:
+        lost, owners = np.zeros(len(strengths)), np.arange(len(self.shares))
+        weigh_joins(self.pairs, np.argsort(strengths), self.shares.copy(), owners, lost)
+        return lost
 
 
 def boundaries_of(survey: Survey, labels: Ints) -> Boundaries:
@@ -88,7 +104,7 @@ def boundaries_of(survey: Survey, labels: Ints) -> Boundaries:
     gaps = np.full((k, k), np.inf)
     np.minimum.at(gaps, tuple(labels[survey.skeleton[0]].T), survey.skeleton[1])
     links, depths, gaps = links + links.T, depths + depths.T, np.minimum(gaps, gaps.T)
-    pairs = np.argwhere(np.triu((links > 0) | np.isfinite(gaps), 1))
+    pairs = np.ascontiguousarray(np.argwhere(np.triu((links > 0) | np.isfinite(gaps), 1)))
     both = tuple(pairs.T)
 
     ways, starts, spreads = _lines_between(pairs, sizes, means, scatters)
@@ -101,14 +117,17 @@ def boundaries_of(survey: Survey, labels: Ints) -> Boundaries:
     bare = np.where(np.isfinite(bare), bare, lower - 3)
     border = (depths[both] + 0.3 * bare) / (links[both] + 0.3)
     part = smaller / sizes[pairs].sum(axis=1)
+    narrowness = np.log((inner.max(axis=1) + _FEW_LINKS) / (links[both] + _FEW_LINKS))
+    contrast = _softened(np.ptp(levels[pairs], axis=1))
     signs = (
         np.ones(len(pairs)),
-        np.log((inner.max(axis=1) + _FEW_LINKS) / (links[both] + _FEW_LINKS)),
+        narrowness,
         *_valleys(counts, smaller),
         _softened(lower - border),
-        _softened(np.ptp(levels[pairs], axis=1)),
+        contrast,
         np.log(smaller) - 4,
         -part * np.log(part) - (1 - part) * np.log1p(-part),
+        contrast * np.clip(narrowness, 0, 2),
     )
     spread = float(np.einsum("kii->", scatters)) / len(points)
     roundness = centred_silhouette(points, labels, means)

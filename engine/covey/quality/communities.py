@@ -17,6 +17,7 @@ _LINKS_TO_SPEND = 300_000
 _MOST_CLUSTERS = 50
 _KEPT_SHARE = 0.9
 _DENSE = 0.5
+_REPAIRS, _FEW_FAULTS = 40, 0.01
 _DEVIATIONS = 3.0
 _SLIGHT, _CLEAR = 1.1, 1.3
 
@@ -31,13 +32,15 @@ def judge_network(graph: Sparse, labels: Ints, seed: int) -> Judgement:
     def by_chance(trial: int) -> float:
         random, ends = np.random.default_rng([seed, trial]), np.append(links.row, links.col)
         if graph.nnz < _DENSE * graph.shape[0] ** 2:  # otherwise only the weights can move
-            random.shuffle(ends)
+            _rewire(ends, random)
         rewired = _network(graph, *ends.reshape(2, -1), random.permutation(links.data))
         return modularity(rewired, _communities(rewired, k, seed))
 
     def thinned(trial: int) -> Floats:
         kept = np.random.default_rng([seed, trial, 1]).random(links.nnz) < _KEPT_SHARE
-        found = _communities(_network(graph, links.row[kept], links.col[kept], links.data[kept]), k, seed)
+        found = _communities(
+            _network(graph, links.row[kept], links.col[kept], links.data[kept]), k, seed
+        )
         return best_overlaps(np.where(found < 0, -1, labels), found, len(sizes))
 
     chance = np.maximum(in_parallel(by_chance, trials), 0)
@@ -46,6 +49,23 @@ def judge_network(graph: Sparse, labels: Ints, seed: int) -> Judgement:
     beyond = max(_SLIGHT * chance.mean(), chance.mean() + _DEVIATIONS * chance.std()) + 0.005
     evidence = Evidence(best > beyond, own > max(beyond, _CLEAR * chance.mean(), 0.2))
     return judgement_from(evidence, np.mean(in_parallel(thinned, trials), axis=0), sizes)
+
+
+def _rewire(ends: Ints, random: np.random.Generator) -> None:
+    """Pair the links' ends by chance, then again where that made a loop or a double link."""
+    random.shuffle(ends)
+    starts, stops = ends.reshape(2, -1)
+    for _ in range(_REPAIRS):
+        active_monitor().check()
+        keys = np.minimum(starts, stops).astype(np.int64) * (int(ends.max()) + 1)
+        faulty = np.ones(len(keys), np.bool_)
+        faulty[np.unique(keys + np.maximum(starts, stops), return_index=True)[1]] = False
+        faulty |= starts == stops
+        if faulty.mean() < _FEW_FAULTS:
+            break
+        faulty[random.integers(len(faulty), size=np.count_nonzero(faulty) // 2 + 1)] = True
+        both = np.tile(faulty, 2)
+        ends[both] = random.permutation(ends[both])
 
 
 def _network(like: Sparse, starts: Ints, ends: Ints, weights: Floats) -> Sparse:

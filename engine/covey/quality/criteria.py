@@ -3,7 +3,9 @@
 import numpy as np
 
 from covey.arrays import Floats, Ints
+from covey.centers.medians import geometric_median
 from covey.kernels import in_chunks
+from covey.monitor import active_monitor
 from covey.quality.pairs import Pairs
 from covey.quality.sampling import members
 from covey.spaces.dense import DenseSpace
@@ -74,15 +76,6 @@ def _coordinate_median(points: Floats) -> Floats:
 
 
 def _geometric_median(points: Floats) -> Floats:
-    """Weiszfeld's steps, as mended by Vardi and Zhang (2000) for a median that is on a row."""
-    median = _coordinate_median(points)
-    for _ in range(_MOST_STEPS):
-        gaps = points - median
-        lengths = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
-        pulls = 1 / np.where(lengths > 0, lengths, np.inf)
-        force = np.einsum("i,ij->j", pulls, gaps)
-        strength, resting = np.linalg.norm(force), np.count_nonzero(lengths == 0)
-        if strength <= resting + 1e-6 * len(points):
-            break
-        median = median + (1 - resting / strength) * force / pulls.sum()
-    return median
+    rows, start = np.arange(len(points)), _coordinate_median(points)
+    flag = active_monitor().flag
+    return geometric_median(points, np.ones(len(points)), rows, start, _MOST_STEPS, flag)

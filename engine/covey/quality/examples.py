@@ -18,10 +18,10 @@ _MEASURED_NOISE = 100_000
 
 
 def typical_and_borderline(
-    space: Space, clustering: Clustering, monitor: Monitor
+    space: Space, clustering: Clustering, clusters: int, monitor: Monitor
 ) -> list[tuple[Ints, Ints]]:
-    """For each cluster; no row is both. Large data is searched through a sample."""
-    labels = clustering.labels
+    """For each of the first `clusters`; no row is both. Large data is searched by a sample."""
+    labels = np.where(clustering.labels < clusters, clustering.labels, NOISE)
     if space.graph is not None:
         rows, remoteness, security = np.arange(len(space)), *_by_links(space, labels)
     else:
@@ -33,11 +33,18 @@ def typical_and_borderline(
     if clustering.memberships is not None and clustering.clusters > 1:
         security = clustering.memberships[rows].max(axis=1)
     groups = members(labels[rows])
-    groups += [rows[:0]] * (clustering.clusters - len(groups))
+    groups += [rows[:0]] * (clusters - len(groups))
+    central = []
+    if space.sparse is not None and space.metric == "cosine":
+        from covey.inputs.words import typical_rows
+
+        central = typical_rows(space, labels, _SHOWN)
     found = []
     for label, some in enumerate(groups):
         shown = min(_SHOWN, (len(some) + 1) // 2)
         typical = rows[some[np.argsort(remoteness[some], kind="stable")[:shown]]]
+        if central:
+            typical = central[label][: max(shown, 1)]
         if clustering.medoids is not None:
             medoid = clustering.medoids[label]
             typical = np.append(medoid, typical[typical != medoid])[: max(shown, 1)]
@@ -57,7 +64,9 @@ def most_unusual(space: Space, clustering: Clustering, monitor: Monitor) -> Ints
         oddness = clustering.core_distances[noise]
     else:
         noise = noise[sample_rows(len(noise), affordable(space, _MEASURED_NOISE))]
-        landmarks = sample_clusters(np.maximum(clustering.labels, -bool(clustering.clusters)), _LANDMARKS)
+        landmarks = sample_clusters(
+            np.maximum(clustering.labels, -bool(clustering.clusters)), _LANDMARKS
+        )
         oddness = nearest_among(space, noise, landmarks, 2, monitor)[1].mean(axis=1)
     return noise[np.argsort(-oddness, kind="stable")[:_UNUSUAL]]
 
@@ -66,5 +75,7 @@ def _by_links(space: Space, labels: Ints) -> tuple[Floats, Floats]:
     """A node is typical for its links inside its cluster, and secure for their share of all."""
     links = space.graph.tocoo()
     every = np.bincount(links.row, links.data, len(space))
-    inside = np.bincount(links.row, links.data * (labels[links.row] == labels[links.col]), len(space))
+    inside = np.bincount(
+        links.row, links.data * (labels[links.row] == labels[links.col]), len(space)
+    )
     return -inside, inside / np.where(every > 0, every, 1)

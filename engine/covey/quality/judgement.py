@@ -16,11 +16,7 @@ from covey.quality.survey import FEWEST_ROWS, Survey
 
 HEADLINES = {"strong": "Clear groups", "weak": "Weak groups", "none": "No natural groups"}
 
-CLUMPY = 0.05
-"""The `clumpiness` beyond which data has structure."""
-REAL = 0.8
-"""The chance beyond which one boundary shows that there are groups, though it was searched for."""
-
+_CLUMPY = 0.05
 _MOSTLY_CLEAR = 0.7
 _STABLE = 0.8
 _MOST_JUDGED = 100
@@ -49,7 +45,7 @@ class Evidence(NamedTuple):
 
 def evidence_for(survey: Survey, labels: Ints, clumpiness: float) -> Evidence:
     """`labels` are those of the survey's rows."""
-    clumpy, labels = clumpiness > CLUMPY, _all_placed(survey, labels)
+    clumpy, labels = clumpiness > _CLUMPY, _all_placed(survey, labels)
     if labels.max() < 1:
         return Evidence(clumpy, False, len(survey) < FEWEST_ROWS)
     means = spread_of_points(survey.points, labels).means
@@ -58,9 +54,9 @@ def evidence_for(survey: Survey, labels: Ints, clumpiness: float) -> Evidence:
         return Evidence(clumpy or (apart and 3 * len(means) <= len(survey)), False, True)
     if not survey.has_shape:
         return Evidence(clumpy, apart)
-    clarity = boundaries_of(survey, labels).clarity()
-    parted = clarity.strongest > REAL and not survey.coarse.all()
-    return Evidence(clumpy or parted, apart or clarity.share > _MOSTLY_CLEAR)
+    boundaries = boundaries_of(survey, labels)
+    parted = boundaries.has_gap() and not survey.coarse.all()
+    return Evidence(clumpy or parted, apart or boundaries.clarity().share > _MOSTLY_CLEAR)
 
 
 def judgement_from(evidence: Evidence, stabilities: Floats, sizes: Ints) -> Judgement:
@@ -71,7 +67,9 @@ def judgement_from(evidence: Evidence, stabilities: Floats, sizes: Ints) -> Judg
             cause = "There are too few rows to tell groups from chance."
         if len(sizes) < 2:
             return Judgement("none", cause, kept)
-        use = "Treat the clusters as segments: useful for dividing the rows, but not natural groups."
+        use = (
+            "Treat the clusters as segments: useful for dividing the rows, but not natural groups."
+        )
         return Judgement("none", f"{cause} {use}", kept)
     if len(sizes) < 2:
         return Judgement("weak", "The data has structure that this result does not show.", kept)
@@ -82,7 +80,9 @@ def judgement_from(evidence: Evidence, stabilities: Floats, sizes: Ints) -> Judg
         verb = "changes" if shaky == 1 else "change"
         recurrence = f"{shaky:,} of the {len(sizes):,} clusters {verb} when the rows are resampled."
     if evidence.scant:
-        return Judgement("weak", f"The clusters lie apart, but on very few rows. {recurrence}", kept)
+        return Judgement(
+            "weak", f"The clusters lie apart, but on very few rows. {recurrence}", kept
+        )
     if not evidence.separated:
         finding = "The data has more structure than chance gives, but these clusters overlap."
         return Judgement("weak", f"{finding} {recurrence}", kept)

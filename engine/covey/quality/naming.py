@@ -3,7 +3,7 @@
 import colorsys
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -127,23 +127,23 @@ def _category_trait(label: int, contrast: CategoryContrast) -> Trait | None:
     shares, effects = contrast.shares[label], contrast.effects[label]
     level = 1 if contrast.is_feature else int((effects * np.sqrt(shares)).argmax())
     share, overall, value = shares[level], contrast.overall[level], contrast.levels[level]
-    if effects[level] < _NOTABLE or share - overall < 0.1:
-        return None
-    if contrast.is_feature:
+    if contrast.is_feature and share > 1.5 * overall:  # even a telling word is in few texts
         long = f"{share:.0%} have “{contrast.name}” against {overall:.0%} overall"
-        return Trait(effects[level], True, shortened(contrast.name), long)
+        return Trait(_NOTABLE + effects[level], True, shortened(contrast.name), long)
+    if contrast.is_feature or effects[level] < _NOTABLE or share - overall < 0.1:
+        return None
     long = f"{contrast.name} is “{value}” for {share:.0%} against {overall:.0%} overall"
-    short = next(_level_phrases(contrast, value)) if share >= 0.6 else ""
+    short = _level_phrase(contrast, value) if share >= 0.6 else ""
     return Trait(float(effects[level] * np.sqrt(share)), contrast.used, short, long)
 
 
-def _level_phrases(contrast: CategoryContrast, value: str) -> Iterator[str]:
+def _level_phrase(contrast: CategoryContrast, value: str) -> str:
     subject, folded = _spoken(contrast.name), value.casefold()
     if {level.casefold() for level in contrast.levels} <= _YES | _NO:
-        yield subject if folded in _YES else f"no {subject}"
+        return subject if folded in _YES else f"no {subject}"
     if len(value) > 3 and value[0].isalpha() and folded not in _VAGUE:
-        yield shortened(value)
-    yield f"{subject} {shortened(value)}"
+        return shortened(value)
+    return f"{subject} {shortened(value)}"
 
 
 def _spoken(name: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints
+from covey.clustering import UNPLACED
 from covey.monitor import Monitor
 from covey.prepare.planning import column_with_role
 from covey.quality import naming
@@ -19,7 +20,7 @@ from covey.quality.contrasts import (
     contrast_of,
 )
 from covey.quality.examples import most_unusual, typical_and_borderline
-from covey.quality.rules import Rule, RuleFinder
+from covey.quality.rules import Rule, RuleFinder, any_word_rule
 from covey.quality.sampling import sample_clusters
 from covey.recipe import Run
 from covey.wording import listed
@@ -88,21 +89,19 @@ def profile(run: Run, monitor: Monitor) -> Profiles:
     with monitor.active():
         portrait = _Portrait(run, monitor)
         contrasts, membership = portrait.contrasts, portrait.membership
-        used = [each for each in contrasts if each.used] or contrasts
-        finder = RuleFinder(used if portrait.words else used[:_RULE_COLUMNS], membership)
-        clusters = []
+        clusters, placed = [], np.count_nonzero(run.labels != UNPLACED)
         for label, name in enumerate(portrait.names()):
             monitor.progress(label, 2 * membership.clusters)
             typical, borderline = portrait.examples[label]
-            size = int(clustering.sizes[label])
+            size = int(run.sizes[label])
             clusters.append(
                 ClusterProfile(
                     label,
                     size,
-                    size / len(rows),
+                    size / placed,
                     name,
                     portrait.sentence(label),
-                    finder.rule_for(label) if label < _RULED_CLUSTERS else None,
+                    portrait.rule(label) if label < _RULED_CLUSTERS else None,
                     rows[typical],
                     rows[borderline],
                     portrait.words_of(label),
@@ -115,7 +114,8 @@ def profile(run: Run, monitor: Monitor) -> Profiles:
         unusual = rows[most_unusual(run.prepared.space, clustering, monitor.quiet())]
     sample = len(membership.sample) if len(membership.sample) < len(rows) else None
     heat = _heat(contrasts, membership.clusters)
-    return Profiles(tuple(clusters), tuple(columns), heat, clustering.noise, unusual, sample)
+    noise = int(placed - run.sizes.sum())
+    return Profiles(tuple(clusters), tuple(columns), heat, noise, unusual, sample)
 
 
 def suggested_names(run: Run, monitor: Monitor | None = None) -> dict[int, str]:
@@ -141,7 +141,15 @@ class _Portrait:
     @cached_property
     def contrasts(self) -> list[Contrast]:
         """The most telling first."""
-        found: list[Contrast] = list(self._word_contrasts())
+        leading = (
+            word
+            for rank in range(_WORDS_AS_COLUMNS)
+            for each in self.words
+            for word in each[rank : rank + 1]
+        )
+        found: list[Contrast] = [
+            *self._word_contrasts(list(dict.fromkeys(leading))[:_MOST_COLUMNS])
+        ]
         for planned in self._run.prepared.plan if self.membership.clusters else ():
             self._monitor.check()
             if planned.role in ("name", "weight") or len(planned.column.levels) > _MOST_LEVELS:
@@ -154,9 +162,10 @@ class _Portrait:
 
     @cached_property
     def examples(self) -> list[tuple[Ints, Ints]]:
-        if not self.membership.clusters:
+        clusters, quiet = self.membership.clusters, self._monitor.quiet()
+        if not clusters:
             return []
-        return typical_and_borderline(self._space, self._run.clustering, self._monitor.quiet())
+        return typical_and_borderline(self._space, self._run.clustering, clusters, quiet)
 
     @cached_property
     def words(self) -> list[list[int]]:
@@ -199,6 +208,18 @@ class _Portrait:
         opening = f"Its most central members are {central}." if central else ""
         return f"{opening} {naming.sentence_from(traits)}".strip() if traits else opening
 
+    def rule(self, label: int) -> Rule | None:
+        if not self.words:
+            return self._rule_finder.rule_for(label)
+        return any_word_rule(
+            self._word_contrasts(self.words[label]), self.membership.labels == label
+        )
+
+    @cached_property
+    def _rule_finder(self) -> RuleFinder:
+        used = [each for each in self.contrasts if each.used] or self.contrasts
+        return RuleFinder(used[:_RULE_COLUMNS], self.membership)
+
     @cached_property
     def _traits(self) -> list[list[naming.Trait]]:
         found = []
@@ -218,10 +239,8 @@ class _Portrait:
         colours = cluster_colors(self._run.dataset.matrix, self._run.labels)
         return colours[: self.membership.clusters].astype(np.float64)
 
-    def _word_contrasts(self) -> list[CategoryContrast]:
-        """The leading words, as columns that say whether a row has them."""
-        leading = (each[rank] for rank in range(_WORDS_AS_COLUMNS) for each in self.words if rank < len(each))
-        features = list(dict.fromkeys(leading))[:_MOST_COLUMNS]
+    def _word_contrasts(self, features: list[int]) -> list[CategoryContrast]:
+        """Words, as columns that say whether a row has them."""
         if not features:
             return []
         columns, names = self._space.sparse[:, features].tocsc(), self._run.prepared.feature_names
@@ -251,7 +270,17 @@ def _stripes(contrast: Contrast) -> list[_Stripe]:
     if isinstance(contrast, NumberContrast):
         moments = contrast.moments
         texts, overall = list(map(contrast.text, moments.means)), contrast.text(moments.overall)
-        return [_Stripe(contrast.name, contrast.used, moments.effects, moments.means, texts, overall, moments.overall)]
+        return [
+            _Stripe(
+                contrast.name,
+                contrast.used,
+                moments.effects,
+                moments.means,
+                texts,
+                overall,
+                moments.overall,
+            )
+        ]
     gaps = np.abs(contrast.shares - contrast.overall).max(axis=0)
     levels = [1] if len(gaps) == 2 else np.sort(np.argsort(-gaps, kind="stable")[:_HEAT_LEVELS])
     return [

@@ -11,6 +11,7 @@ from covey.arrays import Floats, Ints, Mask
 from covey.data.columns import format_value
 from covey.quality.contrasts import CategoryContrast, Contrast, Membership, NumberContrast
 from covey.quality.sampling import sample_clusters
+from covey.wording import listed
 
 _SEARCHED_ROWS = 4_000
 _MOST_CONDITIONS = 4
@@ -81,15 +82,8 @@ class RuleFinder:
                     conditions[index], reached = revised, merit
         if not conditions:
             return None
-        inside = self._labels == label
         met = np.logical_and.reduce([each.holds(slice(None)) for each in conditions])
-        hits = np.count_nonzero(met & inside)
-        return Rule(
-            _worded(conditions),
-            hits / max(np.count_nonzero(met), 1),
-            hits / np.count_nonzero(inside),
-            np.count_nonzero(met == inside) / len(met),
-        )
+        return _counted(_worded(conditions), met, self._labels == label)
 
     def _best_beside(
         self, conditions: list[_Condition], target: Mask
@@ -121,7 +115,10 @@ class RuleFinder:
         merits = up if upward else down
         best = merits.argmax()
         worse = np.flatnonzero(merits < merits[best] - _WORTH_A_DIGIT)
-        first, last = worse[worse < best].max(initial=-1), worse[worse > best].min(initial=len(below))
+        first, last = (
+            worse[worse < best].max(initial=-1),
+            worse[worse > best].min(initial=len(below)),
+        )
         limit = _roundest(values[below[first + 1] - 1], values[below[last - 1]])
         return float(merits[best]), _Condition(contrast, limit, upward)
 
@@ -131,12 +128,36 @@ class RuleFinder:
         codes, kinds = contrast.codes[self._rows] + 1, len(contrast.levels) + 1
         rows, hits = (np.bincount(codes[some], minlength=kinds)[1:] for some in (met, met & target))
         wanted = np.count_nonzero(target)
-        merits = np.append(_f1(hits, rows, wanted), _f1(hits.sum() - hits, rows.sum() - rows, wanted))
+        merits = np.append(
+            _f1(hits, rows, wanted), _f1(hits.sum() - hits, rows.sum() - rows, wanted)
+        )
         opposite, level = divmod(int(merits.argmax()), len(rows))
         return float(merits.max()), _Condition(contrast, level, not opposite)
 
 
-def _f1(hits: Ints, met: Ints | int, wanted: int) -> Floats:
+def any_word_rule(words: Sequence[CategoryContrast], inside: Mask) -> Rule | None:
+    """No one word is in all of a cluster's texts, so here any of a few is enough."""
+    met, wanted = np.zeros(len(inside), np.bool_), np.count_nonzero(inside)
+    chosen: list[str] = []
+    reached = 0.0
+    while words and len(chosen) < _MOST_CONDITIONS:
+        widened = [met | (each.codes == 1) for each in words]
+        merits = [_f1(np.count_nonzero(each & inside), each.sum(), wanted) for each in widened]
+        best = int(np.argmax(merits))
+        if merits[best] < reached + _WORTH_A_CONDITION:
+            break
+        met, reached = widened[best], float(merits[best])
+        chosen.append(f"“{words[best].name}”")
+    return _counted(f"has {listed(chosen, last='or')}", met, inside) if chosen else None
+
+
+def _counted(text: str, met: Mask, inside: Mask) -> Rule:
+    hits = np.count_nonzero(met & inside)
+    precision, recall = hits / max(np.count_nonzero(met), 1), hits / np.count_nonzero(inside)
+    return Rule(text, precision, recall, np.count_nonzero(met == inside) / len(met))
+
+
+def _f1(hits: Ints | int, met: Ints | int, wanted: int) -> Floats:
     return 2 * hits / (met + max(wanted, 1))
 
 
@@ -176,8 +197,6 @@ def _limit_text(contrast: NumberContrast, limit: float | None) -> str:
 
 
 def _level_text(contrast: CategoryContrast, level: int, equal: bool) -> str:
-    if contrast.is_feature:
-        return f"{'has' if (level == 1) == equal else 'lacks'} “{contrast.name}”"
     return f"{contrast.name} is {'' if equal else 'not '}“{contrast.levels[level]}”"
 
 

@@ -31,6 +31,8 @@ Reference = Callable[[np.random.Generator], Floats]
 
 def clumpiness(survey: Survey, seed: int) -> float:
     """The log of how much denser rows' surroundings are than in the best reference, at least."""
+    if len(survey) < _NEIGHBOURS:
+        return 0.0
     survey = survey.take(sample_rows(len(survey), _ROWS, seed))
     numbers, coarse = survey.numbers, survey.coarse
     if numbers.shape[1] > min(_MOST_COLUMNS, len(survey) // 2):
@@ -60,7 +62,9 @@ def clumpiness(survey: Survey, seed: int) -> float:
 def _neighbour_lengths(
     numbers: Floats, indicators: tuple[Floats, ...], random: np.random.Generator
 ) -> Floats:
-    blurred = [each + _BLUR * np.ptp(each) * random.uniform(-1, 1, each.shape) for each in indicators]
+    blurred = [
+        each + _BLUR * np.ptp(each) * random.uniform(-1, 1, each.shape) for each in indicators
+    ]
     points = np.hstack((numbers, *blurred))
     if points.shape[1] > _AXES:
         points = leading_components(points, _AXES)

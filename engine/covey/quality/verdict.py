@@ -35,7 +35,7 @@ def judge(run: Run, monitor: Monitor) -> Judgement:
             from covey.quality.communities import judge_network
 
             return judge_network(space.graph, clustering.labels, seed)
-        survey = survey_of(space, seed)
+        survey = survey_of(space, seed, getattr(run.recipe.algorithm, "k", None) or 1)
         evidence = evidence_for(survey, clustering.labels[survey.rows], clumpiness(survey, seed))
         monitor.progress(1, 3)
         rows, refit = _refitting(run, survey, seed)
@@ -63,7 +63,9 @@ def _refitting(run: Run, survey: Survey, seed: int) -> tuple[Ints, Refit]:
 
 def _rerun(run: Run, rows: Ints, k: int, seed: int) -> Ints:
     algorithm, part = run.recipe.algorithm, run.prepared.space.take(rows)
-    changes = {name: value for name, value in (("k", k), ("seed", seed)) if hasattr(algorithm, name)}
+    changes = {
+        name: value for name, value in (("k", k), ("seed", seed)) if hasattr(algorithm, name)
+    }
     try:
         return replace(algorithm, **changes).run(part, active_monitor().quiet()).labels
     except CoveyError:  # fewer different rows were drawn than it needs

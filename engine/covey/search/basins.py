@@ -35,7 +35,9 @@ class _Basins(ABC):
         self.sizes = np.bincount(self.basins)
         self.owners = np.arange(len(self.sizes))
         ties = np.full((len(self.sizes), len(self.sizes)), self.untied)
-        self.combine.at(ties, (self.basins[starts], self.basins[ends]), self.tie(starts, ends, lengths))
+        self.combine.at(
+            ties, (self.basins[starts], self.basins[ends]), self.tie(starts, ends, lengths)
+        )
         self.ties: Floats = self.combine(ties, ties.T)
 
     @abstractmethod

@@ -50,12 +50,16 @@ class Request:
         summary = f"{finalist.remark}; {_size_range(proposal.labels)}."
         return Candidate(DEFAULT_METHOD, settings, proposal.k, finalist.merit, summary)
 
-    def result(self, clustering: Clustering, best: Finalist, ranked: Sequence[Finalist]) -> Clustering:
+    def result(
+        self, clustering: Clustering, best: Finalist, ranked: Sequence[Finalist]
+    ) -> Clustering:
         """With the runners-up: the best of those that differ from it and from each other."""
         shown = [best]
         for finalist in ranked:
             labels = finalist.proposal.labels
-            if len(shown) < _SHOWN and not any(_alike(labels, each.proposal.labels) for each in shown):
+            if len(shown) < _SHOWN and not any(
+                _alike(labels, each.proposal.labels) for each in shown
+            ):
                 shown.append(replace(finalist, merit=min(finalist.merit, shown[-1].merit)))
         chosen = {"family": best.proposal.family, "k": best.proposal.k}
         return replace(
@@ -67,7 +71,9 @@ class Request:
 
 def title_of(candidate: Candidate) -> str:
     """`3 groups by Gaussian mixture`."""
-    return f"{counted(candidate.clusters, 'group')} by {FAMILIES[candidate.settings['family']].title}"
+    return (
+        f"{counted(candidate.clusters, 'group')} by {FAMILIES[candidate.settings['family']].title}"
+    )
 
 
 def _alike(first: Ints, second: Ints) -> bool:
@@ -76,5 +82,7 @@ def _alike(first: Ints, second: Ints) -> bool:
 
 def _size_range(labels: Ints) -> str:
     shares = np.bincount(labels[labels >= 0]) / len(labels)
-    least, most = (f"{share:.0%}" if share >= 0.01 else "under 1%" for share in np.sort(shares)[[0, -1]])
+    least, most = (
+        f"{share:.0%}" if share >= 0.01 else "under 1%" for share in np.sort(shares)[[0, -1]]
+    )
     return f"each holds {least if least == most else f'{least} to {most}'} of the rows"

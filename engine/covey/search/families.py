@@ -24,7 +24,6 @@ from covey.spaces.dense import DenseSpace
 from covey.trees.cuts import cut
 from covey.trees.genie import genie_linkage
 
-
 FamilyName = Literal[
     "kmeans", "mixture", "tied", "genie", "peaks", "hills", "links", "segments", "spectral"
 ]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from covey.clustering import Clustering, Verdict
 from covey.monitor import Monitor
-from covey.quality.judgement import CLUMPY, evidence_for, judgement_from
+from covey.quality.judgement import evidence_for, judgement_from
 from covey.quality.stability import stabilities
 from covey.quality.structureless import clumpiness
 from covey.quality.survey import Survey, survey_of
@@ -18,7 +18,7 @@ from covey.wording import counted
 
 _OVERWHELMING = 0.92
 _DRAWABLE = 3  # columns
-_CONVINCING = 0.6
+_BEYOND_DOUBT = 0.85
 _LIKELY = 0.5
 _AGREEING = 0.8
 
@@ -43,7 +43,9 @@ def find_groups(space: Space, request: Request, monitor: Monitor) -> Clustering:
     verdict = judgement_from(evidence_for(survey, labels, clumps), steady, clustering.sizes).verdict
     explanation = _explained(best, entry, verdict, len(ranked), request)
     if len(survey) < len(space):
-        explanation += f" The search used a sample of {len(survey):,} rows; every row was then placed."
+        explanation += (
+            f" The search used a sample of {len(survey):,} rows; every row was then placed."
+        )
     if space.mixed is not None and best.proposal.family not in ("kmeans", "segments"):
         explanation += " The number columns alone decide these groups."
     clustering = replace(clustering, verdict=verdict, explanation=explanation)
@@ -74,7 +76,9 @@ def _ranked(contest: Contest, entries: list[Entry]) -> list[tuple[Entry, Finalis
         clarity = entry.boundaries.clarity()
         remark = "Every boundary runs through a gap"
         if clarity.weakest < _LIKELY:
-            remark = "Some clusters overlap" if clarity.strongest > _LIKELY else "The clusters overlap"
+            remark = (
+                "Some clusters overlap" if clarity.strongest > _LIKELY else "The clusters overlap"
+            )
         ranked.append((entry, Finalist(entry.proposal, contest.merit(entry), remark)))
     return sorted(ranked, key=lambda pair: (_is_lopsided(pair[0]), -pair[1].merit))
 
@@ -87,8 +91,17 @@ def _convinces(survey: Survey, entry: Entry, clumps: float) -> bool:
     """Whether to offer this as the data's own groups, and not a segmentation."""
     if _is_lopsided(entry) or not evidence_for(survey, entry.proposal.labels, clumps).structured:
         return False
-    drawable = survey.numbers.shape[1] <= _DRAWABLE and not survey.indicators
-    return (drawable and clumps > CLUMPY) or entry.boundaries.clarity().share > _CONVINCING
+    if survey.numbers.shape[1] <= _DRAWABLE and not survey.indicators:
+        return True
+    # With many columns, some cut through any lumpy cloud looks fairly clear, and halving one
+    # tells little. So it takes a second opinion.
+    share, needed = entry.boundaries.clarity().share, 2 if entry.proposal.k == 2 else 1
+    return share > _BEYOND_DOUBT or (share > _LIKELY and _seconded(entry) >= needed)
+
+
+def _seconded(entry: Entry) -> int:
+    """How many other families found much the same."""
+    return sum(value > _AGREEING for value in entry.agreements.values()) - 1
 
 
 def _segmentations(survey: Survey, request: Request, monitor: Monitor) -> list[Finalist]:
@@ -119,8 +132,10 @@ def _explained(
             "k-means, chosen for being distinct, sizeable and steady under resampling."
         )
     clear = entry.boundaries.clarity().weakest > _LIKELY
-    reason = "are the finest whose boundaries all run through gaps" if clear else "fit the rows best"
-    others = sum(value > _AGREEING for value in entry.agreements.values()) - 1
+    reason = (
+        "are the finest whose boundaries all run through gaps" if clear else "fit the rows best"
+    )
+    others = _seconded(entry)
     support = f", and {counted(others, 'other method')} found much the same" if others else ""
     return (
         f"Of {tried:,} groupings tried, these {k:,} {family.finds} ({family.title}) "

@@ -16,15 +16,15 @@ from covey.quality.sampling import sample_rows
 from covey.quality.survey import Survey
 from covey.search.families import NATURAL, FamilyName, Proposal
 
-CLARITY = {"clear": 8.38, "doubtful": -3.98, "weakest": 7.58}
+CLARITY = {"clear": 7.87, "doubtful": -4.29, "weakest": 7.42}
 SUPPORT = {
-    "agreement": 9.96,
-    "elbow": 3.7,
-    "model_fit": 3.94,
-    "model_step": 1.31,
-    "lopsidedness": -8.96,
-    "simplicity": 2.64,
-    "roundness": -11.76,
+    "agreement": 10.23,
+    "elbow": 3.9,
+    "model_fit": 3.21,
+    "model_step": 2.13,
+    "lopsidedness": -19.45,
+    "simplicity": 2.55,
+    "roundness": -12.06,
 }
 
 _COMPARED_ROWS = 1_000
@@ -89,7 +89,10 @@ class Contest:
             rival = other.proposal
             if abs(own.k - rival.k) <= 1 + own.k // 8:
                 value = adjusted_rand(own.labels[self._compared], rival.labels[self._compared])
-                for known, family in ((entry.agreements, rival.family), (other.agreements, own.family)):
+                for known, family in (
+                    (entry.agreements, rival.family),
+                    (other.agreements, own.family),
+                ):
                     known[family] = max(known.get(family, 0), value)
 
     def _elbow(self, k: int) -> float:
@@ -109,7 +112,8 @@ class Contest:
         if not min(misfits) < k < max(misfits):
             return closeness, 0.0
         fewer, same, more = (
-            min(value for size, value in misfits.items() if size <= most) for most in (k - 1, k, k + 2)
+            min(value for size, value in misfits.items() if size <= most)
+            for most in (k - 1, k, k + 2)
         )
         gained = max(fewer - proposal.misfit, 0) + _SLIGHT_GAIN
-        return closeness, float(np.log(gained / (same - more + _SLIGHT_GAIN)))
+        return closeness, closeness * max(float(np.log(gained / (same - more + _SLIGHT_GAIN))), 0)

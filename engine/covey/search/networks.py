@@ -26,7 +26,9 @@ def find_communities(space: Space, request: Request, monitor: Monitor) -> Cluste
     results: dict[Finalist, Clustering] = {}
     for found in Spectral(seed=request.seed).each_k(space, ks, monitor.quiet()):
         value = modularity(space.graph, found.labels)
-        finalist = Finalist(Proposal("spectral", found.labels), max(value, 0), f"Modularity {value:.2f}")
+        finalist = Finalist(
+            Proposal("spectral", found.labels), max(value, 0), f"Modularity {value:.2f}"
+        )
         results[finalist] = found
         monitor.candidate(request.candidate(finalist))
         monitor.progress(len(results), 1.5 * len(ks))
@@ -37,7 +39,9 @@ def find_communities(space: Space, request: Request, monitor: Monitor) -> Cluste
     best = request.first_allowed(ranked)
     monitor.stage("Checking whether the groups are real")
     verdict = judge_network(space.graph, best.proposal.labels, request.seed).verdict
-    made = counted(best.proposal.k, *(("segment",) if verdict == "none" else ("community", "communities")))
+    made = counted(
+        best.proposal.k, *(("segment",) if verdict == "none" else ("community", "communities"))
+    )
     explanation = f"Spectral clustering made {made}, as asked."
     if request.k is None:
         explanation = (
