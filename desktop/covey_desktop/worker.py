@@ -1,5 +1,6 @@
 """Running the engine away from the GUI thread."""
 
+import os
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ T = TypeVar("T")
 
 _STACK_SIZE = 16 << 20  # LLVM recurses deeply, and macOS gives a thread only 512 kB
 _TICK_MS = 33
+_NICENESS = 4  # with every core busy, the window still comes first
 _unfinished: "set[_Job]" = set()
 
 
@@ -40,6 +42,8 @@ class _Job(QThread):
 
     def run(self) -> None:
         try:
+            if sys.platform == "linux":  # which ignores Qt's priorities, and is nice by the thread
+                os.nice(_NICENESS)
             with self.monitor.active():
                 self.result = self.work(self.monitor)
         except MemoryError:
@@ -121,7 +125,7 @@ class Lane(QObject):
         was_busy, self._job = self.busy, job
         if job:
             _unfinished.add(job)
-            job.start()
+            job.start(QThread.Priority.LowPriority)
             self._timer.start()
         else:
             self._timer.stop()

@@ -139,8 +139,6 @@ class Opener:
             )
             self._views.restore(dict(project.window))
             self._keeper.begin(None if copy else path, copy)
-            if not copy:
-                home.remember_file(path)
 
         self._read(path, load, show)
 
@@ -151,11 +149,18 @@ class Opener:
         on_done: Callable[[T], object],
         on_refused: Callable[[str], object] | None = None,
     ) -> None:
+        def read(monitor: Monitor) -> T:
+            result = work(monitor)
+            own = (FOLDER, home.home_folder())  # samples and recovery copies
+            if isinstance(source, Path) and not any(map(source.is_relative_to, own)):
+                home.remember_file(source)  # here, because it waits for the disk
+            return result
+
         if self._lane:
             self._lane.cancel()
         name = source.name if isinstance(source, Path) else "the pasted cells"
         self._window.start_screen.show_opening(name)
-        self._lane = self._activity.start(f"Opening {name}", work, on_done, on_refused)
+        self._lane = self._activity.start(f"Opening {name}", read, on_done, on_refused)
         self._lane.busy_changed.connect(self._end_reading)
 
     def _end_reading(self) -> None:
@@ -185,8 +190,6 @@ class Opener:
         self._overrides[dataset] = options
         self._session.load(dataset, preparation)
         self._keeper.begin()
-        if isinstance(source, Path) and not source.is_relative_to(FOLDER):
-            home.remember_file(source)
 
     def _source(self) -> Source | None:
         dataset = self._session.dataset
