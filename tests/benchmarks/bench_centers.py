@@ -30,7 +30,7 @@ def _race_kmeans(work, rows, k, iterations=30):
         return ours.objective <= np.square(gaps).sum(dtype=np.float64) * 1.001
 
     return race(
-        f"k-means, {work}, k={k}, {iterations} iterations",
+        f"k-means, {work}, k={k}, up to {iterations} iterations",
         lambda: covey.cluster(rows, "kmeans", k=k, **settings),
         {name: partial(peer.fit, rows) for name, peer in peers.items()},
         agree,
@@ -53,6 +53,8 @@ def kmeans_groups():
 
 @case
 def kmeans_other_inputs():
+    from sklearn.preprocessing import normalize
+
     random = np.random.default_rng(0)
     yield _race_kmeans("500,000 × 8 float64", overlapping_groups(500_000, 8, 8, spread=1.5)[0], 8)
     yield _race_kmeans("300,000 × 16 uniform", random.random((300_000, 16), np.float32), 20)
@@ -60,7 +62,7 @@ def kmeans_other_inputs():
     repeats = random.normal(size=(2000, 4))[np.arange(500_000) % 2000]
     yield _race_kmeans("500,000 × 4, 2,000 different rows", repeats, 20)
     words = sparse.random_array((20_000, 10_000), density=0.005, rng=0, format="csr")
-    yield _race_kmeans("20,000 × 10,000 sparse", words, 20)
+    yield _race_kmeans("20,000 × 10,000 sparse, rows of length 1", normalize(words), 20)
 
 
 @case

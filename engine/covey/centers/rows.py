@@ -13,6 +13,7 @@ from covey.kernels import in_chunks, kernel
 from covey.spaces.dense import DenseSpace
 
 _WIDE = 24  # from this many columns, vector instructions pay along a row
+_ALL_COSTS_AT_ONCE = 1 << 20  # below this much work, the calls would cost more
 _CELLS_PER_CHUNK = 1 << 20
 _MOST_CHUNKS = 32
 _MOST_PARTIAL_CELLS = 1 << 24
@@ -136,6 +137,15 @@ class DenseRows(Rows):
         return np.asarray(self.points[rows], np.float64)
 
     def costs(self, rows: Ints) -> Floats:
+        if self.count * self.cells <= _ALL_COSTS_AT_ONCE:
+            return self._all_costs[rows]
+        return self._costs(rows)
+
+    @cached_property
+    def _all_costs(self) -> Floats:
+        return self._costs(np.arange(self.count))
+
+    def _costs(self, rows: Ints) -> Floats:
         if self.columns < _WIDE:
             distances = self._space.distances(rows)
             return np.asarray(np.square(distances, out=distances))
