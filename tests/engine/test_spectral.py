@@ -175,3 +175,18 @@ def test_the_five_public_networks():
         run = run_recipe(dataset, Recipe(Spectral(len(set(truth)))), Monitor())
         scores.append(adjusted_rand_score(truth, run.labels))
     assert np.mean(scores) >= 0.74
+
+
+def test_a_stray_text_does_not_become_a_cluster():
+    random, truth = np.random.default_rng(0), np.arange(120) % 2
+    chances = np.where(np.arange(201) % 2 == truth[:, None], 0.3, 0.12)
+    counts = (random.random((120, 201)) < chances).astype(float)
+    counts[:, 200] = 0
+    assert (
+        covey.cluster(csr_array(counts), "spectral", k=2, metric="cosine").chosen["laplacian"]
+        == "unnormalised"
+    )
+    counts[0, 200] = 5000
+    result = covey.cluster(csr_array(counts), "spectral", k=2, metric="cosine")
+    assert result.chosen["laplacian"] == "random-walk"
+    assert adjusted_rand_score(truth[1:], result.labels[1:]) > 0.9

@@ -76,7 +76,7 @@ class Spectral(Algorithm):
         Literal["symmetric", "random-walk", "unnormalised"] | None,
         Param(
             "Laplacian",
-            "How clusters are balanced. Automatic is symmetric for networks and short texts.",
+            "The normalised ones balance clusters by their links, the unnormalised by their rows.",
             advanced=True,
             captions={
                 "symmetric": "Symmetric",

@@ -14,7 +14,7 @@ from covey.graphs.cuts import modularity
 from covey.graphs.gap import suggested_clusters
 from covey.graphs.parts import Parts, separate_parts
 from covey.graphs.rounding import clusters_by_part, means_by_part
-from covey.graphs.similarity import Linked
+from covey.graphs.similarity import Linked, shares_features
 from covey.graphs.spectrum import SMALL_GRAPH, Spectrum, laplacian_spectrum
 from covey.graphs.splitting import LEAVES, split_recursively
 from covey.monitor import Monitor, Snapshot
@@ -27,6 +27,7 @@ from covey.wording import counted
 _MOST_SUGGESTED = 20
 _SPARE_VALUES = 4
 _FEW_FEATURES = 15
+_STRAYS = 5
 _UNSETTLED = Notice(
     "The eigenvectors had not quite settled, which happens when the graph has no clear cut. "
     "Treat these clusters as rough."
@@ -65,6 +66,10 @@ class Cutter:
             fit = self._fit(core, k, 0.0 if self.criterion else self.regularisation or 0.0, monitor)
         else:
             fit, chosen["regularisation"] = self._better_fit(core, k, monitor)
+        if chosen.get("laplacian") == "unnormalised" and fit.sizes.min() < _STRAYS:
+            # The ratio cut's weakness: it has snipped off a few faintly linked rows.
+            fit = self._normalised.cut(k, monitor)
+            return replace(fit, chosen={**fit.chosen, "laplacian": "random-walk"})
         if not k:
             chosen["k"] = fit.clusters
         return replace(fit, chosen=chosen, notices=(*core.notices, *fit.notices))
@@ -82,10 +87,21 @@ class Cutter:
 
     @property
     def _laplacian(self) -> str:
-        # In networks and among short texts, a random walk is caught by every little clique.
+        if self.laplacian:
+            return self.laplacian
         sparse = self.space.sparse
-        short = sparse is not None and sparse.nnz < _FEW_FEATURES * sparse.shape[0]
-        return self.laplacian or ("symmetric" if self._is_network or short else "random-walk")
+        if self._is_network or (
+            sparse is not None and sparse.nnz < _FEW_FEATURES * sparse.shape[0]
+        ):
+            return "symmetric"  # the others are caught by every little clique
+        # Formulaic texts are very alike. Normalising would make their strong links cheap to cut.
+        return (
+            "unnormalised" if shares_features(self.space) and not self.criterion else "random-walk"
+        )
+
+    @cached_property
+    def _normalised(self) -> "Cutter":
+        return replace(self, laplacian="random-walk", _spectra={})
 
     @cached_property
     def _is_network(self) -> bool:

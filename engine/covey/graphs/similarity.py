@@ -104,9 +104,6 @@ def link_rows(
             chosen["neighbors"] = rank if kind == "gaussian" else found.shape[1]
     if kind == "mutual":
         links = links.minimum(links.T)
-    elif kind in (None, "nearest") and _shares_features(space):
-        # A few long texts are near to everything, so a link that is returned says more.
-        links = links / 2 + links.minimum(links.T) / 2
     if (weights != 1).any():
         links.data *= np.repeat(weights, np.diff(links.indptr))
     monitor.check()
@@ -139,7 +136,7 @@ def _different(found: Ints, distances: Floats) -> tuple[Ints, Ints]:
     return everyone[is_first], (np.cumsum(is_first, dtype=np.int32) - 1)[firsts]
 
 
-def _shares_features(space: Space) -> bool:
+def shares_features(space: Space) -> bool:
     """Whether one less the distance says how much two rows have in common."""
     return space.sparse is not None and space.metric in (*DIRECTIONAL, "jaccard")
 
@@ -147,7 +144,7 @@ def _shares_features(space: Space) -> bool:
 def _fading(space: Space, found: Ints, distances: Floats, rank: int) -> Sparse:
     from scipy.sparse import csr_array
 
-    if _shares_features(space):
+    if shares_features(space):
         weights = 1 - distances  # rows with nothing in common are not linked at all
         weights[weights < _FAINTEST] = 0
     else:
