@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from covey.catalog import method_named
 from covey.clustering import NOISE, UNPLACED
 from covey.recipe import Run
 from covey.wording import counted, listed, number
@@ -45,7 +46,8 @@ def run_text(facts: dict[str, Any]) -> str:
     sizes = [f"{size:,}" for size in facts["sizes"]]
     lines = [
         f"{counted(facts['clusters'], 'cluster')} in {counted(facts['rows'], 'row')}, "
-        f"by {facts['method']} on {listed(facts['columns'], 12)}.",
+        f"by {method_named(facts['method']).title}.",
+        facts["columns"] and f"Columns: {listed(facts['columns'], 12)}.",
         sizes and f"Sizes: {listed(sizes, 20)}.",
         facts["noise"] and f"Noise: {counted(facts['noise'], 'row')}.",
         "verdict" in facts and f"Verdict: {facts['verdict']}. {facts['explanation']}",

@@ -35,8 +35,8 @@ def prepare(
         notices.append(Notice(f"{counted(int(weightless), 'row')} with no weight got no cluster."))
         rows = rows[weights[rows] > 0]
     if len(rows) < 2:
-        cause = "are left after filtering" if notices else f"are in {dataset.name}"
-        raise CoveyError(f"Fewer than two rows {cause}, so there are no groups to find.")
+        cause = "Fewer than two rows are left" if notices else f"{dataset.name} has only one row"
+        raise CoveyError(f"{cause}, so there are no groups to find.")
 
     if dataset.kind == "table" and not _only_text(plan):
         prepared = prepare_table(plan, preparation, rows, weights, monitor)

@@ -17,7 +17,7 @@ DESCRIBES = "describes the clusters"
 _MOST_MISSING = 0.6
 _ENOUGH_MEASUREMENTS = 3
 _MOST_COLUMNS_TO_COMPARE = 200
-_TOGETHER, _RESTATED = 0.5, 0.98
+_TOGETHER = 0.5
 
 Suggestion = tuple[Role, str]
 
@@ -79,7 +79,7 @@ def _by_itself(column: Column, for_text: bool) -> Suggestion:
 
 
 def _hang_together(categories: Sequence[Column]) -> bool:
-    """Whether two of them go together, by Cramér's V, without one merely restating the other."""
+    """Whether two of them go together, by Cramér's V, and so may carry groups of their own."""
     for first, second in combinations(categories[:20], 2):
         assert first.codes is not None and second.codes is not None
         step = max(1, len(first) // 20_000)
@@ -90,7 +90,7 @@ def _hang_together(categories: Sequence[Column]) -> bool:
             continue
         expected = np.maximum(np.outer(counts.sum(axis=1), counts.sum(axis=0)), 1)
         squared = ((counts**2 / expected).sum() - 1) / (min(counts.shape) - 1)
-        if _TOGETHER**2 <= squared < _RESTATED**2:
+        if squared >= _TOGETHER**2:
             return True
     return False
 
