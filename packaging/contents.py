@@ -17,12 +17,10 @@ _PACKAGES = ("covey", "covey_desktop", "covey_resources")
 UNWANTED_MODULES = [
     # Under the GPL, or linked to what is.
     *("readline", "_gdbm", "_dbm"),
-    # It needs AVX2. The compatible runtime goes in its place.
-    "_polars_runtime_32",
     # Unused.
     *("PyInstaller", "setuptools", "pkg_resources", "tkinter", "curses", "sqlite3"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),
-    *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool", "pyqtgraph.opengl"),
+    *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool", "pyqtgraph.opengl", "PIL._avif"),
 ]
 
 _UNWANTED_FILES = re.compile(
@@ -41,9 +39,8 @@ _QT_LIBRARIES = (
 
 
 def modules() -> list[str]:
-    """Covey loads its methods, and its libraries their compiled parts, by name."""
-    ours = [module for package in _PACKAGES for module in collect_submodules(package)]
-    return [*ours, "_polars_runtime_compat._polars_runtime"]
+    """Covey loads its methods by name, which PyInstaller cannot follow."""
+    return [module for package in _PACKAGES for module in collect_submodules(package)]
 
 
 def data_files() -> list[tuple[str, str]]:

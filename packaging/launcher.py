@@ -4,15 +4,15 @@ import os
 import sys
 
 from covey_desktop.main import main
-from processor import aim_at_bundled_kernels
+from processor import choose_fast_code
 
 
-class _BeforeNumba:
+class _BeforeEngine:
     """An import hook. Asking about the processor loads LLVM, which the window must not wait for."""
 
     def find_spec(self, name: str, *rest: object) -> None:
-        if name == "numba":
-            aim_at_bundled_kernels()
+        if name in ("numba", "polars"):
+            choose_fast_code()
 
 
 def _free_children_from_the_bundle() -> None:
@@ -24,6 +24,6 @@ def _free_children_from_the_bundle() -> None:
             os.environ["LD_LIBRARY_PATH"] = original
 
 
-sys.meta_path.insert(0, _BeforeNumba())  # type: ignore[arg-type]
+sys.meta_path.insert(0, _BeforeEngine())  # type: ignore[arg-type]
 _free_children_from_the_bundle()
 sys.exit(main())

@@ -20,6 +20,7 @@ def gather(binaries: list[Entry]) -> list[Entry]:
         if _COPYLEFT.search(name):
             sys.exit(f"{name} is under the GPL, and must be kept out of the installer.")
     texts = {"Python": _python(), "Qt": _qt(), "PyInstaller": _pyinstaller()}
+    texts["Jieba"] = [_read(_NOTICES / "Jieba.txt")]  # rjieba's wheel has no licence file
     if sys.platform == "linux":
         texts["System libraries"] = _debian([Path(source) for _, source, _ in binaries])
     LICENCES.mkdir(exist_ok=True)

@@ -12,10 +12,13 @@ from covey_resources import ICON
 from places import DIST, FROZEN, HERE, PROJECT, WORK
 
 _FILES = HERE / "linux"
+# Not everything: stripping damages the libraries that NumPy and SciPy bring.
+_WORTH_STRIPPING = ("libpython*", "llvmlite/binding/*.so", "_polars_runtime_*/*.so")
 
 
 def package(quick: bool) -> list[Path]:
-    os.umask(0o022)
+    symbols = (file for pattern in _WORTH_STRIPPING for file in FROZEN.glob(f"_internal/{pattern}"))
+    subprocess.run(["strip", *symbols], check=True)
     return [_deb(quick), _archive(quick)]
 
 

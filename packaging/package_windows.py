@@ -1,6 +1,7 @@
 """An NSIS installer, signed if `COVEY_SIGN_CERTIFICATE` names a .pfx file."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -16,7 +17,7 @@ _US_ENGLISH, _UNICODE = 0x409, 1200
 
 def file_details() -> versioninfo.VSVersionInfo:
     """What Explorer and the task bar call the programs."""
-    numbers = (*map(int, __version__.split(".")), 0)
+    numbers = (*map(int, re.findall(r"\d+", __version__)[:3]), 0)
     details = {"FileDescription": "Covey", "ProductName": "Covey", "ProductVersion": __version__}
     strings = [versioninfo.StringStruct(*each) for each in details.items()]
     table = versioninfo.StringTable(f"{_US_ENGLISH:04X}{_UNICODE:04X}", strings)

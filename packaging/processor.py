@@ -1,14 +1,17 @@
-"""The processor that the bundled kernels are compiled for."""
+"""Choosing between the fast code that is bundled and what an older processor can run."""
 
 import os
 import platform
 import sys
 
-_X86_64_V3 = ("avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave")
+_X86_64_V3 = ("avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave", "pclmul")
 
 
-def aim_at_bundled_kernels() -> bool:
-    """Call before importing numba. False on an older processor, which must compile for itself."""
+def choose_fast_code() -> bool:
+    """Call before importing numba or polars, and learn whether the processor allows it.
+
+    If not, numba compiles for this processor and polars takes its compatible runtime.
+    """
     if platform.machine().lower() in ("x86_64", "amd64"):
         from llvmlite.binding import get_host_cpu_features
 
@@ -18,5 +21,5 @@ def aim_at_bundled_kernels() -> bool:
         name = "x86-64-v3"
     else:
         name = "apple-m1" if sys.platform == "darwin" else "generic"
-    os.environ.update(NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES="")
+    os.environ.update(NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES="", POLARS_PREFER_PKG="32")
     return True

@@ -15,13 +15,13 @@ from tempfile import TemporaryDirectory
 import platformdirs
 
 from places import KERNELS
-from processor import aim_at_bundled_kernels
+from processor import choose_fast_code
 
 _SELF_TEST = "self-test"
 
 
 def main() -> None:
-    if not aim_at_bundled_kernels():
+    if not choose_fast_code():
         sys.exit("This processor cannot run the kernels that it would have to compile.")
     # Kept between builds, so that only changed kernels are compiled again.
     kept = Path(os.environ.get("COVEY_BUILD_CACHE") or platformdirs.user_cache_path("covey-build"))

@@ -7,8 +7,6 @@ FOLDER = Path(__file__).parent
 ICON = FOLDER / "icon.svg"
 FONTS = FOLDER / "fonts"
 CREDITS = FOLDER / "CREDITS.md"
-LICENCES = FOLDER / "licences"
-"""Only in an installed Covey: a text file for each bundled part that is not a Python package."""
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,10 @@ def last_change(pixels, quiet):
     return changed
 
 
+def xdotool(words, environment):
+    subprocess.run(["xdotool", *words.split()], env=environment, check=True)
+
+
 def first_use(program, sample, folder):
     """Seconds until the window is drawn, and from the press of Find groups to its status line."""
     with virtual_screen(folder) as (display, pixels):
@@ -62,14 +66,13 @@ def first_use(program, sample, folder):
             drawn = time.perf_counter() - began
             bottom = np.flatnonzero(pixels[:, WIDTH // 2].any(axis=1))[-1]
             status = pixels[bottom - STATUS_HEIGHT : bottom, :STATUS_WIDTH]
-            while not np.ptp(
-                status[4:-4, 4:], axis=(0, 1)
-            ).any():  # it is blank until a file is open
+            words = status[4:-4, 4:]  # blank until the file is open
+            while not np.ptp(words, axis=(0, 1)).any():
                 time.sleep(0.01)
+            xdotool("search --onlyvisible --name Covey windowfocus", environment)
             time.sleep(0.5)  # a quick user's hand on its way to the button
             before, pressed = status.copy(), time.perf_counter()
-            press = "search --onlyvisible --name Covey windowfocus --sync key --window 0 space"
-            subprocess.run(["xdotool", *press.split()], env=environment, check=True)
+            xdotool("key space", environment)
             done = last_change(status, quiet=3) - pressed
             assert not np.array_equal(before, status), "the button was not pressed"
             return drawn, done
