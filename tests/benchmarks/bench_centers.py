@@ -66,14 +66,14 @@ def kmeans_other_inputs():
 
 
 @case
-def kmeans_defaults():
+def kmeans_with_restarts():
     from sklearn.cluster import KMeans
 
-    for count in (300, 30_000, 10**6):
+    for count, restarts in ((300, 10), (30_000, None), (10**6, None)):
         rows, _ = overlapping_groups(count, 8, 8, spread=1.5)
         yield race(
-            f"k-means, {count:,} × 8, k=8, defaults against 10 restarts",
-            partial(covey.cluster, rows, "kmeans", k=8),
+            f"k-means, {count:,} × 8, k=8, {restarts or 'automatic'} restarts against 10",
+            partial(covey.cluster, rows, "kmeans", k=8, restarts=restarts),
             {"scikit-learn": partial(KMeans(8, n_init=10, random_state=0).fit, rows)},
             lambda ours, peer: ours.objective <= peer.inertia_ * 1.0001,
             goal=2,

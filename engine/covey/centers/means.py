@@ -118,7 +118,7 @@ class MeansSearch:
     def _restarted(self, rows: Rows, given: int | None, seed: int, monitor: Monitor) -> Clustering:
         work = (rows.cells + 8 * rows.count) * (self.k + 8)
         utmost = int(_UTMOST_BUDGET / work)
-        count = restarts_for(given, max(_RESTART_BUDGET / work, min(utmost, 6)), 1, 16)
+        count = restarts_for(given, max(_RESTART_BUDGET / work, min(utmost, 6)), 1, 30)
         pool = self.sample(rows, _SEEDING_ROWS, seed, monitor) if self.init == "k-means++" else rows
         share = 1.0 if given else 0.7
         fit = best_of(
