@@ -30,7 +30,7 @@ SUBJECTS = {
     ),
     "bathroom": (
         ["The bathroom", "The shower", "The bathroom floor", "The sink in the bathroom"],
-        ["was dirty and the towels were damp", "had mould on the tiles", "leaked water on the tiles",
+        ["was dirty, with damp towels", "had mould on the tiles", "leaked water on the tiles",
          "needed cleaning, as did the shower", "was wet and had no clean towels"],
     ),
     "location": (

@@ -8,12 +8,14 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from scipy.sparse import csr_array
 from sklearn.cluster import SpectralClustering
 from sklearn.metrics import adjusted_rand_score
 
 import covey
 from covey.algorithms.spectral import Spectral
 from covey.data.options import ReadOptions
+from covey.graphs.cuts import cut_scores
 from covey.monitor import Monitor
 from covey.opening import open_dataset
 from covey.recipe import Recipe, run_recipe
@@ -24,7 +26,12 @@ from tests.shared_data import SHARED
 NETWORKS = ("karate", "dolphins", "football", "polbooks", "email_eu_core")
 
 
-def against_pyamg(work, rows, k, least_agreement=0.95):
+def against_pyamg(work, rows, k):
+    """The answers agree if Covey's cut of the peer's own graph is within a tenth of the peer's."""
+
+    def cut_of(labels):
+        return cut_scores(csr_array(peer.affinity_matrix_), labels)["normalised"]
+
     peer = SpectralClustering(
         k,
         affinity="nearest_neighbors",
@@ -38,7 +45,7 @@ def against_pyamg(work, rows, k, least_agreement=0.95):
             work,
             lambda: covey.cluster(rows, "spectral", k=k, neighbors=15).labels,
             {"scikit-learn with pyamg": lambda: peer.fit_predict(rows)},
-            lambda ours, theirs: adjusted_rand_score(ours, theirs) >= least_agreement,
+            lambda ours, theirs: cut_of(ours) <= 1.1 * cut_of(theirs),
             3,
         )
 
@@ -56,7 +63,7 @@ def spectral_on_other_shapes():
         "Spectral, 20k×30, k=6", overlapping_groups(20_000, 30, 6, spread=0.8)[0], 6
     )
     plain = np.random.default_rng(0).random((50_000, 2)) * (3, 2)
-    yield against_pyamg("Spectral, no structure, 50k×2, k=6", plain, 6, least_agreement=0)
+    yield against_pyamg("Spectral, no structure, 50k×2, k=6", plain, 6)
 
 
 @case
