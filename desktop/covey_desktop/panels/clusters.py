@@ -84,9 +84,8 @@ class ClusterList(Listing):
         self._true_colors = []
         self._coloring.cancel()
         if (run := self._run) and run.dataset.kind == "image":
-            self._coloring.start(
-                lambda _: cluster_colors(run.dataset.matrix, run.labels), self._color
-            )
+            pixels = np.asarray(run.dataset.matrix)
+            self._coloring.start(lambda _: cluster_colors(pixels, run.labels), self._color)
 
     def _color(self, colors: Array) -> None:
         self._true_colors = colors.tolist()
