@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from covey.data.columns import retyped
@@ -76,7 +77,7 @@ def texts_of(read: Dataset) -> Dataset:
 
 
 def _sample(column: Column) -> pl.Series:
-    return column.series().gather_every(max(len(column) // _SAMPLE, 1))
+    return column.take(np.arange(0, len(column), max(len(column) // _SAMPLE, 1))).series()
 
 
 def _mean_words(column: Column) -> float:

@@ -63,7 +63,7 @@ def lost_first_pair(read: Dataset) -> bool:
     columns = read.table.columns
     if read.reading.header == 0 or len(columns) not in (2, 3) or names_pairs(read.table.names):
         return False
-    seen = pl.concat([_cells(column).head(_SAMPLE) for column in columns[:2]])
+    seen = pl.concat([_head(column) for column in columns[:2]])
     shapes = [re.sub(r"\d+", "0", column.name) for column in columns[:2]]
     alike = seen.head(100).str.replace_all(r"\d+", "0").is_in(shapes).any()
     return bool(alike or seen.is_in(read.table.names[:2]).any())
@@ -80,7 +80,7 @@ def kind_of_pairs(read: Dataset) -> Kind | None:
     first, second, *rest = table.columns
     if not all(map(_could_name, (first, second))) or any(each.numbers is None for each in rest):
         return None
-    pairs = pl.DataFrame({"a": _cells(first), "b": _cells(second)}).head(_SAMPLE).drop_nulls()
+    pairs = pl.DataFrame({"a": _head(first), "b": _head(second)}).drop_nulls()
     rows, lefts, rights = len(pairs), pairs["a"].n_unique(), pairs["b"].n_unique()
     nodes, different = pl.concat((pairs["a"], pairs["b"])).n_unique(), pairs.n_unique()
     common, loops = lefts + rights - nodes, int((pairs["a"] == pairs["b"]).sum())
@@ -187,12 +187,16 @@ def _cells(column: Column) -> pl.Series:
     return column.series().str.strip_chars().replace("", None)
 
 
+def _head(column: Column) -> pl.Series:
+    return _cells(column.take(slice(0, _SAMPLE)))
+
+
 def _could_name(column: Column) -> bool:
     if column.type == "date":
         return False
     if column.numbers is not None:
         return not (column.numbers[:_SAMPLE] % 1 > 0).any()
-    lengths = column.series().head(1000).str.len_chars().drop_nulls().to_numpy()
+    lengths = column.take(slice(0, 1000)).series().str.len_chars().drop_nulls().to_numpy()
     return bool(len(lengths) and lengths.mean() < 120)
 
 
