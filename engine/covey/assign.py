@@ -18,6 +18,7 @@ from covey.notice import Notice
 from covey.opening import open_dataset
 from covey.prepare.matching import matching_columns
 from covey.prepare.reshape import reshaped
+from covey.quality.sampling import members
 from covey.recipe import Run
 from covey.spaces.space import Space
 from covey.wording import counted, listed
@@ -119,11 +120,9 @@ def _reaches(space: Space, labels: Ints, known: Ints, monitor: Monitor) -> Float
     That is twice its members' own widest usual gap, less their typical one; and never less than
     half the usual distance between members, since dense or repeated rows have almost no gaps.
     """
-    members = np.split(
-        known[np.argsort(labels[known], kind="stable")], np.bincount(labels[known] + 1).cumsum()
-    )[1:-1]
-    reaches = np.zeros(len(members))
-    for label, rows in enumerate(members):
+    groups = [known[some] for some in members(labels[known])]
+    reaches = np.zeros(len(groups))
+    for label, rows in enumerate(groups):
         if len(rows) > 1:
             some = rows[:: -(-len(rows) // _MEMBERS_TO_MEASURE)]
             gaps = nearest_among(space, some, rows, 2, monitor.quiet())[1][:, 1]

@@ -82,3 +82,14 @@ def test_many_rows_climb_through_stand_ins_and_a_notice_says_so(columns, said):
 def test_an_absurd_bandwidth_is_refused(bandwidth):
     with pytest.raises(CoveyError, match="out of all proportion"):
         covey.cluster(np.eye(3), "denclue", bandwidth=bandwidth)
+
+
+@pytest.mark.parametrize("piles", [2, 3, 6])
+def test_a_few_much_repeated_rows_are_each_a_cluster(piles):
+    truth = np.arange(30 * piles) % piles
+    assert same_grouping(covey.cluster(np.eye(6)[truth] * 40, "denclue").labels, truth)
+
+
+def test_a_distance_that_is_not_used_is_mentioned():
+    result = covey.cluster(overlapping_groups(60, 2, 2)[0], "denclue", metric="manhattan")
+    assert any("not by Manhattan" in notice.text for notice in result.notices)

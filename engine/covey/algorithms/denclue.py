@@ -7,16 +7,18 @@ import numpy as np
 
 from covey.algorithm import Algorithm
 from covey.arrays import Floats, Ints
+from covey.centers.straight import straight_line_notices
 from covey.clustering import NOISE, Clustering
 from covey.density.common import join_nearest, left_automatic, notices_for, remoteness
 from covey.density.field import REACH
 from covey.density.hills import Hills, group_peaks, survey
-from covey.density.sources import sample_of, sources_for
+from covey.density.sources import MOST_ROWS, sources_for
 from covey.density.suggesting import suggested_bandwidth, suggested_min_density
 from covey.errors import CoveyError
 from covey.monitor import Monitor, Snapshot
 from covey.neighbors.nearest import nearest_among
 from covey.params import Param, Seed
+from covey.quality.sampling import sample_rows
 from covey.spaces.dense import DenseSpace
 from covey.spaces.space import Space
 
@@ -69,7 +71,7 @@ class DENCLUE(Algorithm):
     def run(self, space: Space, monitor: Monitor) -> Clustering:
         vectors, origin = space.vectors(), space.vectors().mean(axis=0, dtype=np.float64)
         rows = vectors - origin
-        sample = DenseSpace(rows[sample_of(len(rows), self.seed)])
+        sample = DenseSpace(rows[sample_rows(len(rows), MOST_ROWS, self.seed)])
         bandwidth = self.bandwidth or suggested_bandwidth(sample, monitor.quiet())
         extent = float(np.abs(rows).max())
         if self.bandwidth and not extent * _FINEST <= bandwidth < np.inf:
@@ -108,7 +110,9 @@ class DENCLUE(Algorithm):
         monitor.snapshot(
             lambda: Snapshot(steps + 1, grouped.labels.copy(), centers=grouped.centers)
         )
-        return grouped.with_notices(*sources.notices, *space.vector_notices())
+        return grouped.with_notices(
+            *sources.notices, *space.vector_notices(), *straight_line_notices(space, "DENCLUE")
+        )
 
     def adjust(self, space: Space, earlier: Clustering, monitor: Monitor) -> Clustering:
         if not earlier.details:

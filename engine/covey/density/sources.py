@@ -10,6 +10,7 @@ from covey.density.hills import cells_of
 from covey.monitor import Monitor
 from covey.neighbors.nearest import nearest_among
 from covey.notice import Notice
+from covey.quality.sampling import sample_rows
 from covey.spaces.dense import DenseSpace
 
 MOST_ROWS = 10_000
@@ -26,12 +27,6 @@ class Sources(NamedTuple):
     notices: tuple[Notice, ...] = ()
 
 
-def sample_of(count: int, seed: int) -> Ints:
-    if count <= MOST_ROWS:
-        return np.arange(count)
-    return np.sort(np.random.default_rng(seed).choice(count, MOST_ROWS, replace=False))
-
-
 def sources_for(rows: Floats, seed: int, monitor: Monitor) -> Sources:
     """`rows` are in bandwidths."""
     count, columns = rows.shape
@@ -43,7 +38,7 @@ def sources_for(rows: Floats, seed: int, monitor: Monitor) -> Sources:
         means = np.column_stack([np.bincount(cells, column) / weights for column in rows.T])
         text = "Rows much closer together than the bandwidth climbed the density as one."
         return Sources(means, weights, cells, notices=(Notice(text),))
-    sample = sample_of(count, seed)
+    sample = sample_rows(count, MOST_ROWS, seed)
     nearest, distances = nearest_among(DenseSpace(rows), np.arange(count), sample, 1, monitor)
     text = (
         f"The density is that of a random {MOST_ROWS:,} rows. Every other row follows the nearest "

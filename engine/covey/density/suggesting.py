@@ -57,6 +57,8 @@ def suggested_bandwidth(space: DenseSpace, monitor: Monitor) -> float:
     probes = np.arange(0, len(space), -(-len(space) // _BANDWIDTH_PROBES))
     rank = math.isqrt(len(space)) + 1
     while not (reach := np.median(kth_distances(space, rank, monitor, probes))):
+        if 1 < len(values := _different_rows(space)) < _CURVE_POINTS:
+            return _usual_step(values, monitor) / 4  # so few, so often repeated, are the groups
         rank *= 2  # most rows have that many repeats
     if reach == np.inf:
         reach = space.distances_from(0).max() / 8
@@ -72,9 +74,15 @@ def suggested_min_density(heights: Floats, row_weight: float) -> float:
 
 def _rounding_step(space: DenseSpace, monitor: Monitor) -> float:
     """The usual distance between neighbouring values, where most rows repeat one; else 0."""
-    values = space.points[cells_of(space.points, float(np.ptp(space.points)) * 1e-9 or 1.0)[0]]
-    if not _CURVE_POINTS <= len(values) <= len(space) / 2:
-        return 0.0
+    values = _different_rows(space)
+    return _usual_step(values, monitor) if _CURVE_POINTS <= len(values) <= len(space) / 2 else 0.0
+
+
+def _different_rows(space: DenseSpace) -> Floats:
+    return space.points[cells_of(space.points, float(np.ptp(space.points)) * 1e-9 or 1.0)[0]]
+
+
+def _usual_step(values: Floats, monitor: Monitor) -> float:
     return float(np.median(kth_distances(DenseSpace(values), 2, monitor)))
 
 

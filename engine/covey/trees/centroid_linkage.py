@@ -35,7 +35,7 @@ def centroid_linkage(points: Floats, median: bool, monitor: Monitor) -> Floats:
         goal = min(merges + max(left // max(points.shape[1], 4), 64), rows - 1)
         positions[live] = np.arange(left)
         _merge_closest(index, groups, positions, merges, goal, median, monitor.flag)
-        live = live[groups.parents[live] < 0]
+        live = live[groups.parents[live] == live]
         monitor.part(_FIRST_SEARCH, 1).progress(goal, rows)
     return linkage_from_edges(groups.pairs, np.sqrt(groups.paid) * unit)
 

@@ -38,7 +38,7 @@ def single_rows(points: Floats) -> tuple[Groups, float]:
         sizes=np.ones(rows),
         nearest=np.full(rows, UNKNOWN, np.int32),
         costs=np.zeros(rows),
-        parents=np.full(rows, -1, np.int32),
+        parents=np.arange(rows, dtype=np.int32),
         pairs=np.empty((rows - 1, 2), np.int32),
         paid=np.empty(rows - 1),
     )

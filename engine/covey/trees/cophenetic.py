@@ -7,6 +7,7 @@ import numpy as np
 from covey.arrays import Floats, Ints
 from covey.kernels import in_chunks, kernel
 from covey.monitor import Monitor, active_monitor
+from covey.quality.sampling import sample_rows
 from covey.spaces.space import Space
 from covey.trees.order import fork_positions, leaf_order
 
@@ -38,7 +39,7 @@ def cophenetic_correlation(
     forks = np.zeros(len(order), np.int64)
     forks[fork_positions(linkage)] = np.arange(len(linkage))
     if sampled:
-        kept = np.sort(np.random.default_rng(0).choice(len(order), most_rows, replace=False))
+        kept = sample_rows(len(order), most_rows)
         forks = np.maximum.reduceat(forks[: kept[-1] + 1], np.append(0, kept[:-1] + 1))
         order = order[kept]
     leaves, rows = space.take(order), len(order)

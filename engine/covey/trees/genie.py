@@ -8,7 +8,8 @@ import numpy as np
 from covey.arrays import Array, Floats, Ints
 from covey.kernels import kernel, stopped
 from covey.monitor import Monitor
-from covey.trees.linkage import linkage_from_edges, root_of
+from covey.neighbors.forest import root_of
+from covey.trees.linkage import linkage_from_edges
 
 
 def genie_linkage(pairs: Ints, lengths: Floats, gini_threshold: float, monitor: Monitor) -> Floats:
@@ -32,8 +33,9 @@ def _order_merges(pairs: Ints, repeats: int, threshold: float, order: Ints, flag
     """The first `repeats` edges join equal rows. They go first, so that no cut parts those."""
     rows = len(pairs) + 1
     parents, next_edge = np.empty(rows, np.int32), np.empty(rows, np.int32)
+    sizes = np.empty(rows, np.int32)
     for row in range(rows):
-        parents[row], next_edge[row] = -1, row + 1
+        parents[row], next_edge[row], sizes[row] = row, row + 1, 1
     head = rows - 1  # unused edges form a list, shortest first
     next_edge[head] = 0
     counts, next_size = np.zeros(rows + 2, np.int32), np.zeros(rows + 2, np.int32)
@@ -49,8 +51,8 @@ def _order_merges(pairs: Ints, repeats: int, threshold: float, order: Ints, flag
             # Edges passed over for this size cannot touch a group of this size later.
             before = searched if searched_for == smallest else head
             while (
-                parents[root_of(parents, pairs[next_edge[before], 0])] != -smallest
-                and parents[root_of(parents, pairs[next_edge[before], 1])] != -smallest
+                sizes[root_of(parents, pairs[next_edge[before], 0])] != smallest
+                and sizes[root_of(parents, pairs[next_edge[before], 1])] != smallest
             ):
                 before = next_edge[before]
             searched, searched_for = before, smallest
@@ -59,15 +61,15 @@ def _order_merges(pairs: Ints, repeats: int, threshold: float, order: Ints, flag
         if edge == searched:
             searched = head
         kept, joined = root_of(parents, pairs[edge, 0]), root_of(parents, pairs[edge, 1])
-        if parents[kept] > parents[joined]:
+        if sizes[kept] < sizes[joined]:
             kept, joined = joined, kept
-        large, small = -parents[kept], -parents[joined]
+        large, small = sizes[kept], sizes[joined]
         differences -= _recount(counts, next_size, large, -1, groups, rows)
         differences -= _recount(counts, next_size, small, -1, groups - 1, rows - large)
         differences += _recount(
             counts, next_size, large + small, 1, groups - 2, rows - large - small
         )
-        parents[kept], parents[joined] = -large - small, kept
+        sizes[kept], parents[joined] = large + small, kept
 
 
 @kernel(inline=True)

@@ -8,6 +8,7 @@ import numpy as np
 from covey.arrays import Array, Floats, Ints
 from covey.kernels import kernel, stopped
 from covey.monitor import active_monitor
+from covey.neighbors.forest import root_of
 
 
 def linkage_from_edges(pairs: Ints, lengths: Floats) -> Floats:
@@ -43,36 +44,25 @@ def coefficient(linkage: Floats) -> float:
     return 1 - total / top / (len(linkage) + 1) if top > 0 else 0.0
 
 
-@kernel(inline=True)
-def root_of(parents: Ints, row: int) -> int:
-    """The row that stands for `row`'s group; its own entry in `parents` is negative."""
-    while parents[row] >= 0:
-        above = parents[row]
-        if parents[above] < 0:
-            return int(above)
-        parents[row] = parents[above]
-        row = parents[above]
-    return row
-
-
 @kernel
 def _join(pairs: Ints, lengths: Floats, linkage: Floats, flag: Array) -> None:
     rows = len(pairs) + 1
     parents, nodes = np.empty(rows, np.int32), np.empty(rows, np.int32)
+    sizes = np.empty(rows, np.int32)
     for row in range(rows):
-        parents[row], nodes[row] = -1, row  # a root holds minus its group's size
+        parents[row], nodes[row], sizes[row] = row, row, 1
     for merge in range(len(pairs)):
         if stopped(flag):
             return
         kept, joined = root_of(parents, pairs[merge, 0]), root_of(parents, pairs[merge, 1])
-        if parents[kept] > parents[joined]:
+        if sizes[kept] < sizes[joined]:
             kept, joined = joined, kept
-        parents[kept] += parents[joined]
+        sizes[kept] += sizes[joined]
         parents[joined] = kept
         linkage[merge, 0] = min(nodes[kept], nodes[joined])
         linkage[merge, 1] = max(nodes[kept], nodes[joined])
         linkage[merge, 2] = lengths[merge]
-        linkage[merge, 3] = -parents[kept]
+        linkage[merge, 3] = sizes[kept]
         nodes[kept] = rows + merge
 
 

@@ -10,10 +10,11 @@ import numpy as np
 from covey.arrays import Array, Floats, Ints
 from covey.kernels import kernel, stopped
 from covey.monitor import Monitor
+from covey.neighbors.forest import root_of
 from covey.neighbors.kdtree import LEAF
 from covey.trees.centroid_index import Index, find_all_nearest, index_of, merge_cost, refit, search
 from covey.trees.centroids import GONE, UNKNOWN, Groups, gap_between, merge, single_rows
-from covey.trees.linkage import linkage_by_length, root_of
+from covey.trees.linkage import linkage_by_length
 
 _FEW_GROUPS = 256
 _FIRST_ROUND = 0.25  # its usual share of the time
@@ -38,7 +39,7 @@ def ward_linkage(points: Floats, monitor: Monitor) -> Floats:
             searching = monitor.quiet() if merges else monitor.part(0, _FIRST_ROUND)
             find_all_nearest(index, groups, searching)
             poor = _merge_mutual(groups, live, merges) - merges < _POOR_ROUND * left
-        live = live[groups.parents[live] < 0]
+        live = live[groups.parents[live] == live]
         monitor.part(_FIRST_ROUND, 1).progress(rows - len(live), rows)
     _lift_above_parts(groups.pairs, groups.paid)
     return linkage_by_length(groups.pairs, np.sqrt(2 * groups.paid) * unit)
