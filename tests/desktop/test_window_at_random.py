@@ -8,7 +8,7 @@ import os
 import random
 import weakref
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -127,5 +127,7 @@ def test_random_actions_raise_nothing_show_nothing_stale_and_keep_no_closed_data
     user.workspace.keeper.give_up()
     user.open()
     user.wait()
+    # With no outer event loop, what a click marked for deletion is still waiting for one.
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     assert not monkey.datasets
