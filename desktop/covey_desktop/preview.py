@@ -15,11 +15,11 @@ from covey.prepare.settings import Preparation
 from covey_desktop.worker import Lane
 
 
-def _needs(algorithm: Algorithm | None) -> tuple[bool, bool, str | None]:
+def _needs(algorithm: Algorithm | None) -> tuple[bool, bool]:
     """All that preparing asks of a method."""
     if algorithm is None:
-        return False, False, None
-    return algorithm.uses_counts, algorithm.uses_known_labels, algorithm.default_metric()
+        return False, False
+    return algorithm.uses_counts, algorithm.uses_known_labels
 
 
 class Preparer:
