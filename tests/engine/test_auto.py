@@ -52,7 +52,7 @@ def test_clean_groups_are_found_and_called_strong(table):
     result = covey.cluster(table[0])
     assert same_grouping(result.labels, table[1])
     assert result.verdict == "strong"
-    assert "gaps" in result.explanation
+    assert "gap" in result.explanation
 
 
 @pytest.mark.parametrize("columns", [2, 6])
@@ -171,6 +171,18 @@ def test_hardly_any_different_rows(x, sizes):
     assert sorted(covey.cluster(np.array(x, float)).sizes) == sizes
 
 
+def test_three_repeated_rows_are_three_groups():
+    truth = np.arange(90) % 3
+    assert same_grouping(covey.cluster(10 * np.eye(3)[truth]).labels, truth)
+
+
+def test_an_enormous_value_does_not_blur_the_other_rows():
+    x, truth = plain_groups(91)
+    x[0] = 1e100
+    assert covey.cluster(x, k=4).clusters == 4
+    assert same_grouping(covey.cluster(x).labels[1:], truth[1:])
+
+
 def test_penguins_follow_the_species():
     run = run_of(opened(sample("Penguins")), "auto")
     assert run.clustering.clusters == 3
@@ -204,3 +216,12 @@ def test_the_verdict_is_about_these_clusters():
     dataset = table_of(plain_groups()[0])
     assert judge(run_of(dataset, k=8), Monitor()).verdict == "weak"
     assert judge(merged(run_of(dataset, k=3), [0, 1, 2]), Monitor()).verdict == "weak"
+
+
+@pytest.mark.parametrize("strays", [1, 5])
+def test_wild_rows_join_the_nearest_of_the_real_groups(strays):
+    x, truth = plain_groups(columns=2)
+    x[:strays, 0] += 60
+    labels = covey.cluster(x).labels
+    assert labels.max() == 2
+    assert same_grouping(labels[strays:], truth[strays:])

@@ -34,7 +34,7 @@ def test_case_15_profiles_are_in_the_files_units():
         "age": pytest.approx([20, 60]),
     }
     assert found.heat.texts[0][found.heat.columns.index("zinc")] == "23"
-    assert "zinc 23 against 14.6 overall" in found.clusters[0].sentence
+    assert "zinc averages 23 against 14.6 overall" in found.clusters[0].sentence
 
 
 def test_names_and_sentences_say_what_differs(households):
@@ -42,7 +42,8 @@ def test_names_and_sentences_say_what_differs(households):
     assert [each.name for each in found.clusters] == ["Low income", "High income"]
     assert suggested_names(households) == {0: "Low income", 1: "High income"}
     assert re.match(
-        r"income 8\d,\d{3} against 5\d,\d{3} overall; tenure is “owner”", found.clusters[1].sentence
+        r"income averages 8\d,\d{3} against 5\d,\d{3} overall; tenure is “owner”",
+        found.clusters[1].sentence,
     )
     assert [(each.name, each.used) for each in found.columns] == [
         ("income", True),
@@ -88,7 +89,7 @@ def test_row_weights_count_in_the_means():
 
 def test_names_are_never_alike():
     phrases = [["a", "b", "c"], ["b", "a", "d"], ["e"], ["e"], []]
-    assert distinct_names(phrases) == ["A, b, c", "B, a, d", "E (3)", "E (4)", "Cluster 5"]
+    assert distinct_names(phrases) == ["A, b, c", "B, a, d", "E, no. 3", "E, no. 4", "Cluster 5"]
 
 
 def test_text_is_described_by_its_words():

@@ -12,7 +12,7 @@ import covey
 from covey.errors import Cancelled, CoveyError
 from covey.monitor import Monitor
 from covey.quality.agreement import agreement, compare
-from covey.quality.assessment import assess, quick_silhouette
+from covey.quality.assessment import assess
 from covey.quality.choosing import choose_k, recipe_with_k
 from covey.quality.pairs import sweep
 from covey.quality.scores import SCORES, Scorer, exact_score
@@ -184,7 +184,7 @@ def test_an_assessment_has_every_score_with_one_value(penguins):
         assert each.value == pytest.approx(covey.score(x, labels, each.score.name))
         assert each.sample is None
     plot = found.silhouettes
-    assert plot.mean == quick_silhouette(penguins, Monitor()).value
+    assert plot.mean == found.score("silhouette").value
     widths = penguins.over_table(metrics.silhouette_samples(x, labels), np.nan)
     np.testing.assert_allclose(plot.values, widths[plot.rows], atol=1e-7)
     assert found.label_column == "species"
@@ -196,7 +196,7 @@ def test_the_chart_over_k_agrees_with_the_runs_that_it_starts(penguins):
     clicked = run_recipe(penguins.dataset, recipe_with_k(penguins, 4), Monitor())
     values = {each.score.name: each.values[choice.ks.index(4)] for each in choice.curves}
     assert values["elbow"] == pytest.approx(clicked.clustering.objective)
-    assert values["silhouette"] == quick_silhouette(clicked, Monitor()).value
+    assert values["silhouette"] == assess(clicked, Monitor()).score("silhouette").value
 
 
 @pytest.mark.parametrize("method", ["kmeans", "agnes", "gmm", "spectral", "hdbscan"])

@@ -1,4 +1,7 @@
-"""How far two groupings of the same rows agree. Hubert and Arabie (1985), doi:10.1007/BF01908075."""
+"""How far two groupings of the same rows agree.
+
+Hubert and Arabie (1985), doi:10.1007/BF01908075.
+"""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple

@@ -87,13 +87,6 @@ def assess(run: Run, monitor: Monitor) -> Assessment:
     )
 
 
-def quick_silhouette(run: Run, monitor: Monitor) -> Scored | None:
-    """The silhouette that `assess` gives, without the rest."""
-    space, labels = run.prepared.space, run.clustering.labels
-    scorer = Scorer(space, labels, monitor, exact=False, extremes=False)
-    return scorer.measure("silhouette") if scorer.applies("silhouette") else None
-
-
 def _silhouettes(run: Run, scorer: Scorer, mean: Scored) -> Silhouettes:
     labels, values = run.clustering.labels[scorer.rows], scorer.pairs.silhouettes
     order, clusters = np.lexsort((-values, labels)), run.clustering.clusters

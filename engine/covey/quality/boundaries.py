@@ -11,6 +11,8 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.kernels import kernel
+from covey.quality.sampling import members
+from covey.quality.spread import spread_of_points
 from covey.quality.survey import NEIGHBOURS, Survey
 
 SIGNS = {
@@ -29,6 +31,7 @@ SIGNS = {
 _LINK_WEIGHTS = np.exp(-np.arange(NEIGHBOURS) / 6)
 _FEW_LINKS = 1.5
 _NECK, _DEEP_VALLEY, _THIN = 2.0, 2.2, 0.3
+_CROWDED = -0.4
 _SIZEABLE = 0.2  # nats: what parting a twentieth of the rows from the rest tells
 _MIDDLE = 0.8  # in standard deviations: where a cluster's own links are counted
 _BINS = 80  # along the line between two means, which lie a quarter in from each end
@@ -65,8 +68,11 @@ class Boundaries:
     spread: float
     """The share of variance left within clusters."""
 
-    def clarity(self) -> Clarity:
+    def clarity(self, gaps_only: bool = False) -> Clarity:
+        """With `gaps_only`, a mere step in density, as from a cloud to its tail, does not count."""
         chances = 1 / (1 + np.exp(-self.signs @ list(SIGNS.values())))
+        if gaps_only:
+            chances *= self.signs[:, list(SIGNS).index("thinning")] > _CROWDED
         information = self._information(chances)
         clear, counted = float(information @ chances), chances[information > 0]
         return Clarity(clear, float(information.sum()) - clear, counted.min(), counted.max())
@@ -91,10 +97,10 @@ def boundaries_of(survey: Survey, labels: Ints) -> Boundaries:
     """For two or more clusters, numbered without gaps, and no noise."""
     points, neighbours = survey.shape.points, survey.neighbourhood[0]
     labels, density = labels.astype(np.int64), survey.density
-    order, sizes = np.argsort(labels, kind="stable"), np.bincount(labels)
+    groups, sizes = members(labels), np.bincount(labels)
     ends, k = np.append(0, np.cumsum(sizes)), len(sizes)
-    groups = np.split(order, ends[1:-1])
-    means = np.array([points[rows].mean(axis=0) for rows in groups])
+    order = np.concatenate(groups)
+    means = spread_of_points(points, labels).means
     offsets = points - means[labels]
     scatters = np.array([offsets[rows].T @ offsets[rows] for rows in groups])
     levels = np.array([np.sort(density[rows])[len(rows) // 2] for rows in groups])

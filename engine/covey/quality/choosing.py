@@ -70,7 +70,7 @@ def choose_k(run: Run, monitor: Monitor) -> Choice:
     monitor.stage("Trying each number of clusters")
     whole = run.prepared.space
     with monitor.active():
-        rows = np.arange(len(whole))
+        rows: Ints = np.arange(len(whole))
         if whole.graph is None:  # a sample of a network loses its links
             rows = sample_rows(len(whole), affordable(whole, _CHARTED_ROWS))
         space = whole if len(rows) == len(whole) else whole.take(rows)
@@ -78,7 +78,7 @@ def choose_k(run: Run, monitor: Monitor) -> Choice:
         algorithm = recipe_with_k(run, 1).algorithm
         measured = np.full((len(_MEASURED), len(ks)), np.nan)
         reported = np.full(len(ks), np.nan)
-        points, squares = leading_components(space.vectors(), 50), np.empty(len(ks))
+        points, squares = leading_components(space.vectors(), 50), np.full(len(ks), np.nan)
         for place, found in enumerate(_each_k(algorithm, space, ks, monitor.quiet())):
             monitor.progress(place, 2 * len(ks))
             scorer = Scorer(space, found.labels, monitor.quiet(), exact=False, extremes=False)
@@ -144,7 +144,9 @@ def _each_k(
 
 def _peaked(score: Score, ks: Sequence[int], values: Floats) -> Curve:
     merits = values if score.better == "higher" else -values
-    return Curve(score, values, None, None if np.isnan(values).all() else ks[np.nanargmax(merits)])
+    return Curve(
+        score, values, None, None if np.isnan(values).all() else ks[int(np.nanargmax(merits))]
+    )
 
 
 def _bend(ks: Sequence[int], squares: Floats) -> int | None:

@@ -9,13 +9,14 @@ from covey.graphs.cuts import modularity
 from covey.kernels import in_parallel
 from covey.monitor import active_monitor
 from covey.quality.agreement import best_overlaps
-from covey.quality.judgement import Evidence, Judgement, judgement_from
+from covey.quality.judgement import LINKS, Evidence, Judgement, judgement_from
 from covey.spaces.graph import GraphSpace
 
 _MOST_TRIALS, _FEWEST_TRIALS = 6, 2
 _LINKS_TO_SPEND = 300_000
 _MOST_CLUSTERS = 50
 _KEPT_SHARE = 0.9
+_JITTER = 0.1
 _DENSE = 0.5
 _REPAIRS, _FEW_FAULTS = 40, 0.01
 _DEVIATIONS = 3.0
@@ -28,18 +29,22 @@ def judge_network(graph: Sparse, labels: Ints, seed: int) -> Judgement:
     sizes, links = np.bincount(labels + 1, minlength=1)[1:], triu(graph, 1, format="coo")
     k = min(max(len(sizes), 2), _MOST_CLUSTERS)
     trials = range(int(np.clip(_LINKS_TO_SPEND // max(links.nnz, 1), _FEWEST_TRIALS, _MOST_TRIALS)))
+    complete = graph.nnz >= _DENSE * graph.shape[0] ** 2  # then only the weights can vary
 
     def by_chance(trial: int) -> float:
         random, ends = np.random.default_rng([seed, trial]), np.append(links.row, links.col)
-        if graph.nnz < _DENSE * graph.shape[0] ** 2:  # otherwise only the weights can move
+        if not complete:
             _rewire(ends, random)
-        rewired = _network(graph, *ends.reshape(2, -1), random.permutation(links.data))
+        starts, stops = ends.reshape(2, -1)
+        rewired = _network(graph, starts, stops, random.permutation(links.data))
         return modularity(rewired, _communities(rewired, k, seed))
 
-    def thinned(trial: int) -> Floats:
-        kept = np.random.default_rng([seed, trial, 1]).random(links.nnz) < _KEPT_SHARE
+    def resampled(trial: int) -> Floats:
+        random = np.random.default_rng([seed, trial, 1])
+        kept = complete | (random.random(links.nnz) < _KEPT_SHARE)
+        weights = links.data * (random.normal(1, _JITTER, links.nnz).clip(0.5) if complete else 1)
         found = _communities(
-            _network(graph, links.row[kept], links.col[kept], links.data[kept]), k, seed
+            _network(graph, links.row[kept], links.col[kept], weights[kept]), k, seed
         )
         return best_overlaps(np.where(found < 0, -1, labels), found, len(sizes))
 
@@ -48,7 +53,7 @@ def judge_network(graph: Sparse, labels: Ints, seed: int) -> Judgement:
     best = max(own, modularity(graph, _communities(graph, k, seed)))
     beyond = max(_SLIGHT * chance.mean(), chance.mean() + _DEVIATIONS * chance.std()) + 0.005
     evidence = Evidence(best > beyond, own > max(beyond, _CLEAR * chance.mean(), 0.2))
-    return judgement_from(evidence, np.mean(in_parallel(thinned, trials), axis=0), sizes)
+    return judgement_from(evidence, np.mean(in_parallel(resampled, trials), axis=0), sizes, LINKS)
 
 
 def _rewire(ends: Ints, random: np.random.Generator) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -167,7 +168,7 @@ class NumberContrast:
             return np.append(middles, high + 1) - 0.5, tuple(map(self.text, middles))
         edges = np.linspace(low, high, _BINS + 1 if low < high else 2)
         texts = list(map(self.text, edges))
-        return edges, tuple(f"{a} to {b}" for a, b in zip(texts, texts[1:], strict=False))
+        return edges, tuple(f"{a} to {b}" for a, b in pairwise(texts))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Floats, Ints, Sparse
 from covey.clustering import NOISE, Clustering
 from covey.monitor import Monitor
 from covey.neighbors.nearest import nearest_among
@@ -22,8 +22,9 @@ def typical_and_borderline(
 ) -> list[tuple[Ints, Ints]]:
     """For each of the first `clusters`; no row is both. Large data is searched by a sample."""
     labels = np.where(clustering.labels < clusters, clustering.labels, NOISE)
+    rows: Ints = np.arange(len(space))
     if space.graph is not None:
-        rows, remoteness, security = np.arange(len(space)), *_by_links(space, labels)
+        remoteness, security = _by_links(space.graph, labels)
     else:
         rows = sample_clusters(labels, affordable(space, _PAIRED_ROWS))
         pairs = sweep(space.take(rows), compacted(labels[rows]), monitor)
@@ -39,7 +40,7 @@ def typical_and_borderline(
         from covey.inputs.words import typical_rows
 
         central = typical_rows(space, labels, _SHOWN)
-    found = []
+    found: list[tuple[Ints, Ints]] = []
     for label, some in enumerate(groups):
         shown = min(_SHOWN, (len(some) + 1) // 2)
         typical = rows[some[np.argsort(remoteness[some], kind="stable")[:shown]]]
@@ -71,11 +72,11 @@ def most_unusual(space: Space, clustering: Clustering, monitor: Monitor) -> Ints
     return noise[np.argsort(-oddness, kind="stable")[:_UNUSUAL]]
 
 
-def _by_links(space: Space, labels: Ints) -> tuple[Floats, Floats]:
+def _by_links(graph: Sparse, labels: Ints) -> tuple[Floats, Floats]:
     """A node is typical for its links inside its cluster, and secure for their share of all."""
-    links = space.graph.tocoo()
-    every = np.bincount(links.row, links.data, len(space))
+    links = graph.tocoo()
+    every = np.bincount(links.row, links.data, len(labels))
     inside = np.bincount(
-        links.row, links.data * (labels[links.row] == labels[links.col]), len(space)
+        links.row, links.data * (labels[links.row] == labels[links.col]), len(labels)
     )
-    return -inside, inside / np.where(every > 0, every, 1)
+    return -inside.astype(np.float64), inside / np.where(every > 0, every, 1)

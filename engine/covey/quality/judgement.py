@@ -12,15 +12,17 @@ from covey.neighbors.nearest import nearest_among
 from covey.quality.boundaries import boundaries_of, centred_silhouette
 from covey.quality.sampling import compacted
 from covey.quality.spread import spread_of_points
+from covey.quality.stability import STABLE
 from covey.quality.survey import FEWEST_ROWS, Survey
 
 HEADLINES = {"strong": "Clear groups", "weak": "Weak groups", "none": "No natural groups"}
+MOSTLY_CLEAR = 0.7
 
 _CLUMPY = 0.05
-_MOSTLY_CLEAR = 0.7
-_STABLE = 0.8
 _MOST_JUDGED = 100
 _FAR_APART = 0.85
+_TOO_FEW = "There are too few rows to tell groups from chance."
+_SEGMENTS = "Treat the clusters as segments: a useful way to divide the data, not natural groups."
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,27 @@ class Judgement:
     @property
     def headline(self) -> str:
         return HEADLINES[self.verdict]
+
+
+class Wording(NamedTuple):
+    things: str
+    alike: str
+    overlapping: str
+    apart: str
+
+
+ROWS = Wording(
+    "rows",
+    "Random data of the same spread looks just like this.",
+    "The data has more structure than chance gives, but some of these clusters overlap.",
+    "Real gaps separate these clusters: random data of the same spread has none.",
+)
+LINKS = Wording(
+    "links",
+    "A network linked at random divides just as well.",
+    "The network has more structure than chance gives, but many links cross between clusters.",
+    "Far more links stay inside these clusters than in a network linked at random.",
+)
 
 
 class Evidence(NamedTuple):
@@ -56,38 +79,30 @@ def evidence_for(survey: Survey, labels: Ints, clumpiness: float) -> Evidence:
         return Evidence(clumpy, apart)
     boundaries = boundaries_of(survey, labels)
     parted = boundaries.has_gap() and not survey.coarse.all()
-    return Evidence(clumpy or parted, apart or boundaries.clarity().share > _MOSTLY_CLEAR)
+    return Evidence(
+        clumpy or parted, apart or boundaries.clarity(gaps_only=True).share > MOSTLY_CLEAR
+    )
 
 
-def judgement_from(evidence: Evidence, stabilities: Floats, sizes: Ints) -> Judgement:
-    kept = tuple(stabilities.tolist())
+def judgement_from(
+    evidence: Evidence, stabilities: Floats, sizes: Ints, wording: Wording = ROWS
+) -> Judgement:
+    kept, k = tuple(stabilities.tolist()), len(sizes)
     if not evidence.structured:
-        cause = "Structureless data of the same spread looks just like this."
-        if evidence.scant:
-            cause = "There are too few rows to tell groups from chance."
-        if len(sizes) < 2:
-            return Judgement("none", cause, kept)
-        use = (
-            "Treat the clusters as segments: useful for dividing the rows, but not natural groups."
-        )
-        return Judgement("none", f"{cause} {use}", kept)
-    if len(sizes) < 2:
+        cause = _TOO_FEW if evidence.scant else wording.alike
+        return Judgement("none", cause if k < 2 else f"{cause} {_SEGMENTS}", kept)
+    if k < 2:
         return Judgement("weak", "The data has structure that this result does not show.", kept)
-    steady = float(stabilities @ sizes / sizes.sum())
-    shaky = int(np.count_nonzero(stabilities < _STABLE))
-    recurrence = "Every cluster comes back when the rows are resampled."
-    if shaky:
-        verb = "changes" if shaky == 1 else "change"
-        recurrence = f"{shaky:,} of the {len(sizes):,} clusters {verb} when the rows are resampled."
+    shaky = int(np.count_nonzero(stabilities < STABLE))
+    fate = f"{shaky:,} of the {k:,} clusters {'changes' if shaky == 1 else 'change'}"
+    if shaky in (0, k):
+        fate = f"Every cluster {'changes' if shaky else 'comes back'}"
+    finding = wording.apart if evidence.separated else wording.overlapping
     if evidence.scant:
-        return Judgement(
-            "weak", f"The clusters lie apart, but on very few rows. {recurrence}", kept
-        )
-    if not evidence.separated:
-        finding = "The data has more structure than chance gives, but these clusters overlap."
-        return Judgement("weak", f"{finding} {recurrence}", kept)
-    finding = "Gaps part the clusters that structureless data of the same spread does not have."
-    return Judgement("strong" if steady >= _STABLE else "weak", f"{finding} {recurrence}", kept)
+        finding = "The rows are not evenly spread, but there are very few of them."
+    strong = evidence.separated and stabilities @ sizes >= STABLE * sizes.sum()
+    sentence = f"{finding} {fate} when the {wording.things} are resampled."
+    return Judgement("strong" if strong else "weak", sentence, kept)
 
 
 def _all_placed(survey: Survey, labels: Ints) -> Ints:

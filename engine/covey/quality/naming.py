@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Floats
+from covey.data.categories import answer_in
 from covey.prepare.names import unit_in
 from covey.quality.contrasts import CategoryContrast, Contrast, NumberContrast
 
@@ -18,8 +19,6 @@ _UNUSED_DISCOUNT = 0.6
 _TRAITS_IN_A_SENTENCE = 4
 _LONGEST_WORD = 24
 _LONGEST_NAME = 44
-_YES = {"1", "yes", "y", "true", "t"}
-_NO = {"0", "no", "n", "false", "f"}
 _VAGUE = {"unknown", "other", "none", "low", "medium", "high", "good", "bad", "small", "large"}
 _HUES = (
     (15, "red"), (42, "orange"), (68, "yellow"), (160, "green"), (195, "teal"), (255, "blue"),
@@ -34,7 +33,7 @@ class Trait:
     short: str
     """For a name: `high income`. Empty if it holds for too few of the cluster's rows."""
     long: str
-    """For a sentence: `income 88,000 against 61,000 overall`."""
+    """For a sentence: `income averages 88,000 against 61,000 overall`."""
 
 
 def traits_of(label: int, contrasts: Sequence[Contrast]) -> list[Trait]:
@@ -76,7 +75,8 @@ def distinct_names(phrases: Sequence[Sequence[str]], fewest: int = 2) -> list[st
     ]
     repeats = Counter(names)
     return [
-        name if repeats[name] == 1 else f"{name} ({label + 1})" for label, name in enumerate(names)
+        name if repeats[name] == 1 else f"{name}, no. {label + 1}"
+        for label, name in enumerate(names)
     ]
 
 
@@ -98,6 +98,10 @@ def colour_name(rgb: Floats) -> str:
     return f"dark {name}" if lightness < 0.28 else f"light {name}" if lightness > 0.72 else name
 
 
+def colour_code(rgb: Floats) -> str:
+    return f"#{rgb.astype(np.uint8).tobytes().hex()}"
+
+
 def shortened(text: str) -> str:
     text = " ".join(text.split())
     return text if len(text) <= _LONGEST_WORD else f"{text[: _LONGEST_WORD - 1].rstrip()}…"
@@ -109,7 +113,8 @@ def _number_trait(label: int, contrast: NumberContrast) -> Trait | None:
     effect = float(effects[label])
     if np.isnan(mean):
         return None
-    long = f"{contrast.name} {contrast.text(mean)} against {contrast.text(overall)} overall"
+    values = f"{contrast.text(mean)} against {contrast.text(overall)} overall"
+    long = f"{_titled(contrast.name)} averages {values}"
     subject = _spoken(contrast.name)
     if abs(effect) < _NOTABLE or effect * (mean - overall) < 0:
         # Being in the middle says something only where other clusters are not.
@@ -139,8 +144,8 @@ def _category_trait(label: int, contrast: CategoryContrast) -> Trait | None:
 
 def _level_phrase(contrast: CategoryContrast, value: str) -> str:
     subject, folded = _spoken(contrast.name), value.casefold()
-    if {level.casefold() for level in contrast.levels} <= _YES | _NO:
-        return subject if folded in _YES else f"no {subject}"
+    if all(map(answer_in, contrast.levels)):
+        return subject if answer_in(value) == "yes" else f"no {subject}"
     if len(value) > 3 and value[0].isalpha() and folded not in _VAGUE:
         return shortened(value)
     return f"{subject} {shortened(value)}"
@@ -151,7 +156,12 @@ def _spoken(name: str) -> str:
     words = name.replace("_", " ")
     if unit := unit_in(name):
         words = re.sub(rf"\s*[(\[]?\s*{re.escape(unit)}\s*[)\]]?\s*$", "", words, flags=re.I)
-    return shortened(words or name)
+    return shortened(_titled(words or name))
+
+
+def _titled(name: str) -> str:
+    """A bare number would read as a value."""
+    return name if any(letter.isalpha() for letter in name) else f"column {name}"
 
 
 def _capitalised(text: str) -> str:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,10 +15,10 @@ from covey.quality.contrasts import (
     ColumnProfile,
     Contrast,
     Membership,
-    NumberContrast,
     contrast_of,
 )
 from covey.quality.examples import most_unusual, typical_and_borderline
+from covey.quality.heat import Heat, heat_of
 from covey.quality.rules import Rule, RuleFinder, any_word_rule
 from covey.quality.sampling import sample_clusters
 from covey.recipe import Run
@@ -33,7 +32,6 @@ _MOST_LEVELS = 1_000
 _SAMPLED_ROWS = 50_000
 _RULE_COLUMNS = 12
 _RULED_CLUSTERS = 50
-_HEAT_LEVELS = 4
 _WORDS = 10
 _WORDS_AS_COLUMNS = 3
 
@@ -52,21 +50,6 @@ class ClusterProfile:
     borderline: Ints
     words: tuple[str, ...] = ()
     """Its most distinctive words or items."""
-
-
-@dataclass(frozen=True, eq=False)
-class Heat:
-    """Clusters by columns. A category has a column for each of its most telling levels."""
-
-    columns: tuple[str, ...]
-    used: tuple[bool, ...]
-    values: Floats
-    """In standard deviations from the overall mean: for colour, not for reading."""
-    means: Floats
-    """In the file's units; for a level, its share."""
-    texts: tuple[tuple[str, ...], ...]
-    overall: tuple[str, ...]
-    overall_means: tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +96,7 @@ def profile(run: Run, monitor: Monitor) -> Profiles:
             columns.append(contrast.profile())
         unusual = rows[most_unusual(run.prepared.space, clustering, monitor.quiet())]
     sample = len(membership.sample) if len(membership.sample) < len(rows) else None
-    heat = _heat(contrasts, membership.clusters)
+    heat = heat_of(contrasts, membership.clusters)
     noise = int(placed - run.sizes.sum())
     return Profiles(tuple(clusters), tuple(columns), heat, noise, unusual, sample)
 
@@ -187,10 +170,15 @@ class _Portrait:
         if given := self._run.clustering.given_names:
             return list(given[: len(labels)])
         if self.words:
-            phrases = [list(map(naming.shortened, self.words_of(label))) for label in labels]
+            # A lone character is seldom a word to go by.
+            words = (
+                sorted(self.words_of(label), key=lambda word: len(word) < 2) for label in labels
+            )
+            phrases = [list(map(naming.shortened, each)) for each in words]
             return naming.distinct_names(phrases, fewest=3)
         if kind == "image":
-            return naming.distinct_names([[naming.colour_name(rgb)] for rgb in self._colours()])
+            shades = [[naming.colour_name(rgb), naming.colour_code(rgb)] for rgb in self._colours]
+            return naming.distinct_names(shades, fewest=1)
         if kind != "table":
             central = (self._central_names(label)[:1] for label in labels)
             return naming.distinct_names(
@@ -202,11 +190,12 @@ class _Portrait:
 
     def sentence(self, label: int) -> str:
         traits = self._traits[label]
-        if self.words or self._run.dataset.kind in ("table", "image"):
+        if self._run.dataset.kind == "image":
+            return f"Its mean colour is {naming.colour_code(self._colours[label])}."
+        if self.words or self._run.dataset.kind == "table":
             return naming.sentence_from(traits)
-        central = listed(self._central_names(label))
-        opening = f"Its most central members are {central}." if central else ""
-        return f"{opening} {naming.sentence_from(traits)}".strip() if traits else opening
+        opening = f"At its centre: {listed(self._central_names(label))}."
+        return f"{opening} {naming.sentence_from(traits)}" if traits else opening
 
     def rule(self, label: int) -> Rule | None:
         if not self.words:
@@ -233,15 +222,16 @@ class _Portrait:
         column = column_with_role(prepared.plan, "name") or self._run.dataset.table.columns[0]
         return column.texts(prepared.rows[self.examples[label][0]])
 
+    @cached_property
     def _colours(self) -> Floats:
         from covey.inputs.image import cluster_colors
 
-        colours = cluster_colors(self._run.dataset.matrix, self._run.labels)
+        colours = cluster_colors(np.asarray(self._run.dataset.matrix), self._run.labels)
         return colours[: self.membership.clusters].astype(np.float64)
 
     def _word_contrasts(self, features: list[int]) -> list[CategoryContrast]:
         """Words, as columns that say whether a row has them."""
-        if not features:
+        if not features or self._space.sparse is None:
             return []
         columns, names = self._space.sparse[:, features].tocsc(), self._run.prepared.feature_names
         found = []
@@ -252,59 +242,3 @@ class _Portrait:
                 CategoryContrast(names[feature], True, codes, ("no", "yes"), self.membership, True)
             )
         return found
-
-
-class _Stripe(NamedTuple):
-    """One column of the heat map."""
-
-    caption: str
-    used: bool
-    values: Floats
-    means: Floats
-    texts: list[str]
-    overall: str
-    overall_mean: float
-
-
-def _stripes(contrast: Contrast) -> list[_Stripe]:
-    if isinstance(contrast, NumberContrast):
-        moments = contrast.moments
-        texts, overall = list(map(contrast.text, moments.means)), contrast.text(moments.overall)
-        return [
-            _Stripe(
-                contrast.name,
-                contrast.used,
-                moments.effects,
-                moments.means,
-                texts,
-                overall,
-                moments.overall,
-            )
-        ]
-    gaps = np.abs(contrast.shares - contrast.overall).max(axis=0)
-    levels = [1] if len(gaps) == 2 else np.sort(np.argsort(-gaps, kind="stable")[:_HEAT_LEVELS])
-    return [
-        _Stripe(
-            contrast.name if contrast.is_feature else f"{contrast.name}: {contrast.levels[level]}",
-            contrast.used,
-            contrast.effects[:, level],
-            contrast.shares[:, level],
-            [f"{share:.0%}" for share in contrast.shares[:, level]],
-            f"{contrast.overall[level]:.0%}",
-            contrast.overall[level],
-        )
-        for level in levels
-    ]
-
-
-def _heat(contrasts: list[Contrast], clusters: int) -> Heat:
-    stripes = [stripe for contrast in contrasts for stripe in _stripes(contrast)]
-    return Heat(
-        tuple(each.caption for each in stripes),
-        tuple(each.used for each in stripes),
-        np.array([each.values for each in stripes]).reshape(len(stripes), clusters).T,
-        np.array([each.means for each in stripes]).reshape(len(stripes), clusters).T,
-        tuple(tuple(each.texts[label] for each in stripes) for label in range(clusters)),
-        tuple(each.overall for each in stripes),
-        tuple(each.overall_mean for each in stripes),
-    )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from covey.arrays import Floats, Ints, Mask
 from covey.data.columns import format_value
@@ -34,8 +35,9 @@ class Rule:
     @property
     def sentence(self) -> str:
         return (
-            f"{self.text}: finds {_percent(self.recall)} of the cluster, and "
-            f"{_percent(self.precision)} of the rows it finds belong to it."
+            f"{self.text}: finds {_percent(self.recall)} of the cluster; "
+            f"{_percent(self.precision)} of the rows it finds belong to it; "
+            f"right about {_percent(self.accuracy)} of all rows."
         )
 
 
@@ -68,7 +70,7 @@ class RuleFinder:
     def rule_for(self, label: int) -> Rule | None:
         target = self._labels[self._rows] == label
         conditions: list[_Condition] = []
-        reached = _f1(target.sum(), len(target), target.sum())
+        reached = float(_f1(target.sum(), len(target), target.sum()))
         while len(conditions) < _MOST_CONDITIONS:
             merit, condition = self._best_beside(conditions, target)
             if condition is None or merit < reached + _WORTH_A_CONDITION:
@@ -152,13 +154,14 @@ def any_word_rule(words: Sequence[CategoryContrast], inside: Mask) -> Rule | Non
 
 
 def _counted(text: str, met: Mask, inside: Mask) -> Rule:
-    hits = np.count_nonzero(met & inside)
-    precision, recall = hits / max(np.count_nonzero(met), 1), hits / np.count_nonzero(inside)
-    return Rule(text, precision, recall, np.count_nonzero(met == inside) / len(met))
+    hits, found, wanted, right = (
+        int(np.count_nonzero(each)) for each in (met & inside, met, inside, met == inside)
+    )
+    return Rule(text, hits / max(found, 1), hits / wanted, right / len(met))
 
 
-def _f1(hits: Ints | int, met: Ints | int, wanted: int) -> Floats:
-    return 2 * hits / (met + max(wanted, 1))
+def _f1(hits: ArrayLike, met: ArrayLike, wanted: ArrayLike) -> Floats:
+    return np.asarray(np.divide(hits, np.maximum(np.add(met, wanted), 1) / 2))
 
 
 def _roundest(above: float, at_most: float) -> float:

@@ -48,7 +48,7 @@ def members(labels: Ints) -> list[Ints]:
     """The rows of each cluster, rising."""
     narrow = labels.astype(np.int16) if labels.max(initial=0) < 2**15 else labels  # radix sort
     order = np.argsort(narrow, kind="stable")
-    return np.split(order, np.cumsum(np.bincount(labels + 1, minlength=1))[:-1])[1:]
+    return [*np.split(order, np.cumsum(np.bincount(labels + 1, minlength=1))[:-1])[1:]]
 
 
 def compacted(labels: Ints) -> Ints:

@@ -149,7 +149,7 @@ class Scorer:
         drawn = np.bincount(self.pairs.labels).astype(np.float64)
         sizes = np.bincount(self._sampled_labels + 1)[1:].astype(np.float64)
         growth = sizes * (sizes - 1) / np.maximum(drawn * (drawn - 1), 1)
-        return np.bincount(self.pairs.labels, self.pairs.within) @ growth / 2, self.rows
+        return float(np.bincount(self.pairs.labels, self.pairs.within) @ growth / 2), self.rows
 
     def _kmedian(self) -> tuple[float, Ints]:
         pairs = None if has_free_centres(self._space) else self.pairs

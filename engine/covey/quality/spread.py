@@ -11,6 +11,7 @@ import numpy as np
 from covey.arrays import Floats, Ints, Sparse
 from covey.kernels import kernel
 from covey.spaces.space import Space
+from covey.spaces.sparse import row_of_entries
 
 _CENTRES_AT_ONCE = 256
 
@@ -74,18 +75,18 @@ def spread_of_points(points: Floats, labels: Ints, weights: Floats | None = None
 def _sparse_spread(rows: Sparse, labels: Ints, weights: Floats) -> Spread:
     from scipy.sparse import csr_array
 
-    sizes = np.bincount(labels, weights)
+    sizes = np.bincount(labels, weights).astype(np.float64)
     shares = csr_array((weights / sizes[labels], (labels, np.arange(len(labels)))))
     means = (shares @ rows).toarray()
-    row_of = np.repeat(np.arange(len(labels)), np.diff(rows.indptr))
+    row_of = row_of_entries(rows)
     excess = rows.data * (rows.data - 2 * means[labels[row_of], rows.indices])
     squares = np.bincount(row_of, excess, len(labels)) + (means**2).sum(axis=1)[labels]
     squares = np.maximum(squares, 0)
     return Spread(
         sizes,
         means,
-        np.bincount(labels, weights * squares),
-        np.bincount(labels, weights * np.sqrt(squares)),
+        np.bincount(labels, weights * squares).astype(np.float64),
+        np.bincount(labels, weights * np.sqrt(squares)).astype(np.float64),
     )
 
 

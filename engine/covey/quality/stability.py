@@ -1,4 +1,7 @@
-"""How fully each cluster comes back from resampled rows. Hennig (2007), doi:10.1016/j.csda.2006.11.025."""
+"""How fully each cluster comes back from resampled rows.
+
+Hennig (2007), doi:10.1016/j.csda.2006.11.025.
+"""
 
 from collections.abc import Callable
 
@@ -8,6 +11,8 @@ from covey.arrays import Floats, Ints
 from covey.kernels import in_parallel
 from covey.quality.agreement import best_overlaps
 from covey.quality.sampling import sample_rows
+
+STABLE = 0.8
 
 _RESAMPLES = 6
 _KEPT_SHARE = 0.7

@@ -70,7 +70,7 @@ def _neighbour_lengths(
         points = leading_components(points, _AXES)
     count = min(_NEIGHBOURS, max(len(points) // 4, 2))
     found = nearest_neighbors(DenseSpace(points), count, active_monitor().quiet())[1]
-    return np.maximum(found, 1e-9 * found.max() + 1e-300)
+    return np.asarray(np.maximum(found, 1e-9 * found.max() + 1e-300))
 
 
 def _skewed_like(numbers: Floats, coarse: Mask | None = None) -> Reference:

@@ -26,6 +26,8 @@ _SHAPE_COLUMNS = 20
 _MOST_CELLS = 2_000_000
 _UNEVEN_STEP = 1.5
 _FEW_VALUES = 11
+_FEW_ROWS = 8
+_FARTHEST = 1e3
 _SHORTEST = 1e-9
 
 
@@ -68,8 +70,8 @@ class Survey:
 
     @property
     def has_shape(self) -> bool:
-        """Whether there are numbers, and enough rows to show where they thin out."""
-        return self.numbers.size > 0 and len(self) >= FEWEST_ROWS
+        """Whether there are numbers, and enough different rows to show where they thin out."""
+        return self.numbers.size > 0 and len(self) >= FEWEST_ROWS and self.distinct > _FEW_ROWS
 
     @cached_property
     def neighbourhood(self) -> tuple[Ints, Floats]:
@@ -113,8 +115,7 @@ def survey_of(space: Space, seed: int, k: int = 1) -> Survey:
     if count_distinct(vectors[rows], least := max(k, 2)) < least:
         rows = np.union1d(rows, np.unique(vectors, axis=0, return_index=True)[1][:least])
     sample = vectors[rows].astype(np.float64)
-    sample -= sample[0].copy()
-    sample /= np.abs(sample).max() or 1.0
+    _centre_and_rein_in(sample)
     numbers = sample.shape[1] if space.mixed is None else space.mixed.numbers.shape[1]
     return Survey(
         rows,
@@ -135,6 +136,16 @@ def leading_components(points: Floats, most: int) -> Floats:
         if not len(kept):
             return np.zeros((len(points), 1))
         return signed(axes[:, kept] * np.sqrt(spreads[kept]) if wide else centred @ axes[:, kept])
+
+
+def _centre_and_rein_in(sample: Floats) -> None:
+    """A wildly far row would leave the others no digits to differ in."""
+    sample -= np.median(sample, axis=0)
+    reaches = np.abs(sample).max(axis=1)
+    if limit := _FARTHEST * np.quantile(reaches, 0.75, method="lower"):
+        far = reaches > limit
+        sample[far] *= (limit * (1 + np.log(reaches[far] / limit)) / reaches[far])[:, None]
+    sample /= np.abs(sample).max() or 1.0
 
 
 def _unit_sized(points: Floats) -> Floats:

@@ -4,25 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from covey.arrays import Ints
+from covey.arrays import Floats, Ints
 from covey.catalog import DEFAULT_METHOD
 from covey.errors import CoveyError
 from covey.monitor import Monitor, active_monitor
-from covey.params import values_of
-from covey.quality.agreement import adjusted_rand
 from covey.quality.judgement import Judgement, evidence_for, judgement_from
 from covey.quality.sampling import affordable, sample_rows
-from covey.quality.stability import Refit, stabilities
+from covey.quality.stability import stabilities
 from covey.quality.structureless import clumpiness
 from covey.quality.survey import Survey, survey_of
 from covey.recipe import Run
-from covey.search.families import FamilyName, refitter
+from covey.search.families import FamilyName, recurrence, witnesses
 
 __all__ = ["Judgement", "judge"]
 
 _RERUN_ROWS = 2_000
 _STAND_INS: tuple[FamilyName, ...] = ("kmeans", "hills", "links")
-_MOST_REFITTED = 200
 
 
 def judge(run: Run, monitor: Monitor) -> Judgement:
@@ -38,27 +35,22 @@ def judge(run: Run, monitor: Monitor) -> Judgement:
         survey = survey_of(space, seed, getattr(run.recipe.algorithm, "k", None) or 1)
         evidence = evidence_for(survey, clustering.labels[survey.rows], clumpiness(survey, seed))
         monitor.progress(1, 3)
-        rows, refit = _refitting(run, survey, seed)
-        steady = stabilities(clustering.labels[rows], clustering.clusters, refit, seed)
+        steady = _stabilities(run, survey, evidence.separated, seed)
     return judgement_from(evidence, steady, clustering.sizes)
 
 
-def _refitting(run: Run, survey: Survey, seed: int) -> tuple[Ints, Refit]:
-    """The rows to resample, and how to cluster them again.
-
-    That is by the run's own method, unless it was edited, or its settings suit only all the rows
-    and those are many. Then it is by whichever of a few others comes closest to its result.
-    """
-    space, k = run.prepared.space, min(max(run.clustering.clusters, 1), _MOST_REFITTED)
-    values, most = values_of(run.recipe.algorithm), affordable(space, _RERUN_ROWS)
+def _stabilities(run: Run, survey: Survey, separated: bool, seed: int) -> Floats:
+    """By the run's own method, unless it was edited, or its settings suit only all of many rows."""
+    space, labels, k = run.prepared.space, run.clustering.labels, run.clustering.clusters
+    families, most = _STAND_INS, affordable(space, _RERUN_ROWS)
     if not run.edits and run.recipe.method.name == DEFAULT_METHOD:
-        return survey.rows, refitter(run.settings["family"] or "kmeans", survey, k)
-    if not run.edits and ("k" in values or len(space) <= most):
+        families = witnesses(run.settings["family"] or "kmeans", separated)
+    elif not run.edits and (hasattr(run.recipe.algorithm, "k") or len(space) <= most):
         rows = sample_rows(len(space), most, seed)
-        return rows, lambda some, fresh: _rerun(run, rows[some], k, fresh)
-    labels, every = run.clustering.labels[survey.rows], np.arange(len(survey))
-    refits = (refitter(family, survey, k) for family in _STAND_INS)
-    return survey.rows, max(refits, key=lambda refit: adjusted_rand(labels, refit(every, seed)))
+        return stabilities(
+            labels[rows], k, lambda some, fresh: _rerun(run, rows[some], k, fresh), seed
+        )
+    return recurrence(survey, labels[survey.rows], k, families, seed)
 
 
 def _rerun(run: Run, rows: Ints, k: int, seed: int) -> Ints:

@@ -25,7 +25,8 @@ class _Basins(ABC):
 
     def __init__(self, survey: Survey, reach: int) -> None:
         self.survey, self.reach, self.density = survey, reach, survey.log_density(reach)
-        neighbours, lengths = (each[:, :reach] for each in survey.neighbourhood)
+        neighbours, lengths = survey.neighbourhood
+        neighbours, lengths = neighbours[:, :reach], lengths[:, :reach]
         self.basins = _climb(neighbours[:, : self.stride], self.density)
         bones, bone_lengths = survey.skeleton  # so that every basin touches another
         starts = np.append(np.arange(len(survey)).repeat(neighbours.shape[1]), bones[:, 0])
@@ -52,7 +53,7 @@ class _Basins(ABC):
         return (kept,)
 
     def groupings(self, ks: Collection[int]) -> Iterator[Ints]:
-        standing = np.array([self.independence(basin) for basin in self.owners])
+        standing = np.array([self.independence(basin) for basin in range(len(self.sizes))])
         for left in range(len(standing), max(min(ks), 2) - 1, -1):
             active_monitor().check()
             if left in ks:

@@ -1,6 +1,6 @@
 """The kinds of grouping that Find groups tries on a survey."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple
@@ -17,7 +17,7 @@ from covey.mixtures.gaussian import likeliest
 from covey.monitor import active_monitor
 from covey.quality.sampling import compacted, sample_rows
 from covey.quality.spread import spread_of_points
-from covey.quality.stability import Refit
+from covey.quality.stability import STABLE, stabilities
 from covey.quality.survey import Survey
 from covey.search.basins import ByLinks, ByProminence
 from covey.spaces.dense import DenseSpace
@@ -34,6 +34,7 @@ _ROWS_PER_CLUSTER = 12
 _MODELLED_ROWS = 1_500
 _ROWS_PER_COMPONENT = 15
 _GINI = 0.3
+_MOST_REFITTED = 1_000
 _TRIMMED_SHARE = 0.02
 
 
@@ -61,7 +62,7 @@ class Family(NamedTuple):
 
 def promising_ks(survey: Survey) -> list[int]:
     """Every small number of clusters, and the large ones at which Ward's tree takes a step."""
-    most = min(_MOST_CLUSTERS, max(len(survey) // _ROWS_PER_CLUSTER, 4), survey.distinct - 1)
+    most = min(_MOST_CLUSTERS, max(len(survey) // _ROWS_PER_CLUSTER, 4), survey.distinct)
     ks = set(range(1, _EVERY_K_UP_TO + 1))
     heights = survey.ward[::-1, 2][_EVERY_K_UP_TO - 1 : most]
     for step in np.argsort(heights[1:] / heights[:-1], kind="stable")[:2].tolist():
@@ -90,7 +91,7 @@ def _segments(survey: Survey, ks: Collection[int], seed: int) -> Iterator[Propos
     inner = whole.take(inner_rows(survey))
     for k in ks:
         space = inner if inner.distinct_rows(k) == k else whole
-        fit = KMeans(k, restarts=10, tol=1e-4, seed=seed).run(space, active_monitor().quiet())
+        fit = KMeans(k, restarts=6, tol=1e-4, seed=seed).run(space, active_monitor().quiet())
         yield Proposal("segments", compacted(nearest_center(survey.points, centers_of(fit))[0]))
 
 
@@ -99,7 +100,7 @@ def _mixtures(
 ) -> Iterator[Proposal]:
     """On as many leading axes as there are rows to pin down."""
     count, monitor = len(survey), active_monitor().quiet()
-    axes = min(8, int((count / 6) ** 0.5)) if family == "mixture" else count // 12
+    axes = min(8, int((count / 6) ** 0.5)) if family == "mixture" else min(12, count // 12)
     points: Floats = np.ascontiguousarray(survey.shape.points[:, : max(axes, 2)])
     weighted = DenseSpace(points)
     if survey.weights is not None:
@@ -154,12 +155,24 @@ def propose(family: FamilyName, survey: Survey, ks: Collection[int], seed: int) 
     return list(make(survey, ks, seed)) if make and ks and usable else []
 
 
-def refitter(family: FamilyName, survey: Survey, k: int) -> Refit:
-    """Makes `k` clusters of some of the survey's rows, or as nearly that many as it can."""
+def recurrence(
+    survey: Survey, labels: Ints, k: int, families: Sequence[FamilyName], seed: int
+) -> Floats:
+    """The stability of `k` clusters, under whichever of `families` brings them back best."""
 
-    def refit(rows: Ints, seed: int) -> Ints:
+    def refit(family: FamilyName, rows: Ints, fresh: int) -> Ints:
         part = survey.take(rows)
-        ks = [min(k, part.distinct)]
-        return (propose(family, part, ks, seed) or propose("kmeans", part, ks, seed))[0].labels
+        ks = [min(max(k, 1), part.distinct, _MOST_REFITTED)]
+        return (propose(family, part, ks, fresh) or propose("kmeans", part, ks, fresh))[0].labels
 
-    return refit
+    tried = []
+    for family in dict.fromkeys(families):
+        tried.append(stabilities(labels, k, partial(refit, family), seed))
+        if (tried[-1] >= STABLE).all():
+            break
+    return max(tried, key=np.sum)
+
+
+def witnesses(family: FamilyName, separated: bool) -> tuple[FamilyName, ...]:
+    """Gaps are there whichever method chanced on them first, so a steadier one may vouch."""
+    return (family, "genie", "hills") if separated else (family,)

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from covey.clustering import Clustering, Verdict
 from covey.monitor import Monitor
-from covey.quality.judgement import evidence_for, judgement_from
-from covey.quality.stability import stabilities
+from covey.quality.judgement import MOSTLY_CLEAR, evidence_for, judgement_from
 from covey.quality.structureless import clumpiness
 from covey.quality.survey import Survey, survey_of
 from covey.search.candidates import Finalist, Request
-from covey.search.families import FAMILIES, NATURAL, promising_ks, propose, refitter
+from covey.search.families import FAMILIES, NATURAL, promising_ks, propose, recurrence, witnesses
 from covey.search.merit import Contest, Entry
 from covey.search.placing import placed
 from covey.search.segments import segment_ks, usefulness
@@ -17,9 +16,11 @@ from covey.spaces.space import Space
 from covey.wording import counted
 
 _OVERWHELMING = 0.92
+_STRAYS, _STRAY_SHARE = 5.5, 0.004
 _DRAWABLE = 3  # columns
 _BEYOND_DOUBT = 0.85
 _LIKELY = 0.5
+_RECURRING = 0.6
 _AGREEING = 0.8
 
 
@@ -30,8 +31,11 @@ def find_groups(space: Space, request: Request, monitor: Monitor) -> Clustering:
     natural = _ranked(contest, contest.entries)
     entry = next((entry for entry, each in natural if request.allows(each.proposal)), None)
     ranked = [finalist for _, finalist in natural]
-    if entry is None or not (request.family or _convinces(survey, entry, clumps)):
-        entry, ranked = None, _segmentations(survey, request, monitor.part(0.6, 0.75)) + ranked
+    if entry is None or not (request.family or _convinces(survey, entry, clumps, request.seed)):
+        entry, ranked = (
+            None,
+            _segmentations(space, survey, request, monitor.part(0.6, 0.75)) + ranked,
+        )
     best = request.first_allowed(ranked)
 
     placing = monitor.part(0.75, 0.9)
@@ -39,8 +43,10 @@ def find_groups(space: Space, request: Request, monitor: Monitor) -> Clustering:
     clustering = placed(space, survey, best.proposal, placing)
     monitor.part(0.9, 1).stage("Checking whether the groups are real")
     labels, k = clustering.labels[survey.rows], clustering.clusters
-    steady = stabilities(labels, k, refitter(best.proposal.family, survey, k), request.seed)
-    verdict = judgement_from(evidence_for(survey, labels, clumps), steady, clustering.sizes).verdict
+    evidence = evidence_for(survey, labels, clumps)
+    families = witnesses(best.proposal.family, evidence.separated)
+    steady = recurrence(survey, labels, k, families, request.seed)
+    verdict = judgement_from(evidence, steady, clustering.sizes).verdict
     explanation = _explained(best, entry, verdict, len(ranked), request)
     if len(survey) < len(space):
         explanation += (
@@ -70,12 +76,12 @@ def hold_contest(survey: Survey, request: Request, monitor: Monitor) -> Contest:
 
 
 def _ranked(contest: Contest, entries: list[Entry]) -> list[tuple[Entry, Finalist]]:
-    """Best first; but one huge cluster and a few strays is never better than a real division."""
+    """Best first; a cluster of nearly all the rows, or of a few strays, puts a grouping last."""
     ranked = []
     for entry in entries:
-        clarity = entry.boundaries.clarity()
+        clarity = entry.boundaries.clarity(gaps_only=True)
         remark = "Every boundary runs through a gap"
-        if clarity.weakest < _LIKELY:
+        if clarity.weakest < _LIKELY or clarity.share <= MOSTLY_CLEAR:
             remark = (
                 "Some clusters overlap" if clarity.strongest > _LIKELY else "The clusters overlap"
             )
@@ -84,18 +90,24 @@ def _ranked(contest: Contest, entries: list[Entry]) -> list[tuple[Entry, Finalis
 
 
 def _is_lopsided(entry: Entry) -> bool:
-    return bool(entry.boundaries.shares.max() > _OVERWHELMING)
+    shares, rows = entry.boundaries.shares, len(entry.proposal.labels)
+    return bool(shares.max() > _OVERWHELMING or shares.min() < max(_STRAY_SHARE, _STRAYS / rows))
 
 
-def _convinces(survey: Survey, entry: Entry, clumps: float) -> bool:
+def _convinces(survey: Survey, entry: Entry, clumps: float, seed: int) -> bool:
     """Whether to offer this as the data's own groups, and not a segmentation."""
-    if _is_lopsided(entry) or not evidence_for(survey, entry.proposal.labels, clumps).structured:
+    proposal = entry.proposal
+    evidence = evidence_for(survey, proposal.labels, clumps)
+    if _is_lopsided(entry) or not evidence.structured:
         return False
     if survey.numbers.shape[1] <= _DRAWABLE and not survey.indicators:
-        return True
+        if evidence.separated or _seconded(entry):
+            return True
+        steady = recurrence(survey, proposal.labels, proposal.k, [proposal.family], seed)
+        return bool(steady.mean() > _RECURRING)
     # With many columns, some cut through any lumpy cloud looks fairly clear, and halving one
     # tells little. So it takes a second opinion.
-    share, needed = entry.boundaries.clarity().share, 2 if entry.proposal.k == 2 else 1
+    share, needed = entry.boundaries.clarity(gaps_only=True).share, 2 if proposal.k == 2 else 1
     return share > _BEYOND_DOUBT or (share > _LIKELY and _seconded(entry) >= needed)
 
 
@@ -104,13 +116,16 @@ def _seconded(entry: Entry) -> int:
     return sum(value > _AGREEING for value in entry.agreements.values()) - 1
 
 
-def _segmentations(survey: Survey, request: Request, monitor: Monitor) -> list[Finalist]:
+def _segmentations(
+    space: Space, survey: Survey, request: Request, monitor: Monitor
+) -> list[Finalist]:
     monitor.stage("Trying segmentations")
-    ks, finalists = segment_ks(survey), []
+    topics = space.sparse is not None
+    ks, finalists = segment_ks(survey, topics), []
     if request.k and request.k not in ks:
         ks.append(request.k)
     for proposal in propose("segments", survey, ks, request.seed):
-        merit = usefulness(survey, proposal, request.seed)
+        merit = usefulness(survey, proposal, topics, request.seed)
         finalists.append(Finalist(proposal, merit, "Segments of similar rows"))
         monitor.candidate(request.candidate(finalists[-1]))
         monitor.progress(len(finalists), len(ks))
@@ -123,18 +138,23 @@ def _explained(
     family, k = FAMILIES[best.proposal.family], best.proposal.k
     if k == 1:
         return "All the rows are in one cluster."
-    if request.family and request.k:
-        return f"{counted(k, 'segment' if verdict == 'none' else 'cluster')} by {family.title}, as asked."
+    if request.family:
+        made = counted(k, "segment" if verdict == "none" else "cluster")
+        return f"{made} were made by {family.title}, as asked."
     if entry is None or verdict == "none":
-        found = "No natural groups" if verdict == "none" else "No clear gaps"
-        return (
-            f"{found} were found, so this is the most useful segmentation: {k:,} segments by "
-            "k-means, chosen for being distinct, sizeable and steady under resampling."
+        opening = {"none": "There are no natural groups", "weak": "No grouping stood out"}
+        lead = f"{opening[verdict]}, so this" if verdict in opening else "This"
+        basis = (
+            "as many as you asked for"
+            if request.k
+            else "the number that is most distinct, sizeable and steady"
         )
-    clear = entry.boundaries.clarity().weakest > _LIKELY
-    reason = (
-        "are the finest whose boundaries all run through gaps" if clear else "fit the rows best"
-    )
+        return f"{lead} is the most useful segmentation: {k:,} segments of similar rows, {basis}."
+    reason = "fit the rows best"
+    if request.k:
+        reason = "are the best with that many clusters"
+    elif verdict == "strong" and entry.boundaries.clarity(gaps_only=True).weakest > _LIKELY:
+        reason = "give the most detail with a gap at every boundary"
     others = _seconded(entry)
     support = f", and {counted(others, 'other method')} found much the same" if others else ""
     return (

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from covey.monitor import active_monitor
 from covey.notice import Notice
 from covey.quality.sampling import sample_rows
 from covey.spaces.dense import DenseSpace
@@ -35,6 +36,7 @@ def rescaled(space: Space) -> tuple[Space, tuple[Notice, ...]]:
 
     scaled = np.empty((len(points), len(varied)))
     for place, column in enumerate(varied):
+        active_monitor().check()
         summary = summarise(sample[:, column])
         log = bool(amounts) and is_skewed(summary)
         scaler = fit_scaler(sample[:, column], summary, "careful", log, None)
