@@ -23,10 +23,6 @@ class Algorithm(ABC):
     """Whether it learns from `Space.known`."""
     objective_name: ClassVar[str] = "Objective"
 
-    def default_metric(self) -> str | None:
-        """The distance to use on a table when the user names none, if not the table's own."""
-        return None
-
     @abstractmethod
     def run(self, space: Space, monitor: Monitor) -> Clustering:
         """Cluster the space's rows, or refuse with `CoveyError`."""

@@ -93,7 +93,10 @@ def _placed(run: Run, space: Space, monitor: Monitor) -> tuple[Ints, Mask]:
     neighbours, gaps = old_labels[known[found[:, 0]]], distances[:, 0]
     labels = _by_own_rule(run, space)
     # A row that was clustered keeps its cluster, whatever the rule makes of it.
-    labels = neighbours if labels is None else np.where(gaps == 0, neighbours, labels)
+    twins = gaps == 0
+    if space.metric == "gower":  # under which rows with missing cells can differ at no distance
+        twins &= (space.vectors()[new] == space.vectors()[known[found[:, 0]]]).all(axis=1)
+    labels = neighbours if labels is None else np.where(twins, neighbours, labels)
     reaches = np.append(_reaches(space, old_labels, known, monitor), 0.0)
     return labels, (labels == NOISE) | (
         gaps > reaches[np.where(neighbours < 0, labels, neighbours)]

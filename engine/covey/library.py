@@ -7,12 +7,12 @@ import numpy as np
 
 from covey.arrays import Array, Ints
 from covey.catalog import DEFAULT_METHOD, method_named
-from covey.clustering import NOISE, PER_ROW, Clustering
-from covey.errors import CoveyError
+from covey.clustering import PER_ROW, Clustering
 from covey.monitor import Monitor
 from covey.notice import Notice
+from covey.quality.sampling import compacted
 from covey.running import run_algorithm
-from covey.spaces.from_array import space_of
+from covey.spaces.from_array import known_from, space_of
 from covey.wording import counted
 
 
@@ -31,7 +31,10 @@ def cluster(
     weight. The other keywords are the method's parameters.
     """
     algorithm = method_named(method).build(parameters)
-    space, placed = space_of(x, metric or algorithm.default_metric() or "euclidean", weights)
+    space, placed = space_of(x, metric or "euclidean", weights)
+    if not placed.all() and np.shape(labels := parameters.get("labels", ())) == placed.shape:
+        kept = np.asarray(labels, object)[placed]
+        algorithm = method_named(method).build(parameters | {"labels": kept})
     clustering = run_algorithm(algorithm, space, monitor or Monitor())
     if placed.all():
         return clustering
@@ -48,13 +51,7 @@ def score(x: Any, labels: Any, name: str = "silhouette", *, metric: str = "eucli
     from covey.quality.scores import exact_score  # not needed, nor loaded, to cluster
 
     space, placed = space_of(x, metric)
-    given = np.asarray(labels)
-    if given.shape != placed.shape:
-        raise CoveyError(f"There are {len(placed):,} rows, but {counted(given.size, 'label')}.")
-    given = given[placed]
-    clustered = given >= 0 if given.dtype.kind in "if" else np.ones(len(given), np.bool_)
-    numbered = np.full(len(given), NOISE, np.int32)
-    numbered[clustered] = np.unique(given[clustered], return_inverse=True)[1]
+    numbered = compacted(known_from(labels, len(placed)).codes[placed])
     return exact_score(space, numbered, name, Monitor())
 
 

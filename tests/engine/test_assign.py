@@ -99,3 +99,17 @@ def test_clustering_further_leaves_the_other_clusters_alone():
     assert parted.labels.tolist() == [1, 1, 1, 2, 2, 0, 0, 0, 0]
     with pytest.raises(CoveyError, match="no smaller groups"):
         split(run, 0, method_named("kmeans").build({"k": 1}), Monitor())
+
+
+def test_levels_that_differ_only_in_case_stay_apart_in_new_rows():
+    run = run_of(dataset_of(genotype=["AA", "Aa", "aa"] * 10), "kmedoids", k=3)
+    placed = assign(run, dataset_of(genotype=["AA", "Aa"] * 5), Monitor()).labels
+    assert placed[:2].tolist() == run.labels[:2].tolist()
+
+
+def test_a_row_with_gaps_goes_to_its_medoid_and_not_to_a_stray_that_it_happens_to_match():
+    rows = [("a", "x", "q")] + [("b", "y", "q")] * 10 + [("a", "x", "p")] * 10
+    old = dataset_of(**dict(zip(("one", "two", "three"), zip(*rows, strict=True), strict=True)))
+    run = run_of(old, "kmedoids", Preparation(metric="gower"), k=2)
+    new = dataset_of(one=[None, "a"] * 3, two=[None, "x"] * 3, three=["q", "p"] * 3)
+    assert assign(run, new, Monitor()).labels[:2].tolist() == run.labels[[1, 11]].tolist()

@@ -13,7 +13,7 @@ from covey.graphs.eigenmap import eigenmap
 from covey.graphs.gap import suggested_clusters
 from covey.graphs.layout import network_layout
 from covey.graphs.parts import separate_parts, subgraph
-from covey.graphs.similarity import similarity_graph
+from covey.graphs.similarity import link_rows
 from covey.graphs.spectrum import laplacian_spectrum
 from covey.monitor import Monitor
 from covey.spaces.dense import DenseSpace
@@ -28,7 +28,7 @@ def adjacency(network):
 
 def scattered(rows, columns):
     points = np.random.default_rng(0).normal(size=(rows, columns))
-    return similarity_graph(DenseSpace(points), Monitor())
+    return link_rows(DenseSpace(points), Monitor()).graph
 
 
 GRAPHS = {
@@ -104,7 +104,7 @@ def test_each_kind_of_graph_links_the_rows_it_should():
     near = (gaps.argsort(axis=1).argsort(axis=1) <= 5) & apart
 
     def built(kind, **settings):
-        return similarity_graph(DenseSpace(points), Monitor(), kind, **settings).toarray()
+        return link_rows(DenseSpace(points), Monitor(), kind, **settings).graph.toarray()
 
     np.testing.assert_array_equal(built("nearest", neighbors=5) > 0, near | near.T)
     np.testing.assert_array_equal(built("mutual", neighbors=5) > 0, near & near.T)
@@ -114,10 +114,11 @@ def test_each_kind_of_graph_links_the_rows_it_should():
     np.testing.assert_allclose(built("gaussian"), expected, atol=2e-8)
 
 
-def test_equal_rows_are_linked_to_each_other_and_to_the_rest():
+def test_equal_rows_share_a_node_that_is_linked_to_the_rest():
     points = np.repeat(np.arange(5.0), 40)[:, None]
-    graph = similarity_graph(DenseSpace(points), Monitor())
-    assert (graph.shape, len(separate_parts(graph).sizes)) == ((200, 200), 1)
+    linked = link_rows(DenseSpace(points), Monitor())
+    np.testing.assert_array_equal(linked.nodes, points.ravel())
+    assert len(separate_parts(linked.graph).sizes) == 1
 
 
 def test_a_subgraph_is_the_matrix_indexed_both_ways():

@@ -233,3 +233,23 @@ def test_transposing_swaps_names_and_cells():
 def test_a_table_with_nothing_to_cluster_on_says_why():
     with pytest.raises(CoveyError, match="no column of numbers or categories"):
         prepared(dataset_of(id=["001", "002", "003"], flat=[2, 2, 2]))
+
+
+def test_one_amount_does_not_drown_columns_of_zero_and_one():
+    truth = np.arange(120) % 2
+    income = np.random.default_rng(0).normal(50_000, 9_000, 120).round()
+    flags = dict.fromkeys(("owner", "married", "car", "garden"), truth)
+    assert adjusted_rand_score(truth, run_of(dataset_of(income=income, **flags), k=2).labels) == 1
+
+
+def test_correlation_over_one_column_is_refused_with_its_cause():
+    with pytest.raises(CoveyError, match="more columns"):
+        prepared(dataset_of(depth=[1.5, 2.5, 7.5]), metric="correlation")
+
+
+@pytest.mark.parametrize(("yes", "no"), [("yes", "no"), ("ja", "nein"), ("oui", "non")])
+def test_yes_and_no_are_known_in_other_languages(yes, no):
+    answers = dataset_of(car=[yes, no, no] * 4, garden=[no, yes, yes] * 4)
+    assert prepared(answers, metric="jaccard").feature_names == (f"car: {yes}", f"garden: {yes}")
+    as_number = plan_columns(answers, Preparation().with_columns("car", type="number"))[0]
+    assert as_number.column.numbers[:2].tolist() == [1, 0]

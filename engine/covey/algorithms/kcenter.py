@@ -63,7 +63,7 @@ class KCenter(Algorithm):
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:
         if self.radius is not None:
-            return self._cover(space, self.radius, monitor)
+            return self._cover(space, min(self.radius, float(np.finfo(float).max)), monitor)
         space.require_distinct(self.k)
 
         def spread_out(attempt: Attempt) -> Clustering:

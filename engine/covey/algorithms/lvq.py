@@ -10,7 +10,7 @@ from covey.arrays import Array, Floats, Ints
 from covey.centers.anchors import anchored, present_labels
 from covey.centers.nearest import nearest_center
 from covey.centers.prototypes import cluster_means
-from covey.centers.quantising import first_prototypes, known_from, training_rounds
+from covey.centers.quantising import first_prototypes, training_rounds
 from covey.centers.restarts import Attempt
 from covey.centers.rows import as_doubles, fill_empty_clusters
 from covey.centers.straight import straight_line_notices
@@ -18,6 +18,7 @@ from covey.clustering import Clustering
 from covey.errors import CoveyError
 from covey.monitor import Monitor
 from covey.params import Param, Seed
+from covey.spaces.from_array import known_from
 from covey.spaces.space import Space
 
 _STEPS_PER_ROUND = (100, 20_000)

@@ -1,7 +1,6 @@
 """LVQ1: a row pulls the nearest prototype if it has the row's class, and pushes it if not."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -10,33 +9,13 @@ from covey.centers.means import MeansSearch
 from covey.centers.nearest import squared_gap
 from covey.centers.restarts import centers_of
 from covey.centers.rows import DenseRows
-from covey.errors import CoveyError
 from covey.kernels import kernel, stopped
 from covey.monitor import Monitor
 from covey.quality.sampling import members
-from covey.spaces.space import Known, count_distinct
+from covey.spaces.space import count_distinct
 
 _MOST_PROTOTYPES = 8
 _STARTS = 3
-
-
-def known_from(labels: Any, count: int) -> Known:
-    """Labels as a program gives them. A negative number, NaN, None or "" is no label."""
-    given = np.asarray(labels, None if hasattr(labels, "dtype") else object)
-    if given.shape != (count,):
-        raise CoveyError(f"Labels must have one entry for each of the {count:,} rows.")
-    if given.dtype.kind in "OUS":
-        present = np.array([each is not None and each == each and each != "" for each in given])
-        values = np.array(given[present].tolist())
-    else:
-        present, values = np.ones(count, np.bool_), given
-    if values.dtype.kind in "if":
-        present[present], values = values >= 0, values[values >= 0]
-    codes = np.full(count, -1, np.int32)
-    classes, codes[present] = np.unique(values, return_inverse=True)
-    return Known(
-        codes, tuple(f"{each:g}" if isinstance(each, float) else str(each) for each in classes)
-    )
 
 
 def first_prototypes(

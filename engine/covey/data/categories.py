@@ -12,6 +12,7 @@ from covey.data.cells import trimmed
 
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "t", "wahr", "ja", "vrai", "oui"), "yes")
 _TRUTHS |= dict.fromkeys(("false", "no", "n", "f", "falsch", "nein", "faux", "non"), "no")
+_MARKS = {"1": "yes", "present": "yes", "0": "no", "absent": "no"}
 _MOST_TO_COMPARE = 20_000
 
 
@@ -42,6 +43,12 @@ def levels_of(texts: pl.Series, missing: Mask) -> Levels:
         if spelling != name and _tidied(spelling) != name
     ]
     return Levels(np.where(missing, np.int32(-1), codes.to_numpy()), tuple(names), merged)
+
+
+def answer_in(level: str) -> str | None:
+    """`yes` or `no`, if that is what the level says."""
+    key = _key(level)
+    return _TRUTHS.get(key) or _MARKS.get(key)
 
 
 def _usual_spellings(spellings: list[str], counts: list[int]) -> list[str]:

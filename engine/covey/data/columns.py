@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from covey.arrays import Floats
-from covey.data.categories import levels_of
+from covey.data.categories import answer_in, levels_of
 from covey.data.cells import OTHER, Cells
 from covey.data.content import Variable
 from covey.data.dates import dates, dates_of_numbers, written
@@ -18,7 +18,7 @@ from covey.errors import CoveyError
 from covey.monitor import Monitor
 from covey.wording import number
 
-_LEADING_SIGNS = ("$", "£", "€", "¥", "₹")
+LEADING_SIGNS = ("$", "£", "€", "¥", "₹")
 
 
 def column_from_cells(name: str, cells: pl.Series) -> Column:
@@ -68,7 +68,7 @@ def format_value(column: Column, value: float) -> str:
     if column.type == "date":
         spread = np.nanmax(days) - np.nanmin(days) if (days := _some_days(column)).size else np.inf
         return written(round(value * 1440) / 1440 if spread < 7 else np.floor(value))
-    if column.unit.endswith(_LEADING_SIGNS):
+    if column.unit.endswith(LEADING_SIGNS):
         return f"{'-' * bool(value < 0)}{column.unit}{number(abs(value))}"
     return f"{number(value)}{'' if column.unit in ('', '%', '‰', '°') else ' '}{column.unit}"
 
@@ -86,7 +86,8 @@ def _as_numbers(column: Column) -> Floats:
     found = numerals(Cells.of_texts(column.series()))
     numbers = found.under(found.mark() or column.decimal)
     if column.codes is not None and len(column.levels) == 2 and np.isnan(numbers).all():
-        numbers = column.codes.astype(np.float64)  # no and yes, false and true
+        one = 0 if list(map(answer_in, column.levels)) == ["yes", "no"] else 1
+        numbers = (column.codes == one).astype(np.float64)
     return np.where(column.missing | np.isinf(numbers), np.nan, numbers)
 
 

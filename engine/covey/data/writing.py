@@ -9,6 +9,7 @@ import polars as pl
 
 from covey.arrays import Array
 from covey.data.cells import COMMA, LONG, POINT, SHORTEST, Cells
+from covey.data.columns import LEADING_SIGNS
 from covey.data.dates import EXCEL_EPOCH
 from covey.data.names import distinct_names
 from covey.data.table import Column, Table
@@ -132,7 +133,7 @@ def _values(column: Column) -> list[Value]:
 
 
 def _with_unit(unit: str) -> str:
-    return f'"{unit}"#,##0.00' if unit[-1] in "$£€¥₹" else f'General" {unit}"'
+    return f'"{unit}"#,##0.00' if unit.endswith(LEADING_SIGNS) else f'General" {unit}"'
 
 
 def _dates(texts: pl.Series, days: Array, cells: Cells) -> list[Value]:

@@ -15,7 +15,6 @@ from covey.monitor import Monitor
 from covey.neighbors.nearest import nearest_neighbors
 from covey.spaces.geometry import DIRECTIONAL
 from covey.spaces.space import Space
-from covey.spaces.sparse import row_of_entries
 
 GraphKind = Literal["nearest", "mutual", "threshold", "gaussian", "given"]
 
@@ -38,25 +37,6 @@ class Linked(NamedTuple):
     weights: Floats
     """How many rows each node stands for."""
     chosen: dict[str, Any]
-
-
-def similarity_graph(
-    space: Space,
-    monitor: Monitor,
-    kind: GraphKind | None = None,
-    neighbors: int | None = None,
-    threshold: float | None = None,
-) -> Sparse:
-    """Symmetric links between all the rows: by default the space's own, or nearest neighbours."""
-    linked = link_rows(space, monitor, kind, neighbors, threshold)
-    if len(linked.rows) == len(space):
-        return linked.graph
-    # Equal rows hang from the first of them.
-    copies = np.flatnonzero(linked.rows[linked.nodes] != np.arange(len(space)))
-    starts = np.concatenate((linked.rows[row_of_entries(linked.graph)], copies))
-    ends = np.concatenate((linked.rows[linked.graph.indices], linked.rows[linked.nodes[copies]]))
-    weights = np.append(linked.graph.data, np.full(len(copies), 2.0))
-    return undirected(_links(starts, ends, weights, len(space)))
 
 
 def link_rows(

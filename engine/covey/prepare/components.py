@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Floats
+from covey.graphs.blocks import signed
 
 _BLOCK = 1 << 20
 _MOST_FOR_EXACT = 1500
@@ -46,9 +47,8 @@ def principal_components(points: Floats, count: int) -> Components:
 
             _, lengths, axes = randomized_svd(centred, count, random_state=0)
         variances, total = lengths**2, np.vdot(centred, centred)
-    axes = axes[:count]
     # An axis's sign is arbitrary; fixing it keeps maps the same way round everywhere.
-    axes = axes * np.sign(axes[np.arange(count), np.abs(axes).argmax(axis=1)])[:, None]
+    axes = signed(axes[:count].T).T
     return Components(mean, axes, np.maximum(variances[:count], 0) / (total or 1.0))
 
 

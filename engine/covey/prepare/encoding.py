@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from covey.arrays import Floats, Ints, Mask
+from covey.data.categories import answer_in
 from covey.data.table import Column
 from covey.errors import CoveyError
 from covey.kernels import in_parallel
@@ -17,7 +18,6 @@ from covey.prepare.scaling import Method, Scaler, fit_scaler
 from covey.prepare.summary import summarise, summary_of
 from covey.spaces.from_array import LARGEST_VALUE
 
-_NO = {"no", "n", "false", "f", "0", "absent"}
 _CELLS_PER_BLOCK = 1 << 19
 
 
@@ -37,8 +37,11 @@ class Category:
         assert column.codes is not None
         if column.levels == self.levels:
             return column.codes
-        known = {level.casefold(): code for code, level in enumerate(self.levels)}
-        matches = [known.get(level.casefold(), len(known)) for level in column.levels]
+        exact = {level: code for code, level in enumerate(self.levels)}  # AA need not be Aa
+        folded = {level.casefold(): code for level, code in exact.items()}
+        matches = [
+            exact.get(level, folded.get(level.casefold(), len(exact))) for level in column.levels
+        ]
         return np.asarray(np.array([*matches, -1], np.int32)[column.codes])
 
 
@@ -140,7 +143,7 @@ def _category(planned: PlannedColumn, rows: Ints, metric: str) -> Category:
     assert column.codes is not None
     counts = np.bincount(column.codes[rows] + 1, minlength=len(column.levels) + 1)[1:]
     if metric == "jaccard":  # a shared "no" is no likeness
-        counts[[level.casefold() in _NO for level in column.levels]] = 0
+        counts[[answer_in(level) == "no" for level in column.levels]] = 0
     commonest = np.argsort(-counts, kind="stable")[: max(1, np.count_nonzero(counts))]
     # Two indicators change between any two levels.
     height = {"manhattan": 0.5, "chebyshev": 1.0}.get(metric, 0.5**0.5) * planned.weight

@@ -60,11 +60,9 @@ def _fitted_to(
         others = [each.name for each in preparation.columns if each.role == "label"]
         preparation = preparation.with_columns(*others, role="ignore")
         preparation = preparation.with_columns(dataset.described.column(teacher).name, role="label")
-    if algorithm is None or dataset.kind != "table":
-        return preparation
-    if algorithm.uses_counts:
+    if algorithm is not None and algorithm.uses_counts and dataset.kind == "table":
         return replace(preparation, scale="none", metric=None, components=0, learn="none")
-    return replace(preparation, metric=preparation.metric or algorithm.default_metric())
+    return preparation
 
 
 def _only_text(plan: tuple[PlannedColumn, ...]) -> bool:

@@ -76,7 +76,7 @@ class Preparation:
         ),
     ] = "none"
     metric: str | None = None
-    """A key of `METRICS`; None takes the one that fits the data and the method."""
+    """A key of `METRICS`; None takes the one that fits the kind of data."""
     filters: tuple[RowFilter, ...] = ()
     left_out: tuple[int, ...] = ()
     """Rows that the user selected and left out."""

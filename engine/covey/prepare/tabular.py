@@ -23,8 +23,9 @@ from covey.prepare.projection import Projection, fit_projections
 from covey.prepare.scaling import Method
 from covey.prepare.settings import Preparation
 from covey.prepare.summary import summary_of
-from covey.prepare.units import share_a_unit
+from covey.prepare.units import has_flags_among, share_a_unit
 from covey.spaces.dense import DenseSpace
+from covey.spaces.from_array import require_directions
 from covey.spaces.geometry import DIRECTIONAL, measurable
 from covey.spaces.gower import GowerSpace
 from covey.spaces.space import Mixed, Space
@@ -118,8 +119,9 @@ def prepare_table(
     encoder = fit_encoder(
         used, rows, method, metric, None if row_weights is None else row_weights[rows]
     )
-    beside_categories = len(numbers) < len(used) and metric not in _UNSCALED_METRICS
-    if preparation.scale == "auto" and method == "none" and beside_categories:
+    mixed = len(numbers) < len(used) or (metric not in DIRECTIONAL and has_flags_among(numbers))
+    left_unscaled = method == "none" and metric not in _UNSCALED_METRICS
+    if preparation.scale == "auto" and left_unscaled and mixed:
         encoder = with_common_spread(encoder, columns)
     saved = {each.name: each.scaler for each in preparation.columns if each.scaler}
     encoder = replace(encoder, numbers=encoder.numbers | saved)
@@ -132,6 +134,7 @@ def prepare_table(
     steps, points = fit_projections(features, encoder.feature_names, preparation, metric, known)
     ready = replace(ready, points=points)
     pointed = measurable(points, metric)
+    require_directions(pointed, metric)
     if not pointed.all():
         ready, rows = ready.take(np.flatnonzero(pointed)), rows[pointed]
 

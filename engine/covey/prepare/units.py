@@ -31,3 +31,10 @@ def share_a_unit(columns: Sequence[Column]) -> bool:
         return bool(high <= _RATIO_IF_NAMED * low)
     alike = len(measured) >= _WIDE or names.names_a_series(titles)
     return alike and bool(high <= _RATIO_IF_ALIKE * low)
+
+
+def has_flags_among(columns: Sequence[Column]) -> bool:
+    """Whether some are yes/no answers, and not just the rarest of many like counts."""
+    if len(columns) >= _WIDE or names.names_a_series([column.name for column in columns]):
+        return False
+    return any(summary_of(column).flag for column in columns)

@@ -148,18 +148,30 @@ def row_of_entries(matrix: Sparse) -> Ints:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 
 
-def _scaled_for(rows: Sparse, metric: str) -> Sparse:
+def canonical(rows: Sparse) -> Sparse:
+    """As float64, in order, without repeats or stored zeros.
+
+    It shares the arrays of `rows` if they are so already: replace them, never write to them.
+    """
     from scipy.sparse import csr_array
 
-    scaled = csr_array(rows, dtype=np.float64, copy=True)
-    scaled.sum_duplicates()
-    scaled.eliminate_zeros()
+    tidy = csr_array(rows, dtype=np.float64)
+    plain = all(each.flags.carray for each in (tidy.data, tidy.indices, tidy.indptr))
+    if not (plain and tidy.has_canonical_format and tidy.data.all()):
+        tidy = tidy.copy()
+        tidy.sum_duplicates()
+        tidy.eliminate_zeros()
+    return tidy
+
+
+def _scaled_for(rows: Sparse, metric: str) -> Sparse:
+    scaled = canonical(rows)
     if metric == "jaccard":
-        scaled.data[:] = 1
+        scaled.data = np.ones(scaled.nnz)
     if metric in DIRECTIONAL and scaled.nnz:
         owners, (count, width) = row_of_entries(scaled), scaled.shape
         # By the largest value first, so that rows in exact proportion come out exactly equal.
-        scaled.data /= abs(scaled).max(axis=1).toarray().ravel()[owners]
+        scaled.data = scaled.data / abs(scaled).max(axis=1).toarray().ravel()[owners]
         squares = np.bincount(owners, scaled.data**2, count)
         if metric == "correlation":
             squares -= np.bincount(owners, scaled.data, count) ** 2 / width

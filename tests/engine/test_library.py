@@ -1,0 +1,72 @@
+"""`covey.cluster` and `covey.score` on arrays as programs really pass them."""
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+import covey
+from covey.errors import CoveyError
+from covey.spaces.from_array import space_of
+
+TRUTH = np.arange(60) % 2
+ROWS = np.random.default_rng(0).normal(np.eye(2)[TRUTH] * 30 + 5)
+
+
+def arrays_of(matrix):
+    return matrix.data, matrix.indices, matrix.indptr
+
+
+def test_a_tidy_sparse_matrix_is_not_copied():
+    given = csr_array(ROWS)
+    assert np.shares_memory(space_of(given)[0].sparse.data, given.data)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "correlation", "jaccard"])
+@pytest.mark.parametrize("dtype", [np.float64, np.int64])
+@pytest.mark.parametrize("tidy", [True, False])
+def test_a_sparse_matrix_is_left_alone(metric, dtype, tidy):
+    given = csr_array((np.array([1, 2, 0, 5, 3, 4], dtype), [2, 0, 1, 1, 1, 2], [0, 3, 6]))
+    given = csr_array(given.toarray()) if tidy else given
+    before = [each.copy() for each in arrays_of(given)]
+
+    distances = space_of(given, metric)[0].matrix()
+
+    for now, then in zip(arrays_of(given), before, strict=True):
+        np.testing.assert_array_equal(now, then)
+    np.testing.assert_allclose(distances, space_of(given.toarray(), metric)[0].matrix())
+
+
+@pytest.mark.parametrize("form", [np.array, csr_array])
+def test_a_level_row_has_no_correlation(form):
+    placed = space_of(form([[1, 2, 4], [3, 3, 3], [0, 0, 0], [0, 5, 5]]), "correlation")[1]
+    assert placed.tolist() == [True, False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("x", "message"),
+    [
+        (ROWS * 1e-200, "too small"),
+        (csr_array(ROWS * 1e-200), "too small"),
+        (ROWS * -1e200, "enormous"),
+        (np.ma.masked_greater(ROWS, 36), "missing"),
+        (csr_array(ROWS * 1j), "real numbers"),
+    ],
+)
+def test_values_that_would_give_a_wrong_answer_are_refused(x, message):
+    with pytest.raises(CoveyError, match=message):
+        covey.cluster(x, "kmeans", k=2)
+
+
+@pytest.mark.parametrize("blank", [None, np.nan, ""])
+def test_a_row_with_no_label_is_not_scored(blank):
+    names = [blank, *np.array(["a", "b"])[TRUTH[1:]].tolist()]
+    assert covey.score(ROWS, names) == pytest.approx(covey.score(ROWS[1:], TRUTH[1:]))
+
+
+def test_known_labels_follow_the_rows_that_can_be_placed():
+    result = covey.cluster(ROWS, "lvq", labels=TRUTH, weights=np.arange(60))
+    assert result.labels.tolist() == [-1, *TRUTH[1:]]
+
+
+def test_an_endless_radius_makes_one_cluster():
+    assert covey.cluster(ROWS, "kcenter", radius=np.inf).clusters == 1
