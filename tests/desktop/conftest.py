@@ -19,7 +19,7 @@ def qapp_cls():
 
 
 @pytest.fixture(autouse=True)
-def tidy_application(qtbot, tmp_path, monkeypatch):
+def tidy_application(qapp, qtbot, tmp_path, monkeypatch):
     """pytest-qt fails a test on an exception in a slot or a job; this adds plain threads."""
     from covey_desktop import worker
     from covey_desktop.theme import theme
@@ -33,6 +33,7 @@ def tidy_application(qtbot, tmp_path, monkeypatch):
     assert worker.stop_all(PATIENCE_MS), "a job ignored Stop"
     qtbot.waitUntil(lambda: not worker.any_busy())
     theme().force(None)
+    qapp.clipboard().clear()  # offscreen, its contents would be destroyed after Python, and crash
     gc.collect(1)
     gc.enable()
     assert not swallowed
