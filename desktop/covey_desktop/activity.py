@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from covey.monitor import Monitor
@@ -30,7 +31,12 @@ class Activity(QWidget):
         self._progress = Progress("activity-progress")
         self._progress.setFixedWidth(140)
         self._stop = button("activity-stop", "Stop", self.stop, "link")
-        self.setLayout(row(self.words, self._progress, self._stop, gap=10, margins=(0, 0, 10, 0)))
+        self._folder = QUrl()
+        self._show_folder = button(
+            "show-folder", "Show the folder", lambda: QDesktopServices.openUrl(self._folder), "link"
+        )
+        parts = (self.words, self._show_folder, self._progress, self._stop)
+        self.setLayout(row(*parts, gap=10, margins=(0, 0, 10, 0)))
         self.setMinimumHeight(self._stop.sizeHint().height())
         self._catch_up()
 
@@ -68,6 +74,8 @@ class Activity(QWidget):
     ) -> None:
         def written(_: None) -> None:
             self.say(f"Saved {path.name}")
+            self._folder = QUrl.fromLocalFile(path.absolute().parent)
+            self._show_folder.show()
             if then:
                 then()
 
@@ -79,6 +87,7 @@ class Activity(QWidget):
             lane.cancel()
 
     def say(self, words: str) -> None:
+        self._show_folder.hide()
         metrics = self.words.fontMetrics()
         self.words.setText(metrics.elidedText(words, Qt.TextElideMode.ElideMiddle, _WORDS_WIDTH))
 

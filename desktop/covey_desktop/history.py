@@ -26,6 +26,8 @@ class Entry:
     film: Film | None = None
     assessment: Assessment | None = None
     profiles: Profiles | None = None
+    true_colors: tuple[str, ...] = ()
+    """An image's clusters are named after their mean colours, and so are shown in them."""
     origin: "Entry | None" = None
     candidate: Candidate | None = None
     """For a runner-up: which of its origin's candidates it is."""
@@ -46,6 +48,7 @@ class Entry:
     def hold(self, run: Run) -> None:
         if run.clustering is not self.run.clustering:
             self.film = self.assessment = self.profiles = None
+            self.true_colors = ()
         if run is not self.run:
             self.run = run
             vars(self).pop("named", None)

@@ -25,7 +25,7 @@ PADDING = 8
 _ROOT = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _SWATCH = 10
-_WIDE_ENOUGH_FOR_DETAIL = 560
+_WIDE_ENOUGH_FOR_DETAIL = 280
 
 
 @dataclass(frozen=True)
@@ -83,13 +83,12 @@ class Lines(QAbstractListModel):
 
 
 class LinePainter(QStyledItemDelegate):
-    def __init__(self, listing: "Listing", tall: bool) -> None:
+    def __init__(self, listing: "Listing") -> None:
         super().__init__(listing)
-        self.listing, self._tall = listing, tall
+        self.listing = listing
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        height = self.listing.fontMetrics().height()
-        return QSize(0, 2 * height + 11 if self._tall else height + 10)
+        return QSize(0, self.listing.line_height(self.listing.tall))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         text = self.listing.lines.describe(index.row())
@@ -107,7 +106,7 @@ class LinePainter(QStyledItemDelegate):
         area = option.rect.adjusted(PADDING, 5, -PADDING, -5)
         if text.swatch is not None:
             top = area.top() + (self.listing.fontMetrics().height() - _SWATCH) // 2
-            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setPen(QColor(theme().colors.line))  # a photo's colour may be the ground's
             painter.setBrush(text.swatch)
             painter.drawRoundedRect(QRect(area.left(), top, _SWATCH, _SWATCH), 3, 3)
             area.setLeft(area.left() + _SWATCH + PADDING)
@@ -155,8 +154,10 @@ class LinePainter(QStyledItemDelegate):
         )
         below = area.adjusted(0, first.height() + 1, -by_detail, 0)
         beside = first.adjusted(used + 12, 0, 0, 0)
-        if self._tall or (area.width() >= _WIDE_ENOUGH_FOR_DETAIL and beside.width() > 0):
-            _write(painter, below if self._tall else beside, text.detail, font, colors.muted)
+        if self.listing.tall:
+            _write(painter, below, text.detail, font, colors.muted)
+        elif beside.width() >= _WIDE_ENOUGH_FOR_DETAIL:
+            _write(painter, beside, text.detail, font, colors.muted)
 
 
 def _write(painter: QPainter, area: QRect, words: str, font: QFont, color: str) -> int:
@@ -190,11 +191,17 @@ class Listing(QListView):
         self.lines = Lines(describe, editable)
         self.lines.setParent(self)
         self.setModel(self.lines)
-        self.setItemDelegate(LinePainter(self, tall))
+        self.tall = tall
+        """Whether the detail has a line of its own."""
+        self.setItemDelegate(LinePainter(self))
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.clicked.connect(lambda index: self.chosen.emit(index.row()))
+
+    def line_height(self, tall: bool) -> int:
+        height = self.fontMetrics().height()
+        return 2 * height + 11 if tall else height + 10
 
     def selected_lines(self) -> list[int]:
         spans = self.selectionModel().selection()

@@ -37,6 +37,7 @@ _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
     "transpose": ("S&wap rows and columns", ""),
     "next-view": ("&Next view", _Key.NextChild),
     "previous-view": ("&Previous view", _Key.PreviousChild),
+    "enlarge": ("&Enlarge the view", "F11"),
     "next-panel": ("Go to the next pane&l", "F6"),
     "look-system": ("As the &system", ""),
     "look-light": ("&Light", ""),
@@ -61,7 +62,7 @@ _MENUS = {
         "&Data",
         "reading | use-all use-none use-suggested | filter leave-out | group transpose",
     ),
-    "view": ("&View", "next-view previous-view next-panel | look"),
+    "view": ("&View", "next-view previous-view next-panel | enlarge look"),
     "cluster": ("&Cluster", "find-groups run stop | rename split merge | compare assign"),
     "help": ("&Help", "manual about"),
 }

@@ -144,6 +144,11 @@ class Showing(QObject):
         return self.entry.profiles if self.entry else None
 
     @property
+    def true_colors(self) -> tuple[str, ...]:
+        """For an image, by label. They arrive with the profiles."""
+        return self.entry.true_colors if self.entry else ()
+
+    @property
     def selection_mask(self) -> Mask:
         """For each table row; index it by `prepared.rows` for the rows of the space."""
         mask = np.zeros(len(self.dataset) if self.dataset else 0, bool)

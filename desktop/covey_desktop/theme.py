@@ -1,5 +1,7 @@
 """Colours, light and dark."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 
@@ -57,10 +59,13 @@ class Theme(QObject):
     def __init__(self) -> None:
         super().__init__()
         self._forced: bool | None = None
+        self.printing = False
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._announce)
 
     @property
     def dark(self) -> bool:
+        if self.printing:
+            return False
         if self._forced is not None:
             return self._forced
         return QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -79,6 +84,15 @@ class Theme(QObject):
         if dark != self._forced:
             self._forced = dark
             self._announce()
+
+    @contextmanager
+    def on_paper(self) -> Iterator[None]:
+        """Light for whatever is painted within the block. `changed` is not sent."""
+        self.printing = True
+        try:
+            yield
+        finally:
+            self.printing = False
 
     def cluster_color(self, label: int) -> QColor:
         """A cluster's one colour, the same in light and dark; grey below zero."""

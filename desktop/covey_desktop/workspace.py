@@ -55,6 +55,7 @@ class Workspace(QSplitter):
         self.method, self.runs = MethodPanel(session, commands), RunsPanel(session, commands)
         side = framed(column(self.method, rule(), self.runs, gap=0, grow=self.runs))
         yield from _placed(side, self)
+        self._around_views = (self.data, self.summary, side)
         self.setStretchFactor(1, 1)
         self.setSizes([_DATA_WIDTH, 1, _METHOD_WIDTH])
         middle.setStretchFactor(0, 1)
@@ -85,6 +86,10 @@ class Workspace(QSplitter):
         bind("next-view", partial(self._turn_view, 1), self._has_data)
         bind("previous-view", partial(self._turn_view, -1), self._has_data)
         bind("next-panel", self._next_panel, self._has_data)
+        bind("enlarge", self.views.enlarge.toggle, self._has_data)
+        self._commands.actions["enlarge"].setCheckable(True)
+        self.views.enlarge.toggled.connect(self._enlarge)
+        self.summary.needed.connect(lambda: self.views.enlarge.setChecked(False))
 
     def _follow_session(self) -> None:
         session = self.session
@@ -112,6 +117,7 @@ class Workspace(QSplitter):
         for dialog in self._window.findChildren(Dialog):
             if dialog.isModal():  # it asks about data that has just been replaced
                 dialog.reject()
+        self.views.enlarge.setChecked(False)
         pages, arriving = self._window.pages, not self.isVisible()
         pages.setCurrentWidget(self if self._has_data() else self._window.start_screen)
         if arriving:
@@ -148,6 +154,11 @@ class Workspace(QSplitter):
     def _turn_view(self, by: int) -> None:
         bar = self.views.bar
         bar.setCurrentIndex((bar.currentIndex() + by) % max(bar.count(), 1))
+
+    def _enlarge(self, enlarged: bool) -> None:
+        self._commands.actions["enlarge"].setChecked(enlarged)
+        for panel in self._around_views:
+            panel.setVisible(not enlarged)
 
     def _next_panel(self) -> None:
         panels = [self.data, self.views, self.summary, self.method, self.runs]

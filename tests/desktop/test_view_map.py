@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
+from sklearn.metrics.pairwise import haversine_distances
 
 from covey.drawing.palette import NOISE_COLOUR, colour_of
+from covey.prepare.settings import Preparation
 from tests.desktop.viewing import (
     BLOB_CENTRES,
     blobs,
@@ -141,15 +143,36 @@ def test_a_mixtures_ellipses_are_in_the_files_units(desk):
     np.testing.assert_allclose(squares, 5.991, rtol=0.01)  # chi-squared's 95th percentile
 
 
-def test_k_center_draws_balls_around_rows(desk):
+@pytest.mark.parametrize(
+    ("metric", "norm"), [("euclidean", 2), ("manhattan", 1), ("chebyshev", np.inf)]
+)
+def test_k_center_draws_balls_around_rows(desk, metric, norm):
     desk.open(blobs())
+    desk.session.change_preparation(Preparation(scale="none", metric=metric), "change distance")
     found = desk.run("kcenter", k=3).clustering
     plot = desk.view("map").scatter
     np.testing.assert_allclose(plot.overlay.centres, plot.places.points(found.medoids))
     for label, rim in plot.overlay.outlines.items():
-        radii = np.hypot(*(rim - plot.overlay.centres[label]).T)
-        np.testing.assert_allclose(radii, found.radii[label], rtol=1e-4)
+        radii = np.linalg.norm(rim - plot.overlay.centres[label], norm, axis=1)
+        members = plot.places.points(np.flatnonzero(found.labels == label))
+        farthest = np.linalg.norm(members - plot.overlay.centres[label], norm, axis=1).max()
+        np.testing.assert_allclose(radii, farthest, rtol=1e-4)
     assert len(plot.overlay.outlines) == 3
+
+
+def test_k_center_draws_caps_on_the_globe(desk):
+    places = np.random.default_rng(0).normal([(60, 10)] * 30 + [(-20, 130)] * 20, 4)
+    desk.open(csv_of("latitude,longitude", places.round(4).tolist()))
+    desk.session.change_preparation(Preparation(metric="great-circle"), "change distance")
+    found = desk.run("kcenter", k=2).clustering
+    plot = desk.view("map").scatter
+    assert [scale.title for scale in plot.places.scales] == ["longitude", "latitude"]
+    for label, rim in plot.overlay.outlines.items():
+        centre = np.radians(places[found.medoids[[label]]])
+        farthest = haversine_distances(np.radians(places[found.labels == label]), centre).max()
+        radii = haversine_distances(np.radians(rim[:, ::-1]), centre)
+        np.testing.assert_allclose(radii, farthest, rtol=1e-3)
+    assert len(plot.overlay.outlines) == 2
 
 
 def test_denclue_shows_contours_and_replays_its_climbers(desk):

@@ -3,6 +3,8 @@
 import gc
 import json
 import weakref
+from base64 import b64decode
+from io import BytesIO
 from xml.etree import ElementTree
 
 import numpy as np
@@ -169,6 +171,35 @@ def test_every_page_is_saved_as_png_and_as_svg_with_real_text(desk):
             assert np.asarray(image.convert("L")).std() > 5
         tags = [each.tag for each in ElementTree.parse(desk.folder / "view.svg").iter()]
         assert sum(tag.endswith("}text") for tag in tags) > 4, view.name
+
+
+def test_an_svg_holds_its_heat_map_as_a_sharp_image(desk):
+    desk.open(blobs())
+    desk.run("agnes", k=3)
+    desk.view("dendrogram").heat_map.click()
+    desk.settle()
+    desk.tabs.save_current(desk.folder / "view.svg")
+    shapes = ElementTree.parse(desk.folder / "view.svg").findall(".//{*}image")
+    heat = max(shapes, key=lambda each: float(each.get("height")))
+    data = heat.get("{http://www.w3.org/1999/xlink}href").partition(",")[2]
+    dots = np.asarray(Image.open(BytesIO(b64decode(data)))).astype(int)
+    assert dots.shape[1] == pytest.approx(2 * float(heat.get("width")), abs=1)
+    tree, shown = desk.tabs.current.plot.tree, desk.tabs.current.plot.heat
+    first = shown.grid.values[tree.order, shown.tree.order[0]]
+    middles = ((np.arange(120) + 0.5) * len(dots) / 120).astype(int)
+    assert np.corrcoef(dots[middles, 0, 0] - dots[middles, 0, 2], first)[0, 1] > 0.98
+
+
+def test_pictures_are_saved_on_white_from_a_dark_window(desk):
+    desk.open(blobs())
+    desk.run("agnes", k=3)
+    for view in every_page(desk):
+        theme().force(False)
+        light = desk.tabs.current_image()
+        theme().force(True)
+        desk.settle()
+        assert desk.tabs.current_image() == light, view.name
+        assert np.median(dots_of(view.picture)) < 60, view.name
 
 
 def test_saving_is_refused_with_no_picture_a_wrong_ending_or_over_the_input(desk):

@@ -77,6 +77,32 @@ def test_a_project_reopens_to_the_same_views_without_its_input(worked):
     assert not worked.window.isWindowModified()
 
 
+@pytest.mark.parametrize(
+    ("method", "settings"),
+    [("dbscan", {}), ("spectral", {"k": 3}), ("gmm", {"k": 3}), ("optics", {}), ("hdbscan", {})],
+)
+def test_every_view_of_a_reopened_project_looks_as_it_did(user, method, settings):
+    def pictures():
+        views, found = user.workspace.views, {}
+        for name in views.names():
+            views.show_view(name)
+            user.wait()
+            found[name] = views.current_image()
+        return found
+
+    user.open()
+    user.run(method, **settings)
+    user.session.entry.film = None  # a project keeps the result, not the way to it
+    user.workspace.views.current.restore({})
+    before = pictures()
+    project = user.export("save", "work.covey")
+    user.give("close")
+    user.open(project)
+    after = pictures()
+    assert list(after) == list(before)
+    assert [name for name in before if after[name] != before[name]] == []
+
+
 def test_a_damaged_project_gets_a_plain_message(worked):
     project = worked.export("save", "work.covey")
     project.write_bytes(project.read_bytes()[:500])

@@ -4,17 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 
-from covey.arrays import Array
 from covey.clustering import NOISE, UNPLACED, Candidate
-from covey.inputs.image import cluster_colors
 from covey.recipe import Run
 from covey.search.candidates import title_of
 from covey_desktop.listing import Listing, Text
 from covey_desktop.session import Session
 from covey_desktop.theme import theme
-from covey_desktop.worker import Lane
 
 
 def cluster_text(run: Run, label: int, rows: int, total: int, detail: str = "") -> Text:
@@ -37,8 +34,6 @@ class ClusterList(Listing):
         self._sizes: list[int] = []
         self._total = 0
         self._selecting = False
-        self._true_colors: list[list[int]] = []
-        self._coloring = Lane(self)
         self.lines.retitled.connect(session.rename)
         self.selectionModel().selectionChanged.connect(self._select_rows)
         session.selection_changed.connect(self._let_go)
@@ -53,6 +48,10 @@ class ClusterList(Listing):
         self.setCurrentIndex(index)
         self.edit(index)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_lines()
+
     def _is_cluster(self, line: int) -> bool:
         return self._run is not None and line < self._run.clustering.clusters
 
@@ -65,7 +64,7 @@ class ClusterList(Listing):
             if run and run.clustering.noise:
                 self._sizes.append(int(np.count_nonzero(run.labels == NOISE)))
             self._total = sum(self._sizes)
-            self._find_true_colors()
+            self._fit_lines()
         self.lines.recount(len(self._sizes), afresh)
 
     def _describe(self, line: int) -> Text:
@@ -75,21 +74,16 @@ class ClusterList(Listing):
         label = line if self._is_cluster(line) else NOISE
         detail = described[line].sentence if 0 <= label < len(described) else ""
         text = cluster_text(self._run, label, self._sizes[line], self._total, detail)
-        if 0 <= label < len(self._true_colors):
-            return replace(text, swatch=QColor(*self._true_colors[label]))
+        if 0 <= label < len(colors := self._session.true_colors):
+            return replace(text, swatch=QColor(colors[label]))
         return text
 
-    def _find_true_colors(self) -> None:
-        """An image's clusters are named after their colours, so each is shown in its own."""
-        self._true_colors = []
-        self._coloring.cancel()
-        if (run := self._run) and run.dataset.kind == "image":
-            pixels = np.asarray(run.dataset.matrix)
-            self._coloring.start(lambda _: cluster_colors(pixels, run.labels), self._color)
-
-    def _color(self, colors: Array) -> None:
-        self._true_colors = colors.tolist()
-        self.viewport().update()
+    def _fit_lines(self) -> None:
+        """Each cluster's sentence has a line of its own, as long as no cluster is hidden by it."""
+        tall = len(self._sizes) * self.line_height(True) <= self.height()
+        if tall != self.tall:
+            self.tall = tall
+            self.doItemsLayout()
 
     def _select_rows(self) -> None:
         if self._run and not self._selecting:

@@ -157,7 +157,7 @@ class ColumnList(Listing):
 
 class _ColumnPainter(LinePainter):
     def __init__(self, columns: ColumnList) -> None:
-        super().__init__(columns, tall=True)
+        super().__init__(columns)
         self._columns = columns
 
     def decorate(

@@ -83,7 +83,8 @@ class DataPanel(QWidget):
         self._sheet.offer({each: each for each in dataset.sheets}, dataset.reading.sheet)
         self._sheet.setVisible(len(dataset.sheets) > 1)
         self._search.setVisible(len(dataset.described.columns) > _COLUMNS_WORTH_SEARCHING)
-        self._columns_part.setVisible(dataset.kind != "image")
+        only_names = not self.columns.tickable and len(dataset.described.columns) < 2
+        self._columns_part.setVisible(dataset.kind != "image" and not only_names)
         self._rows.setVisible(dataset.kind != "image")
 
     def _count_columns(self) -> None:

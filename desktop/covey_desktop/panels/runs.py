@@ -56,7 +56,7 @@ class RunsPanel(QWidget):
     def _describe(self, line: int) -> Text:
         entry = self._entries[line]
         run = entry.run
-        facts = [counted(run.clustering.clusters, "group"), entry.note]
+        facts = [counted(run.clustering.clusters, "cluster"), entry.note]
         tips = [spelled_settings(run.settings), *run.edits, run.prepared.description]
         if entry.assessment and (silhouette := entry.assessment.score("silhouette")):
             facts.append(f"silhouette {number(silhouette.value)}")

@@ -1,6 +1,6 @@
 """The strip under the views: the verdict beside the clusters, the runners-up and the notes."""
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QTabBar
 
@@ -18,6 +18,9 @@ _CLUSTERS, _CANDIDATES, _NOTES = range(3)
 
 
 class SummaryStrip(QFrame):
+    needed = Signal()
+    """A command is about to use the strip, which must be in sight."""
+
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         named(self, "summary", "Summary")
@@ -49,6 +52,9 @@ class SummaryStrip(QFrame):
         self._edit.setMenu(menu)
         self._export = button("export", "Export", kind="menu")
         self._export.setMenu(commands.menus["export"])
+        commands.menus["export"].aboutToHide.connect(  # Qt would leave the button looking hovered
+            lambda: self._export.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+        )
         tools = row(self.tabs, None, self._edit, self._export, gap=4, margins=(0, 0, 6, 0))
         tools.addStrut(self._export.sizeHint().height())
         layout = row(gap=12, margins=(16, 10, 8, 8))
@@ -63,6 +69,7 @@ class SummaryStrip(QFrame):
         self._turn()
 
     def _rename(self) -> None:
+        self.needed.emit()
         self.tabs.setCurrentIndex(_CLUSTERS)
         self.clusters.rename()
 

@@ -28,7 +28,7 @@ from covey_desktop.theme import theme
 from covey_desktop.views.controls import button
 from covey_desktop.views.pages import Sheet, paragraph
 from covey_desktop.views.painting import LEFT, draw_swatch, draw_text, font, pen
-from covey_desktop.views.rows import row_tooltip
+from covey_desktop.views.rows import documents_of, row_noun, row_tooltip, to_read
 
 _CARDS_AT_ONCE = 2
 """Built between two events, so that the window never waits."""
@@ -37,7 +37,7 @@ _EXAMPLES = 3
 
 
 class Swatch(QWidget):
-    def __init__(self, label: int) -> None:
+    def __init__(self, label: int | str) -> None:
         super().__init__()
         self._label = label
         self.setFixedSize(14, 14)
@@ -99,10 +99,11 @@ class Card(QFrame):
         self.show_name(run)
         heading = QHBoxLayout()
         heading.setSpacing(4)
-        heading.addWidget(Swatch(label))
+        own = session.true_colors
+        heading.addWidget(Swatch(own[label] if 0 <= label < len(own) else label))
         heading.addWidget(self.name, 1)
         percent = f"{share:.0%}" if share >= 0.01 else "under 1%"
-        count = f"{counted(size, 'row')} · {percent}"
+        count = f"{counted(size, row_noun(run.dataset))} · {percent}"
         select = partial(session.select_cluster, label)
         heading.addWidget(button(f"profile-select-{label + 1}", count, "Select these rows", select))
         self.lines = QVBoxLayout(self)
@@ -128,12 +129,15 @@ class Card(QFrame):
             self.add_rows("Borderline", profile.borderline)
 
     def add_rows(self, caption: str, rows: Ints, most: int = _EXAMPLES) -> None:
-        """Documents are quoted, one to a line; other rows are named."""
+        """Documents are quoted, one to a line until clicked; other rows are named."""
         prepared, rows = self._run.prepared, rows[:most]
         if not len(rows):
             return
-        texts = [e.column for e in prepared.plan if e.role == "use" and e.column.type == "text"]
-        names: Sequence[str] = texts[0].texts(rows) if texts else row_names(prepared.plan, rows)
+        documents = documents_of(prepared.plan)
+        texts = documents is not None
+        names: Sequence[str] = (
+            documents.texts(rows) if documents is not None else row_names(prepared.plan, rows)
+        )
         holder = QWidget()
         layout = QVBoxLayout(holder) if texts else QHBoxLayout(holder)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -141,10 +145,14 @@ class Card(QFrame):
         for row, name in zip(rows.tolist(), names, strict=True):
             tip = partial(row_tooltip, prepared, int(np.searchsorted(prepared.rows, row)), None)
             select = partial(self._session.select, [row])
-            layout.addWidget(Link(f"profile-row-{row + 1}", name, select, tip))
+            layout.addWidget(link := Link(f"profile-row-{row + 1}", name, select, tip))
+            if texts:
+                layout.addWidget(whole := paragraph(to_read(name)))
+                whole.hide()
+                link.setCheckable(True)
+                link.toggled.connect(whole.setVisible)
         if not texts:
             layout.addStretch()
-        holder.setFixedHeight(layout.sizeHint().height())
         self._add_fact(caption, holder)
 
     def _add_fact(self, caption: str, content: QWidget) -> None:

@@ -29,7 +29,7 @@ class Choice(QComboBox):
         named(self, name, title, title)
         self.wish: Any = None
         self.activated.connect(self._remember)
-        self._values: list[Any] = []
+        self.values: list[Any] = []
         self._offered: dict[Any, str] = {}
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(letters)
@@ -39,20 +39,20 @@ class Choice(QComboBox):
 
     @property
     def value(self) -> Any:
-        return self._values[self.currentIndex()] if self._values else None
+        return self.values[self.currentIndex()] if self.values else None
 
     def offer(self, captions: Mapping[Any, str], usual: Any = None) -> None:
         """List these values, showing what the user last chose if it is among them."""
         if list(captions.items()) != list(self._offered.items()):
-            self._offered, self._values = dict(captions), list(captions)
+            self._offered, self.values = dict(captions), list(captions)
             self.clear()
             self.addItems(list(captions.values()))
-        chosen = next((each for each in (self.wish, usual) if each in self._values), None)
-        self.setCurrentIndex(0 if chosen is None else self._values.index(chosen))
+        chosen = next((each for each in (self.wish, usual) if each in self.values), None)
+        self.setCurrentIndex(0 if chosen is None else self.values.index(chosen))
 
     def choose(self, value: Any) -> None:
         """As if the user had."""
-        self.setCurrentIndex(self._values.index(value))
+        self.setCurrentIndex(self.values.index(value))
         self.activated.emit(self.currentIndex())
 
     def _remember(self) -> None:

@@ -105,7 +105,7 @@ class DendrogramView(View):
             self._show_heat(prepared),
             self._figures(run, linkage),
             "Rings mark inversions: merges lower than one before." * bool(len(tree.inversions)),
-            "Drag the line to cut the tree.",
+            "Drag the line to cut the tree; scroll to zoom in on the names.",
         )
         plot.redraw()
         return None

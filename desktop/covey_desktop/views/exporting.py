@@ -5,19 +5,23 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPoint, QSize
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
-from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from covey.errors import CoveyError
 from covey.files import atomic_write
 from covey_desktop.theme import theme
+from covey_desktop.views.heat_table import HeatTable
 from covey_desktop.views.legend import Legend
+from covey_desktop.views.plot import Plot
+from covey_desktop.views.style import paper_sheet
+from covey_desktop.views.vector import Drawing
 from covey_desktop.views.view import View
 
 _DENSITY = 3
 """Dots for each pixel: enough for print."""
+_PIXELS_PER_INCH = 100
 _MOST_DOTS = 12_000_000
 
 
@@ -34,16 +38,38 @@ def posed(view: View) -> Iterator[QWidget]:
             each.hide()
         for legend in legends:
             legend.unfold(True)
-        _settle_layouts()
-        widget.resize(wanted)
-        _settle_layouts()
-        yield widget
+        with _on_white(widget):
+            _settle_layouts()
+            widget.resize(wanted)
+            _settle_layouts()
+            yield widget
     finally:
         for each in hidden:
             each.show()
         for legend in legends:
             legend.unfold(False)
         widget.resize(earlier)
+
+
+@contextmanager
+def _on_white(widget: QWidget) -> Iterator[None]:
+    """A picture goes into a document, whose page is white however the window looks."""
+    dark = theme().dark
+    try:
+        with theme().on_paper():
+            if dark:
+                _restyle(widget, paper_sheet(theme().colors))
+            yield
+    finally:
+        if dark:
+            _restyle(widget, "")
+
+
+def _restyle(widget: QWidget, sheet: str) -> None:
+    widget.setStyleSheet(sheet)
+    for each in (widget, *widget.findChildren(QWidget)):
+        if isinstance(each, Plot | HeatTable):
+            each.restyle()
 
 
 def _settle_layouts() -> None:
@@ -71,27 +97,21 @@ def saver_of(widget: QWidget, title: str, path: Path, source: Path | None) -> Ca
 
     def save() -> None:
         with atomic_write(path, source) as scratch:
-            if isinstance(picture, bytes):
-                scratch.write_bytes(picture)
+            if isinstance(picture, Drawing):
+                scratch.write_bytes(picture.finished())
             else:
                 size, dots = (picture.width(), picture.height()), bytes(picture.constBits())
-                Image.frombytes("RGB", size, dots, "raw", "BGRX").save(scratch, "PNG")
+                fineness = (picture.devicePixelRatio() * _PIXELS_PER_INCH,) * 2
+                Image.frombytes("RGB", size, dots, "raw", "BGRX").save(scratch, "PNG", dpi=fineness)
 
     return save
 
 
-def _svg_of(widget: QWidget, title: str) -> bytes:
-    buffer = QBuffer()
-    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-    generator.setOutputDevice(buffer)
-    generator.setResolution(widget.logicalDpiX())
-    generator.setSize(widget.size())
-    generator.setViewBox(widget.rect())
-    generator.setTitle(title)
-    generator.setDescription("")
-    with QPainter(generator) as painter:
+def _svg_of(widget: QWidget, title: str) -> Drawing:
+    drawing = Drawing(widget, title)
+    with QPainter(drawing) as painter:
         _render(widget, painter)
-    return bytes(buffer.data().data())
+    return drawing
 
 
 def _render(widget: QWidget, painter: QPainter) -> None:

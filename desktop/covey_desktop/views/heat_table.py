@@ -150,12 +150,12 @@ class HeatTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
         for signal in (self.clicked, self.activated):
             signal.connect(lambda index: self.chosen.emit(index.row(), index.column()))
-        theme().changed.connect(self._shade)
+        theme().changed.connect(self.restyle)
 
     def show_cells(self, cells: Cells) -> None:
         self._model.beginResetModel()
         self._model.cells = cells
-        self._shade()
+        self.restyle()
         self._model.endResetModel()
         widest = max(
             (self.fontMetrics().horizontalAdvance(each.text[:60]) for each in cells.rows), default=0
@@ -183,7 +183,7 @@ class HeatTable(QTableView):
             self.horizontalHeader().setDefaultSectionSize(width)
             self.horizontalHeader().setFixedHeight(metrics.height() * lines + 21)
 
-    def _shade(self) -> None:
+    def restyle(self) -> None:
         if cells := self._model.cells:
             low = -1 if cells.diverging else 0
             self.shades = coloured(cells.shades, low, 1, heat_colours(cells.diverging))

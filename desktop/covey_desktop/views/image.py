@@ -50,7 +50,7 @@ class ImageView(View):
         self.legend.chosen.connect(self.select_label)
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.legend)
-        ways = {"true": "True colours", "clusters": "Cluster colours"}
+        ways = {"true": "True colours", "clusters": "Cluster colours", "outlines": "Outlines"}
         self.colours = Segments("image-colours", "How the result is coloured", ways)
         self.on_change(self.colours.switched)
         self.tools.addWidget(self.colours)
@@ -75,7 +75,7 @@ class ImageView(View):
         if labels is None:
             self.result = None
         else:
-            key = labels, self.colours.value == "true", self.selected()
+            key = labels, self.colours.value, self.selected()
             fresh = self._results.get((picture, *key), lambda _: picture.painted(*key))
             self.result = fresh or self._results.latest
         self.legend.colours = self.result.colours if self.result else ()

@@ -24,7 +24,7 @@ from covey_desktop.views.computed import Computed
 from covey_desktop.views.controls import Choice, Segments, button
 from covey_desktop.views.legend import Legend
 from covey_desktop.views.overlays import Overlay, overlay_of
-from covey_desktop.views.rows import row_tooltip
+from covey_desktop.views.rows import row_noun, row_tooltip
 from covey_desktop.views.scatter import Scatter, drawable_layout
 from covey_desktop.views.view import View
 
@@ -91,15 +91,15 @@ class ScatterView(View):
             scatter.overlay.key,
             "Dots are core rows, rings border rows, crosses noise." * bool(len(scatter.hollow)),
             "Lines join places of equal density." * (scatter.overlay.contours is not None),
-            self._hint(),
+            self._hint(row_noun(dataset)),
         )
         scatter.redraw()
         return None
 
-    def _hint(self) -> str:
+    def _hint(self, noun: str) -> str:
         if selected := len(self.session.selection):
-            return f"{counted(selected, 'row')} selected; click on empty ground to clear."
-        return "" if self.advice else "Drag around rows to select them; scroll to zoom."
+            return f"{counted(selected, noun)} selected; click on empty ground to clear."
+        return "" if self.advice else f"Drag around {noun}s to select them; scroll to zoom."
 
     def _show_clusters(self, prepared: Prepared, layout: Layout) -> None:
         session, scatter = self.session, self.scatter

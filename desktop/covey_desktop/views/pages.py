@@ -69,6 +69,7 @@ class PagedView(View):
         if self._stack.indexOf(page) < 0:
             self._stack.addWidget(page)
         self._stack.setCurrentWidget(page)
+        self.toolbar.setVisible(sum(not each.isHidden() for each in self.page.buttons.values()) > 1)
 
     def exported(self) -> QWidget:
         page = self._stack.currentWidget() or self.picture

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPaintEngine, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPainter, QPen
 
 from covey.arrays import Array, Floats
 from covey.drawing.frame import Frame
 from covey.drawing.palette import colour_of
 from covey_desktop.theme import theme
+from covey_desktop.views.vector import Drawing
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -57,10 +58,10 @@ def density_of(painter: QPainter) -> float:
 
 
 def is_vector(painter: QPainter) -> bool:
-    return painter.paintEngine().type() == QPaintEngine.Type.SVG
+    return isinstance(painter.paintEngine().paintDevice(), Drawing)
 
 
-def image_of(dots: Array) -> QImage:
+def _image_of(dots: Array) -> QImage:
     """A view of packed, premultiplied dots, which must outlive it."""
     height, width = dots.shape
     return QImage(dots.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied)
@@ -68,7 +69,9 @@ def image_of(dots: Array) -> QImage:
 
 def draw_dots(painter: QPainter, area: QRectF, dots: Array) -> None:
     if dots.size:
-        painter.drawImage(area, image_of(dots))
+        device = painter.paintEngine().paintDevice()
+        shown = device.stand_in(area, dots) if isinstance(device, Drawing) else _image_of(dots)
+        painter.drawImage(area, shown)
 
 
 def area_of(frame: Frame) -> QRectF:
@@ -94,8 +97,8 @@ def draw_text(
 
 
 def draw_swatch(painter: QPainter, centre: QPointF, label: int | str, radius: float = 5) -> None:
-    """A dot in a cluster's colour, or in the colour named."""
+    """A dot in a cluster's colour; or in the colour named, ringed in case that is the ground's."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setPen(pen(theme().colors.noise) if isinstance(label, str) else Qt.PenStyle.NoPen)
     painter.setBrush(QColor(label) if isinstance(label, str) else cluster_colour(label))
     painter.drawEllipse(centre, radius, radius)

@@ -42,6 +42,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.across, self.down = Axis("bottom", pane), Axis("left", pane)
         self.ci.setContentsMargins(10, 8, 16, 6)
         self.ci.setSpacing(0)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # or an SVG gets its ground as an image
         self.ci.addItem(pane, self.ROW, self.COLUMN)
         if axes:
             self.ci.addItem(self.down, self.ROW, self.COLUMN - 1)

@@ -3,13 +3,31 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from covey.data.table import Column
+from covey.dataset import Dataset
 from covey.drawing.palette import colour_of
 from covey.prepare.planning import row_names
-from covey.prepare.prepared import Prepared
+from covey.prepare.prepared import PlannedColumn, Prepared
 from covey_desktop.plain import as_html
 from covey_desktop.theme import theme
 
 _MOST_CELLS = 8
+_MOST_READ = 5000
+_NOUNS = {"text": "text", "edges": "node", "image": "pixel"}
+
+
+def row_noun(dataset: Dataset) -> str:
+    return _NOUNS.get(dataset.kind, "row")
+
+
+def documents_of(plan: Sequence[PlannedColumn]) -> Column | None:
+    """The column of texts that is clustered, if there is one."""
+    used = (each.column for each in plan if each.role == "use")
+    return next((column for column in used if column.type == "text"), None)
+
+
+def to_read(document: str) -> str:
+    return document if len(document) <= _MOST_READ else f"{document[:_MOST_READ]}…"
 
 
 def tooltip(heading: str, cluster: tuple[int, str] | None, facts: Sequence[tuple[str, str]]) -> str:

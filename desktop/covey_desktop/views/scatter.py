@@ -166,6 +166,9 @@ class Scatter(Plot):
             return
         pixels, metrics = frame.pixels(layout.points(rows)).tolist(), painter.fontMetrics()
         taken = [QRectF(x - 3, y - 3, 6, 6) for x, y in pixels]
+        if self.overlay.centres is not None:
+            centres = frame.pixels(self.overlay.centres).tolist()
+            taken += [QRectF(x - 7, y - 7, 14, 14) for x, y in centres if frame.holds(x, y)]
         for (x, y), name in zip(pixels, self.names_of(rows), strict=True):
             width, height = min(metrics.horizontalAdvance(name[:60]), 150), metrics.ascent()
             for left in (x + 10, x - 10 - width):

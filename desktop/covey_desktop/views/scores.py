@@ -30,11 +30,14 @@ def score_table(lines: Sequence[Line]) -> QWidget:
     grid.setHorizontalSpacing(12)
     grid.setVerticalSpacing(6)
     grid.setColumnStretch(2, 1)
-    width = table.fontMetrics().horizontalAdvance("Calinski-Harabasz") + 14
+    measure = table.fontMetrics().horizontalAdvance
+    width = measure("Calinski-Harabasz") + 14
+    longest = max((measure(title[:80]) for title, _, _ in lines), default=0) + 4
+    terse = all(measure(reading) < width for _, _, reading in lines)  # leaves room for long names
     for row, (title, value, reading) in enumerate(lines):
         figure, _, sample = value.partition(" (")
         cells = paragraph(title), paragraph(figure), paragraph(reading, "muted")
-        cells[0].setFixedWidth(width)
+        cells[0].setFixedWidth(min(max(width, longest), 3 * width) if terse else width)
         named(cells[1], f"score-{title}", f"{title}: {value}")
         cells[1].setFont(font(1, bold=True))
         cells[1].setFixedWidth(int(width * 0.75))

@@ -23,7 +23,6 @@ from covey_desktop.views.painting import (
     draw_dots,
     draw_text,
     font_within,
-    image_of,
     tinted,
 )
 
@@ -158,8 +157,4 @@ class HeatPainter:
             len(across) * frame.x_scale,
             len(down) * frame.y_scale,
         )
-        if density >= 3 and self.dots.size:  # a viewer of SVG would blur a small image
-            size = (area.size() * 2).toSize().expandedTo(image_of(self.dots).size())
-            painter.drawImage(area, image_of(self.dots).scaled(size))
-        else:
-            draw_dots(painter, area, self.dots)
+        draw_dots(painter, area, self.dots)

@@ -3,6 +3,16 @@
 from covey_desktop.theme import Colors
 
 
+def paper_sheet(colors: Colors) -> str:
+    """For one picture, in other colours than the window around it."""
+    return f"""
+    * {{ color: {colors.text}; }}
+    QLabel[tone="muted"] {{ color: {colors.muted}; }}
+    QFrame[kind="card"], QHeaderView, QHeaderView::section {{ background: {colors.surface}; }}
+    {style_sheet(colors)}
+    """
+
+
 def style_sheet(colors: Colors) -> str:
     return f"""
     #view-pages {{ background: {colors.surface}; }}
@@ -39,6 +49,10 @@ def style_sheet(colors: Colors) -> str:
     }}
     #table-rows QHeaderView::section:horizontal {{ border-bottom: 1px solid {colors.line}; }}
     #table-rows QHeaderView::section:vertical {{ padding: 0 6px; }}
+    #table-reader {{
+        background: {colors.window}; border: none; border-top: 1px solid {colors.line};
+        border-radius: 0; padding: 4px 10px;
+    }}
     QFrame[kind="card"] {{ border: 1px solid {colors.line}; border-radius: 8px; }}
     QLineEdit[kind="name"] {{
         background: transparent; border: 1px solid transparent; border-radius: 5px;

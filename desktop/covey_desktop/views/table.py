@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QPlainTextEdit
 
 from covey.arrays import Ints
 from covey.clustering import NOISE, UNPLACED
@@ -13,15 +14,18 @@ from covey.drawing.listing import Field, FileField, fields_of, for_clipboard
 from covey.monitor import Monitor
 from covey.recipe import Run
 from covey.wording import counted
+from covey_desktop.plain import named
 from covey_desktop.session import Session
 from covey_desktop.views.computed import Computed
 from covey_desktop.views.controls import Choice, button, captioned
 from covey_desktop.views.row_table import RowTable
+from covey_desktop.views.rows import documents_of, row_noun, to_read
 from covey_desktop.views.view import WORKING, View
 from covey_desktop.worker import Lane
 
 ALL, SELECTED = "all", "selected"
 _MOST_FILTERS = 200
+_READER_LINES = 9
 
 Sorting = tuple[str, bool, bool]
 """A field's name, whether it is the file's own, and whether it falls."""
@@ -45,7 +49,11 @@ class TableView(View):
         self.table.picked.connect(self._pick)
         self.table.sort_asked.connect(self.sort_by)
         self.table.copy_asked.connect(self.copy)
+        self.reader = named(QPlainTextEdit(readOnly=True), "table-reader", "The selected text")
+        self.reader.setTabChangesFocus(True)
+        self.reader.setFixedHeight(_READER_LINES * self.fontMetrics().lineSpacing())
         self.body.addWidget(self.table)
+        self.body.addWidget(self.reader)
         self.filter = Choice("table-filter", "Rows to show", 20)
         self.on_change(self.filter.activated)
         captioned(self.tools, "Show", self.filter)
@@ -81,11 +89,12 @@ class TableView(View):
             )
         if not model.fields:
             return self._listings.problem or WORKING
+        if self.changed("reader", plan, session.selection):
+            self._show_document(documents_of(plan))
         total, listed = len(session.dataset), len(model.order)
         self.caption.say(
-            f"{listed:,} of {counted(total, 'row')}."
-            if listed < total
-            else f"{counted(total, 'row')}.",
+            f"{listed:,} of" * (listed < total),
+            f"{counted(total, row_noun(session.dataset))}.",
             f"{len(session.selection):,} selected." * bool(len(session.selection)),
             "The most unusual come first." * (self.filter.value == NOISE and not self._sorting),
             "Click a heading to sort.",
@@ -117,6 +126,13 @@ class TableView(View):
             self.caption.say(f"Copied {counted(len(rows), 'row')}.")
 
         self._copying.start(lambda _: for_clipboard(fields, rows), deliver)
+
+    def _show_document(self, documents: Column | None) -> None:
+        selection, text = self.session.selection, ""
+        if documents is not None and len(selection) == 1:
+            text = to_read(documents.texts(selection)[0])
+        self.reader.setPlainText(text)
+        self.reader.setVisible(bool(text))
 
     def _filters(self, run: Run | None) -> dict[str | int, str]:
         filters: dict[str | int, str] = {ALL: "All rows", SELECTED: "Selected rows"}

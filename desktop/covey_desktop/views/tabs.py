@@ -12,6 +12,7 @@ from covey_desktop.plain import named
 from covey_desktop.session import Session
 from covey_desktop.theme import theme
 from covey_desktop.views.condensed import CondensedView
+from covey_desktop.views.controls import button
 from covey_desktop.views.dendrogram import DendrogramView
 from covey_desktop.views.distance_charts import KDistanceView, ReachabilityView
 from covey_desktop.views.eigenvalues import EigenvalueView
@@ -55,8 +56,11 @@ class ViewTabs(QWidget):
         self._pages = named(QStackedWidget(), "view-pages", "")
         strip = named(QFrame(), "view-bar-strip", "")
         row = QHBoxLayout(strip)
-        row.setContentsMargins(4, 0, 4, 0)
-        row.addWidget(self.bar)
+        row.setContentsMargins(4, 0, 12, 0)
+        row.addWidget(self.bar, 1)
+        self.enlarge = button("enlarge", "Enlarge", "Give the view the whole window (F11)")
+        self.enlarge.setCheckable(True)
+        row.addWidget(self.enlarge)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -65,6 +69,7 @@ class ViewTabs(QWidget):
         self.bar.currentChanged.connect(self._turn_page)
         session.dataset_changed.connect(self._start_afresh)
         session.run_changed.connect(self._offer)
+        session.runner.finished.connect(self._show_first_tree)
         theme().changed.connect(self._restyle)
         self._restyle()
         self._offer()
@@ -144,6 +149,12 @@ class ViewTabs(QWidget):
         self.bar.setCurrentIndex(offered.index(shown) if shown in offered else 0)
         self.bar.blockSignals(False)
         self._turn_page()
+
+    def _show_first_tree(self) -> None:
+        """Whoever asks for a tree by name wants to see it."""
+        unseen = isinstance(self.current, MapView) and DendrogramView not in self._built
+        if unseen and not self.session.candidates:
+            self.show_view(DendrogramView.name)
 
     def _turn_page(self) -> None:
         if self._offered:

@@ -2,7 +2,7 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QValidator
+from PySide6.QtGui import QPainter, QPen, QValidator
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSpinBox
 
 from covey_desktop.plain import named
@@ -27,11 +27,21 @@ class Threshold(pg.InfiniteLine):  # type: ignore[misc]
 
     def show_at(self, value: float | None, tag: str) -> None:
         """With None, or while it is being dragged, the line stays where it is."""
-        accent, self._tag = theme().colors.accent, tag
-        self.setPen(accent, width=1.5, style=Qt.PenStyle.DashLine)
-        self.setHoverPen(accent, width=2.5)
+        self._tag = tag
+        self.setPen(width=1.5, style=Qt.PenStyle.DashLine)
+        self.setHoverPen(width=2.5)
         if value is not None and not self.moving:
             self.setValue(value)
+
+    def paint(self, painter: QPainter, *rest: object) -> None:
+        """A cosmetic pen's width is in dots, and would be a hairline in print."""
+        usual, colors = self.currentPen, theme().colors
+        self.currentPen = QPen(usual)
+        self.currentPen.setColor(colors.muted if theme().printing else colors.accent)
+        if theme().printing:
+            self.currentPen.setWidthF(painter.paintEngine().paintDevice().devicePixelRatioF())
+        super().paint(painter, *rest)
+        self.currentPen = usual
 
     def paint_tag(self, painter: QPainter, foot: float = 0) -> None:
         """On a level line; or over an upright one, standing at `foot` in a pane above."""
@@ -47,6 +57,9 @@ class Threshold(pg.InfiniteLine):  # type: ignore[misc]
         else:
             at = frame.down(self.value())
             area.moveTopLeft(QPointF(8, at - area.height() if at > area.height() else at))
+        if theme().printing:
+            draw_text(painter, area, self._tag, CENTRE, colors.muted)
+            return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colors.accent)

@@ -9,8 +9,10 @@ from covey.arrays import Array, Ints, Mask
 from covey.clustering import UNPLACED
 from covey.drawing.scatter import colour_table
 from covey.inputs.image import cluster_colors, preview_image
+from covey.recipe import Run
 
 _LONGEST = 1400
+_OUTLINE = np.uint32(0xFFFFE600)
 
 
 class Painted(NamedTuple):
@@ -34,19 +36,40 @@ class Picture:
         rows = preview_image(stand_ins.reshape(pixels.shape[:2]), _LONGEST)
         return Picture(small, _packed(small), rows)
 
-    def painted(self, labels: Ints, true_colours: bool, selected: Mask) -> Painted:
-        """Each cluster in its mean colour or its own. Unselected rows fade."""
+    def painted(self, labels: Ints, way: str, selected: Mask) -> Painted:
+        """Each cluster in its mean colour ("true"), in its own ("clusters"), or as "outlines" over
+        the image. Unselected rows fade."""
         shown = np.append(labels, UNPLACED).astype(np.int32)[self.stand_ins]
         table = colour_table(int(labels.max()) + 1)
-        if true_colours:
+        if way != "clusters":
             means = _packed(cluster_colors(self.pixels, shown))
             table[2 : 2 + len(means)] = means
-        dots = table[shown + 2]
+        dots = _outlined(self.dots, shown) if way == "outlines" else table[shown + 2]
         if len(selected):
             dots = np.where(
                 np.append(selected, False)[self.stand_ins], dots, dots >> 3 & 0x1F1F1F1F
             )
-        return Painted(dots, tuple(f"#{each & 0xFFFFFF:06x}" for each in table[2:].tolist()))
+        return Painted(dots, _spelled(table[2:]))
+
+
+def true_colours(run: Run) -> tuple[str, ...]:
+    """Each cluster's mean colour, if an image was clustered."""
+    if run.dataset.kind != "image":
+        return ()
+    return _spelled(_packed(cluster_colors(run.dataset.matrix, run.labels)))
+
+
+def _spelled(packed: Array) -> tuple[str, ...]:
+    return tuple(f"#{each & 0xFFFFFF:06x}" for each in packed.tolist())
+
+
+def _outlined(dots: Array, labels: Ints) -> Array:
+    """Lines thick enough to survive the image's being shrunk to fit a view."""
+    reach = 1 + max(labels.shape) // 400
+    borders = np.zeros(labels.shape, bool)
+    borders[:-reach] = labels[:-reach] != labels[reach:]
+    borders[:, :-reach] |= labels[:, :-reach] != labels[:, reach:]
+    return np.where(borders, _OUTLINE, dots)
 
 
 def _packed(pixels: Array) -> Array:

@@ -44,9 +44,10 @@ class NetworkOptions:
     nodes_by: Annotated[
         Literal["cut", "rows"],
         Param(
-            "Group nodes",
-            "Nodes that link to each other, or nodes that link to the same others.",
-            captions={"cut": "By graph cut", "rows": "By rows of the adjacency matrix"},
+            "Look for",
+            "Communities are nodes that link to each other (a graph cut). Roles are nodes that "
+            "link to the same others (like rows of the adjacency matrix).",
+            captions={"cut": "Communities", "rows": "Roles"},
         ),
     ] = "cut"
     edge_weights: Annotated[
@@ -61,9 +62,9 @@ class ImageOptions:
     pixels_by: Annotated[
         Literal["colors", "regions"],
         Param(
-            "Group pixels",
-            "Reduce the image to a few colours, or cut it into regions.",
-            captions={"colors": "By colour", "regions": "By colour and position"},
+            "Look for",
+            "Reduce the image to a few colours, or cut it into regions by colour and position.",
+            captions={"colors": "Colours", "regions": "Regions"},
         ),
     ] = "colors"
     compactness: Annotated[

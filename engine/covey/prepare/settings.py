@@ -72,7 +72,7 @@ class Preparation:
             "Learn from labels",
             "Stretches the distance along whatever tells the label column's classes apart.",
             advanced=True,
-            captions={"none": "No", "weights": "Column weights", "lda": "Discriminant analysis"},
+            captions={"none": "No", "weights": "Weights", "lda": "Discriminants"},
         ),
     ] = "none"
     metric: str | None = None
