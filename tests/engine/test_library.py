@@ -70,3 +70,10 @@ def test_known_labels_follow_the_rows_that_can_be_placed():
 
 def test_an_endless_radius_makes_one_cluster():
     assert covey.cluster(ROWS, "kcenter", radius=np.inf).clusters == 1
+
+
+@pytest.mark.parametrize("method", ["kmeans", "kmedians", "kmedoids", "minsum"])
+def test_the_few_different_rows_among_many_repeats_are_not_lost_to_sampling(method):
+    x = np.ones((80_000, 2))
+    x[:3] = (5, 9), (40, 2), (3, 70)
+    assert sorted(covey.cluster(x, method, k=4).sizes) == [1, 1, 1, 79_997]

@@ -20,7 +20,7 @@ from covey.centers.restarts import (
     restarts_for,
 )
 from covey.centers.rows import fill_empty_clusters
-from covey.centers.seeding import plus_plus
+from covey.centers.seeding import farthest_first, plus_plus
 from covey.centers.steps import settle
 from covey.clustering import Clustering
 from covey.kernels import in_chunks
@@ -52,7 +52,7 @@ class MinSum(Algorithm):
     def run(self, space: Space, monitor: Monitor) -> Clustering:
         space.require_distinct(self.k)
         require_memory(16 * self.k * len(space), "Min-sum", "Ask for fewer clusters.")
-        rows, sample = contest_sample(space, self.k, self.seed)
+        rows, sample = self._sample(space, monitor)
         few, whole = stored(sample, monitor), len(rows) == len(space)
         count = restarts_for(self.restarts, _RESTART_BUDGET / len(few) ** 2, 4, 30)
 
@@ -78,6 +78,15 @@ class MinSum(Algorithm):
         sums = summed_distances(space, rows, labels, clustering.clusters, fitted_count)
         sums *= (clustering.sizes / np.bincount(labels))[:, None]
         return np.asarray(sums.argmin(axis=0), np.int32)
+
+    def _sample(self, space: Space, monitor: Monitor) -> tuple[Ints, Space]:
+        """With at least `k` different rows, or the clusters would have to part equal ones."""
+        rows, sample = contest_sample(space, self.k, self.seed)
+        if sample.distinct_rows(self.k) == self.k:
+            return rows, sample
+        attempt = Attempt(0, np.random.default_rng(self.seed), monitor)
+        rows = np.union1d(rows, farthest_first(space.distances, len(space), self.k, attempt))
+        return rows, space.take(rows)
 
     def _search(self, space: Space, labels: Ints, attempt: Attempt) -> Clustering:
         steps = transfer_steps(space, labels, self.k, attempt.monitor)
