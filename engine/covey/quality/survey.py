@@ -17,6 +17,7 @@ from covey.trees.ward import ward_linkage
 
 NEIGHBOURS = 24
 FEWEST_ROWS = 30
+MOST_STRAYS = 5
 
 _NARROW_ROWS = 6_000
 _WIDE_ROWS = 3_000
@@ -27,6 +28,7 @@ _MOST_CELLS = 2_000_000
 _UNEVEN_STEP = 1.5
 _FEW_VALUES = 11
 _FEW_ROWS = 8
+_FAR_BEYOND = 3
 _FARTHEST = 1e3
 _SHORTEST = 1e-9
 
@@ -112,6 +114,8 @@ def survey_of(space: Space, seed: int, k: int = 1) -> Survey:
     size = _NARROW_ROWS if vectors.shape[1] <= _NARROW else _WIDE_ROWS
     size = max(min(size, _MOST_CELLS // vectors.shape[1]), 500)
     rows = sample_rows(len(space), size, seed, space.weights)
+    weights = space.weights if len(rows) == len(space) else None  # a sample is drawn by weight
+    rows = rows[~_strays(vectors[rows])]
     if count_distinct(vectors[rows], least := max(k, 2)) < least:
         rows = np.union1d(rows, np.unique(vectors, axis=0, return_index=True)[1][:least])
     sample = vectors[rows].astype(np.float64)
@@ -122,7 +126,7 @@ def survey_of(space: Space, seed: int, k: int = 1) -> Survey:
         *_untied(sample[:, :numbers], random),
         _by_category(sample[:, numbers:], space.mixed.codes[rows]) if space.mixed else (),
         _unit_sized(leading_components(sample, _POINT_COLUMNS)),
-        space.weights if len(rows) == len(space) else None,  # a sample is drawn by weight
+        None if weights is None else weights[rows],
     )
 
 
@@ -136,6 +140,15 @@ def leading_components(points: Floats, most: int) -> Floats:
         if not len(kept):
             return np.zeros((len(points), 1))
         return signed(axes[:, kept] * np.sqrt(spreads[kept]) if wide else centred @ axes[:, kept])
+
+
+def _strays(sample: Floats) -> Mask:
+    """The handful of rows that lie far beyond all others, and would bend every method's answer."""
+    if len(sample) < FEWEST_ROWS + MOST_STRAYS:
+        return np.zeros(len(sample), np.bool_)
+    reaches = np.abs(sample - np.median(sample, axis=0)).max(axis=1)
+    limit = _FAR_BEYOND * np.sort(reaches)[-1 - MOST_STRAYS]
+    return np.asarray((reaches > limit) & (limit > 0))
 
 
 def _centre_and_rein_in(sample: Floats) -> None:

@@ -6,7 +6,7 @@ from covey.clustering import Clustering, Verdict
 from covey.monitor import Monitor
 from covey.quality.judgement import MOSTLY_CLEAR, evidence_for, judgement_from
 from covey.quality.structureless import clumpiness
-from covey.quality.survey import Survey, survey_of
+from covey.quality.survey import MOST_STRAYS, Survey, survey_of
 from covey.search.candidates import Finalist, Request
 from covey.search.families import FAMILIES, NATURAL, promising_ks, propose, recurrence, witnesses
 from covey.search.merit import Contest, Entry
@@ -16,7 +16,7 @@ from covey.spaces.space import Space
 from covey.wording import counted
 
 _OVERWHELMING = 0.92
-_STRAYS, _STRAY_SHARE = 5.5, 0.004
+_STRAY_SHARE = 0.004
 _DRAWABLE = 3  # columns
 _BEYOND_DOUBT = 0.85
 _LIKELY = 0.5
@@ -48,7 +48,7 @@ def find_groups(space: Space, request: Request, monitor: Monitor) -> Clustering:
     steady = recurrence(survey, labels, k, families, request.seed)
     verdict = judgement_from(evidence, steady, clustering.sizes).verdict
     explanation = _explained(best, entry, verdict, len(ranked), request)
-    if len(survey) < len(space):
+    if len(survey) + MOST_STRAYS < len(space):
         explanation += (
             f" The search used a sample of {len(survey):,} rows; every row was then placed."
         )
@@ -91,7 +91,9 @@ def _ranked(contest: Contest, entries: list[Entry]) -> list[tuple[Entry, Finalis
 
 def _is_lopsided(entry: Entry) -> bool:
     shares, rows = entry.boundaries.shares, len(entry.proposal.labels)
-    return bool(shares.max() > _OVERWHELMING or shares.min() < max(_STRAY_SHARE, _STRAYS / rows))
+    return bool(
+        shares.max() > _OVERWHELMING or shares.min() < max(_STRAY_SHARE, (MOST_STRAYS + 0.5) / rows)
+    )
 
 
 def _convinces(survey: Survey, entry: Entry, clumps: float, seed: int) -> bool:
