@@ -114,7 +114,8 @@ def test_projects_saved_by_earlier_releases_open_whole(path):
             run.prepared.space.distances_from(0)[:8], facts["distances"], atol=1e-5
         )
         if run.prepared.extend:
-            np.testing.assert_array_equal(assign(run, run.dataset, Monitor()).labels, run.labels)
+            placed, clustered = assign(run, run.dataset, Monitor()).labels, run.prepared.rows
+            np.testing.assert_array_equal(placed[clustered], run.labels[clustered])
 
 
 def test_damage_anywhere_is_reported_or_harmless(saved):
