@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
@@ -129,7 +130,7 @@ class ViewTabs(QWidget):
         for view in self._built.values():
             view.hide()
             self._pages.removeWidget(view)
-            view.deleteLater()
+            _discard(view)
         self._built, self._offered, self._restored = {}, [], {}
         self._offer()
 
@@ -167,3 +168,10 @@ class ViewTabs(QWidget):
 
     def _restyle(self) -> None:
         self.setStyleSheet(style_sheet(theme().colors))
+
+
+def _discard(view: View) -> None:
+    """PySide can keep a deleted widget's wrapper alive, and with it the data that it showed."""
+    held = vars(view)
+    view.destroyed.connect(lambda: QTimer.singleShot(0, lambda: held.clear()))
+    view.deleteLater()
