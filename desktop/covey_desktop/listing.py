@@ -168,6 +168,8 @@ def _write(painter: QPainter, area: QRect, words: str, font: QFont, color: str) 
     shown = metrics.elidedText(
         " ".join(words[:300].split()), Qt.TextElideMode.ElideRight, area.width()
     )
+    if shown.endswith("…") and "; " in shown:  # whole clauses, and not the start of another
+        shown = f"{shown.rpartition('; ')[0]}; …"
     painter.drawText(area, _LEFT, shown)
     return metrics.horizontalAdvance(shown)
 

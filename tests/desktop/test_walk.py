@@ -70,7 +70,9 @@ def test_the_topics_of_news_stories_are_found_and_read(user, hand):
     typical = int(user.session.profiles.clusters[0].typical[0])
     hand.press(f"profile-row-{typical + 1}")
     story = user.session.dataset.table.columns[1].texts(np.array([typical]))[0]
-    assert hand.view("table").reader.toPlainText().split()[:50] == story.split()[:50]
+    view = hand.view("table")
+    assert view.reader.toPlainText().split()[:50] == story.split()[:50]
+    assert 0 <= view.table.rowViewportPosition(typical) < view.table.viewport().height()
     assert len(rows_of(hand.export("export-labels", "topics.csv"))) == 8293
 
 

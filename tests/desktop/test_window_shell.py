@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFileOpenEvent, QGuiApplication, QPalette
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QFileOpenEvent, QGuiApplication, QPalette, QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from covey import cli
@@ -162,6 +163,17 @@ def test_the_manual_opens_offline_and_follows_its_links(user, monkeypatch):
     page = user.find("manual-text")
     page.anchorClicked.emit("z.md#far-down")
     assert page.textCursor().block().text() == "Far down"
+
+
+def test_the_manual_shows_the_first_analysis_with_its_pictures(user):
+    user.give("manual")
+    page = user.find("manual-text")
+    page.anchorClicked.emit("first-analysis.md")
+    names = re.findall(r'<img src="(.+?)"', page.toHtml())
+    assert len(names) >= 4
+    for name in names:
+        picture = page.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(name))
+        assert picture.width() > 600, name
 
 
 def test_a_fault_is_shown_once_and_logged_and_the_work_survives(user, monkeypatch):

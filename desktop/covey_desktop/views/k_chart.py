@@ -112,7 +112,7 @@ class KChart(Plot):
             area = QRectF(
                 min(max(x - 40, 0), frame.width - 80), y + (-26 if y > 46 else 10), 80, 16
             )
-            draw_text(painter, area, "Suggested", CENTRE, good)
+            draw_text(painter, area, "Best score", CENTRE, good)
 
     def _k_at(self, at: QPointF) -> int | None:
         if self.series is None:

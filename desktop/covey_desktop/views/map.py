@@ -28,6 +28,8 @@ from covey_desktop.views.rows import row_noun, row_tooltip
 from covey_desktop.views.scatter import Scatter, drawable_layout
 from covey_desktop.views.view import View
 
+_FLATTENED = "Clusters that overlap in this flat view may still be apart."
+
 
 class ScatterView(View):
     """What the map and the network share."""
@@ -88,6 +90,7 @@ class ScatterView(View):
         self.caption.say(
             self.advice,
             layout.note,
+            _FLATTENED * self._flattens(layout),
             scatter.overlay.key,
             "Dots are core rows, rings border rows, crosses noise." * bool(len(scatter.hollow)),
             "Lines join places of equal density." * (scatter.overlay.contours is not None),
@@ -95,6 +98,10 @@ class ScatterView(View):
         )
         scatter.redraw()
         return None
+
+    def _flattens(self, layout: Layout) -> bool:
+        directions = layout.directions
+        return self.session.run is not None and directions is not None and directions.shape[1] > 2
 
     def _hint(self, noun: str) -> str:
         if selected := len(self.session.selection):

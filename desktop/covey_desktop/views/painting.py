@@ -57,6 +57,12 @@ def density_of(painter: QPainter) -> float:
     return 3.0 if is_vector(painter) else max(round(painter.deviceTransform().m11(), 2), 1.0)
 
 
+def whole_dots(painter: QPainter, width: float) -> float:
+    """The nearest width at which level and upright lines all come out equally thick."""
+    density = density_of(painter)
+    return max(int(width * density + 0.25), 1) / density
+
+
 def is_vector(painter: QPainter) -> bool:
     return isinstance(painter.paintEngine().paintDevice(), Drawing)
 

@@ -175,6 +175,7 @@ class RowTable(QTableView):
             first, lines = max(self.rowAt(0), 0), selected[order]
             in_view = self.viewport().height() // self.verticalHeader().defaultSectionSize()
             if lines.any() and not lines[first : first + in_view].any():
+                self.updateGeometries()  # the scroll bar may not know of the rows yet
                 self.verticalScrollBar().setValue(max(int(lines.argmax()) - 2, 0))
 
     def selectAll(self) -> None:

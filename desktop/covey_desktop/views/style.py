@@ -9,6 +9,7 @@ def paper_sheet(colors: Colors) -> str:
     * {{ color: {colors.text}; }}
     QLabel[tone="muted"] {{ color: {colors.muted}; }}
     QFrame[kind="card"], QHeaderView, QHeaderView::section {{ background: {colors.surface}; }}
+    QScrollBar::handle {{ background: {colors.line}; }}
     {style_sheet(colors)}
     """
 

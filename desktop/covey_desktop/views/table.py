@@ -83,7 +83,7 @@ class TableView(View):
         if listing and self.changed("listing", listing[1]):
             self.table.show_rows(*listing, run.labels if run else None)
             self._mark_sorting()
-        if self.changed("selection", session.selection):
+        if self.changed("selection", session.selection, bool(model.fields)):
             self.table.show_selection(
                 session.selection_mask, session.selection is not self._own_selection
             )

@@ -16,7 +16,7 @@ from covey.drawing.scatter import NO_ROWS
 from covey.drawing.ticks import Scale
 from covey_desktop.theme import theme
 from covey_desktop.views import strips
-from covey_desktop.views.painting import path_through, pen
+from covey_desktop.views.painting import path_through, pen, whole_dots
 from covey_desktop.views.pane import Pane, SidePane
 from covey_desktop.views.plot import Plot
 from covey_desktop.views.threshold import Threshold
@@ -47,7 +47,7 @@ class TreePlot(Plot):
         self._hovered: int | None = None
         self._traced: tuple[Frame, Segments] | None = None
         self._cells = strips.HeatPainter()
-        self._name_width = 0
+        self._name_width = self._column_name_height = 0
 
         pane, row, column = self.pane, self.ROW, self.COLUMN
         pane.invertX()
@@ -102,7 +102,8 @@ class TreePlot(Plot):
         self._key.setFixedHeight(_COLUMN_TREE_HEIGHT if heat else _TAG_HEIGHT)
         few = heat is not None and len(heat.columns) <= _MOST_COLUMN_NAMES
         names = [each.name for each in heat.columns[:_MOST_COLUMN_NAMES]] if heat else []
-        self._column_names.setFixedHeight(min(strips.names_width(names) + 8, 100 if few else 44))
+        height = strips.names_width(names) + 8
+        self._column_name_height = height if few else min(height, 44)
         if heat:
             top = heat.tree.top_within(0, len(heat.tree)) * _HEADROOM
             self.column_pane.hold((0, len(heat.tree)), (0, top), bounded=True, least=2)
@@ -118,6 +119,7 @@ class TreePlot(Plot):
     def _make_room(self) -> None:
         names = self._name_width if self.leaves_named else 0
         self._names.setFixedWidth(names)
+        self._column_names.setFixedHeight(min(self._column_name_height, self.height() // 4))
         columns = len(self.heat.columns) if self.heat else 0
         width = int(min(columns * 56, (self.width() - names) * 0.66))
         for pane in (self.column_pane, self.heat_pane, self._column_names):
@@ -142,7 +144,7 @@ class TreePlot(Plot):
         pixels = np.floor(frame.pixels(ends)) + 0.5
         labels = self.node_labels[nodes]
         inks = np.where(labels < 0, labels, labels % len(CLUSTER_COLOURS))
-        width = 1.5 if frame.y_scale >= 8 else 1.0
+        width = whole_dots(painter, 1.5 if frame.y_scale >= 8 else 1.0)
         for ink in np.unique(inks).tolist():
             line = pen(colors.muted if ink == MIXED else colour_of(ink), width)
             line.setCapStyle(Qt.PenCapStyle.SquareCap)
@@ -173,9 +175,10 @@ class TreePlot(Plot):
 
     def _paint_column_tree(self, painter: QPainter, frame: Frame) -> None:
         if self.heat:
+            line = pen(theme().colors.muted, whole_dots(painter, 1))
             frame = strips.turned(painter, replace(frame, height=frame.height - 2))
             pixels = np.floor(frame.pixels(self.heat.tree.segments(frame).ends)) + 0.5
-            painter.strokePath(path_through(pixels, "pairs"), pen(theme().colors.muted))
+            painter.strokePath(path_through(pixels, "pairs"), line)
 
     def _paint_column_names(self, painter: QPainter, frame: Frame) -> None:
         if heat := self.heat:

@@ -12,7 +12,7 @@ from covey.inputs.image import cluster_colors, preview_image
 from covey.recipe import Run
 
 _LONGEST = 1400
-_OUTLINE = np.uint32(0xFFFFE600)
+_OUTLINE = np.uint32(0xFF00E0FF)
 
 
 class Painted(NamedTuple):

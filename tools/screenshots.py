@@ -1,0 +1,76 @@
+"""Redraws the manual's pictures in docs/images, from the samples that ship with Covey."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PIL import Image, ImageQt
+from PySide6.QtWidgets import QWidget
+
+from covey_desktop.self_test.driver import Driver
+from covey_desktop.theme import theme
+from covey_desktop.views.dendrogram import DendrogramView
+from covey_desktop.views.map import MapView
+from covey_desktop.views.pages import PagedView
+from covey_resources import SAMPLES
+
+IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+SIZE = (1280, 720)
+DENSITY = 1.5
+
+
+def sample(title: str) -> Path:
+    return next(each.path for each in SAMPLES if each.title == title)
+
+
+def save(driver: Driver, widget: QWidget, name: str) -> None:
+    driver.settle()
+    widget.grab()  # a plot finds its size when it is first painted
+    driver.settle()
+    image = ImageQt.fromqimage(widget.grab().toImage()).convert("RGB")
+    few_colours = image.quantize(256, Image.Quantize.MAXCOVERAGE, 2, dither=Image.Dither.NONE)
+    few_colours.save(IMAGES / f"{name}.png", optimize=True)
+
+
+def photograph(driver: Driver) -> None:
+    window = driver.window
+    views = window.workspace.views
+    driver.open(sample("Penguins"))
+    save(driver, window, "opened")
+    driver.run("auto")
+    save(driver, window, "window")
+    map_view = views.show_view("map")
+    assert isinstance(map_view, MapView)
+    map_view.kind.choose("columns")
+    map_view.x_column.choose("bill_length_mm")
+    map_view.y_column.choose("flipper_length_mm")
+    save(driver, views, "map")
+    for name, page in (("profiles", "heat"), ("quality", "labels")):
+        view = views.show_view(name)
+        assert isinstance(view, PagedView)
+        view.page.buttons[page].click()
+        save(driver, views, name)
+
+    driver.open(sample("Wine"))
+    driver.run("agnes", k=3)
+    tree = views.show_view("dendrogram")
+    assert isinstance(tree, DendrogramView)
+    tree.heat_map.click()
+    save(driver, views, "dendrogram")
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    with TemporaryDirectory() as home:
+        os.environ.update(
+            COVEY_HOME=home, QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR=str(DENSITY)
+        )
+        with Driver(compile_aside=False) as driver:
+            theme().force(False)
+            driver.window.resize(*SIZE)
+            driver.start()
+            photograph(driver)
+
+
+if __name__ == "__main__":
+    main()
