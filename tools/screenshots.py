@@ -56,6 +56,7 @@ def photograph(driver: Driver) -> None:
     tree = views.show_view("dendrogram")
     assert isinstance(tree, DendrogramView)
     tree.heat_map.click()
+    views.enlarge.click()
     save(driver, views, "dendrogram")
 
 

@@ -173,7 +173,7 @@ def test_the_manual_shows_the_first_analysis_with_its_pictures(user):
     assert len(names) >= 4
     for name in names:
         picture = page.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(name))
-        assert picture.width() > 600, name
+        assert 600 < picture.width() <= 700, name
 
 
 def test_a_fault_is_shown_once_and_logged_and_the_work_survives(user, monkeypatch):

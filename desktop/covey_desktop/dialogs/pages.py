@@ -3,13 +3,14 @@
 from itertools import product
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
-    QImageReader,
+    QImage,
     QTextBlock,
     QTextBlockFormat,
     QTextCursor,
+    QTextDocument,
     QTextFrameFormat,
     QTextTable,
     QTextTableCellFormat,
@@ -18,7 +19,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from covey_desktop.theme import theme
 
-_PICTURE_WIDTH = 660
+_PICTURE_WIDTH = 680
 
 
 def show_page(browser: QTextBrowser, page: Path, section: str = "") -> None:
@@ -35,7 +36,7 @@ def show_page(browser: QTextBrowser, page: Path, section: str = "") -> None:
             _space_table(frame)
     for block in map(document.findBlockByNumber, range(document.blockCount())):
         _space_block(block)
-        _fit_pictures(block, page.parent)
+        _fit_pictures(browser, block, page.parent)
         if block.blockFormat().headingLevel() and _anchor(block) == section:
             target = block
     batch.endEditBlock()
@@ -79,12 +80,17 @@ def _space_table(table: QTextTable) -> None:
         table.cellAt(row, column).setFormat(ruled)
 
 
-def _fit_pictures(block: QTextBlock, folder: Path) -> None:
+def _fit_pictures(browser: QTextBrowser, block: QTextBlock, folder: Path) -> None:
+    """Shrunk here, since Qt would do it by dropping dots."""
     for span in block.textFormats():
         if span.format.isImageFormat():
             look = span.format.toImageFormat()
-            width = QImageReader(str(folder / look.name())).size().width()
-            look.setWidth(min(width, _PICTURE_WIDTH))
+            picture = QImage(str(folder / look.name()))
+            look.setWidth(min(picture.width(), _PICTURE_WIDTH))
+            dots = round(look.width() * browser.devicePixelRatioF())
+            shrunk = picture.scaledToWidth(dots, Qt.TransformationMode.SmoothTransformation)
+            kind = QTextDocument.ResourceType.ImageResource
+            browser.document().addResource(kind, QUrl.fromLocalFile(folder / look.name()), shrunk)
             cursor = QTextCursor(block)
             cursor.setPosition(block.position() + span.start)
             cursor.setPosition(cursor.position() + span.length, QTextCursor.MoveMode.KeepAnchor)

@@ -70,7 +70,7 @@ class RowChartView(TuningView):
             self.chart.pane.hold((0, len(self.order)), (0, top), bounded=True, least=10)
             self.line.setBounds((top * 1e-4, top * 0.995))
         if eps:
-            self.line.show_at(None if self.session.adjusting.busy else eps, f"eps {number(eps)}")
+            self.line.show_at(None if self.session.adjusting.busy else eps, f"Radius {number(eps)}")
             self.eps.show_value(eps)
         if self.changed("marked", self.order, selected := self.selected()):
             self._marked = selected[self.order] if len(selected) else NO_ROWS

@@ -90,7 +90,7 @@ class ScatterView(View):
         self.caption.say(
             self.advice,
             layout.note,
-            _FLATTENED * self._flattens(layout),
+            _FLATTENED * (self._flattens(layout) and not self.advice),
             scatter.overlay.key,
             "Dots are core rows, rings border rows, crosses noise." * bool(len(scatter.hollow)),
             "Lines join places of equal density." * (scatter.overlay.contours is not None),

@@ -60,7 +60,8 @@ class ProfilesView(PagedView):
             self.caption.say(
                 cut,
                 "Red is above the overall mean, blue below.",
-                "Grey columns were not used to find the clusters." * (not all(profiles.heat.used)),
+                "Columns named in grey were not used to find the clusters."
+                * (not all(profiles.heat.used)),
             )
         else:
             if self.changed("columns", profiles, names):

@@ -12,6 +12,7 @@ from covey_desktop.views.pane import Pane
 
 
 class Threshold(pg.InfiniteLine):  # type: ignore[misc]
+    currentPen: QPen
     dragged = Signal(float, bool)
     """The value, and whether the line has been let go."""
 

@@ -54,7 +54,7 @@ class Picture:
 
 def true_colours(run: Run) -> tuple[str, ...]:
     """Each cluster's mean colour, if an image was clustered."""
-    if run.dataset.kind != "image":
+    if run.dataset.kind != "image" or run.dataset.matrix is None:
         return ()
     return _spelled(_packed(cluster_colors(run.dataset.matrix, run.labels)))
 
