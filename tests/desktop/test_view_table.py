@@ -114,4 +114,3 @@ def test_copy_gives_the_selected_rows_and_keeps_text_as_text(desk, qtbot):
     assert data.text() == "code\tnote\tx\n0042\t=1+1\t1.5\n042\t<b>\t2.5\n"
     assert '@">=1+1</td><td>1.5</td>' in data.html()
     assert "&lt;b&gt;" in data.html()
-    QGuiApplication.clipboard().clear()

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QMimeData, QStringListModel, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit
 
@@ -118,7 +118,7 @@ class TableView(View):
         fields, rows = model.fields, selected if len(selected) else model.order
 
         def deliver(texts: tuple[str, str]) -> None:
-            data = QMimeData()
+            data = _lasting_mime_data()
             data.setText(texts[0])
             if texts[1]:
                 data.setHtml(texts[1])
@@ -154,6 +154,14 @@ class TableView(View):
         self._picking = True
         self.session.select(rows)
         self._picking = False
+
+
+def _lasting_mime_data() -> QMimeData:
+    """Made by Qt: the clipboard may outlive Python, and one made here would then crash."""
+    model = QStringListModel([""])
+    data = model.mimeData([model.index(0)])
+    data.clear()
+    return data
 
 
 def _place_of(fields: list[Field], sorting: Sorting | None) -> int | None:
