@@ -33,7 +33,6 @@ def tidy_application(qapp, qtbot, tmp_path, monkeypatch):
     assert worker.stop_all(PATIENCE_MS), "a job ignored Stop"
     qtbot.waitUntil(lambda: not worker.any_busy())
     theme().force(None)
-    qapp.clipboard().clear()  # offscreen, its contents would be destroyed after Python, and crash
     gc.collect(1)
     gc.enable()
     assert not swallowed
@@ -91,3 +90,13 @@ def user(qtbot, settle, tmp_path, monkeypatch):
     user = User(qtbot, settle, tmp_path, monkeypatch)
     yield user
     user.leave()
+
+
+@pytest.fixture
+def worked(user):
+    """The user, with two runs and a name that have not been saved."""
+    user.open()
+    user.run(k=2)
+    user.run("agnes", k=3)
+    user.session.rename(0, "Young")
+    return user

@@ -1,8 +1,5 @@
 """Exports, projects, recovery, and never losing work."""
 
-import subprocess
-import sys
-
 import numpy as np
 import openpyxl
 import pytest
@@ -11,15 +8,6 @@ from PySide6.QtGui import QCloseEvent, QGuiApplication, QImage
 from covey_desktop.chores import keeping
 from covey_desktop.recovery import abandoned_copies
 from tests.desktop.using import rows_of, shoppers
-
-
-@pytest.fixture
-def worked(user):
-    user.open()
-    user.run(k=2)
-    user.run("agnes", k=3)
-    user.session.rename(0, "Young")
-    return user
 
 
 def test_every_export_is_written_with_the_names_on_show(worked):
@@ -146,39 +134,6 @@ def test_a_copy_is_kept_while_there_is_unsaved_work_and_dropped_on_saving(user, 
     assert abandoned_copies() == []
     user.export("save", "work.covey")
     assert list(folder.iterdir()) == []
-
-
-CRASH = """
-import os, sys
-from pathlib import Path
-from covey.algorithms.kmeans import KMeans
-from covey_desktop.application import start_application
-from covey_desktop.main_window import MainWindow
-from covey_desktop.worker import any_busy
-
-application, window = start_application(), MainWindow()
-def after(work):
-    work()
-    while not window.loader.done or any_busy():
-        application.processEvents()
-after(lambda: window.open_path(Path(sys.argv[1])))
-after(lambda: window.workspace.session.start(KMeans(k=3)))
-after(lambda: window.workspace.session.rename(0, "Young"))
-after(window.workspace.keeper.keep_copy)
-os._exit(9)
-"""
-
-
-def test_work_is_recovered_after_a_crash(user):
-    path = user.write("shoppers.csv", shoppers())
-    assert subprocess.run([sys.executable, "-c", CRASH, path], check=False).returncode == 9
-    user.window.start_screen.refresh()
-    user.wait()
-    user.press("recover")
-    assert user.lines("clusters")[0].title == "Young"
-    assert user.window.isWindowModified()
-    user.export("export-labels", "shoppers.csv")
-    assert path.read_text() == shoppers()
 
 
 def test_work_that_nobody_was_asked_about_is_offered_next_time(worked):

@@ -126,6 +126,32 @@ def test_changing_the_data_during_a_run_leaves_no_stale_result(user, endless):
     assert user.session.history == []
 
 
+@pytest.mark.parametrize("command", ["close", "quit"])
+def test_closing_during_a_run_saves_the_runs_before_it_and_ends_the_work(user, endless, command):
+    user.open()
+    user.run("agnes", k=3)
+    user.session.start(KMeans(k=2))
+    path = user.choose_file(user.folder / "work.covey")
+    user.window.commands.give(command)
+    user.press("unsaved-ok", wait=False)
+    user.qtbot.waitUntil(
+        lambda: user.session.dataset is None or not user.window.isVisible(), timeout=60_000
+    )
+    assert user.window.wind_up(60_000)
+    user.open(path)
+    assert [each.run.recipe.method.name for each in user.session.history] == ["agnes"]
+
+
+def test_a_question_about_clusters_is_withdrawn_when_they_change(user):
+    user.open()
+    user.run("agnes", k=4)
+    for command, k in (("merge", 3), ("split", 2)):
+        user.session.adjust(k=k)
+        user.give(command)
+        assert len(user.sizes) == k
+        assert user.dialog is None
+
+
 def test_the_slider_replays_the_iterations(user, qtbot):
     user.open(PENGUINS)
     user.run(k=4, init="random", restarts=1)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from covey.algorithm import Algorithm
 from covey.edits import merged, split
 from covey_desktop.dialogs.comparing import CompareDialog, comparable
+from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.dialogs.regrouping import MergeDialog, SplitDialog
 from covey_desktop.panels.clusters import ClusterList
 from covey_desktop.session import Session
@@ -24,11 +25,16 @@ class Regrouper:
     def _count(self) -> int:
         return self._session.run.clustering.clusters if self._session.run else 0
 
+    def _ask(self, dialog: Dialog) -> None:
+        """A cut that lands late would give the dialog's cluster numbers to other clusters."""
+        self._session.run_changed.connect(dialog.reject)
+        dialog.open()
+
     def _ask_to_merge(self) -> None:
         if len(labels := self._clusters.selected_labels()) > 1:
             self._merge(labels)
         elif run := self._session.run:
-            MergeDialog(self._window, run, self._merge).open()
+            self._ask(MergeDialog(self._window, run, self._merge))
 
     def _merge(self, labels: list[int]) -> None:
         self._session.select([])
@@ -37,7 +43,7 @@ class Regrouper:
     def _ask_to_split(self) -> None:
         if run := self._session.run:
             label = next(iter(self._clusters.selected_labels()), 0)
-            SplitDialog(self._window, run, label, self._split).open()
+            self._ask(SplitDialog(self._window, run, label, self._split))
 
     def _split(self, label: int, algorithm: Algorithm) -> None:
         self._session.select([])
