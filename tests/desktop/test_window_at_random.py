@@ -6,6 +6,7 @@ COVEY_ACTIONS=10000 makes it long, and COVEY_SEED makes it different.
 import gc
 import os
 import random
+import time
 import weakref
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
@@ -13,16 +14,23 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QComboBox,
+    QLayout,
+    QLayoutItem,
     QLineEdit,
     QPushButton,
     QSpinBox,
 )
+from shiboken6 import getAllValidWrappers, isValid
 
 from covey.catalog import CATALOG
 from covey_desktop.focus import controls_in
 from covey_desktop.listing import Listing
+from covey_desktop.views.plot import Plot
+from covey_desktop.views.threshold import Threshold
+from covey_desktop.worker import any_busy
 from covey_resources import SAMPLES
 from tests.desktop.using import LEFT, shoppers
+from tests.desktop.viewing import MOVE_MS, send_mouse, stroke, turn_wheel
 
 ACTIONS = int(os.environ.get("COVEY_ACTIONS", "250"))
 LONG = ACTIONS > 250
@@ -30,6 +38,7 @@ LONG = ACTIONS > 250
 TYPED = ("", "0", "1", "2", "3", "7", "0.5", "-4", "1e999", "nan", "<b>x", "999", "Ayr")
 KEYS = (Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Home, Qt.Key.Key_End, Qt.Key.Key_Delete)
 NEVER = ("quit", "manual", "about", "look-light", "look-dark", "look-system", "paste")
+PATIENCE_SECONDS = 1
 
 
 class Monkey:
@@ -49,13 +58,21 @@ class Monkey:
             self.open()
         else:
             self.datasets.add(self.session.dataset)
-            doings = (self.touch, self.command, self.run, self.adjust, self.open, user.wait)
-            self.random.choices(doings, (50, 20, 10, 5, 1, 14))[0]()
+            doings = {self.touch: 42, self.command: 20, self.linger: 12, self.run: 8}
+            doings |= {self.gesture: 8, self.turn_view: 5, self.adjust: 4, self.open: 1}
+            self.random.choices(list(doings), doings.values())[0]()
         user.qtbot.wait(self.random.choice((1, 1, 10)))
+        gc.collect(1)  # as the application does between events
+
+    def linger(self):
+        """Wait for the work under way, unless it is long."""
+        end = time.monotonic() + PATIENCE_SECONDS
+        while (any_busy() or self.session.findings.busy) and time.monotonic() < end:
+            self.user.qtbot.wait(10)
 
     def open(self):
         self.user.window.open_path(self.random.choice(self.files))
-        self.user.wait()
+        self.linger()
 
     def command(self):
         name = self.random.choice([n for n in self.user.window.commands.actions if n not in NEVER])
@@ -74,6 +91,30 @@ class Monkey:
     def adjust(self):
         for _ in range(3):
             self.session.adjust(k=self.random.randint(1, 9))
+
+    def turn_view(self):
+        views = self.user.workspace.views
+        views.show_view(self.random.choice(views.names()))
+
+    def gesture(self):
+        """Zoom a plot and drag across it, from its cut if it has one."""
+        view = self.user.workspace.views.current
+        plots = [each for each in view.findChildren(Plot) if each.isVisible() and view.ready]
+        if not plots:
+            return
+        plot = self.random.choice(plots)
+        spots = [self.point_in(plot.width(), plot.height()) for _ in range(3)]
+        turn_wheel(plot, spots[0], self.random.choice((-3, 0, 0, 1, 40)))
+        for cut in plot.scene().items():
+            if isinstance(cut, Threshold):
+                spots[0] = plot.mapFromScene(cut.mapToScene(cut.boundingRect().center()))
+        for step in stroke(spots):
+            self.user.qtbot.wait(MOVE_MS)
+            if isValid(plot):  # a file that was being opened may have arrived
+                send_mouse(plot, *step)
+
+    def point_in(self, width, height):
+        return QPoint(self.random.randint(0, width), self.random.randint(0, height))
 
     def touch(self, within=None):
         qtbot, pick = self.user.qtbot, self.random.choice
@@ -97,8 +138,7 @@ class Monkey:
         elif self.random.random() < 0.7:
             target = control.viewport() if isinstance(control, QAbstractItemView) else control
             height = min(target.height(), 120) if isinstance(control, Listing) else target.height()
-            point = QPoint(self.random.randint(1, target.width()), self.random.randint(1, height))
-            qtbot.mouseClick(target, LEFT, pos=point)
+            qtbot.mouseClick(target, LEFT, pos=self.point_in(target.width(), height))
         else:
             qtbot.keyClick(control, pick(KEYS))
 
@@ -131,3 +171,6 @@ def test_random_actions_raise_nothing_show_nothing_stale_and_keep_no_closed_data
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     assert not monkey.datasets
+    # PySide goes on trusting its wrapper of a layout's item after Qt has freed the item.
+    items = [each for each in getAllValidWrappers() if isinstance(each, QLayoutItem)]
+    assert all(isinstance(each, QLayout) for each in items)

@@ -14,6 +14,7 @@ from covey.prepare.settings import Preparation
 from covey_desktop.views.tabs import ViewTabs
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+MOVE_MS = 12  # pyqtgraph drops moves that come faster than this
 BLOB_CENTRES = np.array([(0, 0), (12, 0), (6, 11)])
 BLOB_SIZES = (60, 40, 20)
 
@@ -73,14 +74,15 @@ class Desk:
     def drag(self, plot, path, keys=NO_KEYS, pane=None, before_release=None):
         """Press at the first of some points in a pane's values, pass the rest, and let go."""
         spots = [spot(plot, *point, pane) for point in path]
-        self._send(plot, QEvent.Type.MouseMove, spots[0], Qt.MouseButton.NoButton, keys)
-        self._send(plot, QEvent.Type.MouseButtonPress, spots[0], LEFT, keys)
-        for each in spots[1:]:
-            self._send(plot, QEvent.Type.MouseMove, each, LEFT, keys)
+        *holding, release = stroke(spots)
+        for step in holding:
+            self.qtbot.wait(MOVE_MS)
+            send_mouse(plot, *step, keys)
         if before_release:
             self.settle()
             before_release()
-        self._send(plot, QEvent.Type.MouseButtonRelease, spots[-1], Qt.MouseButton.NoButton, keys)
+        self.qtbot.wait(MOVE_MS)
+        send_mouse(plot, *release, keys)
         self.settle()
 
     def click(self, plot, x, y, keys=NO_KEYS, pane=None):
@@ -88,17 +90,32 @@ class Desk:
 
     def scroll(self, plot, x, y, pane=None):
         """One notch of the wheel, away from the user."""
-        at = QPointF(spot(plot, x, y, pane))
-        turn = QPoint(), QPoint(0, 120), Qt.MouseButton.NoButton, NO_KEYS
-        event = QWheelEvent(at, plot.mapToGlobal(at), *turn, Qt.ScrollPhase.NoScrollPhase, False)
-        QApplication.sendEvent(plot.viewport(), event)
+        turn_wheel(plot, spot(plot, x, y, pane), 1)
 
-    def _send(self, plot, kind, at, buttons, keys):
-        self.qtbot.wait(12)  # pyqtgraph drops moves that come faster than this
-        button = Qt.MouseButton.NoButton if kind == QEvent.Type.MouseMove else LEFT
-        everywhere = plot.viewport().mapToGlobal(at)
-        event = QMouseEvent(kind, QPointF(at), QPointF(everywhere), button, buttons, keys)
-        QApplication.sendEvent(plot.viewport(), event)
+
+def stroke(spots):
+    """A drag's events, each as its kind, its place and the buttons that are down."""
+    kind, none = QEvent.Type, Qt.MouseButton.NoButton
+    return [
+        (kind.MouseMove, spots[0], none),
+        (kind.MouseButtonPress, spots[0], LEFT),
+        *((kind.MouseMove, each, LEFT) for each in spots[1:]),
+        (kind.MouseButtonRelease, spots[-1], none),
+    ]
+
+
+def turn_wheel(plot, at, notches):
+    turn = QPoint(), QPoint(0, 120 * notches), Qt.MouseButton.NoButton, NO_KEYS
+    places = QPointF(at), QPointF(plot.mapToGlobal(at))
+    event = QWheelEvent(*places, *turn, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(plot.viewport(), event)
+
+
+def send_mouse(plot, kind, at, buttons, keys=NO_KEYS):
+    button = Qt.MouseButton.NoButton if kind == QEvent.Type.MouseMove else LEFT
+    everywhere = plot.viewport().mapToGlobal(at)
+    event = QMouseEvent(kind, QPointF(at), QPointF(everywhere), button, buttons, keys)
+    QApplication.sendEvent(plot.viewport(), event)
 
 
 def within(pane, x, y):
