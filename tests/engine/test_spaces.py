@@ -6,6 +6,7 @@ from sklearn.metrics.pairwise import haversine_distances
 from covey.errors import CoveyError
 from covey.spaces.from_array import space_of
 from covey.spaces.geometry import EARTH_RADIUS_KM
+from covey.spaces.products import quickest_fill
 
 ROWS = np.random.default_rng(0).normal(size=(600, 7)).round(0) + np.arange(7) % 2
 
@@ -58,3 +59,13 @@ def test_more_clusters_than_different_rows_is_refused():
 def test_bad_arrays_get_a_message(bad):
     with pytest.raises(CoveyError, match="The data"):
         space_of(bad)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_products_keep_the_distances_of_close_rows_far_from_the_mean(metric):
+    rows = np.random.default_rng(0).normal(size=(60, 40))
+    rows[:30] += 1e3
+    rows[1] = rows[0]
+    space, out = space_of(rows, metric)[0], np.empty((60, 60))
+    quickest_fill(space)(slice(0, 60), slice(0, 60), out)
+    np.testing.assert_allclose(out, space.matrix(), rtol=1e-10)

@@ -5,9 +5,9 @@ from typing import Annotated, ClassVar
 
 from covey.algorithm import Algorithm
 from covey.arrays import Ints
+from covey.blas import serial_blas
 from covey.centers.nearest import nearest_center
 from covey.clustering import Clustering
-from covey.graphs.blocks import serial_blas
 from covey.monitor import Monitor
 from covey.params import Param, Seed
 from covey.quality.spread import spread_of

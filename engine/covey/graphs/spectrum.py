@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Sparse
-from covey.graphs.blocks import serial_blas, signed
+from covey.blas import serial_blas
+from covey.graphs.blocks import signed
 from covey.graphs.lobpcg import Solution, Solver
 from covey.graphs.multigrid import Level
 from covey.graphs.parts import Links, Parts, degrees, separate_parts, subgraph

@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints
+from covey.blas import serial_blas
 from covey.kernels import in_parallel, kernel, thread_count
 from covey.monitor import Monitor, active_monitor
+from covey.spaces.products import Fill, quickest_fill
 from covey.spaces.space import Space
 
-_STRIPE_ROWS = 64
-_TILE_WIDTH = 1024
+_STRIPE_ROWS = 256
+_TILE_WIDTH = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,12 +64,17 @@ def sweep(space: Space, labels: Ints, monitor: Monitor, extremes: bool = False) 
     ]
     within, farthest, to_cluster = np.zeros((3, count))
     between, gap = np.full(count, np.inf), np.inf
+    fill = quickest_fill(space)
+    # Sparse rows are measured through an index of their columns, which wants whole lines.
+    step = _TILE_WIDTH if space.sparse is None else 16 * _TILE_WIDTH
     wave = 16 * thread_count()
     for first in range(0, len(stripes), wave):
         monitor.progress(1 - (1 - stripes[first][0] / count) ** 2, 1)
         batch = stripes[first : first + wave]
-        with monitor.active():
-            found = in_parallel(lambda rows: _measure(space, ordered, ends, *rows, extremes), batch)
+        with monitor.active(), serial_blas():
+            found = in_parallel(
+                lambda rows: _measure(fill, step, ordered, ends, *rows, extremes), batch
+            )
         for (start, stop), stripe in zip(batch, found, strict=True):
             label = ordered[start]
             end = ends[label]
@@ -86,19 +93,17 @@ def sweep(space: Space, labels: Ints, monitor: Monitor, extremes: bool = False) 
 
 
 def _measure(
-    space: Space, labels: Ints, ends: Ints, start: int, stop: int, extremes: bool
+    fill: Fill, step: int, labels: Ints, ends: Ints, start: int, stop: int, extremes: bool
 ) -> _Stripe:
     count, height, end = len(labels), stop - start, ends[labels[start]]
     by_cluster, by_row = np.zeros((height, len(ends))), np.zeros(count - start)
     farthest, gap = np.zeros(end - start if extremes else 0), np.inf
-    # Sparse rows are measured through an index of their columns, which wants whole lines.
-    step = _TILE_WIDTH if space.sparse is None else 16 * _TILE_WIDTH
     buffer = np.empty(height * step)
     for left in range(start, count, step):
         active_monitor().check()
         right = min(left + step, count)
         tile = buffer[: height * (right - left)].reshape(height, -1)
-        space.fill(slice(start, stop), slice(left, right), tile)
+        fill(slice(start, stop), slice(left, right), tile)
         if left == start:
             np.fill_diagonal(tile, 0)
         _add_up(tile, left, labels[left], ends, by_cluster, by_row[left - start : right - start])

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from covey.arrays import Floats, Ints, Mask
-from covey.graphs.blocks import serial_blas
+from covey.blas import serial_blas
 from covey.kernels import in_parallel, kernel
 from covey.monitor import active_monitor
 from covey.neighbors.nearest import nearest_neighbors

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from covey.arrays import Floats, Ints, Mask
-from covey.graphs.blocks import serial_blas, signed
+from covey.blas import serial_blas
+from covey.graphs.blocks import signed
 from covey.monitor import active_monitor
 from covey.neighbors.nearest import nearest_neighbors
 from covey.neighbors.spanning import mutual_tree

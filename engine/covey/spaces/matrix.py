@@ -3,8 +3,9 @@
 import numpy as np
 
 from covey.arrays import Floats, Ints
+from covey.blas import serial_blas
 from covey.errors import CoveyError
-from covey.graphs.blocks import serial_blas, signed
+from covey.graphs.blocks import signed
 from covey.monitor import active_monitor
 from covey.notice import Notice
 from covey.spaces.embedded import EmbeddedSpace, Embedding, Once

@@ -1,0 +1,54 @@
+"""Straight-line distances between wide rows, by matrix products.
+
+|a - b|² = |a|² + |b|² - 2 a·b takes half the work of subtracting, but cancels for rows that are
+close. Those pairs are measured directly, so every distance keeps about eleven digits.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.kernels import kernel
+from covey.spaces.space import Space
+
+Fill = Callable[[slice, slice, Floats], None]
+
+_FEWEST_COLUMNS = 24
+_CLOSE = 1e-4
+
+
+def quickest_fill(space: Space) -> Fill:
+    """Like `space.fill`, for slices and float64. Call it with BLAS kept to one thread."""
+    geometry = space.minkowski()
+    if not geometry or geometry.p != 2 or geometry.points.shape[1] < _FEWEST_COLUMNS:
+        return space.fill
+    points = geometry.points - geometry.points.mean(axis=0, dtype=np.float64)
+    norms = np.einsum("ij,ij->i", points, points)
+
+    def fill(rows: slice, others: slice, out: Floats) -> None:
+        np.matmul(points[rows], points[others].T, out=out)
+        _lengths_from_products(points[rows], points[others], norms[rows], norms[others], out)
+        if (distances := geometry.to_distance(out)) is not out:
+            out[:] = distances
+
+    return fill
+
+
+@kernel(reorder=True)
+def _lengths_from_products(
+    origins: Floats, targets: Floats, origin_norms: Floats, target_norms: Floats, out: Floats
+) -> None:
+    for row in range(len(out)):
+        line, norm, close = out[row], origin_norms[row], 0
+        for other in range(len(line)):
+            both = norm + target_norms[other]
+            square = both - 2 * line[other]
+            close += square < _CLOSE * both
+            line[other] = -1.0 if square < _CLOSE * both else np.sqrt(square)
+        for other in range(len(line) if close else 0):
+            if line[other] < 0:
+                square = 0.0
+                for column in range(origins.shape[1]):
+                    square += (origins[row, column] - targets[other, column]) ** 2
+                line[other] = np.sqrt(square)
