@@ -16,11 +16,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Build the installers for this system.")
     parser.add_argument("--quick", action="store_true", help="compress lightly")
     parser.add_argument("--only-freeze", action="store_true", help="stop before packaging")
+    parser.add_argument("--signatures", default="", help="as noted by a build of these sources")
     options = parser.parse_args()
     shutil.rmtree(WORK, ignore_errors=True)
     WORK.mkdir(parents=True)
     icons.draw_all()
-    _python("Compiling the kernels", HERE / "rehearsal.py")
+    _python("Compiling the kernels", HERE / "rehearsal.py", options.signatures)
     folders = ("--workpath", WORK / "pyinstaller", "--distpath", FROZEN.parent)
     _python("Freezing", "-m", "PyInstaller", "--log-level", "WARN", *folders, HERE / "covey.spec")
     if not options.only_freeze:

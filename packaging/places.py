@@ -11,5 +11,6 @@ WORK = PROJECT / "build" / sys.platform
 
 ICONS = WORK / "icons"
 KERNELS = WORK / "kernels"
+SIGNATURES = WORK / "signatures"
 LICENCES = WORK / "licences"
 FROZEN = WORK / "frozen" / "covey"

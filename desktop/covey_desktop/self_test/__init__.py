@@ -17,13 +17,13 @@ from covey_desktop.self_test.formats import FORMATS, check_format
 from covey_resources import SAMPLES
 
 
-def self_test(screenshot: Path | None) -> int:
+def self_test(screenshot: Path | None, compile_aside: bool = True) -> int:
     """Print a line for each check, and give the exit status."""
     if screenshot:
         require_writable(screenshot)
     with TemporaryDirectory(prefix="covey-", ignore_cleanup_errors=True) as scratch:
         os.environ["COVEY_HOME"] = scratch  # the user's settings and recent files stay as they are
-        with Driver(compile_aside=True) as driver:
+        with Driver(compile_aside) as driver:
             passed = [_passes(*each) for each in _checks(driver, Path(scratch), screenshot)]
     if all(passed):
         print(f"All {len(passed)} checks passed.")

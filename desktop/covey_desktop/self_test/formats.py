@@ -13,8 +13,6 @@ from typing import Any
 import networkx
 import numpy as np
 import polars as pl
-import scipy.io
-import scipy.sparse
 import xlsxwriter
 from PIL import Image
 
@@ -78,8 +76,8 @@ def _network(write: Callable[[Any, Path], object]) -> Callable[[Path], object]:
 
 
 def _market(path: Path) -> None:
-    with path.open("wb") as file:
-        scipy.io.mmwrite(file, scipy.sparse.coo_array(np.eye(_ROWS, 2 * _ROWS)))
+    head = f"%%MatrixMarket matrix coordinate real general\n{_ROWS} {2 * _ROWS} {_ROWS}\n"
+    path.write_text(head + "".join(f"{n} {n} 1.5\n" for n in range(1, _ROWS + 1)), encoding="utf-8")
 
 
 _TABLES: dict[str, Callable[[Path], object]] = {

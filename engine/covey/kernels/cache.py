@@ -25,6 +25,8 @@ from covey.files import atomic_write
 
 _PACKAGE = Path(__file__).parent.parent
 _BUNDLED = _PACKAGE / "kernels" / "compiled"
+_PLUMBING = {_PACKAGE / "kernels" / f"{name}.py" for name in ("cache", "compiler", "threads")}
+"""Every kernel imports these, but none takes code from them."""
 _IMPORT = re.compile(r"^from (covey[\w.]*) import \(?\s*([\w, ]+)", re.MULTILINE)
 _DIGEST_SIZE = hashlib.sha256().digest_size
 
@@ -56,32 +58,36 @@ class KernelCache:
         stored = serialize.dumps(result._reduce())
         with suppress(OSError, CoveyError):  # with nowhere to keep it, it is compiled next time
             cache_folder().mkdir(parents=True, exist_ok=True, mode=0o700)
-            with atomic_write(cache_folder() / self._name(signature, result.codegen)) as scratch:
+            with atomic_write(
+                cache_folder() / self.file_name(signature, result.codegen)
+            ) as scratch:
                 scratch.write_bytes(hashlib.sha256(stored).digest() + stored)
 
     def flush(self) -> None:
         """Nothing is ever stale."""
 
-    def _read(self, signature: Any, codegen: Any) -> bytes | None:
-        for folder in (_BUNDLED, cache_folder()):
-            with suppress(OSError):
-                content = (folder / self._name(signature, codegen)).read_bytes()
-                if hashlib.sha256(content[_DIGEST_SIZE:]).digest() == content[:_DIGEST_SIZE]:
-                    return content[_DIGEST_SIZE:]
-        return None
-
-    def _name(self, signature: Any, codegen: Any) -> str:
+    def file_name(self, signature: Any, codegen: Any) -> str:
         function = self._function
+        triple, *processor = codegen.magic_tuple()
         shaped_by = (
             function.__module__,
             _source_hash(Path(sys.modules[function.__module__].__file__ or "")),
             [str(each) for each in sigutils.normalize_signature(signature)[0]],
-            codegen.magic_tuple(),
+            triple.rstrip("0123456789."),  # on macOS it ends in the version of the running system
+            processor,
             numba.__version__,
             numba.config.BOUNDSCHECK,
             sys.version_info[:2],
         )
         return f"{function.__name__}-{hashlib.sha256(repr(shaped_by).encode()).hexdigest()[:24]}"
+
+    def _read(self, signature: Any, codegen: Any) -> bytes | None:
+        for folder in (_BUNDLED, cache_folder()):
+            with suppress(OSError):
+                content = (folder / self.file_name(signature, codegen)).read_bytes()
+                if hashlib.sha256(content[_DIGEST_SIZE:]).digest() == content[:_DIGEST_SIZE]:
+                    return content[_DIGEST_SIZE:]
+        return None
 
 
 @cache
@@ -103,7 +109,7 @@ def _imports(file: Path) -> frozenset[Path]:
         base = _PACKAGE.joinpath(*module.split(".")[1:])
         found |= {base.with_suffix(".py"), base / "__init__.py"}
         found |= {base / f"{name.split()[0]}.py" for name in names.split(",") if name.strip()}
-    return frozenset(each for each in found if each.is_file())
+    return frozenset(each for each in found - _PLUMBING if each.is_file())
 
 
 @cache
