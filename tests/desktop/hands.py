@@ -96,7 +96,7 @@ class Mouse(Hand):
 class Keyboard(Hand):
     def give(self, command):
         top, *entries = self._menus_to(command)
-        if keys := entries[-1].shortcut():
+        if not (keys := entries[-1].shortcut()).isEmpty():
             self._chord(keys)
         else:
             self._chord(QKeySequence.mnemonic(top.text()))

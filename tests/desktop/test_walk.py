@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 from sklearn.metrics import adjusted_rand_score
 
+from covey_desktop.theme import theme
 from tests.desktop.hands import Keyboard, Mouse
 from tests.desktop.using import rows_of
 from tests.shared_data import shared_file
@@ -40,6 +41,7 @@ def test_customers_are_segmented_and_handed_over_in_a_workbook(user, hand):
 
 def test_a_clustered_heat_map_is_drawn_for_a_paper(user, hand):
     hand.give("look-dark")
+    assert theme().dark
     hand.open(shared_file("tables/NCI60.csv"))
     hand.pick("method", "agnes")
     hand.press("run")

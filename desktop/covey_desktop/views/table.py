@@ -43,7 +43,8 @@ class TableView(View):
         self._listings: Computed[tuple[list[Field], Ints]] = self.computed()
         self._copying = Lane(self)
         self._sorting: Sorting | None = None
-        self._filtered_selection = self._own_selection = session.selection
+        self._filtered_selection = session.selection
+        self._own_selection: Ints | None = None
         self._picking = False
         self.table = RowTable()
         self.table.picked.connect(self._pick)

@@ -127,9 +127,9 @@ class ViewTabs(QWidget):
         return self.current
 
     def _start_afresh(self) -> None:
+        # They stay in the stack until deleted: taking one out would show the next the new data.
         for view in self._built.values():
             view.hide()
-            self._pages.removeWidget(view)
             _discard(view)
         self._built, self._offered, self._restored = {}, [], {}
         self._offer()
