@@ -9,6 +9,8 @@ from itertools import chain
 
 from PySide6 import QtCore, QtGui, QtWidgets
 
+from covey_desktop.overrides import guard_overrides
+
 _REST_MS = 2
 _SLICE_SECONDS = 0.008
 
@@ -18,7 +20,7 @@ class Loader(QtCore.QObject):
 
     def __init__(self, parent: QtCore.QObject, module: str, steps: Iterator[None]) -> None:
         super().__init__(parent)
-        self._steps = chain(_making_qt_classes(), _importing(module), steps)
+        self._steps = chain(_making_qt_classes(), _importing(module), guard_overrides(), steps)
         self._waiting: list[Callable[[], object]] | None = []
         self._timer = QtCore.QTimer(self, interval=_REST_MS, singleShot=True)
         self._timer.timeout.connect(self._advance)

@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,8 @@ import pytest
 from covey.monitor import Monitor
 from covey.project import load_project
 from covey_desktop.recovery import abandoned_copies
-from tests.desktop.using import rows_of, shoppers
+from covey_desktop.views.view import View
+from tests.desktop.using import PENGUINS, rows_of, shoppers
 
 WRITTEN = {
     "save-as": "work.covey",
@@ -62,6 +64,13 @@ session.start(KMeans(k=2))
 window.close()
 assert window.wind_up(60_000)
 print(application.clipboard().text())
+"""
+FAILING_IN_AN_OVERRIDE = """
+workspace.views.current.catch_up = lambda: [][0]
+try:
+    window.show()
+except IndexError:
+    print("reported")
 """
 
 
@@ -140,3 +149,22 @@ def test_the_process_ends_cleanly_during_a_run_with_rows_on_the_clipboard(tmp_pa
     assert "C059" in done.stdout
     (copy,) = abandoned_copies()
     assert len(load_project(copy.path, Monitor()).runs) == 1
+
+
+def test_an_error_in_a_method_that_qt_calls_is_an_exception_and_not_a_crash(tmp_path):
+    (source := tmp_path / "shoppers.csv").write_text(shoppers())
+    done = in_another_process(FAILING_IN_AN_OVERRIDE, source)
+    assert (done.returncode, done.stdout.strip()) == (0, "reported"), done.stderr
+
+
+def test_no_view_of_the_earlier_data_is_shown_the_next(worked):
+    views, woken = worked.workspace.views, []
+    for name in [*views.names(), "map"]:
+        views.show_view(name)
+        worked.wait()
+    for view in views.findChildren(View):
+        view.refresh = partial(woken.append, view.name)
+    worked.workspace.keeper.give_up()
+    worked.open(PENGUINS)
+    assert woken == []
+    assert views.current.ready
