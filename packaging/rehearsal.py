@@ -33,13 +33,14 @@ def main(noted: str = "") -> None:
     # Kept between builds, so that only changed kernels are compiled again.
     kept = Path(os.environ.get("COVEY_BUILD_CACHE") or platformdirs.user_cache_path("covey-build"))
     os.environ.update(COVEY_CACHE_DIR=str(kept / "kernels"), QT_QPA_PLATFORM="offscreen")
+    os.environ["OMP_NUM_THREADS"] = "1"  # every core has a process already
     from rehearsal_inputs import INPUTS
 
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         if noted:
             signatures = pickle.loads(Path(noted).read_bytes())
         else:
-            signatures = sorted(set().union(*pool.map(_rehearse, [_SELF_TEST, *INPUTS])), key=str)
+            signatures = sorted(set().union(*pool.map(_rehearse, [*INPUTS, _SELF_TEST])), key=str)
         SIGNATURES.write_bytes(pickle.dumps(signatures))
         KERNELS.mkdir(exist_ok=True)
         for name in pool.map(_compiled, signatures, chunksize=16):

@@ -98,8 +98,9 @@ def _look_at(driver: Driver, run: Run, seen: set[str], thoroughly: bool) -> None
                 seen.add(choice.objectName())
                 for index in reversed(range(min(choice.count(), _MOST_CHOICES))):
                     choice.setCurrentIndex(index)
-                    choice.activated.emit(index)
-                    driver.draw(view)
+                    if choice.value != "tsne":  # slow, and scikit-learn's
+                        choice.activated.emit(index)
+                        driver.draw(view)
 
 
 def _take_away(run: Run, folder: Path) -> None:
