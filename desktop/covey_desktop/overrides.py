@@ -25,7 +25,8 @@ def guard_overrides() -> Iterator[None]:
 
 
 def _descendants(kind: type) -> Iterator[type]:
-    for child in type.__subclasses__(kind):
+    children: list[type] = kind.__subclasses__()
+    for child in children:
         yield child
         yield from _descendants(child)
 
