@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
 from covey.assign import assign
 from covey.catalog import CATALOG, Method
 from covey.data.options import ReadOptions
@@ -15,7 +17,7 @@ from covey.errors import CoveyError
 from covey.exports import write_labels
 from covey.monitor import Monitor
 from covey.opening import open_dataset
-from covey.params import settings_of
+from covey.params import Setting, settings_of
 from covey.quality.assessment import assess
 from covey.quality.profiles import profile
 from covey.recipe import Recipe, Run, run_recipe
@@ -84,23 +86,40 @@ def _settings(method: Method, every_choice: bool) -> Iterator[dict[str, Any]]:
         yield {"k": 3 if declared["k"].default is None else 20}
     for name, setting in declared.items() if every_choice else ():
         needed = setting.param.only_if
-        for value in (False, True) if setting.kind is bool else setting.choices:
+        for value in _trial_values(setting):
             if value != setting.default:
                 yield {name: value} | ({needed[0]: needed[1][0]} if needed else {})
+
+
+def _trial_values(setting: Setting) -> tuple[Any, ...]:
+    if setting.kind is float and setting.default is None:
+        return (0.9,)  # a radius or a height that is given is used differently
+    return (False, True) if setting.kind is bool else setting.choices
 
 
 def _look_at(driver: Driver, run: Run, seen: set[str], thoroughly: bool) -> None:
     driver.session.load(run.dataset, run.recipe.preparation, [run])
     driver.session.select_cluster(0)
     for view in driver.pages():
-        for choice in view.toolbar.findChildren(Choice) if thoroughly else ():
-            if choice.isVisible() and choice.objectName() not in seen:
-                seen.add(choice.objectName())
-                for index in reversed(range(min(choice.count(), _MOST_CHOICES))):
-                    choice.setCurrentIndex(index)
-                    if choice.value != "tsne":  # slow, and scikit-learn's
-                        choice.activated.emit(index)
-                        driver.draw(view)
+        for tool in view.toolbar.findChildren(QWidget) if thoroughly else ():
+            if tool.isVisible() and tool.objectName() not in seen:
+                seen.add(tool.objectName())
+                for _ in _positions(tool):
+                    driver.draw(view)
+
+
+def _positions(tool: QWidget) -> Iterator[None]:
+    """Put a list or a switch in each of its positions in turn."""
+    if isinstance(tool, Choice):
+        for index in reversed(range(min(tool.count(), _MOST_CHOICES))):
+            tool.setCurrentIndex(index)
+            if tool.value != "tsne":  # slow, and scikit-learn's
+                tool.activated.emit(index)
+                yield
+    elif isinstance(tool, QAbstractButton) and tool.isCheckable() and not tool.group():
+        for _ in range(2):
+            tool.click()
+            yield
 
 
 def _take_away(run: Run, folder: Path) -> None:
