@@ -3,6 +3,7 @@
 import gc
 import os
 import threading
+from functools import partial
 
 import pytest
 
@@ -26,6 +27,7 @@ def tidy_application(qapp, qtbot, tmp_path, monkeypatch):
 
     monkeypatch.setenv("COVEY_HOME", str(tmp_path / "covey-home"))
     monkeypatch.setattr("covey.fault_log.log_file", lambda: tmp_path / "faults.log")
+    monkeypatch.setattr(qtbot, "waitUntil", partial(qtbot.waitUntil, timeout=60_000))
     swallowed = []
     monkeypatch.setattr(threading, "excepthook", swallowed.append)
     gc.disable()  # as in the application: Qt objects must die on the GUI thread

@@ -91,6 +91,9 @@ def test_a_runner_up_is_a_click_away_and_so_is_the_way_back(user):
 def test_iterations_show_live_and_clusters_are_counted_only_at_the_end(user, endless, qtbot):
     user.open()
     user.press("run", wait=False)
+    qtbot.waitUntil(
+        lambda: user.session.snapshot is not None and user.session.snapshot.iteration == 1
+    )
     qtbot.waitUntil(lambda: user.sees("replay") and user.find("progress").value() > 0)
     assert user.session.labels.max() == 2
     assert user.find("replay").curve == [9.0, 8.0]

@@ -103,3 +103,13 @@ def test_the_command_in_a_report_repeats_the_run(exported, monkeypatch):
     facts, rows = exported(*shlex.split(command_for(run))[1:])
     assert [int(row["cluster"] or -1) - 1 for row in rows] == run.labels.tolist()
     assert facts["objective"] == run.clustering.objective
+
+
+@pytest.mark.parametrize("method", ["dbscan", "hdbscan"])
+def test_noise_among_categories_alone_is_reported(tmp_path, method):
+    answers = np.random.default_rng(0).choice(["yes", "no"], (8, 200), p=[0.25, 0.75])
+    dataset = dataset_of(**dict(zip("abcdefgh", answers, strict=True)))
+    run = run_of(dataset, method, min_samples=4, **({"eps": 0.5} if method == "dbscan" else {}))
+    assert run.clustering.noise and run.clustering.clusters
+    write_report(tmp_path / "a.html", run, Monitor())
+    assert "Noise" in text_of(tmp_path / "a.html")

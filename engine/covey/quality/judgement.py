@@ -14,6 +14,7 @@ from covey.quality.sampling import compacted
 from covey.quality.spread import spread_of_points
 from covey.quality.stability import STABLE
 from covey.quality.survey import FEWEST_ROWS, Survey
+from covey.spaces.dense import DenseSpace
 
 HEADLINES = {"strong": "Clear groups", "weak": "Weak groups", "none": "No natural groups"}
 MOSTLY_CLEAR = 0.7
@@ -113,7 +114,8 @@ def _all_placed(survey: Survey, labels: Ints) -> Ints:
     if placed.all() or not placed.any():
         return compacted(labels)
     loose, known = np.flatnonzero(~placed), np.flatnonzero(placed)
-    nearest = nearest_among(survey.shape, loose, known, 1, active_monitor().quiet())[0]
+    space = survey.shape if survey.has_shape else DenseSpace(survey.points)
+    nearest = nearest_among(space, loose, known, 1, active_monitor().quiet())[0]
     labels = labels.copy()
     labels[loose] = labels[known[nearest[:, 0]]]
     return compacted(labels)

@@ -120,7 +120,8 @@ class Content:
         agreement = assessment.agreement
         scores = (*assessment.scores, *(agreement.scores if agreement else ()))
         rows = [
-            [Cell(each.score.title), Cell(each.text), Cell(each.score.reading)] for each in scores
+            [Cell(each.score.title), Cell(each.text, each.value), Cell(each.score.reading)]
+            for each in scores
         ]
         yield Text("Quality", "heading")
         if assessment.noise_share:
