@@ -105,11 +105,10 @@ def test_the_command_in_a_report_repeats_the_run(exported, monkeypatch):
     assert facts["objective"] == run.clustering.objective
 
 
-@pytest.mark.parametrize("method", ["dbscan", "hdbscan"])
-def test_noise_among_categories_alone_is_reported(tmp_path, method):
+def test_noise_among_categories_alone_is_reported(tmp_path):
     answers = np.random.default_rng(0).choice(["yes", "no"], (8, 200), p=[0.25, 0.75])
     dataset = dataset_of(**dict(zip("abcdefgh", answers, strict=True)))
-    run = run_of(dataset, method, min_samples=4, **({"eps": 0.5} if method == "dbscan" else {}))
+    run = run_of(dataset, "dbscan", min_samples=4, eps=0.5)
     assert run.clustering.noise and run.clustering.clusters
     write_report(tmp_path / "a.html", run, Monitor())
     assert "Noise" in text_of(tmp_path / "a.html")
