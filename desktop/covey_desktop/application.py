@@ -13,6 +13,7 @@ from PySide6.QtGui import QFileOpenEvent, QFont, QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
 from covey import __version__
+from covey_desktop.freeing import free_memory
 from covey_desktop.libraries import advice_on_starting
 from covey_desktop.main_window import MainWindow
 from covey_desktop.style import apply_style
@@ -69,7 +70,7 @@ class Application(QApplication):
     def _collect_unseen(self, state: Qt.ApplicationState) -> None:
         """A full collection takes long enough to be felt, so it waits for the user to look away."""
         if state != Qt.ApplicationState.ApplicationActive:
-            gc.collect()
+            free_memory()
 
     def _note_fault(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None

@@ -1,6 +1,5 @@
 """The panels and views around one session, and the commands that act on it."""
 
-import gc
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -18,6 +17,7 @@ from covey_desktop.chores.regrouping import Regrouper
 from covey_desktop.chores.shaping import Shaper
 from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.focus import controls_in
+from covey_desktop.freeing import free_memory
 from covey_desktop.panels.data import DataPanel, size_of
 from covey_desktop.panels.method import MethodPanel
 from covey_desktop.panels.runs import RunsPanel
@@ -123,7 +123,7 @@ class Workspace(QSplitter):
         if arriving:
             self.method.find_button.setFocus()
         else:  # free what the views held of the earlier data
-            QTimer.singleShot(_LINGER_MS, self, lambda: gc.collect())
+            QTimer.singleShot(_LINGER_MS, self, free_memory)
 
     def _clear_banner(self) -> None:
         if self.session.running:

@@ -2,15 +2,18 @@
 
 import errno
 import os
+import platform
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 
 from covey.monitor import Monitor
 from covey.project import load_project
+from covey_desktop.freeing import free_memory
 from covey_desktop.recovery import abandoned_copies
 from covey_desktop.views.view import View
 from tests.desktop.using import PENGUINS, rows_of, shoppers
@@ -168,3 +171,13 @@ def test_no_view_of_the_earlier_data_is_shown_the_next(worked):
     worked.open(PENGUINS)
     assert woken == []
     assert views.current.ready
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs glibc")
+def test_memory_freed_between_blocks_in_use_goes_back_to_the_system(qtbot):
+    blocks = [b"x" * (64 << 10) for _ in range(1600)]
+    blocks = blocks[::20]
+    process = psutil.Process()
+    before = process.memory_info().rss
+    free_memory()
+    qtbot.waitUntil(lambda: process.memory_info().rss < before - (50 << 20), timeout=30_000)
