@@ -82,7 +82,7 @@ class Content:
             [number, name, _count(size), _share(size / placed), *map(Cell, texts[: 1 + with_rules])]
             for (number, name, size), texts in zip(lines, remarks, strict=True)
         ]
-        titles = ["No.", "Cluster", "Rows", "Share", "What sets it apart", "How to pick it out"]
+        titles = ["#", "Cluster", "Rows", "Share", "What sets it apart", "How to pick it out"]
         kept = slice(0, 6 if with_rules else 5)
         return Grid(list(map(Cell, titles[kept])), rows, [5, 28, 10, 8, 56, 56][kept], (0, 2, 3))
 
