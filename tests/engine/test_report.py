@@ -13,6 +13,7 @@ from covey.prepare.settings import Preparation, RowFilter
 from covey.quality.assessment import assess
 from covey.report import write_report
 from covey.report.methods import command_for
+from covey.wording import number
 from covey_resources import SAMPLES
 from tests.runs import dataset_of, opened, run_of, sample
 
@@ -28,7 +29,8 @@ def text_of(path):
         return unescape(re.sub("<[^>]*>", "", path.read_text(encoding="utf-8")))
     cells = [cell for sheet in openpyxl.load_workbook(path) for row in sheet for cell in row]
     assert not any(cell.data_type == "f" or cell.hyperlink for cell in cells)
-    return " ".join(str(cell.value) for cell in cells if cell.value is not None)
+    values = [cell.value for cell in cells if cell.value is not None]
+    return " ".join(each if isinstance(each, str) else number(each) for each in values)
 
 
 @pytest.mark.parametrize("suffix", [".html", ".pdf", ".xlsx"])
