@@ -18,6 +18,7 @@ from tests.benchmarks.race import Result, case
 DIST = Path(__file__).parents[2] / "dist"
 WIDTH, HEIGHT = 1440, 900
 STATUS_WIDTH, STATUS_HEIGHT = 300, 22
+BUTTON = (56, WIDTH - 210)  # a blue pixel of Find groups
 SAMPLES = ("penguins.csv", "wine.csv", "comments.csv")
 
 
@@ -66,8 +67,8 @@ def first_use(program, sample, folder):
             drawn = time.perf_counter() - began
             bottom = np.flatnonzero(pixels[:, WIDTH // 2].any(axis=1))[-1]
             status = pixels[bottom - STATUS_HEIGHT : bottom, :STATUS_WIDTH]
-            words = status[4:-4, 4:]  # blank until the file is open
-            while not np.ptp(words, axis=(0, 1)).any():
+            while np.ptp(pixels[BUTTON]) < 100:  # grey until the file is open
+                assert covey.poll() is None
                 time.sleep(0.01)
             xdotool("search --onlyvisible --name Covey windowfocus", environment)
             time.sleep(0.5)  # a quick user's hand on its way to the button

@@ -1,6 +1,8 @@
 """t-SNE, by scikit-learn. Van der Maaten and Hinton (2008), JMLR 9."""
 
 import multiprocessing
+from concurrent.futures import ThreadPoolExecutor, wait
+from multiprocessing.connection import Connection
 
 import numpy as np
 
@@ -29,13 +31,7 @@ def tsne(space: Space, monitor: Monitor) -> tuple[Floats, str]:
     distances = space.take(sample).matrix(monitor)
     distances /= distances.max() or 1
 
-    # scikit-learn cannot be interrupted, but a process can.
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        pending = pool.apply_async(_embed, (distances.astype(np.float32), start))
-        while not pending.ready():
-            monitor.check()
-            pending.wait(0.02)
-        points = pending.get()
+    points = _embed_in_child(distances.astype(np.float32), start, monitor)
     if len(sample) == len(space):
         return points, _READING
 
@@ -46,9 +42,33 @@ def tsne(space: Space, monitor: Monitor) -> tuple[Floats, str]:
     return placed, f"{_READING} Fitted to {len(sample):,} rows; the rest lie by the nearest one."
 
 
-def _embed(distances: Floats, start: Floats) -> Floats:
+def _embed_in_child(distances: Floats, start: Floats, monitor: Monitor) -> Floats:
+    """scikit-learn cannot be interrupted, but a process can. A `Pool` would need /dev/shm."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    child = context.Process(target=_embed, args=(theirs,), daemon=True)
+    with theirs:
+        child.start()
+
+    def exchange() -> Floats:
+        ours.send((distances, start))
+        return np.asarray(ours.recv(), np.float64)
+
+    with ours, ThreadPoolExecutor(1) as thread:
+        pending = thread.submit(exchange)
+        try:
+            while not wait([pending], timeout=0.02).done:
+                monitor.check()
+        finally:
+            child.kill()
+            child.join()
+    return pending.result()
+
+
+def _embed(parent: Connection) -> None:
     from sklearn.manifold import TSNE
 
+    distances, start = parent.recv()
     perplexity = min(30, (len(start) - 1) / 3)
     method = TSNE(perplexity=perplexity, metric="precomputed", init=start, max_iter=600, angle=0.7)
-    return np.asarray(method.fit_transform(distances), np.float64)
+    parent.send(method.fit_transform(distances))
