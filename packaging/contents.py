@@ -17,6 +17,8 @@ _PACKAGES = ("covey", "covey_desktop", "covey_resources")
 UNWANTED_MODULES = [
     # Under the GPL, or linked to what is.
     *("readline", "_gdbm", "_dbm"),
+    # It needs AVX2, and there is no room for it beside the compatible runtime.
+    "_polars_runtime_32",
     # Unused.
     *("PyInstaller", "setuptools", "pkg_resources", "tkinter", "curses", "sqlite3"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),

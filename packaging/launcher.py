@@ -7,11 +7,11 @@ from covey_desktop.main import main
 from processor import choose_fast_code
 
 
-class _BeforeEngine:
+class _BeforeNumba:
     """An import hook. Asking about the processor loads LLVM, which the window must not wait for."""
 
     def find_spec(self, name: str, *rest: object) -> None:
-        if name in ("numba", "polars"):
+        if name == "numba":
             choose_fast_code()
 
 
@@ -24,6 +24,6 @@ def _free_children_from_the_bundle() -> None:
             os.environ["LD_LIBRARY_PATH"] = original
 
 
-sys.meta_path.insert(0, _BeforeEngine())  # type: ignore[arg-type]
+sys.meta_path.insert(0, _BeforeNumba())  # type: ignore[arg-type]
 _free_children_from_the_bundle()
 sys.exit(main())

@@ -4,14 +4,11 @@ import os
 import platform
 import sys
 
-_X86_64_V3 = ("avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave", "pclmul")
+_X86_64_V3 = ("avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave")
 
 
 def choose_fast_code() -> bool:
-    """Call before importing numba or polars, and learn whether the processor allows it.
-
-    If not, numba compiles for this processor and polars takes its compatible runtime.
-    """
+    """Call before importing numba. False on an older processor, which must compile for itself."""
     if platform.machine().lower() in ("x86_64", "amd64"):
         from llvmlite.binding import get_host_cpu_features
 
@@ -21,5 +18,5 @@ def choose_fast_code() -> bool:
         name = "x86-64-v3"
     else:
         name = "apple-m1" if sys.platform == "darwin" else "generic"
-    os.environ.update(NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES="", POLARS_PREFER_PKG="32")
+    os.environ.update(NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES="")
     return True
