@@ -36,7 +36,8 @@ def main(noted: str = "") -> None:
     os.environ["OMP_NUM_THREADS"] = "1"  # every core has a process already
     from rehearsal_inputs import INPUTS
 
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+    # Each process chooses again, since Windows does not pass on an empty variable.
+    with ProcessPoolExecutor(None, get_context("spawn"), choose_fast_code) as pool:
         if noted:
             signatures = pickle.loads(Path(noted).read_bytes())
         else:
