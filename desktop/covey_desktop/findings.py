@@ -3,7 +3,6 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from covey.clustering import Clustering
-from covey.drawing.pictures import true_colours
 from covey.quality.assessment import Assessment, assess
 from covey.quality.profiles import Profiles, profile
 from covey_desktop.history import Entry
@@ -47,14 +46,11 @@ class Findings(QObject):
             entry.assessment = assessment
             self.changed.emit()
 
-        def profiled(found: tuple[Profiles, tuple[str, ...]]) -> None:
-            profiles, entry.true_colors = found
+        def profiled(profiles: Profiles) -> None:
             entry.describe(profiles)
             self.changed.emit()
 
         if entry.profiles is None:
-            self.profiling.start(
-                lambda monitor: (profile(run, monitor), true_colours(run)), profiled
-            )
+            self.profiling.start(lambda monitor: profile(run, monitor), profiled)
         if entry.assessment is None:
             self.assessing.start(lambda monitor: assess(run, monitor), assessed)

@@ -26,8 +26,6 @@ class Entry:
     film: Film | None = None
     assessment: Assessment | None = None
     profiles: Profiles | None = None
-    true_colors: tuple[str, ...] = ()
-    """An image's clusters are named after their mean colours, and so are shown in them."""
     origin: "Entry | None" = None
     candidate: Candidate | None = None
     """For a runner-up: which of its origin's candidates it is."""
@@ -48,7 +46,6 @@ class Entry:
     def hold(self, run: Run) -> None:
         if run.clustering is not self.run.clustering:
             self.film = self.assessment = self.profiles = None
-            self.true_colors = ()
         if run is not self.run:
             self.run = run
             vars(self).pop("named", None)
@@ -65,15 +62,15 @@ def with_suggestions(run: Run, suggested: dict[int, str]) -> Run:
 
 
 def renamed(run: Run, names: dict[int, str]) -> Run:
-    """With the run's cached labels and sizes, which take a while for a large image."""
+    """With the run's cached labels, sizes and colours, which take a while for a large image."""
     new = replace(run, names=names)
     vars(new).update(vars(run) | vars(new))
     return new
 
 
 def counted_up(run: Run) -> Run:
-    """Call this off the GUI thread, so that the window finds the labels and sizes cached."""
-    _ = run.sizes
+    """Call this off the GUI thread, so that the window finds these cached."""
+    _ = run.sizes, run.colours
     return run
 
 

@@ -7,6 +7,7 @@ from covey.algorithm import Algorithm
 from covey.arrays import Floats, Ints, Mask
 from covey.clustering import Candidate
 from covey.dataset import Dataset
+from covey.drawing.palette import CLUSTER_COLOURS
 from covey.monitor import Snapshot
 from covey.prepare.prepared import PlannedColumn, Prepared
 from covey.prepare.settings import Preparation
@@ -18,6 +19,7 @@ from covey_desktop.findings import Findings
 from covey_desktop.history import Entry, State
 from covey_desktop.preview import Preview
 from covey_desktop.runner import Runner
+from covey_desktop.theme import theme
 
 
 class Showing(QObject):
@@ -144,11 +146,6 @@ class Showing(QObject):
         return self.entry.profiles if self.entry else None
 
     @property
-    def true_colors(self) -> tuple[str, ...]:
-        """For an image, by label. They arrive with the profiles."""
-        return self.entry.true_colors if self.entry else ()
-
-    @property
     def selection_mask(self) -> Mask:
         """For each table row; index it by `prepared.rows` for the rows of the space."""
         mask = np.zeros(len(self.dataset) if self.dataset else 0, bool)
@@ -158,6 +155,7 @@ class Showing(QObject):
     def _announce(self) -> None:
         """Send the signal of everything that is not the object it was when last announced."""
         self.findings.follow(self.entry)
+        theme().cluster_colors = self.run.colours if self.run else CLUSTER_COLOURS
         clustering = self.run.clustering if self.run else None
         watched: dict[str, tuple[object, ...]] = {
             "dataset_changed": (self.dataset,),

@@ -8,7 +8,7 @@ from functools import cache
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication
 
-from covey.drawing.palette import colour_of
+from covey.drawing.palette import CLUSTER_COLOURS, colour_of
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,8 @@ class Theme(QObject):
         super().__init__()
         self._forced: bool | None = None
         self.printing = False
+        self.cluster_colors: tuple[str, ...] = CLUSTER_COLOURS
+        """Those of the run on show."""
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._announce)
 
     @property
@@ -96,7 +98,7 @@ class Theme(QObject):
 
     def cluster_color(self, label: int) -> QColor:
         """A cluster's one colour, the same in light and dark; grey below zero."""
-        return QColor(self.colors.noise if label < 0 else colour_of(label))
+        return QColor(self.colors.noise if label < 0 else colour_of(label, self.cluster_colors))
 
     def _announce(self) -> None:
         self.changed.emit()

@@ -12,6 +12,7 @@ from covey.arrays import Array, Ints
 from covey.catalog import Method, method_of
 from covey.clustering import UNPLACED, Clustering
 from covey.dataset import Dataset
+from covey.drawing.palette import CLUSTER_COLOURS
 from covey.monitor import Monitor
 from covey.notice import Notice
 from covey.params import values_of
@@ -68,6 +69,16 @@ class Run:
     def sizes(self) -> Ints:
         """How many of the table's rows each cluster has."""
         return np.bincount(self.labels - UNPLACED, minlength=-UNPLACED)[-UNPLACED:]
+
+    @cached_property
+    def colours(self) -> tuple[str, ...]:
+        """For `colour_of`. An image's clusters have the mean colours that they are named after."""
+        if self.dataset.kind != "image" or not self.clustering.clusters:
+            return CLUSTER_COLOURS
+        from covey.inputs.image import cluster_colors
+
+        means = cluster_colors(np.asarray(self.dataset.matrix), self.labels)
+        return tuple(f"#{each.tobytes().hex()}" for each in means)
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox
 
 from covey.drawing.palette import colour_of
@@ -158,6 +159,22 @@ def test_an_image_is_shown_beside_its_result(desk):
     assert looks_like(colour_at(plot, 50, 10, result), colour_of(1), 0)
     desk.click(plot, 50, 10, pane=result)
     assert len(desk.session.selection) == 800
+
+
+def test_an_images_clusters_have_the_colours_they_are_named_after_in_every_view(desk):
+    pixels = np.zeros((40, 60, 3), np.uint8)
+    pixels[:, :40], pixels[:, 40:] = (200, 0, 0), (0, 160, 0)
+    Image.fromarray(pixels).save(desk.folder / "flag.png")
+    desk.open(desk.folder / "flag.png", scale="auto")
+    desk.run("kmeans", k=2)
+    assert desk.session.run.colours == ("#c80000", "#00a000")
+    for name in ("map", "profiles"):
+        picture = desk.view(name).grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+        seen = {f"#{each & 0xFFFFFF:06x}" for each in set(np.frombuffer(picture.bits(), "u4"))}
+        assert seen >= {"#c80000", "#00a000"}, name
+        assert colour_of(1) not in seen, name
+    desk.session.load(None)
+    assert theme().cluster_color(1).name() == colour_of(1)
 
 
 def test_every_page_is_saved_as_png_and_as_svg_with_real_text(desk):

@@ -1,10 +1,8 @@
 """The clusters of the run on show, and the other groupings that Find groups tried."""
 
-from dataclasses import replace
-
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 
 from covey.clustering import NOISE, UNPLACED, Candidate
 from covey.recipe import Run
@@ -73,10 +71,7 @@ class ClusterList(Listing):
         described = profiles.clusters if profiles else ()
         label = line if self._is_cluster(line) else NOISE
         detail = described[line].sentence if 0 <= label < len(described) else ""
-        text = cluster_text(self._run, label, self._sizes[line], self._total, detail)
-        if 0 <= label < len(colors := self._session.true_colors):
-            return replace(text, swatch=QColor(colors[label]))
-        return text
+        return cluster_text(self._run, label, self._sizes[line], self._total, detail)
 
     def _fit_lines(self) -> None:
         """Each cluster's sentence has a line of its own, as long as no cluster is hidden by it."""

@@ -37,7 +37,7 @@ _EXAMPLES = 3
 
 
 class Swatch(QWidget):
-    def __init__(self, label: int | str) -> None:
+    def __init__(self, label: int) -> None:
         super().__init__()
         self._label = label
         self.setFixedSize(14, 14)
@@ -99,8 +99,7 @@ class Card(QFrame):
         self.show_name(run)
         heading = QHBoxLayout()
         heading.setSpacing(4)
-        own = session.true_colors
-        heading.addWidget(Swatch(own[label] if 0 <= label < len(own) else label))
+        heading.addWidget(Swatch(label))
         heading.addWidget(self.name, 1)
         percent = f"{share:.0%}" if share >= 0.01 else "under 1%"
         count = f"{counted(size, row_noun(run.dataset))} · {percent}"

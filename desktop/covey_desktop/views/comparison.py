@@ -126,6 +126,7 @@ class ComparisonView(QWidget):
         for run, plot, legend in zip(self._runs, self.maps, self.legends, strict=True):
             plot.show_layout(found.layout)
             plot.labels, plot.selected = run.labels[first.prepared.rows], NO_ROWS
+            plot.colours = legend.colours = run.colours
             plot.redraw()
             legend.show_run(run)
         agreement = found.comparison.agreement
@@ -174,7 +175,9 @@ class ComparisonView(QWidget):
         assert self._runs
         prepared, run = self._runs[0].prepared, self._runs[side]
         label = int(run.labels[prepared.rows[row]])
-        return row_tooltip(prepared, row, (max(label, NOISE), run.name_of(label)))
+        return row_tooltip(
+            prepared, row, (max(label, NOISE), run.name_of(label)), colours=run.colours
+        )
 
     def _restyle(self) -> None:
         self.setStyleSheet(style_sheet(theme().colors))

@@ -18,7 +18,9 @@ def cluster_headings(run: Run, names: Sequence[str]) -> list[Heading]:
     noisy = bool(run.clustering.noise) and names[-1] == run.name_of(NOISE)
     lines = len(names) - noisy
     pooled = lines < run.clustering.clusters and names[lines - 1].endswith(" others")
-    own = [Heading(run.name_of(label), label) for label in range(lines - pooled)]
+    own = [
+        Heading(run.name_of(label), label, colours=run.colours) for label in range(lines - pooled)
+    ]
     return [*own, *[Heading(names[lines - 1])] * pooled, *[Heading(names[-1], NOISE)] * noisy]
 
 

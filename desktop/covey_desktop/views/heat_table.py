@@ -32,6 +32,8 @@ class Heading(NamedTuple):
     label: int | None = None
     """The cluster whose colour it carries."""
     faint: bool = False
+    colours: Sequence[str] = ()
+    """In place of those of the run on show."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +96,8 @@ class _Header(QHeaderView):
         painter.fillRect(area, QColor(colors.surface))
         if self.orientation() == _ACROSS:
             if heading.label is not None:
-                draw_swatch(painter, QPointF(area.center().x(), area.bottom() - 9), heading.label)
+                centre = QPointF(area.center().x(), area.bottom() - 9)
+                draw_swatch(painter, centre, heading.label, colours=heading.colours)
             painter.setFont(font())
             area.adjust(3, 0, -3, -17 if heading.label is not None else -6)
             step = painter.fontMetrics().height()
@@ -104,7 +107,8 @@ class _Header(QHeaderView):
                 area.translate(0, -step)
         else:
             if heading.label is not None:
-                draw_swatch(painter, QPointF(area.left() + 5, area.center().y()), heading.label)
+                centre = QPointF(area.left() + 5, area.center().y())
+                draw_swatch(painter, centre, heading.label, colours=heading.colours)
             painter.setFont(font(1))
             indent = 0 if heading.label is None else 16
             draw_text(painter, area.adjusted(indent, 0, -8, 0), heading.text, LEFT, ink)

@@ -50,7 +50,7 @@ class ImageView(View):
         self.legend.chosen.connect(self.select_label)
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.legend)
-        ways = {"true": "True colours", "clusters": "Cluster colours", "outlines": "Outlines"}
+        ways = {"true": "True colours", "clusters": "Distinct colours", "outlines": "Outlines"}
         self.colours = Segments("image-colours", "How the result is coloured", ways)
         self.on_change(self.colours.switched)
         self.tools.addWidget(self.colours)
@@ -114,7 +114,11 @@ class ImageView(View):
 
     def _describe(self, pane: Pane, at: QPointF) -> str:
         label = self._label_at(pane, at)
-        return "" if label is None else tooltip("", (label, self.name_of(label)), [])
+        return (
+            ""
+            if label is None
+            else tooltip("", (label, self.name_of(label)), [], self.legend.colours)
+        )
 
     def _click(self, pane: Pane, at: QPointF, adding: bool) -> None:
         label = self._label_at(pane, at)

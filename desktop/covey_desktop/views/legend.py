@@ -51,7 +51,7 @@ class Legend(QListWidget):
         self.entries: list[tuple[int, str, int]] = []
         """Label, name and size."""
         self.colours: Sequence[str] = ()
-        """By label, in place of the clusters' own."""
+        """In place of those of the run on show."""
         self._widths: list[tuple[int, int]] = []
         """Of each entry's name, and of the rest of it."""
         self._whole = False
@@ -165,9 +165,8 @@ class _Entry(QStyledItemDelegate):
             painter.setBrush(colors.hover)
             painter.drawRoundedRect(area.adjusted(0.5, 1.5, -2.5, -1.5), 5, 5)
         if label != _OTHERS:
-            own = self._legend.colours
             centre = QPointF(area.left() + 10, area.center().y())
-            draw_swatch(painter, centre, own[label] if 0 <= label < len(own) else label)
+            draw_swatch(painter, centre, label, colours=self._legend.colours)
         after = painter.fontMetrics().horizontalAdvance(size) + 14
         draw_text(painter, area.adjusted(20, 0, -after, 0), name)
         draw_text(painter, area.adjusted(0, 0, -11, 0), size, RIGHT, colors.muted)

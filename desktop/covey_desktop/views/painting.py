@@ -1,5 +1,6 @@
 """Small helpers for painting in pixels."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPainter, QPen
 
 from covey.arrays import Array, Floats
 from covey.drawing.frame import Frame
-from covey.drawing.palette import colour_of
+from covey.drawing.palette import CLUSTER_COLOURS, colour_of
 from covey_desktop.theme import theme
 from covey_desktop.views.vector import Drawing
 
@@ -26,8 +27,9 @@ def tinted(colour: str | QColor, opacity: float) -> QColor:
     return tint
 
 
-def cluster_colour(label: int, opacity: float = 1.0) -> QColor:
-    return tinted(colour_of(label), opacity)
+def cluster_colour(label: int, opacity: float = 1.0, colours: Sequence[str] = ()) -> QColor:
+    """In the run on show, unless another run's `colours` are given."""
+    return tinted(colour_of(label, colours or theme().cluster_colors), opacity)
 
 
 def pen(colour: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:
@@ -102,9 +104,13 @@ def draw_text(
     painter.drawText(area, align | Qt.TextFlag.TextDontClip, line)
 
 
-def draw_swatch(painter: QPainter, centre: QPointF, label: int | str, radius: float = 5) -> None:
-    """A dot in a cluster's colour; or in the colour named, ringed in case that is the ground's."""
+def draw_swatch(
+    painter: QPainter, centre: QPointF, label: int, radius: float = 5, colours: Sequence[str] = ()
+) -> None:
+    """A dot in a cluster's colour. One from an image is ringed, in case it is the ground's."""
+    colour = cluster_colour(label, colours=colours)
+    plain = label < 0 or colour.name() in CLUSTER_COLOURS
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(pen(theme().colors.noise) if isinstance(label, str) else Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(label) if isinstance(label, str) else cluster_colour(label))
+    painter.setPen(Qt.PenStyle.NoPen if plain else pen(theme().colors.noise))
+    painter.setBrush(colour)
     painter.drawEllipse(centre, radius, radius)

@@ -64,6 +64,8 @@ class Scatter(Plot):
         super().__init__(name, title, Pane(self._paint))
         self.places: Layout | None = None
         self.labels: Ints | None = None
+        self.colours: Sequence[str] = ()
+        """In place of those of the run on show."""
         self.hollow: Mask = NO_ROWS
         self.selected: Mask = NO_ROWS
         self.overlay = Overlay()
@@ -110,6 +112,7 @@ class Scatter(Plot):
 
     def _paint_images(self, painter: QPainter, frame: Frame, layout: Layout) -> None:
         density, colors = density_of(painter), theme().colors
+        own = self.colours or theme().cluster_colors
 
         def draw(name: str, key: Key, make: Callable[[], Array]) -> None:
             key = (layout, frame, density, colors, *key)
@@ -120,10 +123,10 @@ class Scatter(Plot):
         def points() -> Array:
             if self.labels is None:
                 labels = np.zeros(len(layout.x), np.int32)
-                colours = colour_table(1, only=colors.unclustered)
+                colours = colour_table(1, [colors.unclustered])
             else:
                 labels = np.require(self.labels, np.int32, ["C", "W"])
-                colours = colour_table(int(labels.max()) + 1)
+                colours = colour_table(int(labels.max()) + 1, own)
             marks = self.hollow, self.selected
             return points_image(layout.x, layout.y, labels, colours, frame, density, *marks)
 
@@ -133,7 +136,7 @@ class Scatter(Plot):
                 (),
                 lambda: links_image(layout.x, layout.y, links, colors.muted, frame, density),
             )
-        draw("points", (self.labels, self.hollow, self.selected), points)
+        draw("points", (self.labels, self.hollow, self.selected, own), points)
 
     def _paint_shapes(self, painter: QPainter, frame: Frame, layout: Layout) -> None:
         colors, rows = theme().colors, in_view(layout.x, layout.y, frame)
@@ -147,7 +150,7 @@ class Scatter(Plot):
             if self.labels is None:
                 colour = tinted(colors.unclustered, shown)
             elif self.labels[row] >= 0:
-                colour = cluster_colour(int(self.labels[row]), shown)
+                colour = cluster_colour(int(self.labels[row]), shown, self.colours)
             else:
                 painter.setPen(pen(tinted(NOISE_COLOUR, shown), radius * 0.4))
                 painter.drawLine(QPointF(x - arm, y - arm), QPointF(x + arm, y + arm))

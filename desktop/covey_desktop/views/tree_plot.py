@@ -11,12 +11,11 @@ from covey.arrays import Ints, Mask
 from covey.drawing.dendrogram import MIXED, Dendrogram, Segments, node_near
 from covey.drawing.frame import Frame
 from covey.drawing.grids import ColumnGrid
-from covey.drawing.palette import CLUSTER_COLOURS, colour_of
 from covey.drawing.scatter import NO_ROWS
 from covey.drawing.ticks import Scale
 from covey_desktop.theme import theme
 from covey_desktop.views import strips
-from covey_desktop.views.painting import path_through, pen, whole_dots
+from covey_desktop.views.painting import cluster_colour, path_through, pen, whole_dots
 from covey_desktop.views.pane import Pane, SidePane
 from covey_desktop.views.plot import Plot
 from covey_desktop.views.threshold import Threshold
@@ -143,10 +142,10 @@ class TreePlot(Plot):
             painter.fillRect(strips.band(frame, first, first + size), strips.hover_wash())
         pixels = np.floor(frame.pixels(ends)) + 0.5
         labels = self.node_labels[nodes]
-        inks = np.where(labels < 0, labels, labels % len(CLUSTER_COLOURS))
+        inks = np.where(labels < 0, labels, labels % len(theme().cluster_colors))
         width = whole_dots(painter, 1.5 if frame.y_scale >= 8 else 1.0)
         for ink in np.unique(inks).tolist():
-            line = pen(colors.muted if ink == MIXED else colour_of(ink), width)
+            line = pen(colors.muted if ink == MIXED else cluster_colour(ink), width)
             line.setCapStyle(Qt.PenCapStyle.SquareCap)
             painter.strokePath(path_through(pixels[inks == ink], "pairs"), line)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -4,6 +4,8 @@ The first twelve stay apart under red-green colour blindness. Each later one is 
 farthest, in Oklab, from all before it and from the grey of noise.
 """
 
+from collections.abc import Sequence
+
 # fmt: off
 CLUSTER_COLOURS = (
     "#1f6fc0", "#eda019", "#1aa882", "#bb3a26", "#c39bf0", "#86357f", "#72de96", "#9c8a00",
@@ -20,9 +22,9 @@ LOW_COLOUR, HIGH_COLOUR = "#2166ac", "#c23b2b"
 """The two ends of a heat map."""
 
 
-def colour_of(label: int) -> str:
+def colour_of(label: int, colours: Sequence[str] = CLUSTER_COLOURS) -> str:
     """`#rrggbb` for a label; grey for noise and for rows that were not placed."""
-    return NOISE_COLOUR if label < 0 else CLUSTER_COLOURS[label % len(CLUSTER_COLOURS)]
+    return NOISE_COLOUR if label < 0 else colours[label % len(colours)]
 
 
 def rgb(colour: str) -> tuple[int, int, int]:

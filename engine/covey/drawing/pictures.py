@@ -9,7 +9,6 @@ from covey.arrays import Array, Ints, Mask
 from covey.clustering import UNPLACED
 from covey.drawing.scatter import colour_table
 from covey.inputs.image import cluster_colors, preview_image
-from covey.recipe import Run
 
 _LONGEST = 1400
 _OUTLINE = np.uint32(0xFF00E0FF)
@@ -50,13 +49,6 @@ class Picture:
                 np.append(selected, False)[self.stand_ins], dots, dots >> 3 & 0x1F1F1F1F
             )
         return Painted(dots, _spelled(table[2:]))
-
-
-def true_colours(run: Run) -> tuple[str, ...]:
-    """Each cluster's mean colour, if an image was clustered."""
-    if run.dataset.kind != "image" or run.dataset.matrix is None:
-        return ()
-    return _spelled(_packed(cluster_colors(run.dataset.matrix, run.labels)))
 
 
 def _spelled(packed: Array) -> tuple[str, ...]:

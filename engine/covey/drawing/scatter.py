@@ -1,5 +1,6 @@
 """Any number of points as one image, with marks that shrink as they crowd."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,9 +29,9 @@ def packed(colour: str) -> int:
     return 0xFF000000 | int(colour[1:7], 16)
 
 
-def colour_table(clusters: int, only: str = "") -> Array:
-    """Packed colours, indexed by label + 2. With `only`, every cluster has that one."""
-    cycle = np.array([packed(each) for each in ([only] if only else CLUSTER_COLOURS)], np.uint32)
+def colour_table(clusters: int, colours: Sequence[str] = CLUSTER_COLOURS) -> Array:
+    """Packed colours, indexed by label + 2."""
+    cycle = np.array([packed(each) for each in colours], np.uint32)
     greys = np.full(2, packed(NOISE_COLOUR), np.uint32)
     return np.concatenate([greys, cycle[np.arange(clusters) % len(cycle)]])
 

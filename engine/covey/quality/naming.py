@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.arrays import Floats
 from covey.data.categories import answer_in
+from covey.drawing.palette import rgb
 from covey.prepare.names import unit_in
 from covey.quality.contrasts import CategoryContrast, Contrast, NumberContrast
 
@@ -86,20 +86,16 @@ def phrases_from(traits: Sequence[Trait]) -> list[str]:
     return [trait.short for trait in [each for each in named if each.used] or named]
 
 
-def colour_name(rgb: Floats) -> str:
-    """For levels from 0 to 255."""
-    hue, lightness, _ = colorsys.rgb_to_hls(*(rgb / 255))
-    if np.ptp(rgb) < 22:
+def colour_name(colour: str) -> str:
+    levels = np.array(rgb(colour))
+    hue, lightness, _ = colorsys.rgb_to_hls(*(levels / 255))
+    if np.ptp(levels) < 22:
         greys = ("black", "dark grey", "grey", "light grey", "white")
         return greys[int(np.searchsorted((0.13, 0.38, 0.62, 0.9), lightness))]
     name = next(name for end, name in _HUES if hue * 360 < end)
-    if name == "orange" and np.ptp(rgb) < 140:
+    if name == "orange" and np.ptp(levels) < 140:
         name = "brown" if lightness < 0.6 else "beige"
     return f"dark {name}" if lightness < 0.28 else f"light {name}" if lightness > 0.72 else name
-
-
-def colour_code(rgb: Floats) -> str:
-    return f"#{rgb.astype(np.uint8).tobytes().hex()}"
 
 
 def shortened(text: str) -> str:

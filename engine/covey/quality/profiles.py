@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Ints
 from covey.clustering import UNPLACED
 from covey.monitor import Monitor
 from covey.prepare.planning import column_with_role
@@ -177,7 +177,8 @@ class _Portrait:
             phrases = [list(map(naming.shortened, each)) for each in words]
             return naming.distinct_names(phrases, fewest=3)
         if kind == "image":
-            shades = [[naming.colour_name(rgb), naming.colour_code(rgb)] for rgb in self._colours]
+            colours = self._run.colours[: len(labels)]
+            shades = [[naming.colour_name(each), each] for each in colours]
             return naming.distinct_names(shades, fewest=1)
         if kind != "table":
             central = (self._central_names(label)[:1] for label in labels)
@@ -191,7 +192,7 @@ class _Portrait:
     def sentence(self, label: int) -> str:
         traits = self._traits[label]
         if self._run.dataset.kind == "image":
-            return f"Its mean colour is {naming.colour_code(self._colours[label])}."
+            return f"Its mean colour is {self._run.colours[label]}."
         if self.words or self._run.dataset.kind == "table":
             return naming.sentence_from(traits)
         opening = f"At its centre: {listed(self._central_names(label))}."
@@ -221,13 +222,6 @@ class _Portrait:
         prepared = self._run.prepared
         column = column_with_role(prepared.plan, "name") or self._run.dataset.table.columns[0]
         return column.texts(prepared.rows[self.examples[label][0]])
-
-    @cached_property
-    def _colours(self) -> Floats:
-        from covey.inputs.image import cluster_colors
-
-        colours = cluster_colors(np.asarray(self._run.dataset.matrix), self._run.labels)
-        return colours[: self.membership.clusters].astype(np.float64)
 
     def _word_contrasts(self, features: list[int]) -> list[CategoryContrast]:
         """Words, as columns that say whether a row has them."""

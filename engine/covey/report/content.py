@@ -165,7 +165,7 @@ class Content:
             self._examples("Typical", cluster.typical),
             self._examples("Borderline", cluster.borderline),
         ]
-        yield Text(title, "subheading", colour_of(label))
+        yield Text(title, "subheading", colour_of(label, self.run.colours))
         yield Text(" ".join(each for each in facts if each and isinstance(each, str)))
         yield Text(" ".join(each for each in asides if each), "quiet")
 
@@ -183,7 +183,7 @@ class Content:
         return f"{caption}{f', by {column.name}' if column else ''}: {listed(names, most)}."
 
     def _name(self, label: int) -> Cell:
-        return Cell(self.run.name_of(label), dot=colour_of(label))
+        return Cell(self.run.name_of(label), dot=colour_of(label, self.run.colours))
 
 
 def _count(count: int) -> Cell:
