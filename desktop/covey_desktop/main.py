@@ -1,5 +1,6 @@
 """The `covey` command. Qt is imported only when a window is asked for."""
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -13,6 +14,8 @@ COMPILER_ARGUMENT = "--kernel-compiler"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Before NumPy loads. On Windows, OpenBLAS's threads deadlock when two of ours call it at once.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     if getattr(sys, "frozen", False):
         import multiprocessing
 

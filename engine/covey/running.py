@@ -1,6 +1,7 @@
 """Running a method on a space: the step that the window, command line and library share."""
 
 from covey.algorithm import Algorithm
+from covey.blas import serial_blas
 from covey.catalog import method_of
 from covey.clustering import Clustering
 from covey.errors import CoveyError
@@ -13,7 +14,7 @@ def run_algorithm(algorithm: Algorithm, space: Space, monitor: Monitor) -> Clust
     title = method_of(algorithm).title
     if len(space) < 2:
         raise CoveyError("At least two rows are needed to find groups.")
-    with monitor.active():
+    with monitor.active(), serial_blas():
         monitor.stage(title)
         try:
             clustering = algorithm.run(space, monitor)

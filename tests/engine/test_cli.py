@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -165,3 +166,15 @@ for sys.argv[1:] in {commands!r}:
 assert not {{"PySide6", "pyqtgraph"}} & sys.modules.keys()
 """
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_openblas_starts_no_threads_of_its_own():
+    code = f"""
+from covey_desktop.main import main
+assert main(["inspect", {str(PENGUINS)!r}]) == 0
+import scipy.linalg, threadpoolctl
+pools = threadpoolctl.ThreadpoolController().select(internal_api="openblas").info()
+assert all(each["num_threads"] == 1 for each in pools)
+"""
+    asking = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    assert subprocess.run([sys.executable, "-c", code], env=asking, check=False).returncode == 0

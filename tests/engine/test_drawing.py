@@ -1,5 +1,9 @@
 """The mathematics behind the views, against SciPy and brute force."""
 
+import multiprocessing
+import threading
+import time
+
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
@@ -13,6 +17,10 @@ from covey.drawing.outlines import level_lines
 from covey.drawing.picking import lassoed, nearest_point
 from covey.drawing.scatter import colour_table, points_image
 from covey.drawing.ticks import Scale
+from covey.drawing.tsne import tsne
+from covey.errors import Cancelled
+from covey.monitor import Monitor
+from covey.spaces.dense import DenseSpace
 
 SQUARE = Frame(0, 1, 1, 0, 0, 0, 400, 400)
 
@@ -126,3 +134,17 @@ def test_icicles_nest_and_know_their_rows():
         2,
         None,
     ]
+
+
+def test_stop_ends_the_process_that_runs_tsne():
+    monitor, others = Monitor(), set(multiprocessing.active_children())
+
+    def stop_once_it_runs():
+        while set(multiprocessing.active_children()) <= others:
+            time.sleep(0.01)
+        monitor.cancel()
+
+    threading.Thread(target=stop_once_it_runs, daemon=True).start()
+    with pytest.raises(Cancelled):
+        tsne(DenseSpace(np.random.default_rng(0).normal(size=(500, 5))), monitor)
+    assert set(multiprocessing.active_children()) <= others

@@ -5,7 +5,6 @@ from typing import Annotated, ClassVar
 
 from covey.algorithm import Algorithm
 from covey.arrays import Ints
-from covey.blas import serial_blas
 from covey.centers.nearest import nearest_center
 from covey.clustering import Clustering
 from covey.monitor import Monitor
@@ -45,14 +44,13 @@ class Auto(Algorithm):
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:
         request = Request(self.k, self.family, self.seed)
-        with monitor.active(), serial_blas():
-            if space.graph is not None:
-                from covey.search.networks import find_communities
+        if space.graph is not None:
+            from covey.search.networks import find_communities
 
-                return find_communities(space, request, monitor)
-            space.require_distinct(self.k or 1)
-            searched, notices = rescaled(space)
-            found = find_groups(searched, request, monitor).with_notices(*notices)
+            return find_communities(space, request, monitor)
+        space.require_distinct(self.k or 1)
+        searched, notices = rescaled(space)
+        found = find_groups(searched, request, monitor).with_notices(*notices)
         if searched is space or found.centers is None:
             return found
         return replace(found, centers=spread_of(space, found.labels, space.weights).means)
