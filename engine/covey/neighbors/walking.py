@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from covey.arrays import Floats
+from covey.kernels.intrinsics import keep_rolled
 from covey.kernels.lanes import (
     Lanes,
     Scratch,
@@ -70,7 +71,7 @@ def measure_ahead(
 ) -> bool:
     """If it is quicker, put `point_gaps` for each of `lanes` in that line of `square`.
 
-    Over many columns one sum must wait for its own last step, and four need not.
+    Over many columns one sum must wait for its own last step. Two need not, and fit in registers.
     """
     columns = blocks.shape[1]
     if tree.p != 2 or columns <= _FEW_COLUMNS:
@@ -78,20 +79,15 @@ def measure_ahead(
     while lanes:
         a, lanes = _next_lane(lanes, 0)
         b, lanes = _next_lane(lanes, a)
-        c, lanes = _next_lane(lanes, a)
-        d, lanes = _next_lane(lanes, a)
-        to_a = to_b = to_c = to_d = plus(0.0, 0.0)
+        to_a = to_b = plus(0.0, 0.0)
         for column in range(columns):
             values = load(tree.blocks, (leaf * columns + column) * LEAF)
             line = (block * columns + column) * LEAF
             to_a = _with_step(2.0, columns, to_a, minus(values, item(blocks, line + a)))
             to_b = _with_step(2.0, columns, to_b, minus(values, item(blocks, line + b)))
-            to_c = _with_step(2.0, columns, to_c, minus(values, item(blocks, line + c)))
-            to_d = _with_step(2.0, columns, to_d, minus(values, item(blocks, line + d)))
+            keep_rolled()
         store(square, a * LEAF, to_a)
         store(square, b * LEAF, to_b)
-        store(square, c * LEAF, to_c)
-        store(square, d * LEAF, to_d)
     return True
 
 
