@@ -118,6 +118,17 @@ def test_more_columns_than_rows_get_diagonal_covariances():
     assert np.isfinite(full.objective) and "too few rows" in full.notices[0].text
 
 
+@pytest.mark.parametrize(
+    ("few", "count", "form"), [(15, 150, "diagonal"), (3, 150, "diagonal"), (30, 1500, "full")]
+)
+def test_small_clusters_make_a_mixture_diagonal_unless_they_are_outliers(few, count, form):
+    rows = np.random.default_rng(0).normal(size=(count, 20))
+    rows[:few] += 8
+    fit = covey.cluster(rows, "gmm", k=2)
+    assert fit.chosen["covariance"] == form
+    assert sorted(fit.sizes) == [few, count - few]
+
+
 @pytest.mark.parametrize("method", ["gmm", "multinomial"])
 def test_a_weight_counts_as_that_many_rows(method):
     rows = np.abs(overlapping_groups(150, 4, 2, spread=10)[0]).round(1)

@@ -17,6 +17,7 @@ from covey.spaces.space import Space
 
 _ALWAYS_FULL = 10  # columns
 _MODELS_HELD = 60
+_OUTLIERS = 0.05  # a share of the rows too small to decide every cluster's shape
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ class GaussianMixture(Algorithm):
         Literal["full", "tied", "diagonal", "spherical"] | None,
         Param(
             "Shape",
-            "The covariance of a cluster. Automatic is full, or diagonal if a cluster would have "
-            "fewer rows than there are columns.",
+            "The covariance of a cluster. Automatic is full, or diagonal if the clusters have "
+            "too few rows for so many columns.",
             captions={
                 "full": "Any ellipse (full)",
                 "tied": "One ellipse for all (tied)",
@@ -52,10 +53,25 @@ class GaussianMixture(Algorithm):
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:
         space.require_distinct(self.k)
-        points = space.vectors()
-        count, columns = points.shape
+        count, columns = space.vectors().shape
         roomy = columns <= max(_ALWAYS_FULL, count / self.k)
         form = self.covariance or ("full" if roomy else "diagonal")
+        fit = self._fit(space, form, monitor)
+        if not self.covariance and form == "full" and columns > _ALWAYS_FULL:
+            shapeless = fit.sizes[fit.sizes <= 2 * columns].sum()
+            if shapeless > _OUTLIERS * count:
+                form = "diagonal"
+                fit = self._fit(space, form, monitor.part(1, 1))
+        return noting(fit, "covariance", self.covariance, form).with_notices(
+            *space.vector_notices(), *straight_line_notices(space, "A Gaussian mixture")
+        )
+
+    def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
+        return likeliest(space.vectors()[fitted_count:], clustering)
+
+    def _fit(self, space: Space, form: str, monitor: Monitor) -> Clustering:
+        points = space.vectors()
+        count, columns = points.shape
         cells = columns * (columns if form in ("full", "tied") else 1)
         require_memory(
             8 * self.k * (2 * count + _MODELS_HELD * cells),
@@ -64,10 +80,4 @@ class GaussianMixture(Algorithm):
         )
         effort = Effort(self.restarts, self.max_iter, self.tol, self.seed)
         with monitor.active():
-            fit = fit_mixture(GaussianRows(points, space.weights, self.k, form), effort, monitor)
-        return noting(fit, "covariance", self.covariance, form).with_notices(
-            *space.vector_notices(), *straight_line_notices(space, "A Gaussian mixture")
-        )
-
-    def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
-        return likeliest(space.vectors()[fitted_count:], clustering)
+            return fit_mixture(GaussianRows(points, space.weights, self.k, form), effort, monitor)

@@ -57,7 +57,7 @@ class KMeans(Algorithm):
         ),
     ] = "k-means++"
     restarts: Restarts = None
-    max_iter: MaxIter = 300
+    max_iter: MaxIter = 1000
     tol: Annotated[
         float | None,
         Param(

@@ -29,7 +29,7 @@ class KMedians(Algorithm):
 
     k: Clusters = DEFAULT_CLUSTERS
     restarts: Restarts = None
-    max_iter: MaxIter = 300
+    max_iter: MaxIter = 1000
     seed: Seed = 0
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:

@@ -54,7 +54,7 @@ class KPrototypes(Algorithm):
         ),
     ] = None
     restarts: Restarts = None
-    max_iter: MaxIter = 300
+    max_iter: MaxIter = 1000
     seed: Seed = 0
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:
