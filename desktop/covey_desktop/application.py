@@ -9,7 +9,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, Qt, QTimer, QtMsgType, Signal, qInstallMessageHandler
-from PySide6.QtGui import QFileOpenEvent, QFont, QFontDatabase, QIcon
+from PySide6.QtGui import QFileOpenEvent, QFont, QFontDatabase, QFontMetrics, QIcon
 from PySide6.QtWidgets import QApplication
 
 from covey import __version__
@@ -40,10 +40,10 @@ class Application(QApplication):
         self.setDesktopFileName("covey")
         self.setWindowIcon(QIcon(str(ICON)))
         self.setStyle("Fusion")
-        if not QFontDatabase.families():
-            for font in FONTS.glob("*.ttf"):
-                QFontDatabase.addApplicationFont(str(font))
-            self.setFont(QFont(QFontDatabase.families(), self.font().pointSize()))
+        if not QFontMetrics(self.font()).inFont("a"):  # Qt lists families even with no font at all
+            added = [QFontDatabase.addApplicationFont(str(each)) for each in FONTS.glob("*.ttf")]
+            families = QFontDatabase.applicationFontFamilies(added[0])
+            self.setFont(QFont(families, self.font().pointSize()))
         theme().changed.connect(self._restyle)
         self._restyle()
 

@@ -44,6 +44,18 @@ checks._checks = few
     assert "1 of 2 checks failed." in done.stderr
 
 
+def test_the_window_brings_its_own_font_to_a_system_without_any(tmp_path, monkeypatch):
+    (tmp_path / "fonts.conf").write_text("<fontconfig/>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
+    first_only = """
+import covey_desktop.self_test as checks
+every = checks._checks
+checks._checks = lambda *given: [next(every(*given))]
+"""
+    done = self_test(tmp_path, before=first_only)
+    assert "ok      The window opens" in done.stdout, done.stdout + done.stderr
+
+
 def test_every_format_that_opens_is_tried():
     tried = {"." + suffix.rpartition(".")[2] for suffix in formats.FORMATS}
     assert set(OPEN_SUFFIXES) - ALIASES <= tried

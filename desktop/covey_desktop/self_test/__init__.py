@@ -34,7 +34,7 @@ def self_test(screenshot: Path | None, compile_aside: bool = True) -> int:
 def _checks(
     driver: Driver, folder: Path, screenshot: Path | None
 ) -> Iterator[tuple[str, Callable[[], object]]]:
-    yield "The window opens", driver.start
+    yield "The window opens", partial(checks.check_window, driver)
     yield "About and the manual open", partial(checks.check_help, driver)
     for suffix in FORMATS:
         yield f"Reads {suffix}", partial(check_format, suffix, folder)

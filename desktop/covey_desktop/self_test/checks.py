@@ -31,6 +31,11 @@ _TITLED = {sample.title: sample for sample in SAMPLES}
 _LEAST_PURITY = 0.9
 
 
+def check_window(driver: Driver) -> None:
+    driver.start()
+    require(driver.window.fontMetrics().inFont("a"), "There is no font to write with.")
+
+
 def check_help(driver: Driver) -> None:
     require(len(libraries()) > 1, "The licences are missing.")
     require(any(manual_folder().glob("*.md")), "The manual is missing.")
