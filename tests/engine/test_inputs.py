@@ -154,6 +154,16 @@ def test_pooling_colours_loses_next_to_nothing():
     assert ((ours - pixels) ** 2).mean() < 1.02 * ((centres[labels] - pixels) ** 2).mean()
 
 
+def test_find_groups_reduces_a_photos_colours_about_as_well_as_kmeans():
+    dataset = open_dataset(shared_file("images/astronaut.png"), ReadOptions(), Monitor())
+    found = run(dataset, "auto")
+    ours, best = (
+        ((result_image(dataset.matrix, each.labels) - dataset.matrix.astype(float)) ** 2).mean()
+        for each in (found, run(dataset, "kmeans", k=found.clustering.clusters))
+    )
+    assert ours < 1.25 * best
+
+
 @pytest.mark.parametrize("method", ["kmeans", "spectral"])
 def test_regions_of_one_colour_are_told_apart_by_position(method):
     stripes = np.tile(np.repeat([0, 1, 2], [50, 47, 53]), (60, 1))

@@ -208,7 +208,9 @@ def _image(
         return DenseSpace(np.concatenate((points, added)), metric), np.arange(len(added))
 
     return Prepared(
-        DenseSpace(points, metric).having(weights=pooled.counts.astype(np.float64)),
+        DenseSpace(points, metric).having(
+            weights=pooled.counts.astype(np.float64), averaged=by_color
+        ),
         pooled.firsts,
         plan,
         channels if by_color else ("x", "y", *channels),

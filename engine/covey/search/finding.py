@@ -29,6 +29,8 @@ def find_groups(space: Space, request: Request, monitor: Monitor) -> Clustering:
     clumps = clumpiness(survey, request.seed)
     contest = hold_contest(survey, request, monitor.part(0.05, 0.6))
     natural = _ranked(contest, contest.entries)
+    if space.averaged and not request.family:
+        natural = [pair for pair in natural if pair[0].proposal.family == "kmeans"]
     entry = next((entry for entry, each in natural if request.allows(each.proposal)), None)
     ranked = [finalist for _, finalist in natural]
     if entry is None or not (request.family or _convinces(survey, entry, clumps, request.seed)):

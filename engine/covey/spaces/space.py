@@ -66,6 +66,8 @@ class Space(ABC):
     """Symmetric similarities that came with the data: a network or a similarity matrix."""
     rescalable: bool = False
     """Whether the columns are as a program gave them, so that `auto` may rescale them."""
+    averaged: bool = False
+    """Whether rows will be shown as their cluster's mean, as colours are, so must lie near it."""
 
     @abstractmethod
     def __len__(self) -> int: ...
