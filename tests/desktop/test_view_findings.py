@@ -9,6 +9,7 @@ from covey.drawing.palette import colour_of
 from covey.wording import number
 from covey_desktop.views.cards import Link
 from covey_desktop.views.comparison import ComparisonView
+from covey_desktop.views.heat_table import Cells, Heading, HeatTable
 from tests.desktop.viewing import blobs, cells, colour_at, csv_of, headings, looks_like
 
 
@@ -161,3 +162,17 @@ def test_two_runs_are_compared_on_linked_maps(desk, qtbot):
     qtbot.keyClick(view.maps[0], Qt.Key.Key_Plus)
     np.testing.assert_allclose(view.maps[1].pane.viewRange(), view.maps[0].pane.viewRange())
     view.grab()
+
+
+def test_a_heat_table_may_shrink_at_any_moment(qtbot):
+    def square(count):
+        headings = [Heading(str(each)) for each in range(count)]
+        return Cells(headings, headings, [[1] * count] * count, np.zeros((count, count)), True)
+
+    qtbot.addWidget(table := HeatTable("heat", "Heat"))
+    table.show()
+    for count in (9, 2):
+        table.show_cells(square(count))
+        table.verticalHeader().headerDataChanged(Qt.Orientation.Vertical, 0, 0)
+    texts = [table.model().headerData(each, Qt.Orientation.Vertical) for each in (-1, 1, 8)]
+    assert texts == [None, "1", None]

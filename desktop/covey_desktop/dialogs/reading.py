@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView, QWidget
 
@@ -21,6 +21,7 @@ from covey_desktop.form import Form, Picker, field
 from covey_desktop.listing import Index
 from covey_desktop.panels.data import size_of
 from covey_desktop.plain import as_tooltip, named, plain_label
+from covey_desktop.table_model import TableModel
 from covey_desktop.theme import theme
 from covey_desktop.widgets import Progress, Scroller, column, framed, row, set_look
 from covey_desktop.worker import Lane
@@ -158,7 +159,7 @@ class ReadingDialog(Dialog):
         self._use.setEnabled(dataset is not None)
 
 
-class _Cells(QAbstractTableModel):
+class _Cells(TableModel):
     """The first rows and the last, where totals and footnotes would be."""
 
     def __init__(self, parent: QWidget) -> None:
@@ -179,8 +180,8 @@ class _Cells(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self._columns)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation == Qt.Orientation.Vertical:
+    def header(self, section: int, way: Qt.Orientation, role: int) -> Any:
+        if way == Qt.Orientation.Vertical:
             return f"{self._rows[section] + 1:,}" if role == Qt.ItemDataRole.DisplayRole else None
         column = self._columns[section]
         if role == Qt.ItemDataRole.DisplayRole:

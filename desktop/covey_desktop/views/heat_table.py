@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from covey.arrays import Floats
 from covey.drawing.heat import coloured
 from covey_desktop.plain import as_tooltip, named
+from covey_desktop.table_model import TableModel
 from covey_desktop.theme import theme
 from covey_desktop.views.painting import CENTRE, LEFT, draw_swatch, draw_text, font, pen
 from covey_desktop.views.row_table import Index, Role
@@ -58,7 +59,7 @@ def _wrapped(text: str, metrics: QFontMetrics, width: float) -> list[str]:
     return lines
 
 
-class _Model(QAbstractTableModel):
+class _Model(TableModel):
     cells: Cells | None = None
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -77,7 +78,7 @@ class _Model(QAbstractTableModel):
         cell = self.cells.texts[index.row()][index.column()]
         return cell if isinstance(cell, str) else f"{cell:,}" if cell else ""
 
-    def headerData(self, section: int, way: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+    def header(self, section: int, way: Qt.Orientation, role: int) -> Any:
         if role == Role.ToolTipRole:
             return as_tooltip(self.heading(section, way).text)
         return self.heading(section, way).text if role == Role.DisplayRole else None

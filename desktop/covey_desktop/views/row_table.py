@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QEvent,
     QModelIndex,
     QPersistentModelIndex,
@@ -26,6 +25,7 @@ from covey.arrays import Ints, Mask
 from covey.clustering import UNPLACED
 from covey.drawing.listing import Field
 from covey_desktop.plain import as_tooltip, named
+from covey_desktop.table_model import TableModel
 from covey_desktop.theme import theme
 from covey_desktop.views.painting import LEFT, RIGHT, draw_swatch, draw_text, pen, tinted
 
@@ -39,7 +39,7 @@ _MEASURED_COLUMNS = 40
 _PADDING = 10
 
 
-class RowModel(QAbstractTableModel):
+class RowModel(TableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.fields: list[Field] = []
@@ -78,7 +78,7 @@ class RowModel(QAbstractTableModel):
         text = self.text(index.row(), index.column())
         return as_tooltip(text[:1500] * (len(text) > 24)) if role == Role.ToolTipRole else text
 
-    def headerData(self, section: int, way: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+    def header(self, section: int, way: Qt.Orientation, role: int) -> Any:
         if way == Qt.Orientation.Vertical:
             if role == Role.TextAlignmentRole:
                 return RIGHT
