@@ -15,7 +15,6 @@ from covey_desktop.views.pages import PagedView
 from covey_resources import SAMPLES
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
-SIZE = (1280, 720)
 DENSITY = 1.5
 
 
@@ -68,7 +67,6 @@ def main() -> None:
         )
         with Driver(compile_aside=False) as driver:
             theme().force(False)
-            driver.window.resize(*SIZE)
             driver.start()
             photograph(driver)
 

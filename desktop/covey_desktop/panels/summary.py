@@ -35,6 +35,7 @@ class SummaryStrip(QFrame):
         self.tabs = named(QTabBar(drawBase=False, expanding=False), "summary-tabs", "Summary")
         self.tabs.setProperty("kind", "pills")
         self.tabs.setUsesScrollButtons(False)
+        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.setIconSize(QSize(8, 8))
         for page in (self.clusters, self.candidates, self.notices):
             self._pages.addWidget(page)

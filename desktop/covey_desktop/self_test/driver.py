@@ -37,6 +37,7 @@ class Driver:
         self._application.take_charge()
         self._application.fault_met.connect(self._faults.append)
         self.window = MainWindow()
+        self.window.resize(1280, 720)
         if compile_aside:
             compiler.enable()
 
