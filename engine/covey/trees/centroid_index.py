@@ -18,6 +18,7 @@ from covey.kernels.lanes import (
     lane_scratch,
     load,
     plus,
+    square_scratch,
     stack_scratch,
     store,
     times,
@@ -25,7 +26,13 @@ from covey.kernels.lanes import (
 from covey.kernels.lean import lean
 from covey.monitor import Monitor
 from covey.neighbors.kdtree import LEAF, KDTree, build_tree, node_minima
-from covey.neighbors.walking import box_gaps, leaves_per_chunk, point_gaps, push_children
+from covey.neighbors.walking import (
+    box_gaps,
+    leaves_per_chunk,
+    measure_ahead,
+    point_gaps,
+    push_children,
+)
 from covey.trees.centroids import GONE, UNKNOWN, Groups
 
 
@@ -71,7 +78,7 @@ def find_nearest(start: int, stop: int, index: Index, groups: Groups, flag: Arra
 def search(index: Index, leaf: int, asking: int, found: Ints, bounds: Floats, flag: Array) -> None:
     """For each of a leaf's `asking` lanes, the cheapest position that costs less than its bound."""
     tree, sizes, first = index.tree, index.sizes, leaf * LEAF
-    stack, held = stack_scratch(), lane_scratch()
+    stack, held, square = stack_scratch(), lane_scratch(), square_scratch()
     stack[0], depth = 0, 1
     while depth and not stopped(flag):
         depth -= 1
@@ -82,10 +89,15 @@ def search(index: Index, leaf: int, asking: int, found: Ints, bounds: Floats, fl
             depth = push_children(tree, node, tree.blocks, leaf, lanes, stack, depth)
             continue
         start = item(tree.start, node)
+        ready = measure_ahead(tree, start // LEAF, tree.blocks, leaf, lanes, square)
         while lanes:
             lane = first_lane(lanes)
             lanes &= lanes - 1
-            gaps = point_gaps(tree, start // LEAF, tree.blocks, leaf, lane)
+            gaps = (
+                load(square, lane * LEAF)
+                if ready
+                else point_gaps(tree, start // LEAF, tree.blocks, leaf, lane)
+            )
             size, bound = item(sizes, first + lane), item(bounds, lane)
             near = _cheaper(gaps, load(sizes, start), size, bound) & ~(int(start == first) << lane)
             if not near:
