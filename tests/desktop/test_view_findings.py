@@ -1,8 +1,8 @@
 """Profiles, Quality, and comparing two runs."""
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QLabel, QToolTip
 from sklearn.metrics import silhouette_score
 
 from covey.drawing.palette import colour_of
@@ -10,7 +10,16 @@ from covey.wording import number
 from covey_desktop.views.cards import Link
 from covey_desktop.views.comparison import ComparisonView
 from covey_desktop.views.heat_table import Cells, Heading, HeatTable
-from tests.desktop.viewing import blobs, cells, colour_at, csv_of, headings, looks_like
+from tests.desktop.viewing import (
+    blobs,
+    cells,
+    colour_at,
+    csv_of,
+    headings,
+    looks_like,
+    send_mouse,
+    spot,
+)
 
 
 def labelled_blobs():
@@ -127,6 +136,16 @@ def test_the_silhouette_plot_is_coloured_by_cluster_and_selects_rows(desk):
         assert looks_like(colour_at(plot, place, 0.3), colour_of(label))
     desk.drag(plot, [(60.5, 0.3), (80, 0.3), (99.5, 0.3)])
     assert desk.session.selection.tolist() == list(range(60, 100))
+
+
+def test_a_plot_that_is_out_of_date_describes_nothing(desk):
+    desk.open(blobs())
+    desk.run("kmeans", k=3)
+    plot = desk.view("quality", "silhouettes").silhouettes
+    desk.session.start(desk.session.run.recipe.algorithm)
+    send_mouse(plot, QEvent.Type.MouseMove, spot(plot, 30, 0.3), Qt.MouseButton.NoButton)
+    assert not QToolTip.isVisible()
+    desk.settle()
 
 
 def test_the_cross_table_counts_rows_and_selects_a_cell(desk):
