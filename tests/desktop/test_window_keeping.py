@@ -91,6 +91,21 @@ def test_every_view_of_a_reopened_project_looks_as_it_did(user, method, settings
     assert [name for name in before if after[name] != before[name]] == []
 
 
+@pytest.mark.parametrize("closed", [True, False])
+def test_a_save_that_waits_its_turn_keeps_what_was_on_show_when_it_was_asked_for(worked, closed):
+    keeper, other = worked.workspace.keeper, None if closed else worked.session.dataset
+    for name in ("first.covey", "second.covey"):
+        project = worked.choose_file(worked.folder / name)
+        keeper.save_as()
+    worked.session.load(other)  # as when a file that was being opened arrives
+    keeper.begin()
+    worked.qtbot.waitUntil(project.exists, timeout=60_000)
+    worked.wait()
+    assert keeper.path is None
+    worked.open(project)
+    assert worked.session.run.name_of(0) == "Young"
+
+
 def test_a_damaged_project_gets_a_plain_message(worked):
     project = worked.export("save", "work.covey")
     project.write_bytes(project.read_bytes()[:500])

@@ -50,6 +50,9 @@ class Keeper(QObject):
         self._copying.refused.connect(lambda why: activity.say(f"No recovery copy. {why}"))
         self._timer = QTimer(self, singleShot=True, interval=COPY_DELAY_MS)
         self._timer.timeout.connect(self.keep_copy)
+        self._openings = 0
+        self._waiting_saves: list[Callable[[], None]] = []
+        """One at a time: an earlier save must not land after a later one."""
         self._after_writing: Callable[[], object] | None = None
         activity.busy_changed.connect(lambda: QTimer.singleShot(0, self, self._go_on))
         session.history_changed.connect(self._note_change)
@@ -66,12 +69,17 @@ class Keeper(QObject):
 
     @property
     def unsettled(self) -> bool:
-        return self.unsaved or self._activity.writing
+        return self.unsaved or self._writing
+
+    @property
+    def _writing(self) -> bool:
+        return self._activity.writing or bool(self._waiting_saves)
 
     def begin(self, path: Path | None = None, recovered: Copy | None = None) -> None:
         """The session now holds something else: a file, the project at `path`, or nothing."""
         if self._copy is not recovered:
             self._drop_copy()
+        self._openings += 1
         self.path, self.repeatable, self._copy = path, None, recovered
         self._saved = None if recovered else self._session.version
         self._copied = self._session.version
@@ -79,7 +87,7 @@ class Keeper(QObject):
 
     def settle(self, then: Callable[[], object]) -> None:
         """Go on once files being written are whole, and unsaved work is saved or given up."""
-        if self._activity.writing:
+        if self._writing:
             self._after_writing = partial(self.settle, then)
         elif self.unsaved:
             words = "Your runs, cluster names and settings are lost unless you save a project."
@@ -156,23 +164,26 @@ class Keeper(QObject):
         return write
 
     def _write(self, then: Callable[[], object] | None, path: Path) -> None:
-        version = self._session.version
+        version, openings = self._session.version, self._openings
 
         def written() -> None:
-            self.path, self._saved = path, version
-            self._drop_copy()
-            self._note_change()
+            if openings == self._openings:  # or Save would put other work in this project's place
+                self.path, self._saved = path, version
+                self._drop_copy()
+                self._note_change()
             home.remember_file(path)
             if then:
                 self.settle(then)
 
-        if self._activity.writing:  # an earlier save must not land after this one
-            self._after_writing = partial(self._write, then, path)
-        else:
-            self._activity.write(path, self._writer(path), written)
+        self._waiting_saves.append(partial(self._activity.write, path, self._writer(path), written))
+        self._go_on()
 
     def _go_on(self) -> None:
-        if self._after_writing and not self._activity.writing:
+        if self._activity.writing:
+            return
+        if self._waiting_saves:
+            self._waiting_saves.pop(0)()
+        elif self._after_writing:
             then, self._after_writing = self._after_writing, None
             then()
 
