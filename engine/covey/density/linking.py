@@ -17,7 +17,6 @@ from covey.kernels.lanes import (
     item,
     lane_count,
     lane_scratch,
-    load,
     square_scratch,
     stack_scratch,
     store,
@@ -28,6 +27,7 @@ from covey.neighbors.forest import root_of
 from covey.neighbors.kdtree import LEAF, KDTree
 from covey.neighbors.walking import (
     box_gaps,
+    lane_gaps,
     leaves_per_chunk,
     measure_ahead,
     point_gaps,
@@ -119,9 +119,7 @@ def _count(
     while lanes:
         lane = first_lane(lanes)
         lanes &= lanes - 1
-        gaps = (
-            load(square, lane * LEAF) if ready else point_gaps(tree, leaf, tree.blocks, block, lane)
-        )
+        gaps = lane_gaps(tree, leaf, tree.blocks, block, lane, square, ready)
         counts[lane] += lane_count(at_most(gaps, gap))
         satisfied |= (counts[lane] >= enough) << lane
     return satisfied

@@ -24,9 +24,9 @@ from covey.neighbors.forest import NONE, Forest, find_shortest
 from covey.neighbors.kdtree import LEAF, KDTree, node_minima
 from covey.neighbors.walking import (
     box_gaps,
+    lane_gaps,
     leaves_per_chunk,
     measure_ahead,
-    point_gaps,
     push_children,
 )
 
@@ -114,11 +114,7 @@ def _search(
                 lanes &= lanes - 1
                 row = first + lane
                 own = item(forest.component, row)
-                lengths = (
-                    load(square, lane * LEAF)
-                    if ready
-                    else point_gaps(tree, start // LEAF, tree.blocks, block, lane)
-                )
+                lengths = lane_gaps(tree, start // LEAF, tree.blocks, block, lane, square, ready)
                 lengths = larger(larger(lengths, load(forest.core, start)), item(forest.core, row))
                 near = below(lengths, bounds[lane]) & ~equal(load(forest.component, start), own)
                 if not near:

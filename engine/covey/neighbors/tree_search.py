@@ -27,9 +27,9 @@ from covey.monitor import Monitor
 from covey.neighbors.kdtree import LEAF, NO_ROW, KDTree, node_minima
 from covey.neighbors.walking import (
     box_gaps,
+    lane_gaps,
     leaves_per_chunk,
     measure_ahead,
-    point_gaps,
     push_children,
 )
 from covey.spaces.space import ALL, Rows
@@ -97,21 +97,13 @@ def _search(
             while lanes:
                 lane = first_lane(lanes)
                 lanes &= lanes - 1
-                lengths = (
-                    load(square, lane * LEAF)
-                    if ready
-                    else point_gaps(tree, leaf, blocks, block, lane)
-                )
+                lengths = lane_gaps(tree, leaf, blocks, block, lane, square, ready)
                 near |= at_most(lengths, item(lists, last + lane))
             ready = measure_ahead(queries, block, tree.blocks, leaf, near, square)
             while near:
                 other = first_lane(near)
                 near &= near - 1
-                lengths = (
-                    load(square, other * LEAF)
-                    if ready
-                    else point_gaps(queries, block, tree.blocks, leaf, other)
-                )
+                lengths = lane_gaps(queries, block, tree.blocks, leaf, other, square, ready)
                 _insert(lists, lengths, item(tree.order, leaf * LEAF + other))
         for lane in range(size):
             line = np.uint64(item(queries.order, block * LEAF + lane))

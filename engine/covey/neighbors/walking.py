@@ -92,6 +92,14 @@ def measure_ahead(
 
 
 @inner
+def lane_gaps(
+    tree: KDTree, leaf: int, blocks: Floats, block: int, lane: int, square: Scratch, ready: bool
+) -> Lanes:
+    """`point_gaps`, from `square` if `measure_ahead` has made it `ready`."""
+    return load(square, lane * LEAF) if ready else point_gaps(tree, leaf, blocks, block, lane)
+
+
+@inner
 def _next_lane(lanes: int, otherwise: int) -> tuple[int, int]:
     return first_lane(lanes) if lanes else otherwise, lanes & (lanes - 1)
 

@@ -28,9 +28,9 @@ from covey.monitor import Monitor
 from covey.neighbors.kdtree import LEAF, KDTree, build_tree, node_minima
 from covey.neighbors.walking import (
     box_gaps,
+    lane_gaps,
     leaves_per_chunk,
     measure_ahead,
-    point_gaps,
     push_children,
 )
 from covey.trees.centroids import GONE, UNKNOWN, Groups
@@ -93,11 +93,7 @@ def search(index: Index, leaf: int, asking: int, found: Ints, bounds: Floats, fl
         while lanes:
             lane = first_lane(lanes)
             lanes &= lanes - 1
-            gaps = (
-                load(square, lane * LEAF)
-                if ready
-                else point_gaps(tree, start // LEAF, tree.blocks, leaf, lane)
-            )
+            gaps = lane_gaps(tree, start // LEAF, tree.blocks, leaf, lane, square, ready)
             size, bound = item(sizes, first + lane), item(bounds, lane)
             near = _cheaper(gaps, load(sizes, start), size, bound) & ~(int(start == first) << lane)
             if not near:
