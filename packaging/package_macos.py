@@ -10,8 +10,8 @@ import subprocess
 from pathlib import Path
 
 from covey import __version__
-from covey.files import PROJECT_SUFFIX
-from covey.opening import OPEN_SUFFIXES
+from covey.core.files import PROJECT_SUFFIX
+from covey.inputs.opening import OPEN_SUFFIXES
 from places import DIST, FROZEN, WORK
 
 APP = FROZEN.with_name("Covey.app")

@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 from PIL import Image
 
-from covey.arrays import Floats
-from covey.catalog import CATALOG
-from covey.inputs.options import ImageOptions, NetworkOptions
+from covey.algorithms.catalog import CATALOG
+from covey.core.arrays import Floats
+from covey.prepare.input_options import ImageOptions, NetworkOptions
 from covey.prepare.settings import Preparation
 from covey.spaces.metrics import METRICS
 from covey_resources import FOLDER
@@ -41,8 +41,8 @@ def _saved(table: pl.DataFrame, folder: Path) -> Path:
 
 def _points(rows: int, columns: int) -> Floats:
     random = np.random.default_rng(0)
-    centres = random.uniform(10, 20, (_GROUPS, columns))
-    return random.normal(centres[np.arange(rows) % _GROUPS])
+    centers = random.uniform(10, 20, (_GROUPS, columns))
+    return random.normal(centers[np.arange(rows) % _GROUPS])
 
 
 def _numbers(rows: int, columns: int, folder: Path) -> Path:

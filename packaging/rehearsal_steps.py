@@ -8,22 +8,22 @@ from typing import Any
 
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from covey.assign import assign
-from covey.catalog import CATALOG, Method
+from covey.algorithms.catalog import CATALOG, Method
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.core.params import Setting, settings_of
+from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
-from covey.dataset import Dataset
-from covey.edits import merged, split
-from covey.errors import CoveyError
-from covey.exports import write_labels
-from covey.monitor import Monitor
-from covey.opening import open_dataset
-from covey.params import Setting, settings_of
+from covey.export.labels import write_labels
+from covey.export.report import write_report
+from covey.inputs.opening import open_dataset
+from covey.profiles.profiles import profile
 from covey.quality.assessment import assess
-from covey.quality.profiles import profile
-from covey.recipe import Recipe, Run, run_recipe
-from covey.report import write_report
+from covey.runs.assign import assign
+from covey.runs.edits import merged, split
+from covey.runs.recipe import Recipe, Run, run_recipe
 from covey_desktop.self_test.driver import Driver
-from covey_desktop.views.controls import Choice
+from covey_desktop.widgets.controls import Choice
 from rehearsal_inputs import INPUTS, Input
 
 # Between them, their results bring up every view.

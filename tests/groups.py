@@ -6,9 +6,9 @@ import numpy as np
 def overlapping_groups(rows, columns, groups, seed=0, dtype=np.float64, spread=3.0):
     """Gaussian groups of unequal size, with the group of each row."""
     random = np.random.default_rng(seed)
-    centres = random.normal(scale=spread, size=(groups, columns))
+    centers = random.normal(scale=spread, size=(groups, columns))
     truth = random.choice(groups, rows, p=random.dirichlet(np.full(groups, 3.0)))
-    return (centres[truth] + random.normal(size=(rows, columns))).astype(dtype), truth
+    return (centers[truth] + random.normal(size=(rows, columns))).astype(dtype), truth
 
 
 def same_grouping(first, second):

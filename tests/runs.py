@@ -1,11 +1,11 @@
 """Datasets and runs in a line."""
 
-from covey.catalog import method_named
+from covey.algorithms.catalog import method_named
+from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
-from covey.monitor import Monitor
-from covey.opening import open_dataset
+from covey.inputs.opening import open_dataset
 from covey.prepare.settings import Preparation
-from covey.recipe import Recipe, run_recipe
+from covey.runs.recipe import Recipe, run_recipe
 from covey_resources import SAMPLES
 
 

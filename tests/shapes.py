@@ -26,30 +26,30 @@ def _slid_in(random, columns, far, is_free):
     return spot
 
 
-def _centres(random, radii, columns, apart):
+def _centers(random, radii, columns, apart):
     """Each touches another, at `apart` times their mean radius."""
-    centres = [np.zeros(columns)]
+    centers = [np.zeros(columns)]
     for radius in radii[1:]:
-        needed = apart * (radii[: len(centres)] + radius) / 2
+        needed = apart * (radii[: len(centers)] + radius) / 2
 
         def is_free(spot, needed=needed):
-            return (np.linalg.norm(centres - spot, axis=1) > needed).all()
+            return (np.linalg.norm(centers - spot, axis=1) > needed).all()
 
-        centres.append(_slid_in(random, columns, 12 * apart * radii.max(), is_free))
-    return centres
+        centers.append(_slid_in(random, columns, 12 * apart * radii.max(), is_free))
+    return centers
 
 
 def _blobs(random, groups, columns, rows, apart, stretch=1.0, tails=None):
     radii = np.exp(random.normal(0, random.choice([0.0, 0.2, 0.45]), groups))
     parts = []
-    for centre, radius, size in zip(
-        _centres(random, radii, columns, apart), radii, _sizes(random, groups, rows), strict=True
+    for center, radius, size in zip(
+        _centers(random, radii, columns, apart), radii, _sizes(random, groups, rows), strict=True
     ):
         cloud = random.normal(size=(size, columns))
         if tails:
             cloud *= np.sqrt((tails - 2) / random.chisquare(tails, (size, 1)))
         axes = stretch ** random.uniform(-1, 0.35, columns)
-        parts.append(centre + radius * (cloud * axes) @ _turn(random, columns))
+        parts.append(center + radius * (cloud * axes) @ _turn(random, columns))
     return _joined(parts)
 
 
@@ -153,10 +153,10 @@ def touching(random, rows):
     sizes = _sizes(random, groups, max(rows, 120 * groups))
     radii = np.sqrt(sizes)
     parts = []
-    for centre, radius, size in zip(_centres(random, radii, 2, 2.0), radii, sizes, strict=True):
+    for center, radius, size in zip(_centers(random, radii, 2, 2.0), radii, sizes, strict=True):
         ways = random.normal(size=(size, 2))
         lengths = radius * np.sqrt(random.random(size)) / np.linalg.norm(ways, axis=1)
-        parts.append(centre + ways * lengths[:, None])
+        parts.append(center + ways * lengths[:, None])
     return _joined(parts)
 
 

@@ -2,9 +2,9 @@
 
 import openpyxl
 
+from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
 from covey.data.reading import read_table
-from covey.monitor import Monitor
 
 
 def read(source, **options):

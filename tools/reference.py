@@ -4,8 +4,8 @@ import inspect
 from collections.abc import Iterator
 from pathlib import Path
 
-from covey.catalog import CATALOG
-from covey.params import Setting, settings_of
+from covey.algorithms.catalog import CATALOG
+from covey.core.params import Setting, settings_of
 from covey.prepare.settings import INPUT_SETTINGS, Preparation
 from covey.spaces.metrics import METRICS
 

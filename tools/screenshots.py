@@ -8,7 +8,7 @@ from PIL import Image, ImageQt
 from PySide6.QtWidgets import QWidget
 
 from covey_desktop.self_test.driver import Driver
-from covey_desktop.theme import theme
+from covey_desktop.support.theme import theme
 from covey_desktop.views.dendrogram import DendrogramView
 from covey_desktop.views.map import MapView
 from covey_desktop.views.pages import PagedView
@@ -27,8 +27,8 @@ def save(driver: Driver, widget: QWidget, name: str) -> None:
     widget.grab()  # a plot finds its size when it is first painted
     driver.settle()
     image = ImageQt.fromqimage(widget.grab().toImage()).convert("RGB")
-    few_colours = image.quantize(256, Image.Quantize.MAXCOVERAGE, 2, dither=Image.Dither.NONE)
-    few_colours.save(IMAGES / f"{name}.png", optimize=True)
+    few_colors = image.quantize(256, Image.Quantize.MAXCOVERAGE, 2, dither=Image.Dither.NONE)
+    few_colors.save(IMAGES / f"{name}.png", optimize=True)
 
 
 def photograph(driver: Driver) -> None:

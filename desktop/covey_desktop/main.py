@@ -6,8 +6,8 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from covey import cli
-from covey.errors import CoveyError
-from covey_desktop.libraries import advice_on_starting
+from covey.core.errors import CoveyError
+from covey_desktop.support.libraries import advice_on_starting
 
 # `covey.kernels.compiler.FROZEN_ARGUMENT`, which cannot be imported without loading numba.
 COMPILER_ARGUMENT = "--kernel-compiler"
@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _with_window(arguments: Namespace) -> int:
     cli.read_options(arguments)  # a mistyped option is refused before any window appears
     try:
-        from covey_desktop.application import run_window
+        from covey_desktop.app.application import run_window
     except ImportError as error:
         raise CoveyError(advice_on_starting(str(error))) from error
     if arguments.command == "self-test":

@@ -3,13 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from covey.errors import CoveyError
+from covey.core.errors import CoveyError
+from covey.core.version import __version__
 
 if TYPE_CHECKING:
     from covey.library import cluster, score
 
 __all__ = ["CoveyError", "__version__", "cluster", "score"]
-__version__ = "0.1.0"
 
 
 def __getattr__(name: str) -> Any:

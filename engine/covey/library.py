@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from covey.arrays import Array, Ints
-from covey.catalog import DEFAULT_METHOD, method_named
-from covey.clustering import PER_ROW, Clustering
-from covey.monitor import Monitor
-from covey.notice import Notice
-from covey.quality.sampling import compacted
-from covey.running import run_algorithm
+from covey.algorithms.catalog import DEFAULT_METHOD, method_named
+from covey.algorithms.running import run_algorithm
+from covey.core.arrays import Array, Ints
+from covey.core.clustering import PER_ROW, Clustering
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.sampling import compacted
+from covey.core.wording import counted
 from covey.spaces.from_array import known_from, space_of
-from covey.wording import counted
 
 
 def cluster(
@@ -48,7 +48,7 @@ def cluster(
 
 def score(x: Any, labels: Any, name: str = "silhouette", *, metric: str = "euclidean") -> float:
     """An exact score of `labels` as a grouping of the rows of `x`. Noise (-1) is left out."""
-    from covey.quality.scores import exact_score  # not needed, nor loaded, to cluster
+    from covey.scores.catalog import exact_score  # not needed, nor loaded, to cluster
 
     space, placed = space_of(x, metric)
     numbered = compacted(known_from(labels, len(placed)).codes[placed])

@@ -4,7 +4,7 @@ import numpy as np
 
 import covey
 from covey.kernels import in_parallel
-from covey.quality.agreement import adjusted_rand
+from covey.scores.agreement import adjusted_rand
 from tests import shapes
 from tests.benchmarks import fit_auto
 from tests.benchmarks.race import Result, best_time, case

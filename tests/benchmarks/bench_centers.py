@@ -82,9 +82,9 @@ def kmeans_with_restarts():
 
 @case
 def kmeans_pixels():
-    colours = overlapping_groups(12 * 10**6, 3, 30, dtype=np.float32)[0]
-    covey.cluster(colours[:1000], "kmeans")
-    seconds, _ = best_time(lambda: covey.cluster(colours, "kmeans", k=16), repeats=1)
+    colors = overlapping_groups(12 * 10**6, 3, 30, dtype=np.float32)[0]
+    covey.cluster(colors[:1000], "kmeans")
+    seconds, _ = best_time(lambda: covey.cluster(colors, "kmeans", k=16), repeats=1)
     return Result("k-means, 12M × 3, all different, k=16", f"{seconds:.2f} s", "3 s", seconds <= 3)
 
 

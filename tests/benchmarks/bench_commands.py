@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from covey.catalog import CATALOG
+from covey.algorithms.catalog import CATALOG
 from tests.benchmarks.race import Result, case, in_fresh_process
 from tests.groups import overlapping_groups
 

@@ -13,8 +13,8 @@ from covey.algorithms.dbscan import DBSCAN
 from covey.algorithms.denclue import DENCLUE
 from covey.algorithms.hdbscan import HDBSCAN
 from covey.algorithms.optics import OPTICS
-from covey.errors import Cancelled
-from covey.monitor import Monitor
+from covey.core.errors import Cancelled
+from covey.core.monitor import Monitor
 from covey.spaces.dense import DenseSpace
 from tests.benchmarks.race import Result, best_time, case, in_fresh_process, race
 from tests.groups import overlapping_groups

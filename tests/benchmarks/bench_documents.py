@@ -11,11 +11,11 @@ from scipy.io import loadmat
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
-from covey.catalog import CATALOG
+from covey.algorithms.catalog import CATALOG
+from covey.core.monitor import Monitor
+from covey.data.dataset import Dataset
 from covey.data.table import Column, Table
-from covey.dataset import Dataset
-from covey.monitor import Monitor
-from covey.recipe import Recipe, run_recipe
+from covey.runs.recipe import Recipe, run_recipe
 from tests.benchmarks.race import Result, case
 from tests.shared_data import SHARED
 

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from covey.core.errors import Cancelled, CoveyError
+from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
 from covey.data.reading import read_table
 from covey.data.storing import restored, stored
 from covey.data.writing import write_rows
-from covey.errors import Cancelled, CoveyError
-from covey.monitor import Monitor
 from tests.benchmarks.race import Result, case, in_fresh_process
 
 

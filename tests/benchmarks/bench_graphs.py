@@ -14,11 +14,11 @@ from sklearn.metrics import adjusted_rand_score
 
 import covey
 from covey.algorithms.spectral import Spectral
+from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
 from covey.graphs.cuts import cut_scores
-from covey.monitor import Monitor
-from covey.opening import open_dataset
-from covey.recipe import Recipe, run_recipe
+from covey.inputs.opening import open_dataset
+from covey.runs.recipe import Recipe, run_recipe
 from tests.benchmarks.race import Result, best_time, case, in_fresh_process, race
 from tests.groups import overlapping_groups, rings
 from tests.shared_data import SHARED

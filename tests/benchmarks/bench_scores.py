@@ -2,12 +2,12 @@ import numpy as np
 from sklearn.metrics import silhouette_score
 
 import covey
+from covey.core.monitor import Monitor
+from covey.data.dataset import Dataset
 from covey.data.table import Column, Table
-from covey.dataset import Dataset
-from covey.monitor import Monitor
+from covey.profiles.profiles import profile
 from covey.quality.assessment import assess
 from covey.quality.choosing import choose_k
-from covey.quality.profiles import profile
 from tests.benchmarks.race import Result, best_time, case, in_fresh_process, race
 from tests.groups import overlapping_groups
 from tests.runs import run_of

@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 
 import covey
-from covey.catalog import method_named
-from covey.errors import Cancelled
-from covey.monitor import Monitor
+from covey.algorithms.catalog import method_named
+from covey.core.errors import Cancelled
+from covey.core.monitor import Monitor
 from covey.spaces.dense import DenseSpace
 from tests.benchmarks.race import Result, best_time, case, in_fresh_process, race
 from tests.groups import overlapping_groups, same_grouping

@@ -19,7 +19,7 @@ LIMIT_MS = 100
 @cache
 def application():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    from covey_desktop.application import start_application
+    from covey_desktop.app.application import start_application
 
     return start_application()
 
@@ -28,10 +28,10 @@ class Stage:
     """The views over a session with one finished run, at their size in a 1440 × 900 window."""
 
     def __init__(self, rows, columns, method, **settings):
-        from covey.catalog import method_named
+        from covey.algorithms.catalog import method_named
+        from covey.data.dataset import Dataset
         from covey.data.table import Column, Table
-        from covey.dataset import Dataset
-        from covey_desktop.session import Session
+        from covey_desktop.state.session import Session
         from covey_desktop.views.tabs import ViewTabs
 
         points, _ = overlapping_groups(rows, columns, 8, spread=6.0)
@@ -57,7 +57,7 @@ class Stage:
             time.sleep(0.001)
 
     def settle(self):
-        from covey_desktop.worker import any_busy
+        from covey_desktop.support.worker import any_busy
 
         return max(
             self.wait(lambda: not any_busy() and not self.session.findings.busy) for _ in range(3)
@@ -124,10 +124,10 @@ def map_against_pyqtgraph():
     with stage(100_000, 2, "kmeans", k=8) as on:
         import pyqtgraph as pg
 
-        from covey.drawing.palette import colour_of
+        from covey.core.palette import color_of
 
         plot, labels = on.tabs.current.scatter, on.session.labels
-        brushes = np.array([pg.mkBrush(colour_of(label)) for label in range(8)])
+        brushes = np.array([pg.mkBrush(color_of(label)) for label in range(8)])
         dots = pg.ScatterPlotItem(
             plot.places.x, plot.places.y, size=3, pen=None, brush=brushes[labels]
         )
@@ -135,12 +135,12 @@ def map_against_pyqtgraph():
         peer.resize(plot.size())
         peer.addItem(dots)
 
-        def recolour(shift):
+        def recolor(shift):
             plot.labels = (labels + shift) % 8
             plot.redraw()
 
         shifts = range(1, 6)
-        ours = on.timed([partial(recolour, each) for each in shifts]), on.zooming(plot)[:6]
+        ours = on.timed([partial(recolor, each) for each in shifts]), on.zooming(plot)[:6]
         peer.show()
         on.settle()
         theirs = (

@@ -11,15 +11,15 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from covey.auto.boundaries import SIGNS, weigh_joins
+from covey.auto.candidates import Request
+from covey.auto.finding import hold_contest
+from covey.auto.merit import CLARITY, SUPPORT
+from covey.auto.rescaling import rescaled
+from covey.auto.search_sample import search_sample_of
+from covey.core.monitor import Monitor
 from covey.kernels import in_parallel
-from covey.monitor import Monitor
-from covey.quality.agreement import adjusted_rand
-from covey.quality.boundaries import SIGNS, weigh_joins
-from covey.quality.survey import survey_of
-from covey.search.candidates import Request
-from covey.search.finding import hold_contest
-from covey.search.merit import CLARITY, SUPPORT
-from covey.search.rescaling import rescaled
+from covey.scores.agreement import adjusted_rand
 from covey.spaces.from_array import space_of
 from tests import shapes
 from tests.shared_data import labelled, shared_file
@@ -66,7 +66,7 @@ def measure_all():
 
 
 def _measure(source, rows, truths):
-    survey = survey_of(rescaled(space_of(rows)[0])[0], 0)
+    survey = search_sample_of(rescaled(space_of(rows)[0])[0], 0)
     contest = hold_contest(survey, Request(None, None, 0), Monitor())
     truths, scores, real = [truth[survey.rows] for truth in truths], [], []
     for entry in contest.entries:

@@ -14,7 +14,7 @@ PATIENCE_MS = 300_000  # a first run compiles its kernels
 
 @pytest.fixture(scope="session")
 def qapp_cls():
-    from covey_desktop.application import Application
+    from covey_desktop.app.application import Application
 
     return Application
 
@@ -22,11 +22,11 @@ def qapp_cls():
 @pytest.fixture(autouse=True)
 def tidy_application(qapp, qtbot, tmp_path, monkeypatch):
     """pytest-qt fails a test on an exception in a slot or a job; this adds plain threads."""
-    from covey_desktop import worker
-    from covey_desktop.theme import theme
+    from covey_desktop.support import worker
+    from covey_desktop.support.theme import theme
 
     monkeypatch.setenv("COVEY_HOME", str(tmp_path / "covey-home"))
-    monkeypatch.setattr("covey.fault_log.log_file", lambda: tmp_path / "faults.log")
+    monkeypatch.setattr("covey.core.fault_log.log_file", lambda: tmp_path / "faults.log")
     monkeypatch.setattr(qtbot, "waitUntil", partial(qtbot.waitUntil, timeout=60_000))
     swallowed = []
     monkeypatch.setattr(threading, "excepthook", swallowed.append)
@@ -42,7 +42,7 @@ def tidy_application(qapp, qtbot, tmp_path, monkeypatch):
 
 @pytest.fixture
 def session(qtbot):
-    from covey_desktop.session import Session
+    from covey_desktop.state.session import Session
 
     session = Session()
     yield session
@@ -52,7 +52,7 @@ def session(qtbot):
 @pytest.fixture
 def settle(qtbot):
     """`settle(session)` waits until no job, a view's included, is under way or about to start."""
-    from covey_desktop import worker
+    from covey_desktop.support import worker
 
     def wait(session):
         for _ in range(2):

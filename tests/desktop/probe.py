@@ -50,13 +50,13 @@ def follow(steps, window, facts):
 
 
 def is_idle(window):
-    from covey_desktop.worker import any_busy
+    from covey_desktop.support.worker import any_busy
 
     return not any_busy() and not window.workspace.session.findings.busy
 
 
 def stopped_jobs():
-    from covey_desktop import worker
+    from covey_desktop.support import worker
 
     return [job for job in worker._unfinished if job.monitor.flag[0]]
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 from PIL import Image
 
-from covey.catalog import CATALOG
-from covey.opening import OPEN_SUFFIXES
+from covey.algorithms.catalog import CATALOG
+from covey.inputs.opening import OPEN_SUFFIXES
 from covey_desktop.self_test import formats
 
 # Other names for formats that are tried.

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from scipy.cluster.hierarchy import cophenet
 from scipy.spatial.distance import pdist
 
-from covey.drawing.palette import colour_of
-from covey.wording import number
-from tests.desktop.viewing import blobs, colour_at, csv_of, dots_of, looks_like
+from covey.core.palette import color_of
+from covey.core.wording import number
+from tests.desktop.viewing import blobs, color_at, csv_of, dots_of, looks_like
 
 
 def named_rows(count, columns=2):
@@ -66,7 +66,7 @@ def test_clicking_a_branch_selects_its_rows(desk):
     plot = desk.view("dendrogram").plot
     node = np.flatnonzero(plot.node_labels == 1).max()
     height, place = plot.tree.forks(np.array([node]))[0]
-    assert looks_like(dots_of(plot), colour_of(1), 5).any()
+    assert looks_like(dots_of(plot), color_of(1), 5).any()
     desk.click(plot, height + 3, place)
     assert desk.session.selection.tolist() == list(range(60, 100))
 
@@ -114,7 +114,7 @@ def test_case_21_a_tree_19999_levels_deep_is_drawn_and_saved(desk):
     assert ends[..., 0].max() == pytest.approx(39_999)
     assert len(ends) < 5000
     assert [size for _, _, size in view.legend.entries] == [19_999, 1]
-    assert looks_like(colour_at(view.plot, 0.5, 10_000, view.plot.panes[2]), colour_of(0))
+    assert looks_like(color_at(view.plot, 0.5, 10_000, view.plot.panes[2]), color_of(0))
     desk.tabs.save_current(desk.folder / "deep.svg")
     assert ElementTree.parse(desk.folder / "deep.svg").getroot().tag.endswith("svg")
 
@@ -130,7 +130,7 @@ def test_the_heat_map_follows_the_leaves_and_puts_like_columns_together(desk):
     columns = plot.heat.tree.order.tolist()
     assert set(columns[:2]) in ({0, 2}, {1, 3})
     for leaf in (3, 26):
-        red, _, blue = colour_at(plot, columns.index(0) + 0.5, leaf + 0.5, plot.heat_pane)
+        red, _, blue = color_at(plot, columns.index(0) + 0.5, leaf + 0.5, plot.heat_pane)
         assert (red > blue) == (plot.tree.order[leaf] < 15)
     desk.scroll(plot, 2, 20, plot.heat_pane)
     assert 0 < plot.heat_pane.frame.y_top == plot.pane.frame.y_top < 20

@@ -5,15 +5,15 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel, QToolTip
 from sklearn.metrics import silhouette_score
 
-from covey.drawing.palette import colour_of
-from covey.wording import number
+from covey.core.palette import color_of
+from covey.core.wording import number
 from covey_desktop.views.cards import Link
 from covey_desktop.views.comparison import ComparisonView
 from covey_desktop.views.heat_table import Cells, Heading, HeatTable
 from tests.desktop.viewing import (
     blobs,
     cells,
-    colour_at,
+    color_at,
     csv_of,
     headings,
     looks_like,
@@ -133,7 +133,7 @@ def test_the_silhouette_plot_is_coloured_by_cluster_and_selects_rows(desk):
     desk.run("kmeans", k=3)
     plot = desk.view("quality", "silhouettes").silhouettes
     for label, place in enumerate((30, 80, 110)):
-        assert looks_like(colour_at(plot, place, 0.3), colour_of(label))
+        assert looks_like(color_at(plot, place, 0.3), color_of(label))
     desk.drag(plot, [(60.5, 0.3), (80, 0.3), (99.5, 0.3)])
     assert desk.session.selection.tolist() == list(range(60, 100))
 

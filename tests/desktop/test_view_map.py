@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from sklearn.metrics.pairwise import haversine_distances
 
-from covey.drawing.palette import NOISE_COLOUR, colour_of
+from covey.core.palette import NOISE_COLOR, color_of
 from covey.prepare.settings import Preparation
 from tests.desktop.viewing import (
-    BLOB_CENTRES,
+    BLOB_CENTERS,
     blobs,
     cells,
-    colour_at,
+    color_at,
     csv_of,
     dots_of,
     headings,
@@ -36,9 +36,9 @@ def test_case_15_table_plot_and_legend_agree(desk):
     desk.name("Zinc rich", "Aged")
     view = desk.view("map")
     assert view.legend.entries == [(0, "Zinc rich", 3), (1, "Aged", 2)]
-    np.testing.assert_allclose(view.scatter.overlay.centres, [(23, 20), (2, 60)])
+    np.testing.assert_allclose(view.scatter.overlay.centers, [(23, 20), (2, 60)])
     for (zinc, age), label in zip(rows, (1, 1, 0, 0, 0), strict=True):
-        assert looks_like(colour_at(view.scatter, zinc, age), colour_of(label))
+        assert looks_like(color_at(view.scatter, zinc, age), color_of(label))
     assert run.labels.tolist() == [1, 1, 0, 0, 0]
 
     table = desk.view("table").table
@@ -81,7 +81,7 @@ def test_lasso_click_and_keys_select_in_every_view(desk, qtbot):
     assert session.selection.tolist() == list(range(100, 120))
     desk.click(plot, -6, 16, Qt.KeyboardModifier.ShiftModifier)
     assert session.selection.tolist() == list(range(100, 121))
-    assert not looks_like(dots_of(plot), colour_of(1), 25).sum() > 200  # only its centre is left
+    assert not looks_like(dots_of(plot), color_of(1), 25).sum() > 200  # only its centre is left
     assert desk.view("table").table.rows.selected.sum() == 21
     qtbot.keyClick(desk.view("map").scatter, Qt.Key.Key_Escape)
     assert not len(session.selection)
@@ -127,11 +127,11 @@ def test_a_replayed_iteration_shows_its_own_centres_and_the_trail_so_far(desk):
     desk.run("kmeans", k=4, restarts=1)
     plot = desk.view("map").scatter
     final = plot.overlay
-    np.testing.assert_allclose(final.trails[:, -1], final.centres, atol=0.02)
+    np.testing.assert_allclose(final.trails[:, -1], final.centers, atol=0.02)
     desk.session.replay(1)
     assert plot.overlay.trails.shape == (4, 2, 2)
     assert plot.labels is desk.session.snapshot.labels
-    assert not np.allclose(plot.overlay.centres, final.centres)
+    assert not np.allclose(plot.overlay.centers, final.centers)
 
 
 def test_a_mixtures_ellipses_are_in_the_files_units(desk):
@@ -151,11 +151,11 @@ def test_k_center_draws_balls_around_rows(desk, metric, norm):
     desk.session.change_preparation(Preparation(scale="none", metric=metric), "change distance")
     found = desk.run("kcenter", k=3).clustering
     plot = desk.view("map").scatter
-    np.testing.assert_allclose(plot.overlay.centres, plot.places.points(found.medoids))
+    np.testing.assert_allclose(plot.overlay.centers, plot.places.points(found.medoids))
     for label, rim in plot.overlay.outlines.items():
-        radii = np.linalg.norm(rim - plot.overlay.centres[label], norm, axis=1)
+        radii = np.linalg.norm(rim - plot.overlay.centers[label], norm, axis=1)
         members = plot.places.points(np.flatnonzero(found.labels == label))
-        farthest = np.linalg.norm(members - plot.overlay.centres[label], norm, axis=1).max()
+        farthest = np.linalg.norm(members - plot.overlay.centers[label], norm, axis=1).max()
         np.testing.assert_allclose(radii, farthest, rtol=1e-4)
     assert len(plot.overlay.outlines) == 3
 
@@ -168,9 +168,9 @@ def test_k_center_draws_caps_on_the_globe(desk):
     plot = desk.view("map").scatter
     assert [scale.title for scale in plot.places.scales] == ["longitude", "latitude"]
     for label, rim in plot.overlay.outlines.items():
-        centre = np.radians(places[found.medoids[[label]]])
-        farthest = haversine_distances(np.radians(places[found.labels == label]), centre).max()
-        radii = haversine_distances(np.radians(rim[:, ::-1]), centre)
+        center = np.radians(places[found.medoids[[label]]])
+        farthest = haversine_distances(np.radians(places[found.labels == label]), center).max()
+        radii = haversine_distances(np.radians(rim[:, ::-1]), center)
         np.testing.assert_allclose(radii, farthest, rtol=1e-3)
     assert len(plot.overlay.outlines) == 2
 
@@ -180,7 +180,7 @@ def test_denclue_shows_contours_and_replays_its_climbers(desk):
     desk.run("denclue", bandwidth=1.5)
     plot = desk.view("map").scatter
     ends = plot.overlay.contours.reshape(-1, 1, 2)
-    gaps = np.linalg.norm(ends - BLOB_CENTRES, axis=2)
+    gaps = np.linalg.norm(ends - BLOB_CENTERS, axis=2)
     assert gaps.min(axis=1).max() < 6
     assert set(gaps.argmin(axis=1)) == {0, 1, 2}
     desk.session.replay(0)
@@ -193,9 +193,9 @@ def test_core_border_and_noise_look_different(desk):
     desk.open(csv_of("x,y", [*core, (1.4, 0.5), (3.1, 2.1)]))
     desk.run("dbscan", eps=1, min_samples=4)
     view = desk.view("map")
-    assert looks_like(colour_at(view.scatter, 0, 0), colour_of(0))
-    assert not looks_like(colour_at(view.scatter, 1.4, 0.5), colour_of(0), 80)
-    assert looks_like(colour_at(view.scatter, 3.1, 2.1), NOISE_COLOUR)
+    assert looks_like(color_at(view.scatter, 0, 0), color_of(0))
+    assert not looks_like(color_at(view.scatter, 1.4, 0.5), color_of(0), 80)
+    assert looks_like(color_at(view.scatter, 3.1, 2.1), NOISE_COLOR)
     assert view.legend.entries[-1] == (-1, "Noise", 1)
 
 

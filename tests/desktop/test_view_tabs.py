@@ -13,12 +13,12 @@ from PIL import Image
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox
 
-from covey.drawing.palette import colour_of
-from covey.errors import CoveyError
-from covey_desktop import worker
-from covey_desktop.theme import theme
+from covey.core.errors import CoveyError
+from covey.core.palette import color_of
+from covey_desktop.support import worker
+from covey_desktop.support.theme import theme
 from covey_desktop.views.plot import Plot
-from tests.desktop.viewing import blobs, colour_at, csv_of, dots_of, looks_like
+from tests.desktop.viewing import blobs, color_at, csv_of, dots_of, looks_like
 
 ALWAYS = ["profiles", "quality", "table"]
 
@@ -125,7 +125,7 @@ def test_a_network_is_drawn_with_its_links_and_scored_by_its_cuts(desk):
     plot = desk.view("network").scatter
     assert len(plot.places.links) == 7
     for row, (x, y) in enumerate(plot.places.points(np.arange(6))):
-        assert looks_like(colour_at(plot, x, y), colour_of(run.labels[row]))
+        assert looks_like(color_at(plot, x, y), color_of(run.labels[row]))
     shown = desk.view("quality").scores.findChild(object, "score-Conductance")
     assert float(shown.text()) == pytest.approx(1 / 7, abs=1e-3)
 
@@ -137,7 +137,7 @@ def test_a_matrix_is_reordered_into_blocks(desk):
     desk.run("kmedoids", k=2)
     view = desk.view("matrix")
     assert set(view.rows[:2]) == {0, 2}
-    assert colour_at(view.plot, 1.2, 0.2).sum() < colour_at(view.plot, 2.2, 0.2).sum() - 200
+    assert color_at(view.plot, 1.2, 0.2).sum() < color_at(view.plot, 2.2, 0.2).sum() - 200
     desk.click(view.plot, 0.5, 3.5)
     assert desk.session.selection.tolist() == [view.rows[3]]
 
@@ -151,12 +151,12 @@ def test_an_image_is_shown_beside_its_result(desk):
     desk.run("kmeans", k=2)
     view = desk.view("image")
     plot, result = view.plot, view.plot.panes[1]
-    assert colour_at(plot, 10, 10).tolist() == [240, 0, 0]
-    assert colour_at(plot, 10, 10, result).tolist() == [200, 0, 0]
+    assert color_at(plot, 10, 10).tolist() == [240, 0, 0]
+    assert color_at(plot, 10, 10, result).tolist() == [200, 0, 0]
     assert [size for _, _, size in view.legend.entries] == [1600, 800]
-    view.colours.buttons["clusters"].click()
+    view.colors.buttons["clusters"].click()
     desk.settle()
-    assert looks_like(colour_at(plot, 50, 10, result), colour_of(1), 0)
+    assert looks_like(color_at(plot, 50, 10, result), color_of(1), 0)
     desk.click(plot, 50, 10, pane=result)
     assert len(desk.session.selection) == 800
 
@@ -167,14 +167,14 @@ def test_an_images_clusters_have_the_colours_they_are_named_after_in_every_view(
     Image.fromarray(pixels).save(desk.folder / "flag.png")
     desk.open(desk.folder / "flag.png", scale="auto")
     desk.run("kmeans", k=2)
-    assert desk.session.run.colours == ("#c80000", "#00a000")
+    assert desk.session.run.colors == ("#c80000", "#00a000")
     for name in ("map", "profiles"):
         picture = desk.view(name).grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
         seen = {f"#{each & 0xFFFFFF:06x}" for each in set(np.frombuffer(picture.bits(), "u4"))}
         assert seen >= {"#c80000", "#00a000"}, name
-        assert colour_of(1) not in seen, name
+        assert color_of(1) not in seen, name
     desk.session.load(None)
-    assert theme().cluster_color(1).name() == colour_of(1)
+    assert theme().cluster_color(1).name() == color_of(1)
 
 
 def test_every_page_is_saved_as_png_and_as_svg_with_real_text(desk):
@@ -238,7 +238,7 @@ def test_the_dark_look_keeps_the_clusters_colours(desk):
     theme().force(True)
     dots = dots_of(plot)
     assert looks_like(dots[2, 2], theme().colors.surface, 0)
-    assert all(looks_like(dots, colour_of(label), 25).sum() > 300 for label in range(3))
+    assert all(looks_like(dots, color_of(label), 25).sum() > 300 for label in range(3))
 
 
 def test_settings_survive_a_project_and_junk_is_passed_over(desk):

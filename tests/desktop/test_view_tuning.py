@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from sklearn.cluster import DBSCAN
 from sklearn.neighbors import NearestNeighbors
 
-from covey.drawing.palette import colour_of
-from tests.desktop.viewing import blobs, colour_at, looks_like
+from covey.core.palette import color_of
+from tests.desktop.viewing import blobs, color_at, looks_like
 
 
 def test_dragging_the_k_distance_line_recolours_the_map_beside_it(desk):
@@ -46,7 +46,7 @@ def test_the_reachability_plot_is_linked_to_the_map_and_cut_either_way(desk):
     view = desk.view("reachability")
     for place in (30, 70, 110):
         label = found.labels[found.ordering[place]]
-        assert looks_like(colour_at(view.chart, place + 0.5, 0.12), colour_of(label))
+        assert looks_like(color_at(view.chart, place + 0.5, 0.12), color_of(label))
     desk.drag(view.chart, [(10.5, 0.5), (20, 0.5), (30.5, 0.5)])
     assert desk.session.selection.tolist() == sorted(found.ordering[10:31])
     assert view.scatter.selected.sum() == 21
@@ -65,7 +65,7 @@ def test_the_condensed_tree_colours_and_selects_the_chosen_branches(desk):
     icicles, branch = view.icicles, int(np.flatnonzero(view.branch_labels == 1)[0])
     across = icicles.starts[branch] + icicles.sizes[branch] / 2
     density = icicles.births[branch] + 0.1
-    assert looks_like(colour_at(view.chart, across, density), colour_of(1))
+    assert looks_like(color_at(view.chart, across, density), color_of(1))
     desk.click(view.chart, across, density)
     assert desk.session.selection.tolist() == list(range(60, 100))
     view.size_field.setValue(30)

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from sklearn.metrics import adjusted_rand_score
 
-from covey_desktop.theme import theme
+from covey_desktop.support.theme import theme
 from tests.desktop.hands import Keyboard, Mouse
 from tests.desktop.using import rows_of
 from tests.shared_data import shared_file

@@ -22,12 +22,12 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import getAllValidWrappers, isValid
 
-from covey.catalog import CATALOG
-from covey_desktop.focus import controls_in
-from covey_desktop.listing import Listing
+from covey.algorithms.catalog import CATALOG
+from covey_desktop.support.focus import controls_in
+from covey_desktop.support.worker import any_busy
 from covey_desktop.views.plot import Plot
 from covey_desktop.views.threshold import Threshold
-from covey_desktop.worker import any_busy
+from covey_desktop.widgets.listing import Listing
 from covey_resources import SAMPLES
 from tests.desktop.using import LEFT, shoppers
 from tests.desktop.viewing import MOVE_MS, send_mouse, stroke, turn_wheel

@@ -5,7 +5,7 @@ import xlsxwriter
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 
-from covey_desktop import home
+from covey_desktop.support import home
 from tests.desktop.using import LEFT, PENGUINS, rows_of, shoppers
 
 TICK, TAG = 14, -12

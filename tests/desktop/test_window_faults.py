@@ -11,10 +11,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from covey.monitor import Monitor
+from covey.core.monitor import Monitor
 from covey.project import load_project
-from covey_desktop.freeing import free_memory
-from covey_desktop.recovery import abandoned_copies
+from covey_desktop.commands.recovery import abandoned_copies
+from covey_desktop.support.freeing import free_memory
 from covey_desktop.views.view import View
 from tests.desktop.using import PENGUINS, rows_of, shoppers
 
@@ -31,9 +31,9 @@ WORKING = """
 import os, sys, time
 from pathlib import Path
 from covey.algorithms.kmeans import KMeans
-from covey_desktop.application import start_application
-from covey_desktop.main_window import MainWindow
-from covey_desktop.worker import any_busy
+from covey_desktop.app.application import start_application
+from covey_desktop.app.main_window import MainWindow
+from covey_desktop.support.worker import any_busy
 
 application, window, source = start_application(), MainWindow(), Path(sys.argv[1])
 def after(work):

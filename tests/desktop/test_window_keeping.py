@@ -5,8 +5,8 @@ import openpyxl
 import pytest
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QImage
 
-from covey_desktop.chores import keeping
-from covey_desktop.recovery import abandoned_copies
+from covey_desktop.commands import projects as keeping
+from covey_desktop.commands.recovery import abandoned_copies
 from tests.desktop.using import rows_of, shoppers
 
 

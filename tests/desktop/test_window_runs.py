@@ -8,11 +8,11 @@ import pytest
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QLabel, QLineEdit
 
+from covey.algorithms.catalog import CATALOG
 from covey.algorithms.kmeans import KMeans
-from covey.catalog import CATALOG
-from covey.monitor import Snapshot
-from covey.params import settings_of
-from covey_desktop.film import Film
+from covey.core.monitor import Snapshot
+from covey.core.params import settings_of
+from covey_desktop.state.iteration_history import IterationHistory
 from tests.desktop.using import PENGUINS, rows_of
 from tests.shared_data import shared_file
 
@@ -169,7 +169,7 @@ def test_the_slider_replays_the_iterations(user, qtbot):
 
 
 def test_a_film_past_its_bound_keeps_its_ends_and_its_whole_curve():
-    film = Film(bound=10_000)
+    film = IterationHistory(bound=10_000)
     for step in range(101):
         film.add(Snapshot(step, np.full(1000, step % 3, np.int32), objective=float(step)))
     assert film.size <= 10_000

@@ -16,9 +16,9 @@ from covey import cli
 from covey.algorithms.kmeans import KMeans
 from covey.kernels.compiler import FROZEN_ARGUMENT
 from covey_desktop.dialogs import manual
-from covey_desktop.focus import controls_in
 from covey_desktop.main import COMPILER_ARGUMENT
-from covey_desktop.theme import DARK, LIGHT
+from covey_desktop.support.focus import controls_in
+from covey_desktop.support.theme import DARK, LIGHT
 from tests.desktop.using import PENGUINS, shoppers
 
 CHECKOUT = Path(__file__).parents[2]

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QWidget
 
-from covey.catalog import CATALOG
-from covey_desktop.main_window import MainWindow
+from covey.algorithms.catalog import CATALOG
+from covey_desktop.app.main_window import MainWindow
 from covey_resources import SAMPLES
 
 PENGUINS = SAMPLES[0].path
@@ -22,8 +22,8 @@ def rows_of(path):
 def shoppers():
     """Three plain groups of 30, 20 and 10, with an identifier and a category beside them."""
     random = np.random.default_rng(0)
-    centres = np.repeat([[20, 100], [50, 500], [80, 200]], [30, 20, 10], axis=0)
-    values = centres + random.normal(size=centres.shape) * [2, 10]
+    centers = np.repeat([[20, 100], [50, 500], [80, 200]], [30, 20, 10], axis=0)
+    values = centers + random.normal(size=centers.shape) * [2, 10]
     towns = random.choice(["Ayr", "Bath"], len(values))
     lines = [
         f"C{row:03},{age:.1f},{spend:.1f},{random.normal(5):.2f},{town}"

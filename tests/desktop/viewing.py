@@ -5,17 +5,17 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from covey.catalog import method_named
+from covey.algorithms.catalog import method_named
+from covey.core.monitor import Monitor
+from covey.core.palette import rgb
 from covey.data.options import ReadOptions
-from covey.drawing.palette import rgb
-from covey.monitor import Monitor
-from covey.opening import open_dataset
+from covey.inputs.opening import open_dataset
 from covey.prepare.settings import Preparation
 from covey_desktop.views.tabs import ViewTabs
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 MOVE_MS = 12  # pyqtgraph drops moves that come faster than this
-BLOB_CENTRES = np.array([(0, 0), (12, 0), (6, 11)])
+BLOB_CENTERS = np.array([(0, 0), (12, 0), (6, 11)])
 BLOB_SIZES = (60, 40, 20)
 
 
@@ -25,7 +25,7 @@ def csv_of(header, rows):
 
 def blobs(*extra):
     """Three round groups, largest first, and then any extra points."""
-    points = BLOB_CENTRES.repeat(BLOB_SIZES, axis=0) + np.random.default_rng(0).normal(
+    points = BLOB_CENTERS.repeat(BLOB_SIZES, axis=0) + np.random.default_rng(0).normal(
         size=(120, 2)
     )
     return csv_of("x,y", [*points.round(3).tolist(), *extra])
@@ -135,11 +135,11 @@ def dots_of(widget):
     )
 
 
-def looks_like(dots, colour, slack=40):
-    return np.abs(dots - rgb(colour)).max(axis=-1) <= slack
+def looks_like(dots, color, slack=40):
+    return np.abs(dots - rgb(color)).max(axis=-1) <= slack
 
 
-def colour_at(plot, x, y, pane=None):
+def color_at(plot, x, y, pane=None):
     at = spot(plot, x, y, pane)
     return dots_of(plot)[at.y(), at.x()]
 

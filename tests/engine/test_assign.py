@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from covey.assign import assign
-from covey.catalog import method_named
-from covey.edits import merged, split
-from covey.errors import CoveyError
-from covey.monitor import Monitor
+from covey.algorithms.catalog import method_named
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.prepare.settings import Preparation
+from covey.runs.assign import assign
+from covey.runs.edits import merged, split
 from tests.groups import overlapping_groups
 from tests.runs import dataset_of, opened, run_of, sample
 

@@ -6,12 +6,12 @@ from sklearn.datasets import make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 import covey
-from covey.edits import merged
-from covey.errors import CoveyError
-from covey.monitor import Monitor
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.prepare.settings import Preparation
-from covey.quality.agreement import against_labels
 from covey.quality.verdict import judge
+from covey.runs.comparison import against_labels
+from covey.runs.edits import merged
 from tests import shapes
 from tests.groups import same_grouping
 from tests.runs import dataset_of, opened, run_of, sample

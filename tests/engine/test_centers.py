@@ -11,18 +11,18 @@ from scipy.spatial.distance import cdist, pdist, squareform
 
 import covey
 from covey.algorithms import minsum
-from covey.catalog import CATALOG
-from covey.centers import balls
+from covey.algorithms.catalog import CATALOG
+from covey.centers import farthest_first as balls
 from covey.centers.quantising import training_rounds
 from covey.centers.swap_bounds import by_cluster, least_changes
-from covey.errors import Cancelled, CoveyError
-from covey.monitor import Monitor
+from covey.core.errors import Cancelled, CoveyError
+from covey.core.monitor import Monitor
 from covey.spaces.dense import DenseSpace
 from covey.spaces.space import Known, Mixed
 from tests.groups import overlapping_groups, same_grouping
 from tests.shared_data import reference, shared_file
 
-CENTRES = ["kmeans", "kmedians", "kmedoids", "kcenter", "minsum", "kprototypes"]
+CENTERS = ["kmeans", "kmedians", "kmedoids", "kcenter", "minsum", "kprototypes"]
 MIXTURES = ["gmm", "multinomial"]
 
 
@@ -30,7 +30,7 @@ def scattered(seed, count=10):
     return np.random.default_rng(seed).normal(size=(count, 2))
 
 
-@pytest.mark.parametrize("method", CENTRES)
+@pytest.mark.parametrize("method", CENTERS)
 def test_case_1_repeated_rows(method):
     rows = [2, 2, 2, 7, 7, 9]
     for seed in range(8):
@@ -41,7 +41,7 @@ def test_case_1_repeated_rows(method):
         covey.cluster(rows, method, k=4)
 
 
-@pytest.mark.parametrize("method", CENTRES + MIXTURES)
+@pytest.mark.parametrize("method", CENTERS + MIXTURES)
 def test_no_cluster_is_ever_empty(method):
     for seed in range(25):
         random = np.random.default_rng(seed)
@@ -54,7 +54,7 @@ def test_no_cluster_is_ever_empty(method):
         assert np.isfinite(result.objective)
 
 
-@pytest.mark.parametrize("method", CENTRES)
+@pytest.mark.parametrize("method", CENTERS)
 def test_rare_rows_among_many_repeats_get_their_own_clusters(method):
     rows = np.zeros((80_000 if method != "minsum" else 5_000, 2))
     rows[[7, 3000, 4999]] = [[1, 0], [0, 2], [3, 3]]
@@ -64,7 +64,7 @@ def test_rare_rows_among_many_repeats_get_their_own_clusters(method):
     assert sorted(result.sizes) == [1, 1, 1, len(rows) - 3]
 
 
-@pytest.mark.parametrize("method", [*CENTRES, *MIXTURES, "lvq"])
+@pytest.mark.parametrize("method", [*CENTERS, *MIXTURES, "lvq"])
 def test_snapshots_lead_to_the_result_and_a_run_can_be_stopped(method):
     rows, truth = overlapping_groups(300, 3, 4, spread=1.5)
     rows, settings = np.abs(rows), {"labels": truth} if method == "lvq" else {"k": 4}
@@ -82,7 +82,7 @@ def test_snapshots_lead_to_the_result_and_a_run_can_be_stopped(method):
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
-@pytest.mark.parametrize("method", [*CENTRES, *MIXTURES, "lvq"])
+@pytest.mark.parametrize("method", [*CENTERS, *MIXTURES, "lvq"])
 def test_a_new_row_goes_where_its_twin_went(method, metric):
     rows, truth = overlapping_groups(200, 3, 4, spread=2)
     space = DenseSpace(np.abs(rows * 30).round(), metric).having(

@@ -5,16 +5,16 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import covey
-from covey.assign import assign
-from covey.catalog import CATALOG
-from covey.clustering import NOISE, UNPLACED
-from covey.errors import Cancelled, CoveyError
+from covey.algorithms.catalog import CATALOG
+from covey.core.clustering import NOISE, UNPLACED
+from covey.core.errors import Cancelled, CoveyError
+from covey.core.monitor import Monitor
+from covey.core.params import settings_of
 from covey.kernels import using_threads
-from covey.monitor import Monitor
-from covey.params import settings_of
 from covey.prepare.settings import Preparation
 from covey.project import Project, load_project, save_project
 from covey.project.checks import require_consistent
+from covey.runs.assign import assign
 from tests.groups import overlapping_groups
 from tests.runs import dataset_of, run_of
 

@@ -5,8 +5,8 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 import covey
-from covey.errors import CoveyError
-from covey.monitor import Monitor
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from tests.groups import overlapping_groups, same_grouping
 
 

@@ -13,9 +13,9 @@ from covey.algorithms.dbscan import DBSCAN
 from covey.algorithms.denclue import DENCLUE
 from covey.algorithms.hdbscan import HDBSCAN
 from covey.algorithms.optics import OPTICS
-from covey.errors import Cancelled, CoveyError
+from covey.core.errors import Cancelled, CoveyError
+from covey.core.monitor import Monitor
 from covey.kernels import using_threads
-from covey.monitor import Monitor
 from covey.spaces.dense import DenseSpace
 from covey.spaces.from_array import space_of
 from tests.groups import overlapping_groups, same_grouping
@@ -256,7 +256,7 @@ def test_the_farthest_noise_is_the_most_unusual_and_later_rows_are_placed(method
     assert found.labels[-3:].tolist() == [-1, -1, -1]
     assert np.argsort(-found.outlier_scores)[:3].tolist() == [402, 401, 400]
     space = DenseSpace(np.vstack((rows, [[0, 0], [12, 0], [50, 50]])))
-    placed = covey.catalog.method_named(method).build({}).place(space, len(rows), found)
+    placed = covey.algorithms.catalog.method_named(method).build({}).place(space, len(rows), found)
     halves = np.median(found.labels[:400].reshape(2, 200), axis=1)
     assert placed.tolist() == [*halves, -1]
 
@@ -270,7 +270,7 @@ def test_suggestions_follow_the_scale_of_the_data(method, scale):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_space_is_clustered_with_nothing_set(method, space):
-    found = covey.catalog.method_named(method).build({}).run(space, Monitor())
+    found = covey.algorithms.catalog.method_named(method).build({}).run(space, Monitor())
     assert found.sizes.all()
     assert ((found.outlier_scores >= 0) & (found.outlier_scores <= 1)).all()
 

@@ -8,18 +8,18 @@ import numpy as np
 import pytest
 from scipy.cluster import hierarchy
 
-from covey.drawing.bars import bar_outlines, marked_stretches
-from covey.drawing.dendrogram import MIXED, Dendrogram
-from covey.drawing.frame import Frame
-from covey.drawing.heat import reduced
-from covey.drawing.icicles import icicles_of
-from covey.drawing.outlines import level_lines
-from covey.drawing.picking import lassoed, nearest_point
-from covey.drawing.scatter import colour_table, points_image
-from covey.drawing.ticks import Scale
-from covey.drawing.tsne import tsne
-from covey.errors import Cancelled
-from covey.monitor import Monitor
+from covey.core.errors import Cancelled
+from covey.core.monitor import Monitor
+from covey.plots.bars import bar_outlines, marked_stretches
+from covey.plots.dendrogram import MIXED, Dendrogram
+from covey.plots.frame import Frame
+from covey.plots.heat import reduced
+from covey.plots.icicles import icicles_of
+from covey.plots.outlines import level_lines
+from covey.plots.picking import lassoed, nearest_point
+from covey.plots.scatter import color_table, points_image
+from covey.plots.ticks import Scale
+from covey.plots.tsne import tsne
 from covey.spaces.dense import DenseSpace
 
 SQUARE = Frame(0, 1, 1, 0, 0, 0, 400, 400)
@@ -94,9 +94,9 @@ def test_the_lasso_and_the_pointer_agree_with_brute_force():
 def test_a_selected_row_shows_through_any_crowd():
     count = 2_500_001
     x, y, labels = np.full(count, 0.5), np.full(count, 0.5), np.zeros(count, np.int32)
-    labels[1], selected, colours = 1, np.arange(count) == 1, colour_table(2)
-    dot = points_image(x, y, labels, colours, SQUARE, selected=selected)[200, 200]
-    assert dot >> 16 & 255 > (colours[2] >> 16 & 255) + 40  # orange over blue
+    labels[1], selected, colors = 1, np.arange(count) == 1, color_table(2)
+    dot = points_image(x, y, labels, colors, SQUARE, selected=selected)[200, 200]
+    assert dot >> 16 & 255 > (colors[2] >> 16 & 255) + 40  # orange over blue
 
 
 def test_reducing_a_heat_map_averages_blocks_and_skips_empty_cells():

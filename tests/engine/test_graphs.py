@@ -8,14 +8,14 @@ from scipy.sparse import block_diag, csr_array
 from scipy.spatial.distance import cdist
 from scipy.stats import spearmanr
 
+from covey.core.monitor import Monitor
 from covey.graphs.cuts import CUT_TITLES, cut_scores, modularity, sweep
 from covey.graphs.eigenmap import eigenmap
 from covey.graphs.gap import suggested_clusters
 from covey.graphs.layout import network_layout
-from covey.graphs.parts import separate_parts, subgraph
 from covey.graphs.similarity import link_rows
-from covey.graphs.spectrum import laplacian_spectrum
-from covey.monitor import Monitor
+from covey.linalg.parts import separate_parts, subgraph
+from covey.linalg.spectrum import laplacian_spectrum
 from covey.spaces.dense import DenseSpace
 from covey.spaces.graph import GraphSpace
 from covey.spaces.matrix import MatrixSpace

@@ -6,22 +6,22 @@ import pytest
 from PIL import Image
 from scipy.cluster.vq import kmeans2
 
-from covey.assign import assign
-from covey.catalog import CATALOG
-from covey.clustering import UNPLACED
+from covey.algorithms.catalog import CATALOG
+from covey.core.clustering import UNPLACED
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
-from covey.errors import CoveyError
-from covey.exports import write_labels
+from covey.export.labels import write_labels
 from covey.inputs.common_words import common_words
 from covey.inputs.image import preview_image, read_image, result_image
-from covey.inputs.options import ImageOptions, NetworkOptions, TextOptions
+from covey.inputs.opening import open_dataset
+from covey.inputs.pipeline import prepare
 from covey.inputs.terms import count_words
 from covey.inputs.words import distinctive_features, typical_rows
-from covey.monitor import Monitor
-from covey.opening import open_dataset
-from covey.prepare.pipeline import prepare
+from covey.prepare.input_options import ImageOptions, NetworkOptions, TextOptions
 from covey.prepare.settings import Preparation
-from covey.recipe import Recipe, run_recipe
+from covey.runs.assign import assign
+from covey.runs.recipe import Recipe, run_recipe
 from covey_resources import FOLDER
 from tests.groups import same_grouping
 from tests.shared_data import shared_file
@@ -150,8 +150,8 @@ def test_pooling_colours_loses_next_to_nothing():
     dataset = open_dataset(shared_file("images/chelsea.png"), ReadOptions(), Monitor())
     pixels = dataset.matrix.reshape(-1, 3).astype(float)
     ours = result_image(dataset.matrix, run(dataset, "kmeans", k=8).labels).reshape(-1, 3)
-    centres, labels = kmeans2(pixels, 8, iter=30, minit="++", seed=0)
-    assert ((ours - pixels) ** 2).mean() < 1.02 * ((centres[labels] - pixels) ** 2).mean()
+    centers, labels = kmeans2(pixels, 8, iter=30, minit="++", seed=0)
+    assert ((ours - pixels) ** 2).mean() < 1.02 * ((centers[labels] - pixels) ** 2).mean()
 
 
 def test_find_groups_reduces_a_photos_colours_about_as_well_as_kmeans():

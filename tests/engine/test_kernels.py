@@ -5,9 +5,9 @@ import sys
 import numpy as np
 import pytest
 
-from covey.errors import Cancelled
+from covey.core.errors import Cancelled
+from covey.core.monitor import Monitor
 from covey.kernels import in_chunks, in_parallel, using_threads
-from covey.monitor import Monitor
 
 CALL = """
 import numpy as np

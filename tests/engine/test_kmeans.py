@@ -6,7 +6,7 @@ from sklearn.cluster import KMeans
 
 import covey
 from covey.centers.nearest import nearest_center
-from covey.errors import CoveyError
+from covey.core.errors import CoveyError
 from covey.kernels import using_threads
 from tests.groups import overlapping_groups, same_grouping
 from tests.shared_data import labelled, reference

@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csr_array
 
 import covey
-from covey.errors import CoveyError
+from covey.core.errors import CoveyError
 from covey.spaces.from_array import space_of
 
 TRUTH = np.arange(60) % 2

@@ -4,9 +4,9 @@ from scipy import sparse, special, stats
 from sklearn.mixture import GaussianMixture
 
 import covey
-from covey.errors import CoveyError
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.kernels import using_threads
-from covey.monitor import Monitor
 from tests.groups import overlapping_groups, same_grouping
 from tests.shared_data import reference
 

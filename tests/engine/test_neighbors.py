@@ -5,8 +5,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
+from covey.core.monitor import Monitor
 from covey.kernels import using_threads
-from covey.monitor import Monitor
 from covey.neighbors.kdtree import LEAF, build_tree
 from covey.neighbors.nearest import kth_distances, nearest_among, nearest_neighbors
 from covey.neighbors.spanning import mutual_tree, spanning_tree

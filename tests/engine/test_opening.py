@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
-from covey.errors import CoveyError
-from covey.monitor import Monitor
-from covey.opening import open_dataset
+from covey.inputs.opening import open_dataset
 from tests.shared_data import shared_file
 
 DISTANCES = np.array([[0, 2, 6, 10], [2, 0, 5, 9], [6, 5, 0, 4], [10, 9, 4, 0]], float)

@@ -8,10 +8,10 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 
-from covey.clustering import UNPLACED
-from covey.errors import CoveyError
-from covey.monitor import Monitor
-from covey.prepare.pipeline import prepare
+from covey.core.clustering import UNPLACED
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.inputs.pipeline import prepare
 from covey.prepare.planning import plan_columns
 from covey.prepare.reshape import grouped, transposed
 from covey.prepare.settings import Preparation, RowFilter
@@ -109,10 +109,10 @@ def test_case_15_centres_come_back_in_the_files_units():
     dataset = dataset_of(zinc=[1, 3, 21, 23, 25], age=[50, 70, 10, 20, 30])
     run = run_of(dataset, k=2, preparation=Preparation(scale="standard"))
     assert run.sizes.tolist() == [3, 2]
-    centres = {
+    centers = {
         name: undo(run.clustering.centers) for name, undo in run.prepared.in_file_units.items()
     }
-    np.testing.assert_allclose([centres["zinc"], centres["age"]], [[23, 2], [20, 60]])
+    np.testing.assert_allclose([centers["zinc"], centers["age"]], [[23, 2], [20, 60]])
 
 
 def test_a_row_with_a_gap_joins_the_rows_it_resembles():

@@ -3,12 +3,12 @@ import re
 import numpy as np
 import pytest
 
-from covey.monitor import Monitor
+from covey.core.monitor import Monitor
 from covey.prepare.settings import Preparation
+from covey.profiles.naming import distinct_names
+from covey.profiles.profiles import MOST_CLUSTERS, profile, suggested_names
 from covey.quality.assessment import assess
 from covey.quality.choosing import choose_k
-from covey.quality.naming import distinct_names
-from covey.quality.profiles import MOST_CLUSTERS, profile, suggested_names
 from covey_resources import SAMPLES
 from tests.runs import dataset_of, opened, run_of, sample
 

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from covey.assign import assign
-from covey.edits import merged
-from covey.errors import CoveyError
-from covey.monitor import Monitor
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.prepare import roles
 from covey.prepare.reshape import grouped
 from covey.prepare.settings import Preparation, RowFilter
 from covey.project import Project, load_project, save_project
+from covey.runs.assign import assign
+from covey.runs.edits import merged
 from covey_resources import SAMPLES
 from tests.runs import opened, run_of, sample
 

@@ -14,12 +14,12 @@ import polars as pl
 import pyreadstat
 import pytest
 
+from covey.core.errors import Cancelled, CoveyError
+from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.columns import retyped
 from covey.data.options import ReadOptions
 from covey.data.reading import decode, read_table
-from covey.errors import Cancelled, CoveyError
-from covey.monitor import Monitor
 from tests.shared_data import SHARED, shared_file
 from tests.tables import read, rows_of, said, save_workbook
 

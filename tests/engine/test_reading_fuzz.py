@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 import pytest
 
+from covey.core.errors import CoveyError
 from covey.data import source
 from covey.data.cells import Cells
 from covey.data.formats import delimited
 from covey.data.inspection import inspection
-from covey.errors import CoveyError
 from tests.tables import column_of, read, rows_of
 
 SCRAPS = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from covey.errors import CoveyError
+from covey.core.errors import CoveyError
 from tests.tables import read, rows_of, said
 
 NAMES = ["name", "height", "weight"]

@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 import pytest
 
+from covey.core.errors import CoveyError
 from covey.data.columns import column_from_cells, format_value, parse_value, retyped
 from covey.data.inspection import inspection
 from covey.data.table import Column
-from covey.errors import CoveyError
 from tests.tables import column_of, read, said
 
 NAN = np.nan

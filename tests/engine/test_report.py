@@ -8,12 +8,12 @@ import openpyxl
 import pypdf
 import pytest
 
-from covey.monitor import Monitor
+from covey.core.monitor import Monitor
+from covey.core.wording import number
+from covey.export.report import write_report
+from covey.export.report.methods import command_for
 from covey.prepare.settings import Preparation, RowFilter
 from covey.quality.assessment import assess
-from covey.report import write_report
-from covey.report.methods import command_for
-from covey.wording import number
 from covey_resources import SAMPLES
 from tests.runs import dataset_of, opened, run_of, sample
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from covey.errors import CoveyError
-from covey.exports import write_labels
-from covey.monitor import Monitor
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.export.labels import write_labels
+from covey.export.report import write_report
 from covey.project import Project, load_project, save_project
-from covey.report import write_report
 from tests.runs import opened, run_of, sample
 
 EARLIER = b"what was saved before"
@@ -78,7 +78,7 @@ def test_a_kill_while_saving_leaves_the_earlier_project(tmp_path, run):
     save(path, run, Monitor())
     code = f"""
 import os, pathlib, signal, zipfile
-from covey.monitor import Monitor
+from covey.core.monitor import Monitor
 from covey.project import load_project, save_project
 path = pathlib.Path({str(path)!r})
 project = load_project(path, Monitor())

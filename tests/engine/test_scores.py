@@ -9,14 +9,15 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn import metrics
 
 import covey
-from covey.errors import Cancelled, CoveyError
-from covey.monitor import Monitor
-from covey.quality.agreement import agreement, compare
+from covey.core.errors import Cancelled, CoveyError
+from covey.core.monitor import Monitor
 from covey.quality.assessment import assess
 from covey.quality.choosing import choose_k, recipe_with_k
-from covey.quality.pairs import sweep
-from covey.quality.scores import SCORES, Scorer, exact_score
-from covey.recipe import run_recipe
+from covey.runs.comparison import compare
+from covey.runs.recipe import run_recipe
+from covey.scores.agreement import agreement
+from covey.scores.catalog import SCORES, Scorer, exact_score
+from covey.scores.silhouette import sweep
 from covey.spaces.dense import DenseSpace
 from tests.groups import overlapping_groups
 from tests.runs import dataset_of, opened, run_of, sample

@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import haversine_distances
 
-from covey.errors import CoveyError
+from covey.core.errors import CoveyError
 from covey.spaces.from_array import space_of
 from covey.spaces.geometry import EARTH_RADIUS_KM
 from covey.spaces.products import quickest_fill

@@ -9,13 +9,13 @@ from sklearn.metrics import adjusted_rand_score
 
 import covey
 from covey.algorithms.spectral import Spectral
+from covey.core.errors import Cancelled, CoveyError
+from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
-from covey.errors import Cancelled, CoveyError
 from covey.graphs.cuts import CUT_TITLES
+from covey.inputs.opening import open_dataset
 from covey.kernels import using_threads
-from covey.monitor import Monitor
-from covey.opening import open_dataset
-from covey.recipe import Recipe, run_recipe
+from covey.runs.recipe import Recipe, run_recipe
 from covey.spaces.dense import DenseSpace
 from covey.spaces.graph import GraphSpace
 from tests.groups import overlapping_groups, rings, same_grouping
@@ -43,8 +43,8 @@ def test_every_graph_and_laplacian_finds_the_rings(graph, laplacian):
 @pytest.mark.parametrize("laplacian", LAPLACIANS)
 def test_groups_that_touch_are_cut_and_counted(laplacian):
     truth = np.repeat(np.arange(4), 150)
-    centres = np.array([[0, 0], [5, 0], [0, 5], [5, 5]])
-    rows = centres[truth] + np.random.default_rng(0).normal(size=(600, 2))
+    centers = np.array([[0, 0], [5, 0], [0, 5], [5, 5]])
+    rows = centers[truth] + np.random.default_rng(0).normal(size=(600, 2))
     result = covey.cluster(rows, "spectral", laplacian=laplacian)
     assert result.chosen["k"] == 4
     assert adjusted_rand_score(truth, result.labels) > 0.9

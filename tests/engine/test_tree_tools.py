@@ -8,7 +8,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
 import covey
-from covey.errors import CoveyError
+from covey.core.errors import CoveyError
 from covey.spaces.dense import DenseSpace
 from covey.trees.cophenetic import cophenetic_correlation
 from covey.trees.cuts import clusters_at, cut, height_for, suggested_k

@@ -9,11 +9,11 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist, squareform
 
 import covey
-from covey import memory
-from covey.catalog import method_named
-from covey.errors import Cancelled, CoveyError
+from covey.algorithms.catalog import method_named
+from covey.core import memory
+from covey.core.errors import Cancelled, CoveyError
+from covey.core.monitor import Monitor
 from covey.kernels import using_threads
-from covey.monitor import Monitor
 from covey.spaces.dense import DenseSpace
 from tests.groups import overlapping_groups, same_grouping
 from tests.shared_data import reference

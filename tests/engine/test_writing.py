@@ -9,12 +9,12 @@ import numpy as np
 import openpyxl
 import pytest
 
+from covey.core.errors import Cancelled, CoveyError
+from covey.core.monitor import Monitor
 from covey.data.storing import restored, stored
 from covey.data.table import Column, Table
 from covey.data.workbook import Cell, Sheet, write_workbook
 from covey.data.writing import write_rows
-from covey.errors import Cancelled, CoveyError
-from covey.monitor import Monitor
 from tests.tables import read, rows_of
 
 TEXT = (

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 from covey import __version__
 from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.dialogs.pages import show_page
-from covey_desktop.listing import Listing, Text
-from covey_desktop.plain import named
-from covey_desktop.widgets import row
+from covey_desktop.support.plain import named
+from covey_desktop.widgets.listing import Listing, Text
+from covey_desktop.widgets.parts import row
 from covey_resources import CREDITS, FOLDER
 
 _WORDS = (

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from covey.assign import Assignment
-from covey.wording import counted
+from covey.core.wording import counted
+from covey.runs.assign import Assignment
 from covey_desktop.dialogs.dialog import Dialog
-from covey_desktop.listing import Listing, Text
 from covey_desktop.panels.clusters import cluster_text
-from covey_desktop.plain import named, plain_label
+from covey_desktop.support.plain import named, plain_label
+from covey_desktop.widgets.listing import Listing, Text
 
 
 class AssignmentDialog(Dialog):

@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
-from covey.wording import counted
+from covey.core.wording import counted
 from covey_desktop.dialogs.dialog import Dialog
-from covey_desktop.form import Picker
-from covey_desktop.history import Entry
-from covey_desktop.session import Session
+from covey_desktop.state.history import Entry
+from covey_desktop.state.session import Session
 from covey_desktop.views.comparison import ComparisonView
-from covey_desktop.widgets import column, framed, row
+from covey_desktop.widgets.form import Picker
+from covey_desktop.widgets.parts import column, framed, row
 
 
 def comparable(session: Session) -> list[Entry]:

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 
-from covey_desktop.focus import follow_layout
-from covey_desktop.plain import named, plain_label
-from covey_desktop.widgets import Item, button, column
+from covey_desktop.support.focus import follow_layout
+from covey_desktop.support.plain import named, plain_label
+from covey_desktop.widgets.parts import Item, button, column
 
 Role = QDialogButtonBox.ButtonRole
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from covey.fault_log import fault_details, log_fault
+from covey.core.fault_log import fault_details, log_fault
 from covey_desktop.dialogs.dialog import Dialog
-from covey_desktop.plain import named, plain_label
+from covey_desktop.support.plain import named, plain_label
 
 _WORDS = (
     "This is a fault in Covey, not in your data. Your work is still open, and you can save it. "

@@ -5,15 +5,15 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
+from covey.core.wording import counted
 from covey.prepare.filters import kept_rows
 from covey.prepare.settings import Comparison, Preparation, RowFilter
-from covey.wording import counted
 from covey_desktop.dialogs.dialog import Dialog
-from covey_desktop.form import Picker
-from covey_desktop.plain import named, plain_label
-from covey_desktop.session import Session
-from covey_desktop.widgets import row
-from covey_desktop.worker import Lane
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named, plain_label
+from covey_desktop.support.worker import TaskRunner
+from covey_desktop.widgets.form import Picker
+from covey_desktop.widgets.parts import row
 
 COMPARISONS: dict[Comparison, str] = {
     "=": "is",
@@ -42,7 +42,7 @@ class FilterDialog(Dialog):
         self._comparison = Picker("filter-comparison", "Comparison")
         self._value = named(QLineEdit(placeholderText="Value"), "filter-value", "Value")
         self._outcome = named(plain_label(tone="muted", wrap=True), "filter-outcome", "Rows kept")
-        self._lane = Lane(self)
+        self._lane = TaskRunner(self)
         self._lane.refused.connect(self._outcome.setText)
         self.finished.connect(self._lane.cancel)
         self._add = self.add_answers("Add the filter", self._apply)

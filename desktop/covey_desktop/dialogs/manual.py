@@ -10,9 +10,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser, QWidget
 
 from covey_desktop.dialogs.pages import show_page
-from covey_desktop.listing import Listing, Text
-from covey_desktop.plain import named
-from covey_desktop.widgets import column, row
+from covey_desktop.support.plain import named
+from covey_desktop.widgets.listing import Listing, Text
+from covey_desktop.widgets.parts import column, row
 from covey_resources import manual_folder
 
 _INDEX = "README.md"

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser
 
-from covey_desktop.theme import theme
+from covey_desktop.support.theme import theme
 
 _PICTURE_WIDTH = 680
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from covey_desktop.dialogs.dialog import ask
-from covey_desktop.home import usual_folder
+from covey_desktop.support.home import usual_folder
 
 
 def file_to_open(parent: QWidget, title: str, suffixes: Collection[str]) -> Path | None:

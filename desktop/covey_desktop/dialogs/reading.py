@@ -10,21 +10,21 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView, QWidget
 
+from covey.core.errors import CoveyError
+from covey.core.params import build, values_of
+from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
 from covey.data.table import Column
-from covey.dataset import Dataset
-from covey.errors import CoveyError
-from covey.opening import open_dataset
-from covey.params import build, values_of
+from covey.inputs.opening import open_dataset
 from covey_desktop.dialogs.dialog import Dialog, Role
-from covey_desktop.form import Form, Picker, field
-from covey_desktop.listing import Index
 from covey_desktop.panels.data import size_of
-from covey_desktop.plain import as_tooltip, named, plain_label
-from covey_desktop.table_model import TableModel
-from covey_desktop.theme import theme
-from covey_desktop.widgets import Progress, Scroller, column, framed, row, set_look
-from covey_desktop.worker import Lane
+from covey_desktop.support.plain import as_tooltip, named, plain_label
+from covey_desktop.support.theme import theme
+from covey_desktop.support.worker import TaskRunner
+from covey_desktop.widgets.form import Form, Picker, field
+from covey_desktop.widgets.listing import Index
+from covey_desktop.widgets.parts import Progress, Scroller, column, framed, row, set_look
+from covey_desktop.widgets.table_model import TableModel
 
 _ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -70,7 +70,7 @@ class ReadingDialog(Dialog):
         self._take, self._confirmed = take, False
         self._progress = Progress("reading-progress")
         self._progress.hide()
-        self._lane = Lane(self)
+        self._lane = TaskRunner(self)
         self._lane.refused.connect(self._refuse)
         self._lane.ticked.connect(lambda: self._progress.show_share(self._lane.progress[1]))
         self._lane.busy_changed.connect(lambda: self._progress.setVisible(self._lane.busy))

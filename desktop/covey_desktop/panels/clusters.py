@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
-from covey.clustering import NOISE, UNPLACED, Candidate
-from covey.recipe import Run
-from covey.search.candidates import title_of
-from covey_desktop.listing import Listing, Text
-from covey_desktop.session import Session
-from covey_desktop.theme import theme
+from covey.auto.candidates import title_of
+from covey.core.clustering import NOISE, UNPLACED, Candidate
+from covey.runs.recipe import Run
+from covey_desktop.state.session import Session
+from covey_desktop.support.theme import theme
+from covey_desktop.widgets.listing import Listing, Text
 
 
 def cluster_text(run: Run, label: int, rows: int, total: int, detail: str = "") -> Text:

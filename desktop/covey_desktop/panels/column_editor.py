@@ -5,14 +5,14 @@ from typing import Any, get_args
 
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
+from covey.core.errors import CoveyError
+from covey.core.wording import counted
 from covey.data.table import ColumnType
-from covey.errors import CoveyError
-from covey.wording import counted
-from covey_desktop.form import Picker, field, spelled_number
 from covey_desktop.panels.columns import ROLE_TITLES, ColumnList, give_role
-from covey_desktop.plain import named
-from covey_desktop.session import Session
-from covey_desktop.widgets import Line, column, glyph_button, row
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named
+from covey_desktop.widgets.form import Picker, field, spelled_number
+from covey_desktop.widgets.parts import Line, column, glyph_button, row
 
 _TYPES = {each: each.capitalize() for each in get_args(ColumnType)}
 _ROLE_HELP = (

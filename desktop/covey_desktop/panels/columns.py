@@ -9,10 +9,10 @@ from covey.prepare.prepared import PlannedColumn
 from covey.prepare.roles import DESCRIBES
 from covey.prepare.settings import Role
 from covey.prepare.summary import histogram
-from covey_desktop.listing import PADDING, LinePainter, Listing, Text
-from covey_desktop.session import Session
-from covey_desktop.style import glyph
-from covey_desktop.theme import theme
+from covey_desktop.state.session import Session
+from covey_desktop.support.style import glyph
+from covey_desktop.support.theme import theme
+from covey_desktop.widgets.listing import PADDING, LinePainter, Listing, Text
 
 ROLE_TITLES: dict[Role, str] = {
     "use": "Cluster on it",

@@ -3,17 +3,26 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from covey.dataset import Dataset
-from covey.wording import counted
-from covey_desktop.form import Picker
-from covey_desktop.menus import Commands
+from covey.core.wording import counted
+from covey.data.dataset import Dataset
+from covey_desktop.app.menus import Commands
 from covey_desktop.panels.column_editor import ColumnEditor
 from covey_desktop.panels.columns import ColumnList
 from covey_desktop.panels.preparing import PreparingPart
 from covey_desktop.panels.rows import RowsPart
-from covey_desktop.plain import named, plain_label
-from covey_desktop.session import Session
-from covey_desktop.widgets import Line, Scroller, button, column, framed, glyph_button, row, rule
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named, plain_label
+from covey_desktop.widgets.form import Picker
+from covey_desktop.widgets.parts import (
+    Line,
+    Scroller,
+    button,
+    column,
+    framed,
+    glyph_button,
+    row,
+    rule,
+)
 
 _COLUMNS_WORTH_SEARCHING = 12
 _INSET = (14, 0, 14, 0)

@@ -4,17 +4,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from covey.algorithm import Algorithm
-from covey.algorithms.auto import Auto
-from covey.catalog import CATALOG, DEFAULT_METHOD
-from covey.errors import CoveyError
-from covey.params import values_of
-from covey_desktop.form import Form
-from covey_desktop.menus import Commands
+from covey.algorithms.base import Algorithm
+from covey.algorithms.catalog import CATALOG, DEFAULT_METHOD
+from covey.auto.method import Auto
+from covey.core.errors import CoveyError
+from covey.core.params import values_of
+from covey_desktop.app.menus import Commands
 from covey_desktop.panels.method_form import MethodForm
-from covey_desktop.plain import named, plain_label
-from covey_desktop.session import Session
-from covey_desktop.widgets import Fold, Scroller, button, column, row
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named, plain_label
+from covey_desktop.widgets.form import Form
+from covey_desktop.widgets.parts import Fold, Scroller, button, column, row
 
 
 class MethodPanel(QWidget):

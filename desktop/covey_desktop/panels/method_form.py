@@ -6,14 +6,14 @@ from typing import Any
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QWidget
 
-from covey.algorithm import Algorithm
-from covey.catalog import Method, method_named, method_of
-from covey.errors import CoveyError
-from covey.params import values_of
-from covey_desktop.form import Form, Picker
-from covey_desktop.plain import as_tooltip, named, plain_label
-from covey_desktop.widgets import column
-from covey_desktop.worker import Lane
+from covey.algorithms.base import Algorithm
+from covey.algorithms.catalog import Method, method_named, method_of
+from covey.core.errors import CoveyError
+from covey.core.params import values_of
+from covey_desktop.support.plain import as_tooltip, named, plain_label
+from covey_desktop.support.worker import TaskRunner
+from covey_desktop.widgets.form import Form, Picker
+from covey_desktop.widgets.parts import column
 
 
 class MethodForm(QWidget):
@@ -25,7 +25,7 @@ class MethodForm(QWidget):
         super().__init__()
         self._prefix, self._refuse = prefix, refuse
         self._forms: dict[str, Form] = {}
-        self._loading = Lane(self)
+        self._loading = TaskRunner(self)
         self.picker = Picker(prefix, "Method")
         self._offer(list(methods))
         self.picker.activated.connect(self._turn)

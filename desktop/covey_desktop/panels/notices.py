@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from covey.notice import Notice
+from covey.core.notice import Notice
 from covey.prepare.settings import Preparation
-from covey_desktop.plain import named, plain_label
-from covey_desktop.session import Session
-from covey_desktop.widgets import Pile, Scroller, button, column, framed, row
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named, plain_label
+from covey_desktop.widgets.parts import Pile, Scroller, button, column, framed, row
 
 _MOST_SHOWN = 40
 

@@ -7,14 +7,14 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from covey.errors import CoveyError
-from covey.params import settings_of, values_of
+from covey.core.errors import CoveyError
+from covey.core.params import settings_of, values_of
 from covey.prepare.settings import Preparation
 from covey.spaces.metrics import METRICS
-from covey_desktop.form import AUTOMATIC, Form, Picker, field
-from covey_desktop.plain import as_tooltip
-from covey_desktop.session import Session
-from covey_desktop.widgets import column
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import as_tooltip
+from covey_desktop.widgets.form import AUTOMATIC, Form, Picker, field
+from covey_desktop.widgets.parts import column
 
 _PARTS = {"text": "text", "items": "text", "edges": "network", "image": "image"}
 """By kind of input: the part of a `Preparation` that holds its options."""

@@ -6,12 +6,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSlider, QWidget
 
-from covey.wording import counted, number
-from covey_desktop.plain import named
-from covey_desktop.session import Session
-from covey_desktop.style import glyph
-from covey_desktop.theme import theme
-from covey_desktop.widgets import Line, column, glyph_button, row
+from covey.core.wording import counted, number
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named
+from covey_desktop.support.style import glyph
+from covey_desktop.support.theme import theme
+from covey_desktop.widgets.parts import Line, column, glyph_button, row
 
 _FILM_MS = 4000
 _FRAME_MS = (40, 450)

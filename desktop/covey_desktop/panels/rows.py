@@ -6,12 +6,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from covey.wording import counted
+from covey.core.wording import counted
+from covey_desktop.app.menus import Commands
 from covey_desktop.dialogs.filtering import COMPARISONS
-from covey_desktop.menus import Commands
-from covey_desktop.plain import named, plain_label
-from covey_desktop.session import Session
-from covey_desktop.widgets import Line, Pile, button, column, framed, glyph_button, row
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named, plain_label
+from covey_desktop.widgets.parts import Line, Pile, button, column, framed, glyph_button, row
 
 
 class RowsPart(QWidget):

@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from covey.wording import counted, number, spelled_settings
-from covey_desktop.history import Entry
-from covey_desktop.listing import Listing, Text
-from covey_desktop.menus import Commands
-from covey_desktop.plain import named, plain_label
-from covey_desktop.session import Session
-from covey_desktop.widgets import button, column, row
+from covey.core.wording import counted, number, spelled_settings
+from covey_desktop.app.menus import Commands
+from covey_desktop.state.history import Entry
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named, plain_label
+from covey_desktop.widgets.listing import Listing, Text
+from covey_desktop.widgets.parts import button, column, row
 
 
 class RunsPanel(QWidget):

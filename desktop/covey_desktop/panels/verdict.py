@@ -5,14 +5,23 @@ import time
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from covey.clustering import Verdict
-from covey.quality.judgement import HEADLINES
-from covey.recipe import Run
-from covey.wording import counted
+from covey.auto.judgement import HEADLINES
+from covey.core.clustering import Verdict
+from covey.core.wording import counted
+from covey.runs.recipe import Run
 from covey_desktop.panels.replay import Replay
-from covey_desktop.plain import named, plain_label
-from covey_desktop.session import Session
-from covey_desktop.widgets import Progress, Scroller, button, column, framed, row, say, set_look
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named, plain_label
+from covey_desktop.widgets.parts import (
+    Progress,
+    Scroller,
+    button,
+    column,
+    framed,
+    row,
+    say,
+    set_look,
+)
 
 _INVITATION = (
     "Press Find groups. Covey tries the methods that suit this data, picks a number of clusters "

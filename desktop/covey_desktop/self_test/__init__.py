@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from covey.catalog import CATALOG
-from covey.errors import CoveyError
-from covey.files import require_writable
+from covey.algorithms.catalog import CATALOG
+from covey.core.errors import CoveyError
+from covey.core.files import require_writable
 from covey_desktop.self_test import checks
 from covey_desktop.self_test.driver import Driver
 from covey_desktop.self_test.formats import FORMATS, check_format

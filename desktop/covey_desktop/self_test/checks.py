@@ -5,15 +5,15 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QDialog
 
-from covey.assign import assign
-from covey.exports import write_labels
-from covey.monitor import Monitor
+from covey.core.monitor import Monitor
+from covey.export.labels import write_labels
+from covey.export.report import write_report
 from covey.project import Project, save_project
-from covey.recipe import Run
-from covey.report import write_report
+from covey.runs.assign import assign
+from covey.runs.recipe import Run
 from covey_desktop.dialogs.about import libraries
 from covey_desktop.self_test.driver import Driver, require
-from covey_desktop.views.controls import Choice
+from covey_desktop.widgets.controls import Choice
 from covey_resources import SAMPLES, Sample, manual_folder
 
 EXPORTS = {

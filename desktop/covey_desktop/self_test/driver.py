@@ -7,16 +7,16 @@ from typing import Any, Self
 
 from PySide6.QtCore import QEventLoop, QTimer
 
-from covey.catalog import method_named
-from covey.errors import CoveyError
+from covey.algorithms.catalog import method_named
+from covey.core.errors import CoveyError
 from covey.kernels import compiler
-from covey.recipe import Run
-from covey_desktop import worker
-from covey_desktop.application import start_application
-from covey_desktop.main_window import MainWindow
-from covey_desktop.session import Session
-from covey_desktop.views.controls import Segments
+from covey.runs.recipe import Run
+from covey_desktop.app.application import start_application
+from covey_desktop.app.main_window import MainWindow
+from covey_desktop.state.session import Session
+from covey_desktop.support import worker
 from covey_desktop.views.view import View
+from covey_desktop.widgets.controls import Segments
 
 _PATIENCE_SECONDS = 1800  # an old processor compiles all its kernels first
 _PATIENCE_AT_EXIT_MS = 60_000

@@ -16,11 +16,11 @@ import polars as pl
 import xlsxwriter
 from PIL import Image
 
+from covey.core.monitor import Monitor
 from covey.data.inspection import inspection
 from covey.data.options import ReadOptions
 from covey.inputs.image import IMAGE_SUFFIXES
-from covey.monitor import Monitor
-from covey.opening import open_dataset
+from covey.inputs.opening import open_dataset
 from covey_desktop.self_test.driver import require
 
 _ROWS = 6

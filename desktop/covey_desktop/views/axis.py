@@ -4,9 +4,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 
-from covey.drawing.ticks import Scale, Tick
-from covey_desktop.plain import as_html
-from covey_desktop.theme import theme
+from covey.plots.ticks import Scale, Tick
+from covey_desktop.support.plain import as_html
+from covey_desktop.support.theme import theme
 from covey_desktop.views.painting import font, pen
 from covey_desktop.views.pane import Pane
 

@@ -16,19 +16,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from covey.arrays import Ints
-from covey.clustering import NOISE
+from covey.core.arrays import Ints
+from covey.core.clustering import NOISE
+from covey.core.wording import counted
 from covey.prepare.planning import row_names
-from covey.quality.profiles import ClusterProfile, Profiles
-from covey.recipe import Run
-from covey.wording import counted
-from covey_desktop.plain import named
-from covey_desktop.session import Session
-from covey_desktop.theme import theme
-from covey_desktop.views.controls import button
+from covey.profiles.profiles import ClusterProfile, Profiles
+from covey.runs.recipe import Run
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named
+from covey_desktop.support.theme import theme
 from covey_desktop.views.pages import Sheet, paragraph
 from covey_desktop.views.painting import LEFT, draw_swatch, draw_text, font, pen
 from covey_desktop.views.rows import documents_of, row_noun, row_tooltip, to_read
+from covey_desktop.widgets.controls import button
 
 _CARDS_AT_ONCE = 2
 """Built between two events, so that the window never waits."""

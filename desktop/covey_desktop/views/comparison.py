@@ -7,23 +7,23 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from covey.arrays import Ints
-from covey.clustering import NOISE
-from covey.drawing.layouts import Layout, LayoutChoice, usual_layout
-from covey.drawing.scatter import NO_ROWS
-from covey.monitor import Monitor
-from covey.quality.agreement import Comparison, compare
-from covey.recipe import Run
-from covey_desktop.plain import named, plain_label
-from covey_desktop.theme import theme
+from covey.core.arrays import Ints
+from covey.core.clustering import NOISE
+from covey.core.monitor import Monitor
+from covey.plots.layouts import Layout, LayoutChoice, usual_layout
+from covey.plots.scatter import NO_ROWS
+from covey.runs.comparison import Comparison, compare
+from covey.runs.recipe import Run
+from covey_desktop.support.plain import named, plain_label
+from covey_desktop.support.theme import theme
 from covey_desktop.views.computed import Computed
-from covey_desktop.views.controls import Segments, button
 from covey_desktop.views.crossing import CrossTable, cluster_headings
 from covey_desktop.views.legend import Legend
 from covey_desktop.views.painting import font
 from covey_desktop.views.rows import row_tooltip
 from covey_desktop.views.scatter import Scatter, drawable_layout
 from covey_desktop.views.style import style_sheet
+from covey_desktop.widgets.controls import Segments, button
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +126,7 @@ class ComparisonView(QWidget):
         for run, plot, legend in zip(self._runs, self.maps, self.legends, strict=True):
             plot.show_layout(found.layout)
             plot.labels, plot.selected = run.labels[first.prepared.rows], NO_ROWS
-            plot.colours = legend.colours = run.colours
+            plot.colors = legend.colors = run.colors
             plot.redraw()
             legend.show_run(run)
         agreement = found.comparison.agreement
@@ -176,7 +176,7 @@ class ComparisonView(QWidget):
         prepared, run = self._runs[0].prepared, self._runs[side]
         label = int(run.labels[prepared.rows[row]])
         return row_tooltip(
-            prepared, row, (max(label, NOISE), run.name_of(label)), colours=run.colours
+            prepared, row, (max(label, NOISE), run.name_of(label)), colors=run.colors
         )
 
     def _restyle(self) -> None:

@@ -6,8 +6,8 @@ from typing import Generic, TypeVar
 import numpy as np
 from PySide6.QtCore import QObject
 
-from covey.monitor import Monitor
-from covey_desktop.worker import Lane
+from covey.core.monitor import Monitor
+from covey_desktop.support.worker import TaskRunner
 
 T = TypeVar("T")
 Key = tuple[object, ...]
@@ -34,7 +34,7 @@ class Computed(Generic[T]):
         self._on_ready, self._kept = on_ready, kept
         self._results: list[tuple[Key, T]] = []
         self._asked: Key | None = None
-        self.lane = Lane(parent, patient)
+        self.lane = TaskRunner(parent, patient)
         self.lane.failed.connect(lambda: self._fail("This view could not be drawn."))
         self.lane.refused.connect(self._fail)
 

@@ -5,23 +5,23 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSlider
 
-from covey.arrays import Ints
-from covey.clustering import Clustering
-from covey.drawing.frame import Frame
-from covey.drawing.icicles import Icicles, coloured_icicles
-from covey.drawing.ticks import Scale
-from covey.recipe import Run
-from covey.wording import counted, number
-from covey_desktop.plain import named
-from covey_desktop.session import Session
-from covey_desktop.theme import theme
+from covey.core.arrays import Ints
+from covey.core.clustering import Clustering
+from covey.core.wording import counted, number
+from covey.plots.frame import Frame
+from covey.plots.icicles import Icicles, colored_icicles
+from covey.plots.ticks import Scale
+from covey.runs.recipe import Run
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named
+from covey_desktop.support.theme import theme
 from covey_desktop.views.computed import Computed
-from covey_desktop.views.controls import captioned
-from covey_desktop.views.painting import cluster_colour, path_through, pen, tinted
+from covey_desktop.views.painting import cluster_color, path_through, pen, tinted
 from covey_desktop.views.rows import tooltip
 from covey_desktop.views.threshold import CountField
 from covey_desktop.views.tuning import TuningView
 from covey_desktop.views.view import WORKING
+from covey_desktop.widgets.controls import captioned
 
 
 class CondensedView(TuningView):
@@ -64,7 +64,7 @@ class CondensedView(TuningView):
         self.size_field.show_value(size, rows)
         if not self.slider.isSliderDown():
             self.slider.setValue(int(np.searchsorted(self._sizes(), size)))
-        found = self._icicles.get((clustering,), lambda _: coloured_icicles(clustering))
+        found = self._icicles.get((clustering,), lambda _: colored_icicles(clustering))
         found = found or self._icicles.latest
         if found and found[0] is not self.icicles:
             self.icicles, self.branch_labels = found
@@ -80,7 +80,7 @@ class CondensedView(TuningView):
         for branch, outline in self.icicles.outlines.items():
             label = int(self.branch_labels[branch])
             painter.fillPath(
-                path_through(frame.pixels(outline)), cluster_colour(label, 0.6 if label < 0 else 1)
+                path_through(frame.pixels(outline)), cluster_color(label, 0.6 if label < 0 else 1)
             )
         if len(stems := self.icicles.stems()):
             lines = path_through(frame.pixels(stems), "pairs")

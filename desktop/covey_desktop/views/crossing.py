@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from covey.clustering import NOISE
-from covey.quality.agreement import Agreement
-from covey.recipe import Run
+from covey.core.clustering import NOISE
+from covey.runs.recipe import Run
+from covey.scores.agreement import Agreement
 from covey_desktop.views.heat_table import Cells, Heading, HeatTable
 from covey_desktop.views.scores import score_strip
 
@@ -18,9 +18,7 @@ def cluster_headings(run: Run, names: Sequence[str]) -> list[Heading]:
     noisy = bool(run.clustering.noise) and names[-1] == run.name_of(NOISE)
     lines = len(names) - noisy
     pooled = lines < run.clustering.clusters and names[lines - 1].endswith(" others")
-    own = [
-        Heading(run.name_of(label), label, colours=run.colours) for label in range(lines - pooled)
-    ]
+    own = [Heading(run.name_of(label), label, colors=run.colors) for label in range(lines - pooled)]
     return [*own, *[Heading(names[lines - 1])] * pooled, *[Heading(names[-1], NOISE)] * noisy]
 
 

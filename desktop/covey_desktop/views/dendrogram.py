@@ -6,29 +6,29 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QSize
 
-from covey.arrays import Floats
-from covey.drawing.dendrogram import MIXED, Dendrogram
-from covey.drawing.grids import ColumnGrid, column_grid, number_columns
-from covey.drawing.scatter import NO_ROWS
-from covey.monitor import Monitor
+from covey.core.arrays import Floats
+from covey.core.monitor import Monitor
+from covey.core.wording import counted, number
+from covey.plots.dendrogram import MIXED, Dendrogram
+from covey.plots.grids import ColumnGrid, column_grid, number_columns
+from covey.plots.scatter import NO_ROWS
 from covey.prepare.planning import row_names
 from covey.prepare.prepared import Prepared
-from covey.recipe import Run
+from covey.runs.recipe import Run
 from covey.spaces.space import Space
 from covey.trees.cophenetic import CAPTION, Cophenetic, cophenetic_correlation
 from covey.trees.cuts import clusters_at, height_for
 from covey.trees.order import MOST_ROWS_TO_ORDER, optimal_order
-from covey.wording import counted, number
-from covey_desktop.plain import as_tooltip
-from covey_desktop.session import Session
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import as_tooltip
 from covey_desktop.views.computed import Computed
-from covey_desktop.views.controls import Choice, button, captioned
 from covey_desktop.views.legend import Legend
 from covey_desktop.views.rows import row_tooltip, tooltip
 from covey_desktop.views.strips import tall_enough_for_names
 from covey_desktop.views.threshold import CountField
 from covey_desktop.views.tree_plot import TreePlot
 from covey_desktop.views.view import CLUSTERING, WORKING, View
+from covey_desktop.widgets.controls import Choice, button, captioned
 
 _ORDER_TIP = "Turn branches so that neighbouring leaves are as alike as they can be."
 

@@ -4,24 +4,24 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from covey.arrays import Floats, Ints
-from covey.clustering import Clustering
-from covey.drawing.bars import bar_outlines, ceiling, thinned
-from covey.drawing.frame import Frame, visible
-from covey.drawing.scatter import NO_ROWS
-from covey.drawing.ticks import Scale
-from covey.recipe import Run
-from covey.wording import counted, number
-from covey_desktop.session import Session
-from covey_desktop.theme import theme
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Clustering
+from covey.core.wording import counted, number
+from covey.plots.bars import bar_outlines, ceiling, thinned
+from covey.plots.frame import Frame, visible
+from covey.plots.scatter import NO_ROWS
+from covey.plots.ticks import Scale
+from covey.runs.recipe import Run
+from covey_desktop.state.session import Session
+from covey_desktop.support.theme import theme
 from covey_desktop.views import strips
 from covey_desktop.views.computed import Computed
-from covey_desktop.views.controls import Segments, captioned
-from covey_desktop.views.painting import cluster_colour, path_through, pen
+from covey_desktop.views.painting import cluster_color, path_through, pen
 from covey_desktop.views.rows import row_tooltip
 from covey_desktop.views.threshold import AmountField, Threshold
 from covey_desktop.views.tuning import TuningView
 from covey_desktop.views.view import WORKING
+from covey_desktop.widgets.controls import Segments, captioned
 
 
 class RowChartView(TuningView):
@@ -176,5 +176,5 @@ class ReachabilityView(RowChartView):
         shown = visible(frame.x_left, frame.x_right, len(self._labels))
         for label, outline in bar_outlines(self.values, self._labels, shown, int(frame.width)):
             pixels = frame.pixels(outline).clip(-5, None)
-            painter.fillPath(path_through(pixels), cluster_colour(label))
+            painter.fillPath(path_through(pixels), cluster_color(label))
         self.line.paint_tag(painter)

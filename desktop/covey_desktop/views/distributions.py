@@ -15,16 +15,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from covey.arrays import Floats
-from covey.drawing.frame import Frame, extent
-from covey.drawing.ticks import Scale
-from covey.quality.contrasts import ColumnProfile
-from covey_desktop.plain import as_tooltip, named
-from covey_desktop.theme import theme
+from covey.core.arrays import Floats
+from covey.plots.frame import Frame, extent
+from covey.plots.ticks import Scale
+from covey.profiles.contrasts import ColumnProfile
+from covey_desktop.support.plain import as_tooltip, named
+from covey_desktop.support.theme import theme
 from covey_desktop.views.painting import (
     LEFT,
     RIGHT,
-    cluster_colour,
+    cluster_color,
     draw_text,
     font,
     font_within,
@@ -148,11 +148,11 @@ class Distributions(QWidget):
             # Categories share one scale, so that their bars can be read as percentages.
             tallest = (shares if column.edges is None else shares[line]).max() or 1
             heights = shares[line] / tallest * (base - top - caption_height)
-            colour = cluster_colour(line - 1, 0.9) if line else tinted(colors.unclustered, 0.55)
+            color = cluster_color(line - 1, 0.9) if line else tinted(colors.unclustered, 0.55)
             gap = 1 if column.edges is not None else (edges[1] - edges[0]) * 0.16
             for left, right, height in zip(edges, edges[1:], heights, strict=False):
                 painter.fillRect(
-                    QRectF(left + gap / 2, base - height, right - left - gap, height), colour
+                    QRectF(left + gap / 2, base - height, right - left - gap, height), color
                 )
             painter.fillRect(QRectF(0, base, frame.width, 1), QColor(colors.line))
             if caption_height >= 8:

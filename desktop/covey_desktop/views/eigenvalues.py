@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from covey.core.wording import counted
 from covey.graphs.gap import suggested_clusters
-from covey.wording import counted
-from covey_desktop.session import Session
-from covey_desktop.views.controls import button
+from covey_desktop.state.session import Session
 from covey_desktop.views.k_chart import KChart, Series
 from covey_desktop.views.view import CLUSTERING, View
+from covey_desktop.widgets.controls import button
 
 
 class EigenvalueView(View):

@@ -9,9 +9,9 @@ from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
-from covey.errors import CoveyError
-from covey.files import atomic_write
-from covey_desktop.theme import theme
+from covey.core.errors import CoveyError
+from covey.core.files import atomic_write
+from covey_desktop.support.theme import theme
 from covey_desktop.views.heat_table import HeatTable
 from covey_desktop.views.legend import Legend
 from covey_desktop.views.plot import Plot

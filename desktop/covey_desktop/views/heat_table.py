@@ -14,14 +14,14 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from covey.arrays import Floats
-from covey.drawing.heat import coloured
-from covey_desktop.plain import as_tooltip, named
-from covey_desktop.table_model import TableModel
-from covey_desktop.theme import theme
-from covey_desktop.views.painting import CENTRE, LEFT, draw_swatch, draw_text, font, pen
+from covey.core.arrays import Floats
+from covey.plots.heat import colored
+from covey_desktop.support.plain import as_tooltip, named
+from covey_desktop.support.theme import theme
+from covey_desktop.views.painting import CENTER, LEFT, draw_swatch, draw_text, font, pen
 from covey_desktop.views.row_table import Index, Role
-from covey_desktop.views.strips import heat_colours, ink_on
+from covey_desktop.views.strips import heat_colors, ink_on
+from covey_desktop.widgets.table_model import TableModel
 
 _ACROSS = Qt.Orientation.Horizontal
 _COLUMN_WIDTHS = (64, 150)
@@ -33,7 +33,7 @@ class Heading(NamedTuple):
     label: int | None = None
     """The cluster whose colour it carries."""
     faint: bool = False
-    colours: Sequence[str] = ()
+    colors: Sequence[str] = ()
     """In place of those of the run on show."""
 
 
@@ -97,19 +97,19 @@ class _Header(QHeaderView):
         painter.fillRect(area, QColor(colors.surface))
         if self.orientation() == _ACROSS:
             if heading.label is not None:
-                centre = QPointF(area.center().x(), area.bottom() - 9)
-                draw_swatch(painter, centre, heading.label, colours=heading.colours)
+                center = QPointF(area.center().x(), area.bottom() - 9)
+                draw_swatch(painter, center, heading.label, colors=heading.colors)
             painter.setFont(font())
             area.adjust(3, 0, -3, -17 if heading.label is not None else -6)
             step = painter.fontMetrics().height()
             area.setTop(area.bottom() - step)
             for line in reversed(_wrapped(heading.text, painter.fontMetrics(), area.width())):
-                draw_text(painter, area, line, CENTRE, ink)
+                draw_text(painter, area, line, CENTER, ink)
                 area.translate(0, -step)
         else:
             if heading.label is not None:
-                centre = QPointF(area.left() + 5, area.center().y())
-                draw_swatch(painter, centre, heading.label, colours=heading.colours)
+                center = QPointF(area.left() + 5, area.center().y())
+                draw_swatch(painter, center, heading.label, colors=heading.colors)
             painter.setFont(font(1))
             indent = 0 if heading.label is None else 16
             draw_text(painter, area.adjusted(indent, 0, -8, 0), heading.text, LEFT, ink)
@@ -130,7 +130,7 @@ class _Cell(QStyledItemDelegate):
         painter.setBrush(QColor.fromRgba(shade))
         painter.drawRoundedRect(area, 3, 3)
         ink = ink_on(QColor.fromRgba(shade)) if shade else colors.muted
-        draw_text(painter, area, index.data(), CENTRE, ink)
+        draw_text(painter, area, index.data(), CENTER, ink)
         painter.restore()
 
 
@@ -191,5 +191,5 @@ class HeatTable(QTableView):
     def restyle(self) -> None:
         if cells := self._model.cells:
             low = -1 if cells.diverging else 0
-            self.shades = coloured(cells.shades, low, 1, heat_colours(cells.diverging))
+            self.shades = colored(cells.shades, low, 1, heat_colors(cells.diverging))
             self.viewport().update()

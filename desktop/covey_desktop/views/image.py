@@ -6,18 +6,18 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from covey.drawing.frame import Frame
-from covey.drawing.pictures import Painted, Picture
-from covey_desktop.session import Session
-from covey_desktop.theme import theme
+from covey.plots.frame import Frame
+from covey.plots.pictures import Painted, Picture
+from covey_desktop.state.session import Session
+from covey_desktop.support.theme import theme
 from covey_desktop.views.computed import Computed
-from covey_desktop.views.controls import Segments, button
 from covey_desktop.views.legend import Legend
-from covey_desktop.views.painting import CENTRE, LEFT, draw_dots, draw_text, tinted
+from covey_desktop.views.painting import CENTER, LEFT, draw_dots, draw_text, tinted
 from covey_desktop.views.pane import Pane
 from covey_desktop.views.plot import Plot
 from covey_desktop.views.rows import tooltip
 from covey_desktop.views.view import WORKING, View
+from covey_desktop.widgets.controls import Segments, button
 
 _TITLE_HEIGHT = 20
 
@@ -51,9 +51,9 @@ class ImageView(View):
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.legend)
         ways = {"true": "True colours", "clusters": "Distinct colours", "outlines": "Outlines"}
-        self.colours = Segments("image-colours", "How the result is coloured", ways)
-        self.on_change(self.colours.switched)
-        self.tools.addWidget(self.colours)
+        self.colors = Segments("image-colours", "How the result is coloured", ways)
+        self.on_change(self.colors.switched)
+        self.tools.addWidget(self.colors)
         self.tools.addStretch()
         self.tools.addWidget(button("image-fit", "Fit", "Show everything (0)", self.plot.fit))
 
@@ -75,10 +75,10 @@ class ImageView(View):
         if labels is None:
             self.result = None
         else:
-            key = labels, self.colours.value, self.selected()
+            key = labels, self.colors.value, self.selected()
             fresh = self._results.get((picture, *key), lambda _: picture.painted(*key))
             self.result = fresh or self._results.latest
-        self.legend.colours = self.result.colours if self.result else ()
+        self.legend.colors = self.result.colors if self.result else ()
         self.legend.viewport().update()
         self.show_legend(self.legend)
         self.caption.say("Click a colour to select its cluster; scroll to zoom; drag to move.")
@@ -93,7 +93,7 @@ class ImageView(View):
         area = QRectF(frame.across(0), frame.down(0), width * frame.x_scale, height * frame.y_scale)
         if shown is None:
             painter.fillRect(area, tinted(colors.hover, 0.6))
-            draw_text(painter, area, "The result appears here.", CENTRE, colors.muted)
+            draw_text(painter, area, "The result appears here.", CENTER, colors.muted)
         else:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, frame.x_scale < 2)
             draw_dots(painter, area, shown.dots)
@@ -117,7 +117,7 @@ class ImageView(View):
         return (
             ""
             if label is None
-            else tooltip("", (label, self.name_of(label)), [], self.legend.colours)
+            else tooltip("", (label, self.name_of(label)), [], self.legend.colors)
         )
 
     def _click(self, pane: Pane, at: QPointF, adding: bool) -> None:

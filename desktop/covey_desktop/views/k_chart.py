@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 
-from covey.arrays import Floats, Ints
-from covey.drawing.frame import Frame, extent
-from covey.drawing.ticks import Scale
-from covey.wording import counted, number
-from covey_desktop.theme import theme
-from covey_desktop.views.painting import CENTRE, LEFT, draw_text, font, path_through, pen, tinted
+from covey.core.arrays import Floats, Ints
+from covey.core.wording import counted, number
+from covey.plots.frame import Frame, extent
+from covey.plots.ticks import Scale
+from covey_desktop.support.theme import theme
+from covey_desktop.views.painting import CENTER, LEFT, draw_text, font, path_through, pen, tinted
 from covey_desktop.views.pane import Pane
 from covey_desktop.views.plot import Plot
 from covey_desktop.views.rows import tooltip
@@ -79,7 +79,7 @@ class KChart(Plot):
                 area = QRectF(frame.across(k) - width / 2, 0, width, frame.height)
                 painter.fillRect(area, tinted(wash, 0.8))
         area = QRectF(frame.across(self._current) - 30, 2, 60, 16)
-        draw_text(painter, area, "Now", CENTRE, colors.accent)
+        draw_text(painter, area, "Now", CENTER, colors.accent)
         points = np.column_stack([series.ks, series.values])
         pixels = frame.pixels(points[np.isfinite(series.values)])
         if series.errors is not None:
@@ -112,7 +112,7 @@ class KChart(Plot):
             area = QRectF(
                 min(max(x - 40, 0), frame.width - 80), y + (-26 if y > 46 else 10), 80, 16
             )
-            draw_text(painter, area, "Best score", CENTRE, good)
+            draw_text(painter, area, "Best score", CENTER, good)
 
     def _k_at(self, at: QPointF) -> int | None:
         if self.series is None:

@@ -22,12 +22,12 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from covey.arrays import Ints
-from covey.clustering import NOISE
-from covey.recipe import Run
-from covey.wording import counted
-from covey_desktop.plain import as_tooltip, named
-from covey_desktop.theme import theme
+from covey.core.arrays import Ints
+from covey.core.clustering import NOISE
+from covey.core.wording import counted
+from covey.runs.recipe import Run
+from covey_desktop.support.plain import as_tooltip, named
+from covey_desktop.support.theme import theme
 from covey_desktop.views.painting import RIGHT, draw_swatch, draw_text, font
 
 _ENTRY = Qt.ItemDataRole.UserRole
@@ -50,7 +50,7 @@ class Legend(QListWidget):
         named(self, name, "Legend")
         self.entries: list[tuple[int, str, int]] = []
         """Label, name and size."""
-        self.colours: Sequence[str] = ()
+        self.colors: Sequence[str] = ()
         """In place of those of the run on show."""
         self._widths: list[tuple[int, int]] = []
         """Of each entry's name, and of the rest of it."""
@@ -165,8 +165,8 @@ class _Entry(QStyledItemDelegate):
             painter.setBrush(colors.hover)
             painter.drawRoundedRect(area.adjusted(0.5, 1.5, -2.5, -1.5), 5, 5)
         if label != _OTHERS:
-            centre = QPointF(area.left() + 10, area.center().y())
-            draw_swatch(painter, centre, label, colours=self._legend.colours)
+            center = QPointF(area.left() + 10, area.center().y())
+            draw_swatch(painter, center, label, colors=self._legend.colors)
         after = painter.fontMetrics().horizontalAdvance(size) + 14
         draw_text(painter, area.adjusted(20, 0, -after, 0), name)
         draw_text(painter, area.adjusted(0, 0, -11, 0), size, RIGHT, colors.muted)

@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
-from covey.arrays import Floats
-from covey.drawing.layouts import (
+from covey.core.arrays import Floats
+from covey.core.wording import counted
+from covey.plots.layouts import (
     LAYOUT_TITLES,
     Layout,
     LayoutChoice,
@@ -14,19 +15,18 @@ from covey.drawing.layouts import (
     usual_columns,
     usual_layout,
 )
-from covey.drawing.outlines import density_contours
-from covey.drawing.scatter import NO_ROWS
+from covey.plots.outlines import density_contours
+from covey.plots.scatter import NO_ROWS
 from covey.prepare.planning import column_with_role, row_names
 from covey.prepare.prepared import Prepared
-from covey.wording import counted
-from covey_desktop.session import Session
+from covey_desktop.state.session import Session
 from covey_desktop.views.computed import Computed
-from covey_desktop.views.controls import Choice, Segments, button
 from covey_desktop.views.legend import Legend
 from covey_desktop.views.overlays import Overlay, overlay_of
 from covey_desktop.views.rows import row_noun, row_tooltip
 from covey_desktop.views.scatter import Scatter, drawable_layout
 from covey_desktop.views.view import View
+from covey_desktop.widgets.controls import Choice, Segments, button
 
 _FLATTENED = "Clusters that overlap in this flat view may still be apart."
 

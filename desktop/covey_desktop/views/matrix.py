@@ -6,26 +6,26 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from covey.arrays import Ints
-from covey.drawing.bars import stretches
-from covey.drawing.frame import Frame
-from covey.drawing.grids import MOST_NODES, Grid, square_grid, square_order
-from covey.drawing.scatter import NO_ROWS
-from covey.drawing.ticks import Scale
+from covey.core.arrays import Ints
+from covey.core.wording import number
+from covey.plots.bars import stretches
+from covey.plots.frame import Frame
+from covey.plots.grids import MOST_NODES, Grid, square_grid, square_order
+from covey.plots.scatter import NO_ROWS
+from covey.plots.ticks import Scale
 from covey.prepare.planning import row_names
 from covey.prepare.prepared import PlannedColumn
-from covey.wording import number
-from covey_desktop.session import Session
-from covey_desktop.theme import theme
+from covey_desktop.state.session import Session
+from covey_desktop.support.theme import theme
 from covey_desktop.views import strips
 from covey_desktop.views.computed import Computed
-from covey_desktop.views.controls import button
 from covey_desktop.views.legend import Legend
-from covey_desktop.views.painting import CENTRE, RIGHT, draw_text, font_within, pen
+from covey_desktop.views.painting import CENTER, RIGHT, draw_text, font_within, pen
 from covey_desktop.views.pane import Pane, SidePane
 from covey_desktop.views.plot import Plot
 from covey_desktop.views.rows import tooltip
 from covey_desktop.views.view import WORKING, View
+from covey_desktop.widgets.controls import button
 
 _MEANINGS = {"distances": "Distance", "similarities": "Similarity", "edges": "Link"}
 _STRIP = 12
@@ -137,7 +137,7 @@ class MatrixView(View):
                 area = QRectF(frame.across(column), frame.down(row), frame.x_scale, frame.y_scale)
                 value = float(grid.values[self.rows[row], self.rows[column]])
                 ink = strips.ink_on(QColor(int(self._cells.dots[i, j])))
-                draw_text(painter, area, number(value, 2), CENTRE, ink)
+                draw_text(painter, area, number(value, 2), CENTER, ink)
 
     def _paint_left(self, painter: QPainter, frame: Frame) -> None:
         strips.paint_selection(painter, frame, self._marked, 0.3)
@@ -155,7 +155,7 @@ class MatrixView(View):
             draw_text(painter, QRectF(16, 0, frame.width - 16, 16), self._meaning)
             ends = number(self.grid.low), number(self.grid.high)
             area = QRectF(16, 20, frame.width - 16, 0)
-            strips.paint_colour_bar(painter, area, self.grid.diverging, ends)
+            strips.paint_color_bar(painter, area, self.grid.diverging, ends)
 
     @property
     def _meaning(self) -> str:

@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
-from covey.arrays import Floats
-from covey.clustering import Clustering
-from covey.drawing.frame import Frame
-from covey.drawing.layouts import Layout
-from covey.drawing.outlines import ball, ellipse
-from covey.monitor import Snapshot
-from covey_desktop.theme import theme
-from covey_desktop.views.painting import cluster_colour, path_through, pen, tinted
+from covey.core.arrays import Floats
+from covey.core.clustering import Clustering
+from covey.core.monitor import Snapshot
+from covey.plots.frame import Frame
+from covey.plots.layouts import Layout
+from covey.plots.outlines import ball, ellipse
+from covey_desktop.support.theme import theme
+from covey_desktop.views.painting import cluster_color, path_through, pen, tinted
 
-_MOST_CENTRES = 300
+_MOST_CENTERS = 300
 _MOST_OUTLINES = 60
 _MOST_TRAIL_POINTS = 1500
 _MOST_CLIMBERS = 3000
@@ -26,7 +26,7 @@ _DIAMOND = ((0, -8), (8, 0), (0, 8), (-8, 0))
 class Overlay:
     """In the map's coordinates; whatever there is one of for each cluster is in label order."""
 
-    centres: Floats | None = None
+    centers: Floats | None = None
     are_rows: bool = False
     """Whether the centres are medoids."""
     trails: Floats | None = None
@@ -44,8 +44,8 @@ class Overlay:
             lines = path_through(frame.pixels(self.contours), "pairs")
             painter.strokePath(lines, pen(tinted(colors.text, 0.4)))
         for label, outline in self.outlines.items():
-            painter.setPen(pen(cluster_colour(label), 1.5 if len(self.outlines) < 20 else 1))
-            painter.setBrush(cluster_colour(label, 0.06))
+            painter.setPen(pen(cluster_color(label), 1.5 if len(self.outlines) < 20 else 1))
+            painter.setBrush(cluster_color(label, 0.06))
             painter.drawPath(path_through(frame.pixels(outline)))
         for trail in () if self.trails is None else self.trails:
             path = path_through(frame.pixels(trail), "finite")
@@ -54,17 +54,17 @@ class Overlay:
         if self.climbers is not None:
             painter.setPen(pen(tinted(colors.text, 0.8), 3))
             painter.drawPoints([QPointF(*each) for each in frame.pixels(self.climbers).tolist()])
-        if self.centres is not None:
-            self._paint_centres(painter, frame, frame.pixels(self.centres))
+        if self.centers is not None:
+            self._paint_centers(painter, frame, frame.pixels(self.centers))
 
-    def _paint_centres(self, painter: QPainter, frame: Frame, pixels: Floats) -> None:
+    def _paint_centers(self, painter: QPainter, frame: Frame, pixels: Floats) -> None:
         colors, size = theme().colors, 1.0 if len(pixels) <= 30 else 0.6
         for label, (across, down) in enumerate(pixels.tolist()):
             if not frame.holds(across, down):
                 continue
-            for colour, width in ((colors.surface, 5), (colors.text, 1.75)):
-                painter.setPen(pen(colour, width * size))
-                painter.setBrush(cluster_colour(label) if width < 5 else Qt.BrushStyle.NoBrush)
+            for color, width in ((colors.surface, 5), (colors.text, 1.75)):
+                painter.setPen(pen(color, width * size))
+                painter.setBrush(cluster_color(label) if width < 5 else Qt.BrushStyle.NoBrush)
                 if self.are_rows:
                     corners = [QPointF(across + x * size, down + y * size) for x, y in _DIAMOND]
                     painter.drawPolygon(QPolygonF(corners))
@@ -77,31 +77,31 @@ def overlay_of(
 ) -> Overlay:
     """All that can be shown of an iteration or a result on this layout."""
     overlay = Overlay()
-    if state.medoids is not None and len(state.medoids) <= _MOST_CENTRES:
-        overlay.centres = np.where(state.medoids[:, None] < 0, np.nan, layout.points(state.medoids))
+    if state.medoids is not None and len(state.medoids) <= _MOST_CENTERS:
+        overlay.centers = np.where(state.medoids[:, None] < 0, np.nan, layout.points(state.medoids))
         overlay.are_rows, overlay.key = True, "Diamonds are each cluster's central row."
     if layout.place is None or layout.directions is None:
         return overlay
     if isinstance(state, Snapshot) and state.climbers is not None:
         overlay.climbers = layout.place(state.climbers[:_MOST_CLIMBERS])
         overlay.key = "Dark dots are rows climbing towards denser ground."
-    centres = state.centers
-    if centres is None or not 0 < len(centres) <= _MOST_CENTRES:
+    centers = state.centers
+    if centers is None or not 0 < len(centers) <= _MOST_CENTERS:
         return overlay
-    if centres.shape[1] != layout.directions.shape[1]:  # centres among sparse rows' own columns
+    if centers.shape[1] != layout.directions.shape[1]:  # centres among sparse rows' own columns
         return overlay
-    if overlay.centres is None:
-        overlay.centres, overlay.key = layout.place(centres), "Ringed dots are centres."
-    steps = [each for each in trail if each.shape == centres.shape]
+    if overlay.centers is None:
+        overlay.centers, overlay.key = layout.place(centers), "Ringed dots are centres."
+    steps = [each for each in trail if each.shape == centers.shape]
     if len(steps) > 1:
-        count = min(len(steps), _MOST_TRAIL_POINTS // len(centres))
+        count = min(len(steps), _MOST_TRAIL_POINTS // len(centers))
         kept = [steps[index] for index in np.linspace(0, len(steps) - 1, count).astype(int)]
         overlay.trails = layout.place(np.concatenate(kept)).reshape(count, -1, 2).swapaxes(0, 1)
-    for label in np.flatnonzero(np.isfinite(centres).all(axis=1))[:_MOST_OUTLINES].tolist():
+    for label in np.flatnonzero(np.isfinite(centers).all(axis=1))[:_MOST_OUTLINES].tolist():
         if state.covariances is not None:
-            overlay.outlines[label] = ellipse(layout, centres[label], state.covariances[label])
+            overlay.outlines[label] = ellipse(layout, centers[label], state.covariances[label])
         elif state.radii is not None:
-            outline = ball(layout, centres[label], state.radii[label], metric)
+            outline = ball(layout, centers[label], state.radii[label], metric)
             overlay.outlines |= {} if outline is None else {label: outline}
     if overlay.outlines and state.covariances is not None:
         overlay.key += " Each ellipse holds 95% of its cluster."

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
-from covey_desktop.plain import named, plain_label
-from covey_desktop.session import Session
-from covey_desktop.views.controls import Segments
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named, plain_label
 from covey_desktop.views.heat_table import HeatTable
 from covey_desktop.views.view import View
+from covey_desktop.widgets.controls import Segments
 
 
 class Sheet(QScrollArea):

@@ -8,33 +8,33 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPainter, QPen
 
-from covey.arrays import Array, Floats
-from covey.drawing.frame import Frame
-from covey.drawing.palette import CLUSTER_COLOURS, colour_of
-from covey_desktop.theme import theme
+from covey.core.arrays import Array, Floats
+from covey.core.palette import CLUSTER_COLORS, color_of
+from covey.plots.frame import Frame
+from covey_desktop.support.theme import theme
 from covey_desktop.views.vector import Drawing
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-CENTRE = Qt.AlignmentFlag.AlignCenter
+CENTER = Qt.AlignmentFlag.AlignCenter
 
 _FARTHEST_PIXEL = 1e6  # Qt's rasteriser overflows on what a deep zoom makes of distant points
 
 
-def tinted(colour: str | QColor, opacity: float) -> QColor:
-    tint = QColor(colour)
+def tinted(color: str | QColor, opacity: float) -> QColor:
+    tint = QColor(color)
     tint.setAlphaF(opacity)
     return tint
 
 
-def cluster_colour(label: int, opacity: float = 1.0, colours: Sequence[str] = ()) -> QColor:
-    """In the run on show, unless another run's `colours` are given."""
-    return tinted(colour_of(label, colours or theme().cluster_colors), opacity)
+def cluster_color(label: int, opacity: float = 1.0, colors: Sequence[str] = ()) -> QColor:
+    """In the run on show, unless another run's `colors` are given."""
+    return tinted(color_of(label, colors or theme().cluster_colors), opacity)
 
 
-def pen(colour: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:
+def pen(color: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
+    return QPen(QColor(color), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
 
 
 def font(scale: float = 0.9, bold: bool = False) -> QFont:
@@ -93,24 +93,24 @@ def path_through(pixels: Floats, connect: str = "all") -> Any:
 
 
 def draw_text(
-    painter: QPainter, area: QRectF, text: str, align: Qt.AlignmentFlag = LEFT, colour: str = ""
+    painter: QPainter, area: QRectF, text: str, align: Qt.AlignmentFlag = LEFT, color: str = ""
 ) -> None:
     """One line of plain text, cut short to fit."""
     line = " ".join(text[:300].splitlines())
     line = painter.fontMetrics().elidedText(
         line, Qt.TextElideMode.ElideRight, int(area.width()) + 1
     )
-    painter.setPen(colour or theme().colors.text)
+    painter.setPen(color or theme().colors.text)
     painter.drawText(area, align | Qt.TextFlag.TextDontClip, line)
 
 
 def draw_swatch(
-    painter: QPainter, centre: QPointF, label: int, radius: float = 5, colours: Sequence[str] = ()
+    painter: QPainter, center: QPointF, label: int, radius: float = 5, colors: Sequence[str] = ()
 ) -> None:
     """A dot in a cluster's colour. One from an image is ringed, in case it is the ground's."""
-    colour = cluster_colour(label, colours=colours)
-    plain = label < 0 or colour.name() in CLUSTER_COLOURS
+    color = cluster_color(label, colors=colors)
+    plain = label < 0 or color.name() in CLUSTER_COLORS
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen if plain else pen(theme().colors.noise))
-    painter.setBrush(colour)
-    painter.drawEllipse(centre, radius, radius)
+    painter.setBrush(color)
+    painter.drawEllipse(center, radius, radius)

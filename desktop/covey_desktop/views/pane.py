@@ -9,8 +9,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainter
 
-from covey.drawing.frame import Frame
-from covey_desktop.theme import theme
+from covey.plots.frame import Frame
+from covey_desktop.support.theme import theme
 from covey_desktop.views.painting import area_of, font, path_through, pen, tinted
 
 Range = tuple[float, float]

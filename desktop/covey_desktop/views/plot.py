@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QCursor, QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
-from covey.drawing.frame import Frame
-from covey.drawing.ticks import Scale
-from covey_desktop.plain import named
-from covey_desktop.theme import theme
+from covey.plots.frame import Frame
+from covey.plots.ticks import Scale
+from covey_desktop.support.plain import named
+from covey_desktop.support.theme import theme
 from covey_desktop.views.axis import Axis
 from covey_desktop.views.painting import pen, tinted
 from covey_desktop.views.pane import Pane

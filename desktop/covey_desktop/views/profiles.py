@@ -4,16 +4,16 @@ from functools import cached_property
 
 import numpy as np
 
-from covey.quality.profiles import Profiles
-from covey.recipe import Run
-from covey_desktop.session import Session
+from covey.profiles.profiles import Profiles
+from covey.runs.recipe import Run
+from covey_desktop.state.session import Session
 from covey_desktop.views.cards import Cards
 from covey_desktop.views.distributions import Distributions
 from covey_desktop.views.heat_table import Cells, Heading, HeatTable
 from covey_desktop.views.pages import PagedView
 from covey_desktop.views.view import CLUSTERING
 
-_FULL_COLOUR_DEVIATIONS = 1.8
+_FULL_COLOR_DEVIATIONS = 1.8
 
 
 class ProfilesView(PagedView):
@@ -94,6 +94,6 @@ class ProfilesView(PagedView):
             ]
             columns = [Heading("All rows", faint=True), *map(Heading, names, range(len(names)))]
             texts = list(zip(heat.overall, *heat.texts, strict=True))
-            shades = np.insert(heat.values.T / _FULL_COLOUR_DEVIATIONS, 0, np.nan, axis=1)
+            shades = np.insert(heat.values.T / _FULL_COLOR_DEVIATIONS, 0, np.nan, axis=1)
             self.heat.show_cells(Cells(rows, columns, texts, shades, diverging=True))
         self.turn_to(self.heat)

@@ -4,13 +4,12 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from covey.clustering import Clustering
+from covey.core.clustering import Clustering
 from covey.quality import choosing
 from covey.quality.assessment import Assessment
-from covey.recipe import Run
-from covey_desktop.session import Session
+from covey.runs.recipe import Run
+from covey_desktop.state.session import Session
 from covey_desktop.views.computed import Computed
-from covey_desktop.views.controls import Choice
 from covey_desktop.views.crossing import CrossTable, cluster_headings
 from covey_desktop.views.heat_table import Heading
 from covey_desktop.views.k_chart import KChart, Series
@@ -19,6 +18,7 @@ from covey_desktop.views.rows import row_tooltip
 from covey_desktop.views.scores import fill_scores
 from covey_desktop.views.silhouettes import SilhouettePlot
 from covey_desktop.views.view import CLUSTERING
+from covey_desktop.widgets.controls import Choice
 
 _PAGES = {
     "scores": "Verdict",

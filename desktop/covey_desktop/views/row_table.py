@@ -21,13 +21,13 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from covey.arrays import Ints, Mask
-from covey.clustering import UNPLACED
-from covey.drawing.listing import Field
-from covey_desktop.plain import as_tooltip, named
-from covey_desktop.table_model import TableModel
-from covey_desktop.theme import theme
+from covey.core.arrays import Ints, Mask
+from covey.core.clustering import UNPLACED
+from covey.plots.listing import Field
+from covey_desktop.support.plain import as_tooltip, named
+from covey_desktop.support.theme import theme
 from covey_desktop.views.painting import LEFT, RIGHT, draw_swatch, draw_text, pen, tinted
+from covey_desktop.widgets.table_model import TableModel
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -110,8 +110,8 @@ class _Cell(QStyledItemDelegate):
         area.adjust(_PADDING, 0, -_PADDING, 0)
         if column == 0 and model.labels is not None:
             if model.labels[row] != UNPLACED:
-                centre = QPointF(area.left() + 5, area.center().y())
-                draw_swatch(painter, centre, int(model.labels[row]))
+                center = QPointF(area.left() + 5, area.center().y())
+                draw_swatch(painter, center, int(model.labels[row]))
             area.adjust(16, 0, 0, 0)
         align = RIGHT if model.fields[column].numeric else LEFT
         draw_text(painter, area, model.text(line, column), align)

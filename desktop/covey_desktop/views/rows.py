@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from covey.data.dataset import Dataset
 from covey.data.table import Column
-from covey.dataset import Dataset
 from covey.prepare.planning import row_names
 from covey.prepare.prepared import PlannedColumn, Prepared
-from covey_desktop.plain import as_html
-from covey_desktop.theme import theme
-from covey_desktop.views.painting import cluster_colour
+from covey_desktop.support.plain import as_html
+from covey_desktop.support.theme import theme
+from covey_desktop.views.painting import cluster_color
 
 _MOST_CELLS = 8
 _MOST_READ = 5000
@@ -34,13 +34,13 @@ def tooltip(
     heading: str,
     cluster: tuple[int, str] | None,
     facts: Sequence[tuple[str, str]],
-    colours: Sequence[str] = (),
+    colors: Sequence[str] = (),
 ) -> str:
     """HTML in which every argument stays plain text."""
     lines = [f"<b>{_cut(heading)}</b>"] if heading else []
     if cluster:
-        colour = cluster_colour(cluster[0], colours=colours).name()
-        lines.append(f"<span style='color:{colour}'>●</span> {_cut(cluster[1])}")
+        color = cluster_color(cluster[0], colors=colors).name()
+        lines.append(f"<span style='color:{color}'>●</span> {_cut(cluster[1])}")
     cells = "".join(
         f"<tr><td style='color:{theme().colors.muted}; padding-right:10px; white-space:pre'>"
         f"{_cut(name, 40)}</td><td>{_cut(value, 200)}</td></tr>"
@@ -54,7 +54,7 @@ def row_tooltip(
     row: int,
     cluster: tuple[int, str] | None,
     first: Sequence[str] = (),
-    colours: Sequence[str] = (),
+    colors: Sequence[str] = (),
 ) -> str:
     """For a row of the space. Columns named in `first` lead, then labels, then those used."""
     rows = prepared.rows[row : row + 1]
@@ -62,7 +62,7 @@ def row_tooltip(
     used = (each for each in prepared.plan if each.role == "use" and each not in leading)
     shown = [*leading, *islice(used, _MOST_CELLS)][:_MOST_CELLS]
     facts = [(each.name, each.column.texts(rows)[0] or "(empty)") for each in shown]
-    return tooltip(row_names(prepared.plan, rows)[0], cluster, facts, colours)
+    return tooltip(row_names(prepared.plan, rows)[0], cluster, facts, colors)
 
 
 def _cut(text: str, most: int = 70) -> str:

@@ -6,29 +6,29 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
-from covey.arrays import Array, Floats, Ints, Mask
-from covey.dataset import Dataset
-from covey.drawing.frame import Frame
-from covey.drawing.layouts import Layout, LayoutChoice, lay_out, with_links
-from covey.drawing.loading import load_link_kernels, load_map_kernels
-from covey.drawing.palette import NOISE_COLOUR
-from covey.drawing.picking import in_view, lassoed, nearest_point
-from covey.drawing.scatter import (
+from covey.core.arrays import Array, Floats, Ints, Mask
+from covey.core.monitor import Monitor
+from covey.core.palette import NOISE_COLOR
+from covey.data.dataset import Dataset
+from covey.plots.frame import Frame
+from covey.plots.layouts import Layout, LayoutChoice, lay_out, with_links
+from covey.plots.loading import load_link_kernels, load_map_kernels
+from covey.plots.picking import in_view, lassoed, nearest_point
+from covey.plots.scatter import (
     NO_ROWS,
-    colour_table,
+    color_table,
     link_opacity,
     links_image,
     marks_for,
     points_image,
 )
-from covey.monitor import Monitor
 from covey.prepare.prepared import Prepared
-from covey_desktop.theme import theme
+from covey_desktop.support.theme import theme
 from covey_desktop.views.computed import Key, same
 from covey_desktop.views.overlays import Overlay
 from covey_desktop.views.painting import (
     area_of,
-    cluster_colour,
+    cluster_color,
     density_of,
     draw_dots,
     draw_text,
@@ -64,7 +64,7 @@ class Scatter(Plot):
         super().__init__(name, title, Pane(self._paint))
         self.places: Layout | None = None
         self.labels: Ints | None = None
-        self.colours: Sequence[str] = ()
+        self.colors: Sequence[str] = ()
         """In place of those of the run on show."""
         self.hollow: Mask = NO_ROWS
         self.selected: Mask = NO_ROWS
@@ -112,7 +112,7 @@ class Scatter(Plot):
 
     def _paint_images(self, painter: QPainter, frame: Frame, layout: Layout) -> None:
         density, colors = density_of(painter), theme().colors
-        own = self.colours or theme().cluster_colors
+        own = self.colors or theme().cluster_colors
 
         def draw(name: str, key: Key, make: Callable[[], Array]) -> None:
             key = (layout, frame, density, colors, *key)
@@ -123,12 +123,12 @@ class Scatter(Plot):
         def points() -> Array:
             if self.labels is None:
                 labels = np.zeros(len(layout.x), np.int32)
-                colours = colour_table(1, [colors.unclustered])
+                table = color_table(1, [colors.unclustered])
             else:
                 labels = np.require(self.labels, np.int32, ["C", "W"])
-                colours = colour_table(int(labels.max()) + 1, own)
+                table = color_table(int(labels.max()) + 1, own)
             marks = self.hollow, self.selected
-            return points_image(layout.x, layout.y, labels, colours, frame, density, *marks)
+            return points_image(layout.x, layout.y, labels, table, frame, density, *marks)
 
         if (links := layout.links) is not None:
             draw(
@@ -148,17 +148,17 @@ class Scatter(Plot):
         for row, (x, y) in zip(rows, frame.pixels(layout.points(rows)).tolist(), strict=True):
             shown = opacity * (0.16 if len(self.selected) and not self.selected[row] else 1)
             if self.labels is None:
-                colour = tinted(colors.unclustered, shown)
+                color = tinted(colors.unclustered, shown)
             elif self.labels[row] >= 0:
-                colour = cluster_colour(int(self.labels[row]), shown, self.colours)
+                color = cluster_color(int(self.labels[row]), shown, self.colors)
             else:
-                painter.setPen(pen(tinted(NOISE_COLOUR, shown), radius * 0.4))
+                painter.setPen(pen(tinted(NOISE_COLOR, shown), radius * 0.4))
                 painter.drawLine(QPointF(x - arm, y - arm), QPointF(x + arm, y + arm))
                 painter.drawLine(QPointF(x - arm, y + arm), QPointF(x + arm, y - arm))
                 continue
             ring = bool(len(self.hollow) and self.hollow[row])
-            painter.setPen(pen(colour, radius * 0.4) if ring else Qt.PenStyle.NoPen)
-            painter.setBrush(Qt.BrushStyle.NoBrush if ring else colour)
+            painter.setPen(pen(color, radius * 0.4) if ring else Qt.PenStyle.NoPen)
+            painter.setBrush(Qt.BrushStyle.NoBrush if ring else color)
             painter.drawEllipse(QPointF(x, y), *[radius * (0.8 if ring else 1)] * 2)
 
     def _paint_names(self, painter: QPainter, frame: Frame, layout: Layout) -> None:
@@ -169,15 +169,15 @@ class Scatter(Plot):
             return
         pixels, metrics = frame.pixels(layout.points(rows)).tolist(), painter.fontMetrics()
         taken = [QRectF(x - 3, y - 3, 6, 6) for x, y in pixels]
-        if self.overlay.centres is not None:
-            centres = frame.pixels(self.overlay.centres).tolist()
-            taken += [QRectF(x - 7, y - 7, 14, 14) for x, y in centres if frame.holds(x, y)]
+        if self.overlay.centers is not None:
+            centers = frame.pixels(self.overlay.centers).tolist()
+            taken += [QRectF(x - 7, y - 7, 14, 14) for x, y in centers if frame.holds(x, y)]
         for (x, y), name in zip(pixels, self.names_of(rows), strict=True):
             width, height = min(metrics.horizontalAdvance(name[:60]), 150), metrics.ascent()
             for left in (x + 10, x - 10 - width):
                 area = QRectF(left, y - height / 2, width, height)
                 if area_of(frame).contains(area) and not any(map(area.intersects, taken)):
-                    draw_text(painter, area, name, colour=theme().colors.muted)
+                    draw_text(painter, area, name, color=theme().colors.muted)
                     taken.append(area)
                     break
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
 
+from covey.core.wording import number
 from covey.quality.assessment import Assessment
-from covey.quality.scores import Scored
-from covey.recipe import Run
-from covey.wording import number
-from covey_desktop.plain import as_tooltip, named, plain_label
+from covey.runs.recipe import Run
+from covey.scores.catalog import Scored
+from covey_desktop.support.plain import as_tooltip, named, plain_label
 from covey_desktop.views.pages import Sheet, paragraph
 from covey_desktop.views.painting import font
 

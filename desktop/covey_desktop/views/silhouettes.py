@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QPainter
 
-from covey.arrays import Floats, Mask
-from covey.drawing.bars import bar_outlines, stretches
-from covey.drawing.frame import Frame, visible
-from covey.drawing.scatter import NO_ROWS
-from covey.drawing.ticks import Scale
+from covey.core.arrays import Floats, Mask
+from covey.core.wording import number
+from covey.plots.bars import bar_outlines, stretches
+from covey.plots.frame import Frame, visible
+from covey.plots.scatter import NO_ROWS
+from covey.plots.ticks import Scale
 from covey.quality.assessment import Silhouettes
-from covey.wording import number
-from covey_desktop.theme import theme
+from covey_desktop.support.theme import theme
 from covey_desktop.views import strips
-from covey_desktop.views.painting import CENTRE, cluster_colour, draw_text, path_through, pen
+from covey_desktop.views.painting import CENTER, cluster_color, draw_text, path_through, pen
 from covey_desktop.views.pane import Pane, SidePane
 from covey_desktop.views.plot import Plot
 
@@ -57,7 +57,7 @@ class SilhouettePlot(Plot):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         shown = visible(frame.x_left, frame.x_right, len(found.values))
         for label, outline in bar_outlines(found.values, found.labels, shown, int(frame.width)):
-            painter.fillPath(path_through(frame.pixels(outline)), cluster_colour(label, 0.92))
+            painter.fillPath(path_through(frame.pixels(outline)), cluster_color(label, 0.92))
         level = frame.down(found.mean)
         painter.setPen(pen(theme().colors.text, 1, dashed=True))
         painter.drawLine(QPointF(0, level), QPointF(frame.width, level))
@@ -65,7 +65,7 @@ class SilhouettePlot(Plot):
         width = painter.fontMetrics().horizontalAdvance(text) + 10
         area = QRectF(frame.width - width, max(level - 9, 0), width, 18)
         painter.fillRect(area, QColor(theme().colors.surface))
-        draw_text(painter, area, text, CENTRE)
+        draw_text(painter, area, text, CENTER)
 
     def _paint_names(self, painter: QPainter, frame: Frame) -> None:
         if (found := self.found) is None:
@@ -74,9 +74,9 @@ class SilhouettePlot(Plot):
         for start, stop, label in stretches(found.labels, shown, int(frame.width)):
             area = QRectF(frame.across(start) + 2, 4, (stop - start) * frame.x_scale - 4, 16)
             if area.width() > 28:
-                draw_text(painter, area, self._name_of(label), CENTRE)
+                draw_text(painter, area, self._name_of(label), CENTER)
                 mean = f"{found.means[label]:.2f}"
-                draw_text(painter, area.translated(0, 16), mean, CENTRE, theme().colors.muted)
+                draw_text(painter, area.translated(0, 16), mean, CENTER, theme().colors.muted)
 
     def _place(self, across: float) -> int:
         assert self.found

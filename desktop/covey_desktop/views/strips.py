@@ -7,18 +7,18 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTransform
 
-from covey.arrays import Array, Ints, Mask
-from covey.drawing.bars import marked_stretches, stretches
-from covey.drawing.frame import Frame, visible
-from covey.drawing.grids import Grid
-from covey.drawing.heat import coloured, reduced, shades
-from covey.drawing.palette import is_dark
-from covey_desktop.theme import theme
+from covey.core.arrays import Array, Ints, Mask
+from covey.core.palette import is_dark
+from covey.plots.bars import marked_stretches, stretches
+from covey.plots.frame import Frame, visible
+from covey.plots.grids import Grid
+from covey.plots.heat import colored, reduced, shades
+from covey_desktop.support.theme import theme
 from covey_desktop.views.computed import Key, same
 from covey_desktop.views.painting import (
     LEFT,
     RIGHT,
-    cluster_colour,
+    cluster_color,
     density_of,
     draw_dots,
     draw_text,
@@ -70,7 +70,7 @@ def paint_clusters(
 ) -> None:
     for start, stop, label in stretches(labels, rows_in(frame, len(labels)), int(frame.height)):
         area = band(frame, start, stop)
-        painter.fillRect(QRectF(left, area.top(), width, area.height()), cluster_colour(label))
+        painter.fillRect(QRectF(left, area.top(), width, area.height()), cluster_color(label))
 
 
 def tall_enough_for_names(size: QSize, frame: Frame) -> QSize:
@@ -113,14 +113,14 @@ def paint_column_names(
     paint_names(painter, replace(flipped(frame), width=frame.height - 3), count, names_of, 0, RIGHT)
 
 
-def heat_colours(diverging: bool) -> Array:
+def heat_colors(diverging: bool) -> Array:
     return shades("#30343b" if theme().dark else "#f6f6f4", diverging)
 
 
-def paint_colour_bar(painter: QPainter, area: QRectF, diverging: bool, ends: Sequence[str]) -> None:
+def paint_color_bar(painter: QPainter, area: QRectF, diverging: bool, ends: Sequence[str]) -> None:
     """A ramp of the heat map's colours, with a word under each end."""
     draw_dots(
-        painter, QRectF(area.left(), area.top(), area.width(), 7), heat_colours(diverging)[None]
+        painter, QRectF(area.left(), area.top(), area.width(), 7), heat_colors(diverging)[None]
     )
     painter.setFont(font_within(10))
     below = QRectF(area.left(), area.top() + 9, area.width(), 12)
@@ -128,9 +128,9 @@ def paint_colour_bar(painter: QPainter, area: QRectF, diverging: bool, ends: Seq
         draw_text(painter, below, text, align, theme().colors.muted)
 
 
-def ink_on(colour: QColor) -> str:
+def ink_on(color: QColor) -> str:
     """A text colour that can be read on this one."""
-    return "#ffffff" if is_dark(colour.name()) else "#14181d"
+    return "#ffffff" if is_dark(color.name()) else "#14181d"
 
 
 class HeatPainter:
@@ -150,7 +150,7 @@ class HeatPainter:
             shown = rows[down.start : down.stop], columns[across.start : across.stop]
             means = reduced(grid.values, *shown, int(raster.height), int(raster.width))
             self._key = key
-            self.dots = coloured(means, grid.low, grid.high, heat_colours(grid.diverging))
+            self.dots = colored(means, grid.low, grid.high, heat_colors(grid.diverging))
         area = QRectF(
             frame.across(across.start),
             frame.down(down.start),

@@ -1,6 +1,6 @@
 """The look of the views' own widgets."""
 
-from covey_desktop.theme import Colors
+from covey_desktop.support.theme import Colors
 
 
 def paper_sheet(colors: Colors) -> str:

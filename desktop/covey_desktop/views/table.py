@@ -7,21 +7,21 @@ from PySide6.QtCore import QMimeData, QStringListModel, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit
 
-from covey.arrays import Ints
-from covey.clustering import NOISE, UNPLACED
+from covey.core.arrays import Ints
+from covey.core.clustering import NOISE, UNPLACED
+from covey.core.monitor import Monitor
+from covey.core.wording import counted
 from covey.data.table import Column
-from covey.drawing.listing import Field, FileField, fields_of, for_clipboard
-from covey.monitor import Monitor
-from covey.recipe import Run
-from covey.wording import counted
-from covey_desktop.plain import named
-from covey_desktop.session import Session
+from covey.plots.listing import Field, FileField, fields_of, for_clipboard
+from covey.runs.recipe import Run
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named
+from covey_desktop.support.worker import TaskRunner
 from covey_desktop.views.computed import Computed
-from covey_desktop.views.controls import Choice, button, captioned
 from covey_desktop.views.row_table import RowTable
 from covey_desktop.views.rows import documents_of, row_noun, to_read
 from covey_desktop.views.view import WORKING, View
-from covey_desktop.worker import Lane
+from covey_desktop.widgets.controls import Choice, button, captioned
 
 ALL, SELECTED = "all", "selected"
 _MOST_FILTERS = 200
@@ -41,7 +41,7 @@ class TableView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._listings: Computed[tuple[list[Field], Ints]] = self.computed()
-        self._copying = Lane(self)
+        self._copying = TaskRunner(self)
         self._sorting: Sorting | None = None
         self._filtered_selection = session.selection
         self._own_selection: Ints | None = None

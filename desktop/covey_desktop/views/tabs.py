@@ -8,12 +8,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from covey.errors import CoveyError
-from covey_desktop.plain import named
-from covey_desktop.session import Session
-from covey_desktop.theme import theme
+from covey.core.errors import CoveyError
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named
+from covey_desktop.support.theme import theme
 from covey_desktop.views.condensed import CondensedView
-from covey_desktop.views.controls import button
 from covey_desktop.views.dendrogram import DendrogramView
 from covey_desktop.views.distance_charts import KDistanceView, ReachabilityView
 from covey_desktop.views.eigenvalues import EigenvalueView
@@ -26,6 +25,7 @@ from covey_desktop.views.quality import QualityView
 from covey_desktop.views.style import style_sheet
 from covey_desktop.views.table import TableView
 from covey_desktop.views.view import View
+from covey_desktop.widgets.controls import button
 
 VIEWS: tuple[type[View], ...] = (
     ImageView,

@@ -5,9 +5,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPen, QValidator
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSpinBox
 
-from covey_desktop.plain import named
-from covey_desktop.theme import theme
-from covey_desktop.views.painting import CENTRE, draw_text, font
+from covey_desktop.support.plain import named
+from covey_desktop.support.theme import theme
+from covey_desktop.views.painting import CENTER, draw_text, font
 from covey_desktop.views.pane import Pane
 
 
@@ -59,13 +59,13 @@ class Threshold(pg.InfiniteLine):  # type: ignore[misc]
             at = frame.down(self.value())
             area.moveTopLeft(QPointF(8, at - area.height() if at > area.height() else at))
         if theme().printing:
-            draw_text(painter, area, self._tag, CENTRE, colors.muted)
+            draw_text(painter, area, self._tag, CENTER, colors.muted)
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colors.accent)
         painter.drawRoundedRect(area, 3, 3)
-        draw_text(painter, area, self._tag, CENTRE, colors.on_accent)
+        draw_text(painter, area, self._tag, CENTER, colors.on_accent)
 
 
 def _set_up(field: QAbstractSpinBox, name: str, title: str, width: int) -> None:

@@ -7,15 +7,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
-from covey.arrays import Ints, Mask
-from covey.drawing.dendrogram import MIXED, Dendrogram, Segments, node_near
-from covey.drawing.frame import Frame
-from covey.drawing.grids import ColumnGrid
-from covey.drawing.scatter import NO_ROWS
-from covey.drawing.ticks import Scale
-from covey_desktop.theme import theme
+from covey.core.arrays import Ints, Mask
+from covey.plots.dendrogram import MIXED, Dendrogram, Segments, node_near
+from covey.plots.frame import Frame
+from covey.plots.grids import ColumnGrid
+from covey.plots.scatter import NO_ROWS
+from covey.plots.ticks import Scale
+from covey_desktop.support.theme import theme
 from covey_desktop.views import strips
-from covey_desktop.views.painting import cluster_colour, path_through, pen, whole_dots
+from covey_desktop.views.painting import cluster_color, path_through, pen, whole_dots
 from covey_desktop.views.pane import Pane, SidePane
 from covey_desktop.views.plot import Plot
 from covey_desktop.views.threshold import Threshold
@@ -145,7 +145,7 @@ class TreePlot(Plot):
         inks = np.where(labels < 0, labels, labels % len(theme().cluster_colors))
         width = whole_dots(painter, 1.5 if frame.y_scale >= 8 else 1.0)
         for ink in np.unique(inks).tolist():
-            line = pen(colors.muted if ink == MIXED else cluster_colour(ink), width)
+            line = pen(colors.muted if ink == MIXED else cluster_color(ink), width)
             line.setCapStyle(Qt.PenCapStyle.SquareCap)
             painter.strokePath(path_through(pixels[inks == ink], "pairs"), line)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -195,7 +195,7 @@ class TreePlot(Plot):
                 f"{each:+g} SD".replace("-", "−")
                 for each in (self.heat.grid.low, self.heat.grid.high)
             ]
-            strips.paint_colour_bar(painter, QRectF(4, 4, min(frame.width - 8, 120), 0), True, ends)
+            strips.paint_color_bar(painter, QRectF(4, 4, min(frame.width - 8, 120), 0), True, ends)
 
     def _node_at(self, at: QPointF) -> int | None:
         return node_near(self.segments(), self.pane.frame, at.x(), at.y()) if self.tree else None

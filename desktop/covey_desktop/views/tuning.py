@@ -3,10 +3,10 @@
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QWidget
 
-from covey.clustering import Clustering
-from covey.drawing.frame import Frame
-from covey.recipe import Run
-from covey_desktop.session import Session
+from covey.core.clustering import Clustering
+from covey.plots.frame import Frame
+from covey.runs.recipe import Run
+from covey_desktop.state.session import Session
 from covey_desktop.views.map import MapView
 from covey_desktop.views.pane import Pane
 from covey_desktop.views.plot import Plot

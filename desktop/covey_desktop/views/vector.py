@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
-from covey.arrays import Array
+from covey.core.arrays import Array
 
 _EMBEDDED = re.compile(rb'(?<=href="data:image/png;base64,)[^"]+')
 _LEAST_DENSITY = 2

@@ -8,16 +8,16 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QToolButton, QVBoxLayout, QWidget
 
-from covey.arrays import Ints, Mask
-from covey.drawing.scatter import NO_ROWS
-from covey.monitor import Monitor
-from covey_desktop.plain import named, plain_label
-from covey_desktop.session import Session
-from covey_desktop.theme import theme
+from covey.core.arrays import Ints, Mask
+from covey.core.monitor import Monitor
+from covey.plots.scatter import NO_ROWS
+from covey_desktop.state.session import Session
+from covey_desktop.support.plain import named, plain_label
+from covey_desktop.support.theme import theme
+from covey_desktop.support.worker import TaskRunner
 from covey_desktop.views.computed import Computed, Key, same
-from covey_desktop.views.controls import Caption, Choice
 from covey_desktop.views.legend import Legend
-from covey_desktop.worker import Lane
+from covey_desktop.widgets.controls import Caption, Choice
 
 WORKING = "Working it out…"
 CLUSTERING = "Finding the clusters…"
@@ -49,7 +49,7 @@ class View(QWidget):
         self._seen: dict[str, Key] = {}
         self._computed: list[Computed[Any]] = []
         self._selected = NO_ROWS
-        self._selecting = Lane(self)
+        self._selecting = TaskRunner(self)
         self.ready = False
         """Whether the picture is up to date."""
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)

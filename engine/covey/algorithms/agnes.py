@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from covey.arrays import Floats
-from covey.memory import available_memory, require_memory
-from covey.monitor import Monitor
+from covey.algorithms.tree_method import STRAIGHT, TreeMethod, leaner_trees, straight_points
+from covey.core.arrays import Floats
+from covey.core.memory import available_memory, require_memory
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.params import Param
 from covey.neighbors.spanning import spanning_tree
-from covey.notice import Notice
-from covey.params import Param
 from covey.spaces.space import Space
 from covey.trees.centroid_linkage import centroid_linkage
 from covey.trees.figures import tree_figures
 from covey.trees.linkage import linkage_from_edges
 from covey.trees.matrix_linkage import matrix_linkage
-from covey.trees.method import STRAIGHT, TreeMethod, leaner_trees, straight_points
 from covey.trees.triangle import triangle_bytes
 from covey.trees.ward import ward_linkage
 

@@ -5,16 +5,16 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from covey.algorithm import Algorithm
-from covey.arrays import Ints
-from covey.clustering import NOISE, Clustering
+from covey.algorithms.base import Algorithm
+from covey.core.arrays import Ints
+from covey.core.clustering import NOISE, Clustering
+from covey.core.monitor import Monitor
+from covey.core.params import Param
 from covey.density.common import MIN_SAMPLES, join_cores, left_automatic, notices_for
 from covey.density.radius import LISTED, Labelled, label_directly, label_from_tree
 from covey.density.suggesting import suggested_min_samples, suggested_radius
-from covey.monitor import Monitor
 from covey.neighbors.spanning import MutualTree, mutual_tree
 from covey.neighbors.walking import tree_geometry
-from covey.params import Param
 from covey.spaces.space import Space
 
 _REMEDY = "Raise the radius, or ask for fewer neighbours."

@@ -5,20 +5,20 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from covey.algorithm import Algorithm
-from covey.arrays import Floats, Ints
+from covey.algorithms.base import Algorithm
 from covey.centers.straight import straight_line_notices
-from covey.clustering import NOISE, Clustering
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import NOISE, Clustering
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor, Snapshot
+from covey.core.params import Param, Seed
+from covey.core.sampling import sample_rows
 from covey.density.common import join_nearest, left_automatic, notices_for, remoteness
-from covey.density.field import REACH
-from covey.density.hills import Hills, group_peaks, survey
+from covey.density.kde import REACH
+from covey.density.modes import Hills, group_peaks, survey
 from covey.density.sources import MOST_ROWS, sources_for
 from covey.density.suggesting import suggested_bandwidth, suggested_min_density
-from covey.errors import CoveyError
-from covey.monitor import Monitor, Snapshot
 from covey.neighbors.nearest import nearest_among
-from covey.params import Param, Seed
-from covey.quality.sampling import sample_rows
 from covey.spaces.dense import DenseSpace
 from covey.spaces.space import Space
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from covey.arrays import Floats
-from covey.memory import require_memory
-from covey.monitor import Monitor
+from covey.algorithms.tree_method import TreeMethod, leaner_trees
+from covey.core.arrays import Floats
+from covey.core.memory import require_memory
+from covey.core.monitor import Monitor
 from covey.spaces.space import Space
 from covey.trees.divisive import divisive_linkage
 from covey.trees.figures import tree_figures
-from covey.trees.method import TreeMethod, leaner_trees
 
 
 @dataclass(frozen=True)

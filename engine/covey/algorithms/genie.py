@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from covey.arrays import Floats
-from covey.monitor import Monitor
+from covey.algorithms.tree_method import TreeMethod
+from covey.core.arrays import Floats
+from covey.core.monitor import Monitor
+from covey.core.params import Param
 from covey.neighbors.spanning import spanning_tree
-from covey.params import Param
 from covey.spaces.space import Space
 from covey.trees.genie import genie_linkage
-from covey.trees.method import TreeMethod
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
-from covey.algorithm import Algorithm
-from covey.arrays import Ints
+from covey.algorithms.base import Algorithm
 from covey.centers.restarts import DEFAULT_CLUSTERS, Clusters, MaxIter, Restarts, noting
 from covey.centers.straight import straight_line_notices
-from covey.clustering import Clustering
-from covey.memory import require_memory
-from covey.mixtures.em import Effort, Tolerance, fit_mixture
+from covey.core.arrays import Ints
+from covey.core.clustering import Clustering
+from covey.core.memory import require_memory
+from covey.core.monitor import Monitor
+from covey.core.params import Param, Seed
+from covey.mixtures.em import EMOptions, Tolerance, fit_mixture
 from covey.mixtures.gaussian import GaussianRows, likeliest
-from covey.monitor import Monitor
-from covey.params import Param, Seed
 from covey.spaces.space import Space
 
 _ALWAYS_FULL = 10  # columns
@@ -78,6 +78,6 @@ class GaussianMixture(Algorithm):
             "This Gaussian mixture",
             "Ask for fewer clusters or diagonal covariances, or use k-means.",
         )
-        effort = Effort(self.restarts, self.max_iter, self.tol, self.seed)
+        options = EMOptions(self.restarts, self.max_iter, self.tol, self.seed)
         with monitor.active():
-            return fit_mixture(GaussianRows(points, space.weights, self.k, form), effort, monitor)
+            return fit_mixture(GaussianRows(points, space.weights, self.k, form), options, monitor)

@@ -5,9 +5,11 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from covey.algorithm import Algorithm
-from covey.arrays import Floats, Ints
-from covey.clustering import NOISE, Clustering
+from covey.algorithms.base import Algorithm
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import NOISE, Clustering
+from covey.core.monitor import Monitor
+from covey.core.params import Param
 from covey.density.common import (
     MIN_SAMPLES,
     fitting_rank,
@@ -17,13 +19,11 @@ from covey.density.common import (
 )
 from covey.density.condensing import condense, select, share_of
 from covey.density.suggesting import suggested_cluster_size, suggested_min_samples
-from covey.monitor import Monitor
 from covey.neighbors.spanning import mutual_tree
-from covey.params import Param
 from covey.spaces.space import Space
 from covey.trees.linkage import linkage_from_edges
 
-_MOST_IMPLIED_NEIGHBOURS = 100
+_MOST_IMPLIED_NEIGHBORS = 100
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class HDBSCAN(Algorithm):
         return join_members(space, clustering.labels, 1 / clustering.details["levels"])
 
     def _neighbors(self, space: Space) -> int:
-        implied = self.min_cluster_size and min(self.min_cluster_size, _MOST_IMPLIED_NEIGHBOURS)
+        implied = self.min_cluster_size and min(self.min_cluster_size, _MOST_IMPLIED_NEIGHBORS)
         return fitting_rank(space, self.min_samples, implied or suggested_min_samples(space))
 
     def _cut(self, space: Space, merges: Floats, core_distances: Floats) -> Clustering:

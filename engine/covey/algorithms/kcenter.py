@@ -5,10 +5,9 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from covey.algorithm import Algorithm
-from covey.arrays import Ints
+from covey.algorithms.base import Algorithm
 from covey.centers.anchors import anchored
-from covey.centers.balls import cover_steps, farthest_first_steps
+from covey.centers.farthest_first import cover_steps, farthest_first_steps
 from covey.centers.pairwise import placed_by_medoids
 from covey.centers.restarts import (
     DEFAULT_CLUSTERS,
@@ -20,9 +19,10 @@ from covey.centers.restarts import (
     restarts_for,
 )
 from covey.centers.steps import settle
-from covey.clustering import Clustering
-from covey.monitor import Monitor
-from covey.params import Param, Seed
+from covey.core.arrays import Ints
+from covey.core.clustering import Clustering
+from covey.core.monitor import Monitor
+from covey.core.params import Param, Seed
 from covey.spaces.space import Space
 
 _RESTART_BUDGET = 5e5  # in rows × centres

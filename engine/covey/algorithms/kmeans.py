@@ -5,20 +5,20 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from covey.algorithm import Algorithm
-from covey.arrays import Floats, Ints
-from covey.centers.means import MeansSearch, rows_of
+from covey.algorithms.base import Algorithm
+from covey.centers.means import MeansSearch, default_tolerance, rows_of
 from covey.centers.restarts import DEFAULT_CLUSTERS, Clusters, MaxIter, Restarts, centers_of
 from covey.centers.rows import DenseRows
 from covey.centers.straight import straight_line_notices
-from covey.clustering import Clustering
-from covey.errors import CoveyError
-from covey.memory import require_memory
-from covey.monitor import Monitor
-from covey.params import Param, Seed
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Clustering
+from covey.core.errors import CoveyError
+from covey.core.memory import require_memory
+from covey.core.monitor import Monitor
+from covey.core.params import Param, Seed
+from covey.core.wording import counted
 from covey.spaces.from_array import LARGEST_VALUE
 from covey.spaces.space import Space
-from covey.wording import counted
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,8 @@ class KMeans(Algorithm):
             job = f"k-means with {k:,} centres of {rows.columns:,} columns"
             require_memory(64 * k * rows.columns, job, "Ask for fewer clusters.")
         init = self.init if isinstance(self.init, str) else ""
-        search = MeansSearch(k, self.algorithm, init, self.max_iter, self._tolerance(len(space)))
+        tol = default_tolerance(len(space)) if self.tol is None else self.tol
+        search = MeansSearch(k, self.algorithm, init, self.max_iter, tol)
         if start is None:
             fit = search.best(rows, self.restarts, self.seed, monitor)
         else:
@@ -92,11 +93,6 @@ class KMeans(Algorithm):
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
         later = rows_of(space).take(np.arange(fitted_count, len(space)))
         return later.nearest(centers_of(clustering))[0]
-
-    def _tolerance(self, count: int) -> float:
-        if self.tol is not None:
-            return self.tol
-        return 0.0 if count <= 100_000 else count * 1e-12
 
     def _given_start(self, columns: int) -> Floats:
         """The array of centres, which also says how many there are unless `k` was set."""

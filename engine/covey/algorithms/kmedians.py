@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from covey.algorithm import Algorithm
-from covey.arrays import Ints
+from covey.algorithms.base import Algorithm
 from covey.centers.alternating import best_centers
 from covey.centers.anchors import anchored, present_labels
 from covey.centers.medians import MedianRows
 from covey.centers.restarts import DEFAULT_CLUSTERS, Clusters, MaxIter, Restarts, centers_of
 from covey.centers.straight import straight_line_notices
-from covey.clustering import Clustering
-from covey.monitor import Monitor
-from covey.params import Seed
+from covey.core.arrays import Ints
+from covey.core.clustering import Clustering
+from covey.core.monitor import Monitor
+from covey.core.params import Seed
 from covey.spaces.space import Space
 
 

@@ -6,10 +6,9 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from covey.algorithm import Algorithm
-from covey.arrays import Ints
+from covey.algorithms.base import Algorithm
 from covey.centers.anchors import anchored
-from covey.centers.medoids import Medoids, steepest_steps, swap_steps
+from covey.centers.fasterpam import Medoids, steepest_steps, swap_steps
 from covey.centers.pairwise import (
     all_pairs_limit,
     contest_sample,
@@ -28,10 +27,11 @@ from covey.centers.restarts import (
 from covey.centers.seeding import greedy, plus_plus
 from covey.centers.steps import Step, settle
 from covey.centers.swap_bounds import screens
-from covey.clustering import Clustering
-from covey.monitor import Monitor
-from covey.notice import Notice
-from covey.params import Param, Seed
+from covey.core.arrays import Ints
+from covey.core.clustering import Clustering
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.params import Param, Seed
 from covey.spaces.space import Space
 
 _RESTART_BUDGET = 2e7  # in pairs of rows

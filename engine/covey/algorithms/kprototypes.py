@@ -5,8 +5,7 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from covey.algorithm import Algorithm
-from covey.arrays import Floats, Ints
+from covey.algorithms.base import Algorithm
 from covey.centers.alternating import best_centers
 from covey.centers.anchors import anchored, present_labels
 from covey.centers.prototypes import MixedRows
@@ -18,10 +17,11 @@ from covey.centers.restarts import (
     centers_of,
     noting,
 )
-from covey.clustering import Clustering
-from covey.errors import CoveyError
-from covey.monitor import Monitor
-from covey.params import Param, Seed
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Clustering
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.core.params import Param, Seed
 from covey.spaces.space import Mixed, Space
 
 

@@ -5,8 +5,7 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from covey.algorithm import Algorithm
-from covey.arrays import Array, Floats, Ints
+from covey.algorithms.base import Algorithm
 from covey.centers.anchors import anchored, present_labels
 from covey.centers.nearest import nearest_center
 from covey.centers.prototypes import cluster_means
@@ -14,10 +13,11 @@ from covey.centers.quantising import first_prototypes, training_rounds
 from covey.centers.restarts import Attempt
 from covey.centers.rows import as_doubles, fill_empty_clusters
 from covey.centers.straight import straight_line_notices
-from covey.clustering import Clustering
-from covey.errors import CoveyError
-from covey.monitor import Monitor
-from covey.params import Param, Seed
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.clustering import Clustering
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.core.params import Param, Seed
 from covey.spaces.from_array import known_from
 from covey.spaces.space import Space
 

@@ -5,8 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from covey.algorithm import Algorithm
-from covey.arrays import Floats, Ints
+from covey.algorithms.base import Algorithm
 from covey.centers.pair_sums import summed_distances, total_within, transfer_steps
 from covey.centers.pairwise import all_pairs_limit, contest_sample, nearest_rows, stored
 from covey.centers.restarts import (
@@ -22,13 +21,14 @@ from covey.centers.restarts import (
 from covey.centers.rows import fill_empty_clusters
 from covey.centers.seeding import farthest_first, plus_plus
 from covey.centers.steps import settle
-from covey.clustering import Clustering
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Clustering
+from covey.core.memory import require_memory
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.params import Seed
+from covey.core.sampling import sample_rows
 from covey.kernels import in_chunks
-from covey.memory import require_memory
-from covey.monitor import Monitor
-from covey.notice import Notice
-from covey.params import Seed
-from covey.quality.sampling import sample_rows
 from covey.spaces.space import Space
 
 _RESTART_BUDGET = 4e7  # in pairs of rows

@@ -5,22 +5,22 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from covey.algorithm import Algorithm
-from covey.arrays import Ints, Sparse
+from covey.algorithms.base import Algorithm
 from covey.centers.prototypes import cluster_means
 from covey.centers.restarts import DEFAULT_CLUSTERS, Clusters, MaxIter, Restarts
-from covey.clustering import Clustering
-from covey.errors import CoveyError
+from covey.core.arrays import Ints, Sparse
+from covey.core.clustering import Clustering
+from covey.core.errors import CoveyError
+from covey.core.memory import require_memory
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.params import Param, Seed
+from covey.core.wording import counted
 from covey.kernels import in_chunks
-from covey.memory import require_memory
 from covey.mixtures.counts import CountRows, likeliest
-from covey.mixtures.em import Effort, Tolerance, fit_mixture
-from covey.monitor import Monitor
-from covey.notice import Notice
-from covey.params import Param, Seed
+from covey.mixtures.em import EMOptions, Tolerance, fit_mixture
 from covey.spaces.dense import DenseSpace
 from covey.spaces.space import Space
-from covey.wording import counted
 
 _MODELS_HELD = 40
 _CELLS_PER_CHUNK = 1 << 18
@@ -65,7 +65,7 @@ class MultinomialMixture(Algorithm):
         require_memory(size, "This multinomial mixture", "Ask for fewer clusters.")
         mixture = CountRows(counts, space.weights, self.k, self.smoothing)
         fit = fit_mixture(
-            mixture, Effort(self.restarts, self.max_iter, self.tol, self.seed), monitor
+            mixture, EMOptions(self.restarts, self.max_iter, self.tol, self.seed), monitor
         )
         if isinstance(space, DenseSpace):
             means = cluster_means(space.vectors(), fit.labels, self.k, space.weights)

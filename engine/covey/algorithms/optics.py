@@ -5,9 +5,12 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from covey.algorithm import Algorithm
-from covey.arrays import Floats, Ints
-from covey.clustering import Clustering
+from covey.algorithms.base import Algorithm
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Clustering
+from covey.core.memory import require_memory
+from covey.core.monitor import Monitor
+from covey.core.params import Param
 from covey.density.common import (
     MIN_SAMPLES,
     fitting_rank,
@@ -23,14 +26,11 @@ from covey.density.suggesting import (
     suggested_min_samples,
     suggested_radius,
 )
-from covey.density.valleys import below_threshold, between_walls
-from covey.memory import require_memory
-from covey.monitor import Monitor
+from covey.density.valleys import below_threshold, extract_xi
 from covey.neighbors.spanning import mutual_tree
-from covey.params import Param
 from covey.spaces.space import Space
 
-_BYTES_PER_NEIGHBOUR = 48
+_BYTES_PER_NEIGHBOR = 48
 _USUAL_XI = 0.05
 
 
@@ -89,7 +89,7 @@ class OPTICS(Algorithm):
     def run(self, space: Space, monitor: Monitor) -> Clustering:
         rank = self._neighbors(space)
         require_memory(
-            len(space) * rank * _BYTES_PER_NEIGHBOUR,
+            len(space) * rank * _BYTES_PER_NEIGHBOR,
             f"OPTICS with {rank:,} neighbours",
             "Ask for fewer neighbours, or use HDBSCAN.",
         )
@@ -120,7 +120,7 @@ class OPTICS(Algorithm):
         if extraction == "xi":
             xi = self.xi or _USUAL_XI
             size = self.min_cluster_size or suggested_cluster_size(len(space))
-            labels, core = between_walls(found, xi, rank, size), None
+            labels, core = extract_xi(found, xi, rank, size), None
             used = {"xi": xi, "min_cluster_size": size}
         else:
             eps = self.eps or suggested

@@ -6,15 +6,15 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from covey.algorithm import Algorithm
-from covey.arrays import Ints
-from covey.clustering import NOISE, Clustering
+from covey.algorithms.base import Algorithm
+from covey.core.arrays import Ints
+from covey.core.clustering import NOISE, Clustering
+from covey.core.monitor import Monitor, active_monitor
+from covey.core.params import Param, Seed
 from covey.graphs.cuts import CUT_TITLES, Cut
 from covey.graphs.cutting import Cutter
 from covey.graphs.similarity import GraphKind, link_rows
-from covey.monitor import Monitor, active_monitor
 from covey.neighbors.nearest import nearest_among
-from covey.params import Param, Seed
 from covey.spaces.space import Space
 from covey.trees.cuts import cut
 

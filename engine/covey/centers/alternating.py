@@ -9,15 +9,15 @@ from typing import Self
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
 from covey.centers.restarts import Attempt, best_of, centers_of, noting, restarts_for
 from covey.centers.rows import as_doubles, fill_empty_clusters
 from covey.centers.seeding import plus_plus, weighted_sample
 from covey.centers.steps import Step, settle
-from covey.clustering import Clustering
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Clustering
+from covey.core.monitor import Monitor
+from covey.core.sampling import sample_rows
 from covey.kernels import in_chunks, kernel
-from covey.monitor import Monitor
-from covey.quality.sampling import sample_rows
 
 SQUARED, ABSOLUTE, MISMATCH = range(3)
 
@@ -41,7 +41,7 @@ class Costed(ABC):
         """Other than 1 only in a sample."""
 
     @abstractmethod
-    def recentred(self, labels: Ints, centers: Floats, exactly: bool) -> Floats:
+    def recentered(self, labels: Ints, centers: Floats, exactly: bool) -> Floats:
         """Better centres for the clusters, none of which is empty; the best, if `exactly`."""
 
     def shown(self, centers: Floats, labels: Ints) -> Floats | None:
@@ -116,7 +116,7 @@ def _steps(rows: Costed, centers: Floats) -> Iterator[Step]:
         if moved or exact:
             yield Step(labels, centers, float((rows.weights * costs).sum()), moved)
         exact = not moved
-        before, centers = labels, rows.recentred(labels, centers, exact)
+        before, centers = labels, rows.recentered(labels, centers, exact)
 
 
 def _assigned(rows: Costed, centers: Floats) -> tuple[Ints, Floats]:

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from covey.arrays import Array, Ints
-from covey.clustering import Clustering
+from covey.core.arrays import Array, Ints
+from covey.core.clustering import Clustering
 
 
 def anchored(fit: Clustering, **details: Array) -> Clustering:

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
 from covey.centers.nearest import assign
 from covey.centers.rows import Rows, Summary, add_row, chunk_for
 from covey.centers.screen import TILE, make_screen
 from covey.centers.steps import Step
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import in_parallel, kernel, stopped
-from covey.monitor import Monitor
 
 _WORK_PER_CHUNK = 1 << 24
 _BATCH_CELLS = 1 << 15  # rows that move are still in the cache when they are summed

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.centers.hartigan_macqueen import hartigan_wong_steps, macqueen_steps
 from covey.centers.lloyd import lloyd_steps
 from covey.centers.restarts import (
     Attempt,
@@ -20,10 +20,10 @@ from covey.centers.seeding import farthest_first, plus_plus, weighted_sample
 from covey.centers.sparse_rows import SparseRows, sparse_lloyd_steps
 from covey.centers.splitting import principal_start, relocated
 from covey.centers.steps import Step, settle
-from covey.centers.transfers import hartigan_wong_steps, macqueen_steps
-from covey.clustering import Clustering
-from covey.monitor import Monitor
-from covey.quality.sampling import sample_rows
+from covey.core.arrays import Floats
+from covey.core.clustering import Clustering
+from covey.core.monitor import Monitor
+from covey.core.sampling import sample_rows
 from covey.spaces.geometry import DIRECTIONAL
 from covey.spaces.space import Space
 from covey.spaces.sparse import FEW_COLUMNS
@@ -47,6 +47,10 @@ def rows_of(space: Space) -> Rows:
     if wide and space.metric != "correlation":
         return SparseRows(space.sparse, space.weights, spherical)
     return DenseRows(space.vectors(), space.weights, spherical)
+
+
+def default_tolerance(count: int) -> float:
+    return 0.0 if count <= 100_000 else count * 1e-12
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
 from covey.centers.alternating import ABSOLUTE, Costed
 from covey.centers.nearest import nearest_center
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import active_monitor
+from covey.core.sampling import members
 from covey.kernels import in_parallel, kernel, stopped
-from covey.monitor import active_monitor
-from covey.quality.sampling import members
 
 _MOST_STEPS = 500
 _ROUGH_STEPS = 2
@@ -27,7 +27,7 @@ class MedianRows(Costed):
         labels, squares = nearest_center(self.points, centers)
         return labels, np.sqrt(squares, out=squares)
 
-    def recentred(self, labels: Ints, centers: Floats, exactly: bool) -> Floats:
+    def recentered(self, labels: Ints, centers: Floats, exactly: bool) -> Floats:
         groups, steps = members(labels), _MOST_STEPS if exactly else _ROUGH_STEPS
         flag = active_monitor().flag
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
 from covey.centers.screen import TILE, UNDERFLOW, Screen, doubt_for, make_screen, score_rows
+from covey.core.arrays import Floats, Ints
 from covey.kernels import in_chunks, kernel
 from covey.kernels.lean import lean
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
 from covey.centers.pairwise import distances_from
 from covey.centers.steps import Step
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import Monitor, active_monitor
 from covey.kernels import in_chunks, kernel
-from covey.monitor import Monitor, active_monitor
 from covey.spaces.space import Space
 
 _BLOCK = 1024

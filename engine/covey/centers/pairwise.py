@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
 from covey.centers.anchors import present_labels
-from covey.clustering import Clustering
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Clustering
+from covey.core.monitor import Monitor
+from covey.core.sampling import sample_rows
 from covey.kernels import in_chunks
-from covey.monitor import Monitor
-from covey.quality.sampling import affordable, sample_rows
+from covey.spaces.cost import affordable
 from covey.spaces.embedded import EmbeddedSpace
 from covey.spaces.matrix import MatrixSpace
 from covey.spaces.space import Rows, Space
@@ -54,13 +55,13 @@ def distances_from(space: Space, rows: Ints, first: int = 0) -> Floats:
     return out
 
 
-def nearest_rows(space: Space, centres: Ints, first: int = 0) -> Ints:
-    """For every row from `first` on, which of `centres` is nearest."""
+def nearest_rows(space: Space, centers: Ints, first: int = 0) -> Ints:
+    """For every row from `first` on, which of `centers` is nearest."""
 
     def nearest(start: int, stop: int) -> Ints:
-        return np.asarray(space.distances(centres, slice(first + start, first + stop)).argmin(0))
+        return np.asarray(space.distances(centers, slice(first + start, first + stop)).argmin(0))
 
-    chunk = max(_PAIRS_PER_CHUNK // len(centres), 64)
+    chunk = max(_PAIRS_PER_CHUNK // len(centers), 64)
     parts = in_chunks(nearest, len(space) - first, chunk=chunk)
     return np.concatenate([np.empty(0, np.int32), *parts]).astype(np.int32)
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
 from covey.centers.alternating import MISMATCH, SQUARED, Costed
 from covey.centers.rows import DenseRows
+from covey.core.arrays import Floats, Ints
 from covey.kernels import in_chunks, kernel
 from covey.spaces.space import Mixed
 
@@ -23,11 +23,11 @@ class MixedRows(Costed):
         )
         self._coordinates = coordinates
 
-    def recentred(self, labels: Ints, centers: Floats, exactly: bool) -> Floats:
+    def recentered(self, labels: Ints, centers: Floats, exactly: bool) -> Floats:
         better = np.empty_like(centers)
         arguments = (self.columns, self.kinds, self.weights, labels, centers, better)
         chunk = max(_CELLS_PER_CHUNK // len(labels), 1)
-        in_chunks(_recentre, len(self.kinds), *arguments, chunk=chunk)
+        in_chunks(_recenter, len(self.kinds), *arguments, chunk=chunk)
         return better
 
     def shown(self, centers: Floats, labels: Ints) -> Floats:
@@ -41,7 +41,7 @@ def cluster_means(points: Floats, labels: Ints, k: int, weights: Floats | None =
 
 
 @kernel
-def _recentre(
+def _recenter(
     start: int,
     stop: int,
     columns: Floats,

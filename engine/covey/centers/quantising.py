@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
 from covey.centers.means import MeansSearch
 from covey.centers.nearest import squared_gap
 from covey.centers.restarts import centers_of
 from covey.centers.rows import DenseRows
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import Monitor
+from covey.core.sampling import members
 from covey.kernels import kernel, stopped
-from covey.monitor import Monitor
-from covey.quality.sampling import members
 from covey.spaces.space import count_distinct
 
 _MOST_PROTOTYPES = 8

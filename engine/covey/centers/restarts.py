@@ -7,13 +7,13 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
-from covey.clustering import Clustering
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Clustering
+from covey.core.monitor import Monitor, Snapshot
+from covey.core.notice import Notice
+from covey.core.params import Param
+from covey.core.wording import counted
 from covey.kernels import in_parallel
-from covey.monitor import Monitor, Snapshot
-from covey.notice import Notice
-from covey.params import Param
-from covey.wording import counted
 
 DEFAULT_CLUSTERS = 3
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
 from covey.centers.nearest import nearest_center, squared_gap
+from covey.core.arrays import Floats, Ints
 from covey.kernels import in_chunks, kernel
 from covey.spaces.dense import DenseSpace
 

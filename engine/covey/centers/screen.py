@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
-from covey.centers.lanes import (
+from covey.centers.simd import (
     BLOCK,
     LANES,
     if_less,
@@ -17,6 +16,7 @@ from covey.centers.lanes import (
     store,
     turn_block,
 )
+from covey.core.arrays import Floats, Ints
 from covey.kernels import kernel
 from covey.kernels.lean import lean
 

@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
 from covey.centers.restarts import Attempt
+from covey.core.arrays import Floats, Ints
 from covey.kernels import kernel
 
 Costs: TypeAlias = Callable[[Ints], Floats]

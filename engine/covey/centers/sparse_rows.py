@@ -6,12 +6,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
 from covey.centers.rows import Rows, Summary
 from covey.centers.steps import Step
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import in_chunks, kernel
-from covey.kernels.lanes import LANES, add_product, item, load, plus, store
-from covey.monitor import Monitor
+from covey.kernels.simd import LANES, add_product, item, load, plus, store
 from covey.spaces.sparse_tiles import Lines
 
 R = TypeVar("R")

@@ -6,9 +6,9 @@ mixture clustering", doi:10.3233/IDA-2007-11402.
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
 from covey.centers.rows import DenseRows, Rows
-from covey.monitor import Monitor
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import Monitor
 
 _POWER_STEPS = 12
 

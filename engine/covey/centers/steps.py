@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from covey.arrays import Floats, Ints
 from covey.centers.restarts import Attempt, unsettled
-from covey.clustering import Clustering
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Clustering
 
 _STRAGGLERS = 1e-3  # a share of rows whose moving is not worth a notice
 

@@ -1,6 +1,6 @@
 """What to tell the user of a method that works on coordinates, whatever distance they chose."""
 
-from covey.notice import Notice
+from covey.core.notice import Notice
 from covey.spaces.geometry import DIRECTIONAL
 from covey.spaces.metrics import METRICS
 from covey.spaces.space import Space

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
-from covey.centers.lanes import if_less, load, multiply_add, root, splat, store, total
 from covey.centers.screen import TILE, UNDERFLOW, Screen, doubt_for, make_screen, score_rows
+from covey.centers.simd import if_less, load, multiply_add, root, splat, store, total
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import active_monitor
+from covey.core.sampling import members
 from covey.kernels import in_chunks, kernel, stopped
 from covey.kernels.lean import lean
-from covey.monitor import active_monitor
-from covey.quality.sampling import members
 from covey.spaces.dense import DenseSpace
 from covey.spaces.geometry import DIRECTIONAL
 from covey.spaces.space import Space

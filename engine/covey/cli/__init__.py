@@ -5,11 +5,11 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from covey.cli.arguments import parse, read_options
-from covey.errors import Cancelled, CoveyError
+from covey.core.errors import Cancelled, CoveyError
 
 if TYPE_CHECKING:
-    from covey.dataset import Dataset
-    from covey.recipe import Recipe
+    from covey.data.dataset import Dataset
+    from covey.runs.recipe import Recipe
 
 __all__ = ["execute", "parse", "read_options", "recipe_for", "reshaped_as_asked"]
 
@@ -29,7 +29,7 @@ def execute(arguments: Namespace) -> int:
     except BrokenPipeError:  # whoever was reading the output has seen enough
         return 1
     except Exception as error:
-        from covey.fault_log import log_fault
+        from covey.core.fault_log import log_fault
 
         message = f"Covey met a fault of its own ({error!r}). {log_fault(error)}"
     else:

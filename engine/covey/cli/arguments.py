@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from covey import __version__
-from covey.catalog import CATALOG, DEFAULT_METHOD
-from covey.data.options import ReadOptions
-from covey.params import build, settings_of
+from covey.algorithms.catalog import CATALOG, DEFAULT_METHOD
+from covey.core.params import build, settings_of
+from covey.core.version import __version__
+from covey.data.options import ReadOptions, reading_flag
 
 _COMMANDS = {
     "open": "open the window and start a run",
@@ -50,11 +50,6 @@ def parse(argv: Sequence[str] | None = None) -> Namespace:
 def read_options(arguments: Namespace) -> ReadOptions:
     given = {name: getattr(arguments, name, None) for name in settings_of(ReadOptions)}
     return build(ReadOptions, {name: value for name, value in given.items() if value is not None})
-
-
-def reading_flag(name: str) -> str:
-    """The option that overrules a field of `ReadOptions`."""
-    return "--as" if name == "kind" else f"--{name.replace('_', '-')}"
 
 
 def _parser() -> ArgumentParser:

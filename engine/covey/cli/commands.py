@@ -12,14 +12,14 @@ from typing import Any
 from covey.cli import printing, reshaped_as_asked
 from covey.cli.arguments import read_options
 from covey.cli.recipes import recipe_from
+from covey.core.errors import CoveyError
+from covey.core.files import PROJECT_SUFFIX, REPORT_SUFFIXES, require_writable
+from covey.core.monitor import Monitor
+from covey.core.wording import listed
 from covey.data.inspection import inspection
-from covey.errors import CoveyError
-from covey.exports import LABEL_SUFFIXES, write_labels
-from covey.files import PROJECT_SUFFIX, REPORT_SUFFIXES, require_writable
-from covey.monitor import Monitor
-from covey.opening import open_dataset
-from covey.recipe import Run, run_recipe
-from covey.wording import listed
+from covey.export.labels import LABEL_SUFFIXES, write_labels
+from covey.inputs.opening import open_dataset
+from covey.runs.recipe import Run, run_recipe
 
 
 def _run(arguments: Namespace) -> None:
@@ -35,7 +35,7 @@ def _run(arguments: Namespace) -> None:
     if arguments.out:
         write_labels(arguments.out, run, monitor)
     if arguments.save or arguments.report:
-        from covey.quality.profiles import suggested_names
+        from covey.profiles.profiles import suggested_names
 
         run = replace(run, names=suggested_names(run, monitor))
     if arguments.save:
@@ -43,7 +43,7 @@ def _run(arguments: Namespace) -> None:
 
         save_project(arguments.save, Project(run.dataset, run.recipe.preparation, (run,)), monitor)
     if arguments.report:
-        from covey.report import write_report
+        from covey.export.report import write_report
 
         write_report(arguments.report, run, monitor)
     _print(printing.run_facts(run), printing.run_text, arguments)
@@ -66,8 +66,9 @@ def _inspect(arguments: Namespace) -> None:
 
 
 def _assign(arguments: Namespace) -> None:
-    from covey.assign import assign, open_new_rows, write_assignment
+    from covey.export.labels import write_assignment
     from covey.project import load_project
+    from covey.runs.assign import assign, open_new_rows
 
     outputs = {"--out": (arguments.out, (".csv", ".tsv", ".xlsx"))}
     _check_outputs(outputs, arguments.file, arguments.project)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from covey.catalog import method_named
-from covey.clustering import NOISE, UNPLACED
-from covey.recipe import Run
-from covey.wording import counted, listed, number
+from covey.algorithms.catalog import method_named
+from covey.core.clustering import NOISE, UNPLACED
+from covey.core.wording import counted, listed, number
+from covey.runs.recipe import Run
 
 if TYPE_CHECKING:
-    from covey.assign import Assignment
+    from covey.runs.assign import Assignment
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _MOST_LINES = 60

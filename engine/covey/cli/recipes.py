@@ -8,16 +8,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, cast, get_args
 
-from covey.catalog import DEFAULT_METHOD, method_named
+from covey.algorithms.catalog import DEFAULT_METHOD, method_named
+from covey.core.errors import CoveyError
+from covey.core.params import build, settings_of, values_of
+from covey.core.wording import listed
+from covey.data.dataset import Dataset
 from covey.data.table import ColumnType, Table
-from covey.dataset import Dataset
-from covey.errors import CoveyError
-from covey.params import build, settings_of, values_of
 from covey.prepare.planning import plan_columns
 from covey.prepare.roles import DESCRIBES
 from covey.prepare.settings import INPUT_SETTINGS, Comparison, Preparation, RowFilter
-from covey.recipe import Recipe
-from covey.wording import listed
+from covey.runs.recipe import Recipe
 
 _CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|==|=|<|>|(?<=\s)contains(?=\s))\s*(.*)", re.DOTALL)
 _PRESENCE = re.compile(r"(.+?)\s+(missing|present)()")

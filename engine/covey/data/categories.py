@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from covey.arrays import Ints, Mask
+from covey.core.arrays import Ints, Mask
 from covey.data.cells import trimmed
 
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "t", "wahr", "ja", "vrai", "oui"), "yes")

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from covey.arrays import Array, Floats, Ints, Mask
+from covey.core.arrays import Array, Floats, Ints, Mask
 
 EMPTY = 0
 POINT = 1

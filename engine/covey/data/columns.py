@@ -5,7 +5,10 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from covey.arrays import Floats
+from covey.core.arrays import Floats
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.core.wording import number
 from covey.data.categories import answer_in, levels_of
 from covey.data.cells import OTHER, Cells
 from covey.data.content import Variable
@@ -14,9 +17,6 @@ from covey.data.inference import typed
 from covey.data.numerals import numerals
 from covey.data.options import ReadOptions
 from covey.data.table import Column, ColumnType
-from covey.errors import CoveyError
-from covey.monitor import Monitor
-from covey.wording import number
 
 LEADING_SIGNS = ("$", "£", "€", "¥", "₹")
 

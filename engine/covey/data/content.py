@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from covey.arrays import Mask
+from covey.core.arrays import Mask
+from covey.core.notice import Notice
 from covey.data.cells import Cells
 from covey.data.grid import Grid
 from covey.data.table import ColumnType
-from covey.notice import Notice
 
 
 @dataclass(frozen=True, eq=False)

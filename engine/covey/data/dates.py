@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from covey.arrays import Array, Floats
+from covey.core.arrays import Array, Floats
+from covey.core.monitor import active_monitor
 from covey.data.cells import OTHER, Cells, evenly_spread, trimmed
 from covey.data.options import DateOrder
-from covey.monitor import active_monitor
 
 EXCEL_EPOCH = -25569
 """Day 0 of a spreadsheet's serial numbers."""

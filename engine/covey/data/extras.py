@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
 from covey.data.cells import OTHER, trimmed
 from covey.data.header import Line, Outline
 

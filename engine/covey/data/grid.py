@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from covey.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.cells import EMPTY, LONG, SHORTEST, Cells, holds_number
-from covey.monitor import Monitor
 
 _BLOCK_CELLS = 100_000
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from covey.arrays import Ints
+from covey.core.arrays import Ints
 from covey.data.cells import ABSENT_WORDS, evenly_spread
 from covey.data.dates import looks_like_date
 from covey.data.grid import Grid

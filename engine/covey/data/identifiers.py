@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.core.arrays import Floats
 from covey.data.cells import OTHER, Cells, trimmed
 from covey.data.names import words_in
 

@@ -10,7 +10,9 @@ from typing import cast
 import numpy as np
 import polars as pl
 
-from covey.arrays import Floats, Mask
+from covey.core.arrays import Floats, Mask
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
 from covey.data import identifiers
 from covey.data.categories import levels_of
 from covey.data.cells import ABSENT, EMPTY, OTHER, Cells, evenly_spread, trimmed
@@ -23,8 +25,6 @@ from covey.data.options import ReadOptions
 from covey.data.overlap import overlapped
 from covey.data.remarks import Remarks
 from covey.data.table import Column
-from covey.monitor import Monitor
-from covey.notice import Notice
 
 _SAMPLE = 200
 _LONG_COLUMN = 100_000

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from covey.data.dataset import Dataset
 from covey.data.table import Column
-from covey.dataset import Dataset
 
 
 def inspection(dataset: Dataset) -> dict[str, Any]:

@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from covey.arrays import Ints, Mask
+from covey.core.arrays import Ints, Mask
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.wording import counted, listed
 from covey.data import extras
 from covey.data.cells import EMPTY, OTHER, holds_number
 from covey.data.content import Variable
 from covey.data.grid import Grid
 from covey.data.header import Line, Outline
 from covey.data.options import ReadOptions
-from covey.errors import CoveyError
-from covey.monitor import Monitor
-from covey.notice import Notice
-from covey.wording import counted, listed
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """How large a file may be. Each limit is well above what a desktop can cluster in comfort."""
 
-from covey.errors import CoveyError
-from covey.wording import size_in_bytes
+from covey.core.errors import CoveyError
+from covey.core.wording import size_in_bytes
 
 MOST_BYTES = 2_000_000_000
 MOST_MARKUP_BYTES = 500_000_000

@@ -8,10 +8,10 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from covey.arrays import Floats, Ints, Mask
+from covey.core.arrays import Floats, Ints, Mask
+from covey.core.monitor import active_monitor
 from covey.data.cells import COMMA, LONG, LONG_COMMA, OTHER, POINT, Cells, evenly_spread, trimmed
 from covey.data.options import DecimalMark
-from covey.monitor import active_monitor
 
 NO_NUMBER_WORDS = (
     "na", "n/a", "n.a.", "n.a", "nan", "null", "none", "nil", "missing", "unknown", "n.d.", "nd",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from covey.params import Param
+from covey.core.params import Param
 
 Kind = Literal["table", "text", "items", "edges", "distances", "similarities", "image"]
 DecimalMark = Literal["point", "comma"]
@@ -60,3 +60,8 @@ class ReadOptions:
         str | None,
         Param("Also missing", "More spellings of a missing cell, with semicolons between them."),
     ] = None
+
+
+def reading_flag(name: str) -> str:
+    """The option that overrules a field of `ReadOptions`."""
+    return "--as" if name == "kind" else f"--{name.replace('_', '-')}"

@@ -5,8 +5,11 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.content import Content
+from covey.data.dataset import Dataset
 from covey.data.formats.arff import read_arff
 from covey.data.formats.delimited import read_delimited, unwrapped
 from covey.data.formats.parquet import read_parquet
@@ -20,9 +23,6 @@ from covey.data.layout import lay_out
 from covey.data.options import ReadOptions
 from covey.data.source import ZIP_MARK, Source, decode, read_bytes, refusing
 from covey.data.table import Table
-from covey.dataset import Dataset
-from covey.errors import CoveyError
-from covey.monitor import Monitor
 
 __all__ = ["TABLE_SUFFIXES", "decode", "read_bytes", "read_table"]
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from covey.arrays import Mask
+from covey.core.arrays import Mask
+from covey.core.notice import Notice
+from covey.core.wording import counted, listed
 from covey.data.dates import Dates
 from covey.data.numerals import Numerals
 from covey.data.options import DecimalMark
 from covey.data.table import Column
-from covey.notice import Notice
-from covey.wording import counted, listed
 
 _MOST_OF_A_KIND = 4
 

@@ -14,10 +14,10 @@ from typing import Any
 import chardetng_py
 import webencodings
 
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor, active_monitor
+from covey.core.wording import listed
 from covey.data import limits
-from covey.errors import CoveyError
-from covey.monitor import Monitor, active_monitor
-from covey.wording import listed
 
 ZIP_MARK = b"PK\x03\x04"
 

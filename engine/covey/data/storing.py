@@ -6,12 +6,12 @@ from typing import Any, get_args
 import numpy as np
 import polars as pl
 
+from covey.core.errors import CoveyError
+from covey.core.monitor import active_monitor
+from covey.core.notice import Notice
 from covey.data import limits
 from covey.data.cells import LONG, Cells
 from covey.data.table import Column, ColumnType, Table
-from covey.errors import CoveyError
-from covey.monitor import active_monitor
-from covey.notice import Notice
 
 _ARRAYS = {
     "missing": pl.Boolean,

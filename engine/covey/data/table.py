@@ -7,13 +7,13 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from covey.arrays import Floats, Ints, Mask
+from covey.core.arrays import Floats, Ints, Mask
+from covey.core.errors import CoveyError
+from covey.core.notice import Notice
+from covey.core.wording import listed
 from covey.data.cells import Cells
 from covey.data.names import tidy_name
 from covey.data.options import DateOrder, DecimalMark
-from covey.errors import CoveyError
-from covey.notice import Notice
-from covey.wording import listed
 
 ColumnType = Literal["number", "category", "text", "date", "identifier"]
 

@@ -11,10 +11,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from covey.core.errors import CoveyError
+from covey.core.files import atomic_write
+from covey.core.monitor import Monitor
 from covey.data.names import distinct_names
-from covey.errors import CoveyError
-from covey.files import atomic_write
-from covey.monitor import Monitor
 
 MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384

@@ -7,16 +7,16 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from covey.arrays import Array
+from covey.core.arrays import Array
+from covey.core.errors import CoveyError
+from covey.core.files import atomic_write
+from covey.core.monitor import Monitor
 from covey.data.cells import COMMA, LONG, POINT, SHORTEST, Cells
 from covey.data.columns import LEADING_SIGNS
 from covey.data.dates import EXCEL_EPOCH
 from covey.data.names import distinct_names
 from covey.data.table import Column, Table
 from covey.data.workbook import Cell, Sheet, Value, write_workbook
-from covey.errors import CoveyError
-from covey.files import atomic_write
-from covey.monitor import Monitor
 
 Added = Mapping[str, Array | Sequence[str]]
 """Columns to put after the table's own. A masked or NaN entry leaves its cell empty."""

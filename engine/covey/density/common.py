@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Mask
-from covey.clustering import NOISE, Clustering
-from covey.errors import CoveyError
-from covey.monitor import active_monitor
+from covey.core.arrays import Floats, Ints, Mask
+from covey.core.clustering import NOISE, Clustering
+from covey.core.errors import CoveyError
+from covey.core.monitor import active_monitor
+from covey.core.notice import Notice
+from covey.core.params import Param, values_of
 from covey.neighbors.nearest import nearest_among
-from covey.notice import Notice
-from covey.params import Param, values_of
 from covey.spaces.space import Space
 
 MIN_SAMPLES = Param(

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Mask
-from covey.clustering import NOISE
+from covey.core.arrays import Floats, Ints, Mask
+from covey.core.clustering import NOISE
 from covey.kernels.lean import inner, lean
 
 _ROUNDING = 1e-10

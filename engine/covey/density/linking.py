@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Array, Ints
-from covey.clustering import NOISE
+from covey.core.arrays import Array, Ints
+from covey.core.clustering import NOISE
+from covey.core.monitor import Monitor
 from covey.kernels import in_chunks, in_parallel, stopped
-from covey.kernels.lanes import (
+from covey.kernels.lean import inner, lean
+from covey.kernels.simd import (
     at_most,
     first_lane,
     item,
@@ -21,9 +23,7 @@ from covey.kernels.lanes import (
     stack_scratch,
     store,
 )
-from covey.kernels.lean import inner, lean
-from covey.monitor import Monitor
-from covey.neighbors.forest import root_of
+from covey.neighbors.boruvka import root_of
 from covey.neighbors.kdtree import LEAF, KDTree
 from covey.neighbors.walking import (
     box_gaps,

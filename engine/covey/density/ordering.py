@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import stopped
 from covey.kernels.lean import inner, lean
-from covey.monitor import Monitor
 from covey.neighbors.spanning import MutualTree
 
 _UNSEEN, _VISITED = -1, -2

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Mask
-from covey.clustering import NOISE
+from covey.core.arrays import Floats, Ints, Mask
+from covey.core.clustering import NOISE
+from covey.core.monitor import Monitor
 from covey.density.common import numbered_by_first_row, remoteness
 from covey.density.linking import core_groups
 from covey.kernels.lean import lean
-from covey.monitor import Monitor
-from covey.neighbors.forest import root_of
+from covey.neighbors.boruvka import root_of
 from covey.neighbors.kdtree import NO_ROW, build_tree
 from covey.neighbors.nearest import nearest_among
 from covey.neighbors.spanning import MutualTree, ranks_for

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
-from covey.density.field import REACH
-from covey.density.hills import cells_of
-from covey.monitor import Monitor
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.sampling import sample_rows
+from covey.density.kde import REACH
+from covey.density.modes import cells_of
 from covey.neighbors.nearest import nearest_among
-from covey.notice import Notice
-from covey.quality.sampling import sample_rows
 from covey.spaces.dense import DenseSpace
 
 MOST_ROWS = 10_000

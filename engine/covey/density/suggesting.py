@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.core.arrays import Floats
+from covey.core.monitor import Monitor
 from covey.density.condensing import condense
-from covey.density.hills import cells_of
-from covey.monitor import Monitor
+from covey.density.modes import cells_of
 from covey.neighbors.nearest import kth_distances
 from covey.neighbors.spanning import MutualTree
 from covey.spaces.dense import DenseSpace

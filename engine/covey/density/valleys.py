@@ -6,8 +6,8 @@ Gertz (2018), "Improving the cluster structure extracted from OPTICS plots".
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
-from covey.clustering import NOISE
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import NOISE
 from covey.density.ordering import Walk
 from covey.kernels.lean import inner, lean
 
@@ -24,7 +24,7 @@ def below_threshold(found: Walk, core_distances: Floats, eps: float) -> Ints:
     return labels
 
 
-def between_walls(found: Walk, xi: float, min_samples: int, least_size: int) -> Ints:
+def extract_xi(found: Walk, xi: float, min_samples: int, least_size: int) -> Ints:
     """The innermost valleys of `least_size` rows whose walls fall and rise by the share `xi`."""
     count = len(found.ordering)
     plot = np.append(found.reachability.take(found.ordering), np.inf)

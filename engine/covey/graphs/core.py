@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Ints, Sparse
-from covey.clustering import NOISE
-from covey.graphs.parts import Parts, separate_parts, subgraph
+from covey.core.arrays import Ints, Sparse
+from covey.core.clustering import NOISE
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.wording import counted
 from covey.graphs.similarity import Linked
-from covey.monitor import Monitor
+from covey.linalg.parts import Parts, separate_parts, subgraph
 from covey.neighbors.nearest import nearest_among
-from covey.notice import Notice
 from covey.spaces.matrix import MatrixSpace
 from covey.spaces.space import Space
 from covey.trees.cuts import cut
 from covey.trees.matrix_linkage import matrix_linkage
-from covey.wording import counted
 
 _FRAGMENT = 0.05  # of an average cluster
 _ROWS_TO_COMPARE = 2000

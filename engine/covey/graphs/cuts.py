@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Sparse
-from covey.graphs.parts import degrees, totals_by
+from covey.core.arrays import Floats, Ints, Sparse
+from covey.linalg.parts import degrees, totals_by
 from covey.spaces.sparse import row_of_entries
 
 Cut = Literal["cut", "ratio", "normalised", "min-max", "conductance"]

@@ -5,24 +5,24 @@ from functools import cached_property
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
-from covey.clustering import NOISE, Clustering
-from covey.errors import CoveyError
-from covey.graphs.blocks import directions
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import NOISE, Clustering
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor, Snapshot
+from covey.core.notice import Notice
+from covey.core.wording import counted
 from covey.graphs.core import Core, core_of, grouped_parts, sizeable_parts
 from covey.graphs.cuts import modularity
 from covey.graphs.gap import suggested_clusters
-from covey.graphs.parts import Parts, separate_parts
 from covey.graphs.rounding import clusters_by_part, means_by_part
 from covey.graphs.similarity import Linked, shares_features
-from covey.graphs.spectrum import SMALL_GRAPH, Spectrum, laplacian_spectrum
 from covey.graphs.splitting import LEAVES, split_recursively
-from covey.monitor import Monitor, Snapshot
-from covey.notice import Notice
+from covey.linalg.blocks import directions
+from covey.linalg.parts import Parts, separate_parts
+from covey.linalg.spectrum import SMALL_GRAPH, Spectrum, laplacian_spectrum
 from covey.spaces.graph import REGULARISATION, GraphSpace
 from covey.spaces.space import Space
 from covey.trees.cuts import cut
-from covey.wording import counted
 
 _MOST_SUGGESTED = 20
 _SPARE_VALUES = 4

@@ -1,10 +1,10 @@
 """The Laplacian eigenmap of Belkin and Niyogi (2003), doi:10.1162/089976603321780317."""
 
-from covey.arrays import Floats, Sparse
+from covey.core.arrays import Floats, Sparse
+from covey.core.monitor import Monitor
 from covey.graphs.packing import part_by_part
 from covey.graphs.similarity import link_rows
-from covey.graphs.spectrum import laplacian_spectrum
-from covey.monitor import Monitor
+from covey.linalg.spectrum import laplacian_spectrum
 from covey.spaces.space import Space
 
 

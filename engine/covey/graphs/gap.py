@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.core.arrays import Floats
 
 _CUSHION = 0.02  # of the largest value: keeps rises among values that are all but zero small
 

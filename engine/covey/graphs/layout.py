@@ -6,12 +6,12 @@ doi:10.1371/journal.pone.0098679. In a large network, a sample of the nodes does
 
 import numpy as np
 
-from covey.arrays import Floats, Sparse
+from covey.core.arrays import Floats, Sparse
+from covey.core.monitor import Monitor
 from covey.graphs.eigenmap import smoothest_pair
 from covey.graphs.packing import part_by_part
-from covey.graphs.parts import Links, degrees
 from covey.kernels import in_chunks, kernel
-from covey.monitor import Monitor
+from covey.linalg.parts import Links, degrees
 
 _MOST_STEPS, _FEWEST_STEPS = 300, 30
 _BUDGET = 1e9  # pairs of nodes, over all steps

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from covey.arrays import Floats, Sparse
-from covey.graphs.parts import separate_parts, subgraph
+from covey.core.arrays import Floats, Sparse
+from covey.linalg.parts import separate_parts, subgraph
 
 _MOST_DRAWN = 40
 _MARGIN = 0.85
@@ -28,20 +28,20 @@ def part_by_part(graph: Sparse, lay_out: Callable[[Sparse], Floats]) -> Floats:
         drawn = lay_out(subgraph(graph, nodes))
         drawn = drawn - (drawn.min(axis=0) + drawn.max(axis=0)) / 2
         points[nodes] = drawn / (np.abs(drawn).max() or 1.0)
-    sides, centres = np.sqrt(sizes), np.empty((len(sizes), 2))
-    centres[by_size] = _shelved(sides[by_size])
-    return np.asarray(centres[labels] + points * (_MARGIN / 2 * sides[labels])[:, None])
+    sides, centers = np.sqrt(sizes), np.empty((len(sizes), 2))
+    centers[by_size] = _shelved(sides[by_size])
+    return np.asarray(centers[labels] + points * (_MARGIN / 2 * sides[labels])[:, None])
 
 
 def _shelved(sides: Floats) -> Floats:
     """The centres of squares of falling size, stacked in columns."""
     height = max(sides[0], 0.9 * np.sqrt((sides**2).sum()))
-    ends, centres = np.cumsum(sides), np.empty((len(sides), 2))
+    ends, centers = np.cumsum(sides), np.empty((len(sides), 2))
     first, left = 0, 0.0
     while first < len(sides):
         top = ends[first] - sides[first]
         stop = max(int(np.searchsorted(ends, top + height, "right")), first + 1)
-        centres[first:stop, 0] = left + sides[first] / 2
-        centres[first:stop, 1] = top + sides[first:stop] / 2 - ends[first:stop]
+        centers[first:stop, 0] = left + sides[first] / 2
+        centers[first:stop, 1] = top + sides[first:stop] / 2 - ends[first:stop]
         first, left = stop, left + sides[first]
-    return centres
+    return centers

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from covey.algorithms.kmeans import KMeans
-from covey.arrays import Floats, Ints
-from covey.clustering import Clustering
-from covey.graphs.parts import Parts
-from covey.graphs.spectrum import Spectrum
-from covey.monitor import Monitor, Snapshot
+from covey.centers.means import MeansSearch, default_tolerance, rows_of
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Clustering
+from covey.core.monitor import Monitor, Snapshot
+from covey.linalg.parts import Parts
+from covey.linalg.spectrum import Spectrum
 from covey.spaces.dense import DenseSpace
 
 
@@ -53,7 +53,9 @@ def means_by_part(
         space = DenseSpace(points[nodes]).having(
             weights=None if weights is None else weights[nodes]
         )
-        fit = KMeans(k=int(counts[part]), seed=seed).run(space, listener)
+        space.require_distinct(int(counts[part]))
+        search = MeansSearch(int(counts[part]), max_iter=1000, tol=default_tolerance(len(space)))
+        fit = search.best(rows_of(space), None, seed, listener)
         labels[nodes] = firsts[part] + fit.labels
         iterations, restart = iterations + (fit.iterations or 0), fit.restart
     return Clustering(labels, iterations=iterations, restart=restart)

@@ -8,17 +8,17 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Sparse
-from covey.errors import CoveyError
-from covey.graphs.parts import undirected
-from covey.monitor import Monitor
+from covey.core.arrays import Floats, Ints, Sparse
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.linalg.parts import undirected
 from covey.neighbors.nearest import nearest_neighbors
 from covey.spaces.geometry import DIRECTIONAL
 from covey.spaces.space import Space
 
 GraphKind = Literal["nearest", "mutual", "threshold", "gaussian", "given"]
 
-_NEIGHBOURS = 10
+_NEIGHBORS = 10
 _SCALING_RANK = 7
 _MOST_FOR_ALL_PAIRS = 1000
 _GAUSSIAN_REACH = 100
@@ -55,7 +55,7 @@ def link_rows(
     def usual(size: int) -> int:
         if kind == "gaussian":
             return size if size <= _MOST_FOR_ALL_PAIRS else max(_GAUSSIAN_REACH, neighbors or 0)
-        return neighbors or min(max(int(size**0.5), 2), _NEIGHBOURS)
+        return neighbors or min(max(int(size**0.5), 2), _NEIGHBORS)
 
     found, distances = nearest_neighbors(space, usual(len(space)), monitor)
     rows, nodes = _different(found, distances)

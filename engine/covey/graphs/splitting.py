@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Sparse
+from covey.core.arrays import Floats, Ints, Sparse
+from covey.core.monitor import Monitor
 from covey.graphs.cuts import sweep
-from covey.graphs.parts import separate_parts, subgraph
-from covey.graphs.spectrum import laplacian_spectrum
-from covey.monitor import Monitor
+from covey.linalg.parts import separate_parts, subgraph
+from covey.linalg.spectrum import laplacian_spectrum
 from covey.trees.linkage import linkage_from_edges
 
 LEAVES = 48

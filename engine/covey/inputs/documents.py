@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.data.columns import retyped
+from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
 from covey.data.reading import decode, read_bytes
 from covey.data.table import Column, Table
-from covey.dataset import Dataset
-from covey.errors import CoveyError
-from covey.monitor import Monitor
 
 MOST_FILES = 200_000
 

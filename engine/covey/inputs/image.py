@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from covey.arrays import Array, Ints
+from covey.core.arrays import Array, Ints
+from covey.core.errors import CoveyError
+from covey.core.files import atomic_write
+from covey.core.notice import Notice
+from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
 from covey.data.table import Column, Table
-from covey.dataset import Dataset
-from covey.errors import CoveyError
-from covey.files import atomic_write
 from covey.kernels import in_chunks, kernel
-from covey.notice import Notice
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp")
 MOST_PIXELS = 80_000_000

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from covey.core.errors import CoveyError
+from covey.core.notice import Notice
+from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
 from covey.data.table import Table
-from covey.dataset import Dataset
-from covey.errors import CoveyError
 from covey.inputs.network import name_table, network_of
 from covey.inputs.squares import MOST_THINGS, Square, matrix_of
 from covey.inputs.terms import summed
-from covey.notice import Notice
 from covey.spaces.from_array import LARGEST_VALUE
 
 MARKET_SUFFIXES = (".mtx", ".mm")

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
+from covey.core.errors import CoveyError
+from covey.core.notice import Notice
+from covey.core.wording import counted
+from covey.data.dataset import Dataset
 from covey.data.table import Column, Table
-from covey.dataset import Dataset
-from covey.errors import CoveyError
 from covey.inputs.terms import summed
-from covey.notice import Notice
-from covey.wording import counted
 
 
 def name_table(heading: str, names: pl.Series, notices: list[Notice]) -> Table:

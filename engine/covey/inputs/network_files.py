@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.data.columns import column_from_cells, retyped
+from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
 from covey.data.reading import decode
 from covey.data.table import Column, Table
-from covey.dataset import Dataset
-from covey.errors import CoveyError
 from covey.inputs.network import network_of
-from covey.monitor import Monitor
 
 NETWORK_SUFFIXES = (".gml", ".graphml")
 LARGEST_FILE = 200_000_000

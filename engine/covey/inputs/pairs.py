@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from covey.arrays import Floats
+from covey.core.arrays import Floats
+from covey.core.errors import CoveyError
+from covey.core.notice import Notice
+from covey.core.wording import counted
+from covey.data.dataset import Dataset
 from covey.data.names import words_in
 from covey.data.options import Kind
 from covey.data.table import Column, Table
-from covey.dataset import Dataset
-from covey.errors import CoveyError
 from covey.inputs.network import name_table, network_of
 from covey.inputs.terms import numbered, summed
-from covey.notice import Notice
-from covey.wording import counted
 
 EDGE_SUFFIXES = (".edges", ".edgelist", ".ncol")
 

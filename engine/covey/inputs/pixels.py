@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import Monitor
 from covey.inputs.image import PIXELS_PER_CHUNK, color_totals
 from covey.kernels import in_chunks, kernel
-from covey.monitor import Monitor
 
 _MOST_COLORS = 20_000
 _PATCHES = 3000

@@ -6,15 +6,16 @@ from operator import itemgetter
 import numpy as np
 import polars as pl
 
-from covey.arrays import Floats, Ints, Sparse
-from covey.dataset import Dataset
-from covey.errors import CoveyError
-from covey.graphs.parts import subgraph
+from covey.core.arrays import Floats, Ints, Sparse
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.wording import counted, listed
+from covey.data.dataset import Dataset
 from covey.inputs.pixels import pooled_colors, pooled_patches
 from covey.inputs.terms import Counts, count_words
 from covey.inputs.weighting import fit_weighting
-from covey.monitor import Monitor
-from covey.notice import Notice
+from covey.linalg.parts import subgraph
 from covey.prepare.prepared import PlannedColumn, Prepared
 from covey.prepare.settings import Preparation
 from covey.spaces.dense import DenseSpace
@@ -23,7 +24,6 @@ from covey.spaces.matrix import MatrixSpace
 from covey.spaces.metrics import METRICS
 from covey.spaces.space import Space
 from covey.spaces.sparse import SparseSpace
-from covey.wording import counted, listed
 
 Plan = tuple[PlannedColumn, ...]
 

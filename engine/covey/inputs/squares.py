@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from covey.arrays import Floats
+from covey.core.arrays import Floats
+from covey.core.errors import CoveyError
+from covey.core.notice import Notice
+from covey.core.wording import counted
 from covey.data.columns import column_from_cells, retyped
+from covey.data.dataset import Dataset
 from covey.data.options import Kind
 from covey.data.table import Column
-from covey.dataset import Dataset
-from covey.errors import CoveyError
 from covey.inputs.network import name_table, network_of
-from covey.notice import Notice
-from covey.wording import counted
 
 MOST_THINGS = 20_000
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from covey.arrays import Ints, Sparse
-from covey.monitor import Monitor
+from covey.core.arrays import Ints, Sparse
+from covey.core.monitor import Monitor
 
 _WORD = r"\p{Han}+|[\p{L}\p{N}--\p{Han}][\p{L}\p{M}\p{N}--\p{Han}]*(?:'(?:t|s|d|m|ll|re|ve)\b)?"
 _HAN = r"^\p{Han}"

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from covey.arrays import Floats, Sparse
+from covey.core.arrays import Floats, Sparse
 from covey.inputs.common_words import common_words
-from covey.inputs.options import TextOptions
 from covey.inputs.terms import Counts, folded, summed
+from covey.prepare.input_options import TextOptions
 from covey.spaces.sparse import row_of_entries
 
 _ROWS_TO_DROP_SINGLES = 100

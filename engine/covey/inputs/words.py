@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Sparse
+from covey.core.arrays import Floats, Ints, Sparse
 from covey.spaces.space import Space
 from covey.spaces.sparse import row_of_entries
 

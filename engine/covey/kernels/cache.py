@@ -20,8 +20,8 @@ import platformdirs
 from numba.core import serialize, sigutils
 from numba.core.compiler import CompileResult
 
-from covey.errors import CoveyError
-from covey.files import atomic_write
+from covey.core.errors import CoveyError
+from covey.core.files import atomic_write
 
 _PACKAGE = Path(__file__).parent.parent
 _BUNDLED = _PACKAGE / "kernels" / "compiled"

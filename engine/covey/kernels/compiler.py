@@ -15,7 +15,7 @@ from typing import Any
 
 from numba.core import serialize
 
-from covey.monitor import active_monitor
+from covey.core.monitor import active_monitor
 
 FROZEN_ARGUMENT = "--kernel-compiler"
 """An installed Covey has no separate Python; given this argument, it calls `serve`."""

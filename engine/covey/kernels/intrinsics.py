@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from covey.arrays import Array
+from covey.core.arrays import Array
 
 
 def _stopped(typing_context: Any, flag: Any) -> Any:

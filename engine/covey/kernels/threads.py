@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import numba
 
-from covey.monitor import Monitor, active_monitor
+from covey.core.monitor import Monitor, active_monitor
 
 T = TypeVar("T")
 R = TypeVar("R")

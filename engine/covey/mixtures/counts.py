@@ -8,18 +8,18 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Sparse
 from covey.centers.anchors import anchored, present_labels
 from covey.centers.means import MeansSearch
 from covey.centers.restarts import Attempt
 from covey.centers.rows import DenseRows, Rows, chunk_for
 from covey.centers.sparse_rows import SparseRows, add_products, with_spare_lines
-from covey.clustering import Clustering
+from covey.core.arrays import Floats, Ints, Sparse
+from covey.core.clustering import Clustering
+from covey.core.monitor import Monitor
+from covey.core.sampling import sample_rows
 from covey.kernels import in_chunks, kernel
-from covey.kernels.lanes import LANES
+from covey.kernels.simd import LANES
 from covey.mixtures.em import Mixture, normalise
-from covey.monitor import Monitor
-from covey.quality.sampling import sample_rows
 from covey.spaces.sparse import FEW_COLUMNS, row_of_entries
 from covey.spaces.sparse_tiles import Lines
 

@@ -9,15 +9,15 @@ from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
 from covey.centers.restarts import Attempt, best_of, noting, objective_of, restarts_for, unsettled
 from covey.centers.rows import fill_empty_clusters
-from covey.clustering import Clustering
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Clustering
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.params import Param
+from covey.core.wording import counted
 from covey.kernels import kernel
-from covey.monitor import Monitor
-from covey.notice import Notice
-from covey.params import Param
-from covey.wording import counted
 
 M = TypeVar("M")
 
@@ -69,58 +69,60 @@ class Mixture(ABC, Generic[M]):
         """The rows on which starts compete."""
         return self
 
-    def windfall(self, model: M) -> float:
+    def degeneracy_penalty(self, model: M) -> float:
         """The part of the log-likelihood that should not count towards being the best start."""
         return 0.0
 
 
-class Effort(NamedTuple):
+class EMOptions(NamedTuple):
     restarts: int | None
     max_iter: int
     tol: float
     seed: int
 
 
-def fit_mixture(mixture: Mixture[M], effort: Effort, monitor: Monitor) -> Clustering:
+def fit_mixture(mixture: Mixture[M], options: EMOptions, monitor: Monitor) -> Clustering:
     """With restarts automatic, short runs compete, on a sample if need be, and the best goes on."""
-    if effort.restarts:
-        fit, _, model = _contest(mixture, effort, monitor)
+    if options.restarts:
+        fit, _, model = _contest(mixture, options, monitor)
     else:
-        sample = mixture.sample(effort.seed, monitor)
+        sample = mixture.sample(options.seed, monitor)
         count = restarts_for(None, _RESTART_BUDGET / sample.work, 3, 12)
-        iterations = min(effort.max_iter, _CONTEST_ITERATIONS)
-        brief = Effort(count, iterations, max(effort.tol, _CONTEST_TOLERANCE), effort.seed)
+        iterations = min(options.max_iter, _CONTEST_ITERATIONS)
+        brief = EMOptions(count, iterations, max(options.tol, _CONTEST_TOLERANCE), options.seed)
         _, first, last = _contest(sample, brief, monitor.quiet())
-        final = Attempt(0, np.random.default_rng(effort.seed), monitor)
-        fit, model = _climb(mixture, first if sample is mixture else last, final, effort)
+        final = Attempt(0, np.random.default_rng(options.seed), monitor)
+        fit, model = _climb(mixture, first if sample is mixture else last, final, options)
         fit = noting(fit, "restarts", None, count)
     return _finished(mixture, fit, model)
 
 
-def _contest(mixture: Mixture[M], effort: Effort, monitor: Monitor) -> tuple[Clustering, M, M]:
+def _contest(mixture: Mixture[M], options: EMOptions, monitor: Monitor) -> tuple[Clustering, M, M]:
     """The best run, with its first and last models."""
-    assert effort.restarts
+    assert options.restarts
     models: dict[int, tuple[M, M]] = {}
 
     def run(attempt: Attempt) -> Clustering:
         first = mixture.start(attempt)
-        fit, last = _climb(mixture, first, attempt, effort)
+        fit, last = _climb(mixture, first, attempt, options)
         models[attempt.number] = first, last
         return replace(fit, restart=attempt.number)
 
     def merit(fit: Clustering) -> float:
-        return objective_of(fit) - mixture.windfall(models[fit.restart][1])
+        return objective_of(fit) - mixture.degeneracy_penalty(models[fit.restart][1])
 
     spread = _WORTH_A_THREAD < mixture.work < _RESTART_BUDGET
-    fit = best_of(effort.restarts, run, effort.seed, monitor, spread=spread, merit=merit)
+    fit = best_of(options.restarts, run, options.seed, monitor, spread=spread, merit=merit)
     return fit, *models[fit.restart]
 
 
-def _climb(mixture: Mixture[M], model: M, attempt: Attempt, effort: Effort) -> tuple[Clustering, M]:
+def _climb(
+    mixture: Mixture[M], model: M, attempt: Attempt, options: EMOptions
+) -> tuple[Clustering, M]:
     labels, unwanted = np.zeros(len(mixture.weights), np.int32), np.empty((0, mixture.k))
-    least_gain = effort.tol * mixture.weights.sum()
+    least_gain = options.tol * mixture.weights.sum()
     likelihood, following = mixture.step(model, labels, unwanted)
-    for iteration in range(1, effort.max_iter + 1):
+    for iteration in range(1, options.max_iter + 1):
         model, before = following, likelihood
         earlier = labels.copy() if attempt.monitor.watched else None
         likelihood, following = mixture.step(model, labels, unwanted)
@@ -130,7 +132,7 @@ def _climb(mixture: Mixture[M], model: M, attempt: Attempt, effort: Effort) -> t
         attempt.report(iteration, labels, objective=likelihood, **shown)
         if settled := abs(likelihood - before) < least_gain:
             break
-    notices = () if settled or not effort.tol else (unsettled(iteration),)
+    notices = () if settled or not options.tol else (unsettled(iteration),)
     return Clustering(labels, likelihood, iteration, notices=notices), model
 
 

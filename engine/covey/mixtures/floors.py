@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats
-from covey.quality.sampling import sample_rows
+from covey.core.arrays import Floats
+from covey.core.sampling import sample_rows
 from covey.spaces.space import count_distinct
 
 SHARE_OF_VARIANCE = 1e-6

@@ -7,18 +7,18 @@ from typing import Any, Self
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
 from covey.centers.means import MeansSearch
 from covey.centers.restarts import Attempt, centers_of, objective_of
 from covey.centers.rows import DenseRows, Rows, as_doubles, chunk_for
-from covey.clustering import Clustering
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Clustering
+from covey.core.monitor import Monitor, active_monitor
+from covey.core.notice import Notice
+from covey.core.wording import counted
 from covey.kernels import in_chunks
 from covey.mixtures.em import Mixture
 from covey.mixtures.floors import SHARE_OF_VARIANCE, floors_of
 from covey.mixtures.gaussian_passes import TILE, Gaussians, gather, gaussians, updated
-from covey.monitor import Monitor, active_monitor
-from covey.notice import Notice
-from covey.wording import counted
 
 _WORK_PER_CHUNK = 1 << 22
 _START_ROWS = 3_000
@@ -70,7 +70,7 @@ class GaussianRows(Mixture[Gaussians]):
         likelihood, moments = _gathered(self._rows, model, labels, memberships)
         return likelihood, self._next(model, moments)
 
-    def windfall(self, model: Gaussians) -> float:
+    def degeneracy_penalty(self, model: Gaussians) -> float:
         """What clusters gain by being flat, when they have too few rows to be anything else."""
         flat = self._too_small(model)
         if flat.all() or not flat.any():

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
-from covey.centers.lanes import total
+from covey.centers.simd import total
+from covey.core.arrays import Array, Floats, Ints
 from covey.kernels import kernel, stopped
-from covey.kernels.lanes import LANES, add_product, load, minus, plus, smaller, store, times
 from covey.kernels.lean import lean
+from covey.kernels.simd import LANES, add_product, load, minus, plus, smaller, store, times
 from covey.mixtures.em import normalise
 from covey.mixtures.floors import Floors
 

@@ -1,8 +1,8 @@
 """Keeping the few nearest of many: one heap to a line, farthest first, ties by name."""
 
-from covey.arrays import Floats, Ints
-from covey.kernels.lanes import item
+from covey.core.arrays import Floats, Ints
 from covey.kernels.lean import inner
+from covey.kernels.simd import item
 
 
 @inner

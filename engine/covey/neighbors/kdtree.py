@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import in_parallel
-from covey.kernels.lanes import LANES, aligned, item
 from covey.kernels.lean import inner, lean
-from covey.monitor import Monitor
+from covey.kernels.simd import LANES, aligned, item
 
 LEAF = LANES
 NO_ROW = np.iinfo(np.int32).max

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
+from covey.core.memory import require_memory
+from covey.core.monitor import Monitor
 from covey.kernels.lean import lean
-from covey.memory import require_memory
-from covey.monitor import Monitor
 from covey.neighbors.kdtree import build_tree
 from covey.neighbors.tile_search import nearest_in_tiles
 from covey.neighbors.tree_search import nearest_in_tree
 from covey.neighbors.walking import to_distances, tree_geometry
 from covey.spaces.space import ALL, Rows, Space
 
-_BYTES_PER_NEIGHBOUR = 32
+_BYTES_PER_NEIGHBOR = 32
 
 
 def nearest_neighbors(
@@ -25,7 +25,7 @@ def nearest_neighbors(
     count = min(count, len(space) - 1)
     asked = np.arange(len(space)) if queries is None else np.asarray(queries, np.int64)
     require_memory(
-        len(asked) * count * _BYTES_PER_NEIGHBOUR,
+        len(asked) * count * _BYTES_PER_NEIGHBOR,
         f"Finding {count:,} neighbours for each row",
         "Ask for fewer neighbours.",
     )

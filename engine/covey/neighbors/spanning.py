@@ -10,14 +10,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import in_chunks
-from covey.monitor import Monitor
-from covey.neighbors.forest import CONSULTED, Forest, consult_lists, find_shortest, join, new_forest
+from covey.neighbors.boruvka import (
+    CONSULTED,
+    Forest,
+    consult_lists,
+    find_shortest,
+    join,
+    new_forest,
+)
+from covey.neighbors.boruvka_kdtree import TreeExits
+from covey.neighbors.boruvka_tiles import search_tiles
 from covey.neighbors.kdtree import build_tree
-from covey.neighbors.tile_exits import search_tiles
 from covey.neighbors.tile_search import nearest_in_tiles
-from covey.neighbors.tree_exits import TreeExits
 from covey.neighbors.tree_search import nearest_in_tree
 from covey.neighbors.walking import to_distances, tree_geometry
 from covey.spaces.space import Minkowski, Space

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import in_chunks
 from covey.kernels.lean import lean
-from covey.monitor import Monitor
 from covey.neighbors.heaps import offer, sort_heap
 from covey.neighbors.kdtree import NO_ROW
 from covey.spaces.space import ALL, Rows, Space

@@ -6,9 +6,11 @@ candidate is inserted into all of them at once and without a branch to guess wro
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import in_chunks, stopped
-from covey.kernels.lanes import (
+from covey.kernels.lean import inner, lean
+from covey.kernels.simd import (
     Lanes,
     aligned,
     at_most,
@@ -22,8 +24,6 @@ from covey.kernels.lanes import (
     stack_scratch,
     store,
 )
-from covey.kernels.lean import inner, lean
-from covey.monitor import Monitor
 from covey.neighbors.kdtree import LEAF, NO_ROW, KDTree, node_minima
 from covey.neighbors.walking import (
     box_gaps,

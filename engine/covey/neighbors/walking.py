@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.core.arrays import Floats
 from covey.kernels.intrinsics import keep_rolled
-from covey.kernels.lanes import (
+from covey.kernels.lean import inner
+from covey.kernels.simd import (
     Lanes,
     Scratch,
     add_product,
@@ -22,7 +23,6 @@ from covey.kernels.lanes import (
     store,
     times,
 )
-from covey.kernels.lean import inner
 from covey.neighbors.kdtree import LEAF, KDTree
 from covey.spaces.space import Minkowski, Space
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from covey.arrays import Ints
-from covey.notice import Notice
+from covey.core.arrays import Ints
+from covey.core.notice import Notice
+from covey.core.wording import counted, listed
 from covey.prepare.encoding import Encoder
 from covey.prepare.prepared import PlannedColumn
 from covey.prepare.projection import Projection
 from covey.prepare.roles import CONSTANT, DESCRIBES, is_constant
 from covey.prepare.scaling import FAR_OUT, Method
 from covey.spaces.metrics import METRICS
-from covey.wording import counted, listed
 
 _SCALINGS: dict[Method, str] = {
     "none": "Numbers kept their relative sizes.",

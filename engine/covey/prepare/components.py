@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.arrays import Floats
-from covey.graphs.blocks import signed
+from covey.core.arrays import Floats
+from covey.linalg.blocks import signed
 
 _BLOCK = 1 << 20
 _MOST_FOR_EXACT = 1500
@@ -34,19 +34,19 @@ def principal_components(points: Floats, count: int) -> Components:
     if columns <= min(rows, _MOST_FOR_EXACT):
         scatter = np.zeros((columns, columns))
         for block in _blocks(points):
-            centred = points[block] - mean
-            scatter += centred.T @ centred
+            centered = points[block] - mean
+            scatter += centered.T @ centered
         variances, vectors = np.linalg.eigh(scatter)
         variances, axes, total = variances[::-1], vectors.T[::-1], np.trace(scatter)
     else:
-        centred = points - mean
+        centered = points - mean
         if min(rows, columns) <= _MOST_FOR_EXACT:
-            _, lengths, axes = np.linalg.svd(centred, full_matrices=False)
+            _, lengths, axes = np.linalg.svd(centered, full_matrices=False)
         else:
             from sklearn.utils.extmath import randomized_svd
 
-            _, lengths, axes = randomized_svd(centred, count, random_state=0)
-        variances, total = lengths**2, np.vdot(centred, centred)
+            _, lengths, axes = randomized_svd(centered, count, random_state=0)
+        variances, total = lengths**2, np.vdot(centered, centered)
     # An axis's sign is arbitrary; fixing it keeps maps the same way round everywhere.
     axes = signed(axes[:count].T).T
     return Components(mean, axes, np.maximum(variances[:count], 0) / (total or 1.0))

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Mask
+from covey.core.arrays import Floats, Ints, Mask
+from covey.core.errors import CoveyError
+from covey.core.memory import require_memory
+from covey.core.monitor import Monitor
 from covey.data.categories import answer_in
 from covey.data.table import Column
-from covey.errors import CoveyError
 from covey.kernels import in_parallel
-from covey.memory import require_memory
-from covey.monitor import Monitor
 from covey.prepare.prepared import PlannedColumn
 from covey.prepare.roles import MOST_LEVELS
 from covey.prepare.scaling import Method, Scaler, fit_scaler

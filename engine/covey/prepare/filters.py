@@ -4,10 +4,10 @@ import operator
 
 import numpy as np
 
-from covey.arrays import Ints, Mask
+from covey.core.arrays import Ints, Mask
+from covey.core.errors import CoveyError
 from covey.data.columns import parse_value
 from covey.data.table import Column, Table
-from covey.errors import CoveyError
 from covey.prepare.prepared import PlannedColumn
 from covey.prepare.settings import Preparation, RowFilter
 

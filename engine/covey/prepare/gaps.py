@@ -6,11 +6,11 @@ Troyanskaya and others (2001), doi:10.1093/bioinformatics/17.6.520.
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import in_chunks, kernel
-from covey.monitor import Monitor
 
-_NEIGHBOURS = 5
+_NEIGHBORS = 5
 _MOST_DONORS = 2000
 _FEWEST_DONORS = 100
 _STEPS_TO_SPEND = 2e9
@@ -36,18 +36,18 @@ def choose_donors(features: Floats, gappy: Ints) -> Floats:
 
 def fill_gaps(features: Floats, gappy: Ints, donors: Floats, monitor: Monitor) -> None:
     """Replace each NaN in the rows `gappy`, in place."""
-    neighbours = min(_NEIGHBOURS, len(donors) // 10 + 1)
+    neighbors = min(_NEIGHBORS, len(donors) // 10 + 1)
     columns = np.array(donors.T, order="C")
     chunk = max(1, 4_000_000 // donors.size)
-    in_chunks(_fill, len(gappy), features, gappy, columns, neighbours, chunk=chunk, monitor=monitor)
+    in_chunks(_fill, len(gappy), features, gappy, columns, neighbors, chunk=chunk, monitor=monitor)
 
 
 @kernel
 def _fill(
-    start: int, stop: int, features: Floats, gappy: Ints, donors: Floats, neighbours: int
+    start: int, stop: int, features: Floats, gappy: Ints, donors: Floats, neighbors: int
 ) -> None:
     squares = np.empty(donors.shape[1])
-    nearest = np.empty(neighbours, np.int64)
+    nearest = np.empty(neighbors, np.int64)
     for index in range(start, stop):
         row = features[gappy[index]]
         for donor in range(len(squares)):
@@ -57,7 +57,7 @@ def _fill(
             if value == value:
                 for donor in range(len(squares)):
                     squares[donor] += (line[donor] - value) ** 2
-        for rank in range(neighbours):
+        for rank in range(neighbors):
             best, least = 0, np.inf
             for donor in range(len(squares)):
                 if squares[donor] < least:
@@ -66,6 +66,6 @@ def _fill(
         for column in range(len(row)):
             if row[column] != row[column]:
                 total = 0.0
-                for rank in range(neighbours):
+                for rank in range(neighbors):
                     total += donors[column, nearest[rank]]
-                row[column] = total / neighbours
+                row[column] = total / neighbors

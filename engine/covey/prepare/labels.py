@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
-from covey.errors import CoveyError
+from covey.core.arrays import Floats, Ints
+from covey.core.errors import CoveyError
 from covey.prepare.planning import as_type, column_with_role
 from covey.prepare.prepared import PlannedColumn
 from covey.spaces.space import Known

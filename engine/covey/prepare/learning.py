@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
-from covey.errors import CoveyError
+from covey.core.arrays import Floats, Ints
+from covey.core.errors import CoveyError
 
 _LEAST_WITHIN_SHARE = 1e-3  # a column that never varies within a class must not weigh infinitely
 

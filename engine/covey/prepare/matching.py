@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from covey.core.errors import CoveyError
+from covey.core.wording import listed
+from covey.data.dataset import Dataset
 from covey.data.table import Column
-from covey.dataset import Dataset
-from covey.errors import CoveyError
 from covey.prepare.missing_codes import without_codes
 from covey.prepare.planning import as_type
 from covey.prepare.prepared import PlannedColumn
-from covey.wording import listed
 
 
 def matching_columns(dataset: Dataset, used: Sequence[PlannedColumn]) -> dict[str, Column]:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from covey.arrays import Ints
+from covey.core.arrays import Ints
+from covey.core.monitor import active_monitor
 from covey.data.columns import retyped
+from covey.data.dataset import Dataset
 from covey.data.table import Column, ColumnType
-from covey.dataset import Dataset
-from covey.monitor import active_monitor
 from covey.prepare import names
 from covey.prepare.missing_codes import settled_codes, suspected_code, without_codes
 from covey.prepare.prepared import PlannedColumn

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.data.dataset import Dataset
 from covey.data.table import Column
-from covey.dataset import Dataset
-from covey.monitor import Monitor
-from covey.notice import Notice
 from covey.prepare.scaling import Scaler
 from covey.prepare.settings import Role
 from covey.spaces.space import Space

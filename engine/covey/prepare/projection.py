@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.arrays import Floats
-from covey.errors import CoveyError
+from covey.core.arrays import Floats
+from covey.core.errors import CoveyError
+from covey.core.wording import counted
 from covey.prepare.components import principal_components
 from covey.prepare.learning import column_weights, discriminants
 from covey.prepare.settings import Preparation
 from covey.spaces.geometry import whitening
 from covey.spaces.space import Known
-from covey.wording import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +44,13 @@ def fit_projections(
     def add(forward: Floats, stem: str, description: str) -> None:
         nonlocal features, names
         mean = features.mean(axis=0)
-        centred = features - mean
-        features = _times(centred, forward)
+        centered = features - mean
+        features = _times(centered, forward)
         if forward.ndim == 1:
             backward = np.divide(1, forward, out=np.zeros_like(forward), where=forward > 0)
         else:
             names = tuple(f"{stem} {index + 1}" for index in range(forward.shape[1]))
-            backward = np.linalg.pinv(features.T @ features) @ (features.T @ centred)
+            backward = np.linalg.pinv(features.T @ features) @ (features.T @ centered)
         steps.append(Projection(mean, forward, backward, names, description))
 
     if preparation.components:

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
+from covey.core.errors import CoveyError
+from covey.core.notice import Notice
+from covey.core.wording import counted, listed
+from covey.data.dataset import Dataset, Reshape
 from covey.data.names import distinct_names
 from covey.data.table import Column, Table
-from covey.dataset import Dataset, Reshape
-from covey.errors import CoveyError
-from covey.notice import Notice
 from covey.prepare.planning import column_with_role, plan_columns
 from covey.prepare.settings import Preparation
-from covey.wording import counted, listed
 
 MOST_ROWS_TO_TRANSPOSE = 100_000
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.core.arrays import Floats
 from covey.prepare.summary import Summary, skewness, summarise
 
 Method = Literal["none", "standard", "careful", "spread", "robust", "range"]

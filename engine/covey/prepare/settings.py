@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
+from covey.core.params import Param
 from covey.data.table import ColumnType
-from covey.inputs.options import ImageOptions, NetworkOptions, TextOptions
-from covey.params import Param
+from covey.prepare.input_options import ImageOptions, NetworkOptions, TextOptions
 from covey.prepare.scaling import Scaler
 
 Role = Literal["use", "label", "name", "weight", "ignore"]

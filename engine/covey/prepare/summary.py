@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.core.arrays import Floats
 from covey.data.table import Column
 
 _SKETCH_SIZE = 4001
@@ -81,10 +81,10 @@ def summary_of(column: Column) -> Summary:
 
 
 def skewness(values: Floats) -> float:
-    centred = values - values.mean()
-    centred /= np.abs(centred).max() or 1.0
-    squares = centred * centred
-    return float((squares * centred).mean() / (squares.mean() ** 1.5 or 1.0))
+    centered = values - values.mean()
+    centered /= np.abs(centered).max() or 1.0
+    squares = centered * centered
+    return float((squares * centered).mean() / (squares.mean() ** 1.5 or 1.0))
 
 
 def histogram(column: Column, bars: int = 12) -> Floats:

@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.data.dataset import Dataset
 from covey.data.names import words_in
 from covey.data.table import Column
-from covey.dataset import Dataset
-from covey.errors import CoveyError
-from covey.monitor import Monitor
 from covey.prepare import account, names
 from covey.prepare.encoding import Encoder, fit_encoder, has_values, with_common_spread
 from covey.prepare.gaps import choose_donors, fill_gaps, rows_with_gaps

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from covey.arrays import Array, Floats
-from covey.clustering import NOISE, PER_CLUSTER, PER_ROW, Clustering
+from covey.core.arrays import Array, Floats
+from covey.core.clustering import NOISE, PER_CLUSTER, PER_ROW, Clustering
 
 
 def require_consistent(clustering: Clustering, rows: int) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from covey.dataset import Dataset
+from covey.data.dataset import Dataset
 from covey.prepare.settings import Preparation
-from covey.recipe import Run
+from covey.runs.recipe import Run
 
 
 @dataclass(frozen=True, eq=False)

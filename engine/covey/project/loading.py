@@ -10,20 +10,20 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 import polars as pl
 
-from covey.arrays import Array
-from covey.catalog import method_named
-from covey.clustering import Clustering
+from covey.algorithms.catalog import method_named
+from covey.core.arrays import Array
+from covey.core.clustering import Clustering
+from covey.core.errors import CoveyError
+from covey.core.memory import require_memory
+from covey.core.monitor import Monitor
+from covey.data.dataset import Dataset
 from covey.data.storing import restored
 from covey.data.table import Table
-from covey.dataset import Dataset
-from covey.errors import CoveyError
-from covey.memory import require_memory
-from covey.monitor import Monitor
 from covey.prepare.prepared import Prepared
 from covey.project import manifest
 from covey.project.checks import require_consistent
 from covey.project.contents import Project
-from covey.recipe import Recipe, Run, prepare_for
+from covey.runs.recipe import Recipe, Run, prepare_for
 
 _LARGEST_MANIFEST = 500_000_000
 _SIGNS_OF_DAMAGE = (

@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt
 
-from covey.clustering import Candidate, Verdict
+from covey.core.clustering import Candidate, Verdict
+from covey.core.notice import Notice
+from covey.data.dataset import Reshape
 from covey.data.options import Kind, ReadOptions
-from covey.dataset import Reshape
-from covey.notice import Notice
 from covey.prepare.settings import Preparation
 
 FORMAT = 1

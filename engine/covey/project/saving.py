@@ -9,19 +9,19 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import numpy as np
 
-from covey import __version__
-from covey.arrays import Array
-from covey.clustering import Clustering
+from covey.core.arrays import Array
+from covey.core.clustering import Clustering
+from covey.core.files import atomic_write
+from covey.core.monitor import Monitor
+from covey.core.params import values_of
+from covey.core.version import __version__
+from covey.data.dataset import Dataset
 from covey.data.storing import stored
 from covey.data.table import Table
-from covey.dataset import Dataset
-from covey.files import atomic_write
-from covey.monitor import Monitor
-from covey.params import values_of
 from covey.prepare.settings import ColumnChoice, Preparation
 from covey.project import manifest
 from covey.project.contents import Project
-from covey.recipe import Run
+from covey.runs.recipe import Run
 
 
 def save_project(path: Path, project: Project, monitor: Monitor) -> None:

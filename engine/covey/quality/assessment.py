@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
-from covey.monitor import Monitor
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import Monitor
 from covey.prepare.planning import column_with_role
-from covey.quality.agreement import Agreement, against_labels
-from covey.quality.scores import CRITERIA, SEPARATION, Score, Scored, Scorer
 from covey.quality.verdict import Judgement, judge
-from covey.recipe import Run
+from covey.runs.comparison import against_labels
+from covey.runs.recipe import Run
+from covey.scores.agreement import Agreement
+from covey.scores.catalog import CRITERIA, SEPARATION, Score, Scored, Scorer
 
 _MODULARITY = Score(
     "modularity",

@@ -8,20 +8,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from covey.algorithm import Algorithm
+from covey.algorithms.base import Algorithm
+from covey.algorithms.catalog import DEFAULT_METHOD, method_named, method_of
 from covey.algorithms.kmeans import KMeans
-from covey.arrays import Floats, Ints
-from covey.catalog import DEFAULT_METHOD, method_named, method_of
-from covey.clustering import Candidate, Clustering
-from covey.errors import CoveyError
+from covey.auto.search_sample import leading_components
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Candidate, Clustering
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.core.params import settings_of, values_of
+from covey.core.sampling import sample_rows
 from covey.kernels import in_parallel
-from covey.monitor import Monitor
-from covey.params import settings_of, values_of
-from covey.quality.sampling import affordable, sample_rows
-from covey.quality.scores import SCORES, Score, Scorer
-from covey.quality.spread import spread_of_points
-from covey.quality.survey import leading_components
-from covey.recipe import Recipe, Run
+from covey.runs.recipe import Recipe, Run
+from covey.scores.catalog import SCORES, Score, Scorer
+from covey.scores.spread import spread_of_points
+from covey.spaces.cost import affordable
 from covey.spaces.dense import DenseSpace
 from covey.spaces.space import Space
 

@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
-from covey.catalog import DEFAULT_METHOD
-from covey.errors import CoveyError
-from covey.monitor import Monitor, active_monitor
-from covey.quality.judgement import Judgement, evidence_for, judgement_from
-from covey.quality.sampling import affordable, sample_rows
-from covey.quality.stability import stabilities
-from covey.quality.structureless import clumpiness
-from covey.quality.survey import Survey, survey_of
-from covey.recipe import Run
-from covey.search.families import FamilyName, recurrence, witnesses
+from covey.algorithms.catalog import DEFAULT_METHOD
+from covey.auto.families import FamilyName, subsample_stability, witnesses
+from covey.auto.judgement import Judgement, evidence_for, judgement_from
+from covey.auto.null_models import cluster_tendency
+from covey.auto.search_sample import SearchSample, search_sample_of
+from covey.core.arrays import Floats, Ints
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor, active_monitor
+from covey.core.sampling import sample_rows
+from covey.runs.recipe import Run
+from covey.scores.stability import stabilities
+from covey.spaces.cost import affordable
 
 __all__ = ["Judgement", "judge"]
 
@@ -29,17 +30,19 @@ def judge(run: Run, monitor: Monitor) -> Judgement:
     seed = run.settings.get("seed", 0)
     with monitor.active():
         if space.graph is not None:
-            from covey.quality.communities import judge_network
+            from covey.auto.communities import judge_network
 
             return judge_network(space.graph, clustering.labels, seed)
-        survey = survey_of(space, seed, getattr(run.recipe.algorithm, "k", None) or 1)
-        evidence = evidence_for(survey, clustering.labels[survey.rows], clumpiness(survey, seed))
+        survey = search_sample_of(space, seed, getattr(run.recipe.algorithm, "k", None) or 1)
+        evidence = evidence_for(
+            survey, clustering.labels[survey.rows], cluster_tendency(survey, seed)
+        )
         monitor.progress(1, 3)
         steady = _stabilities(run, survey, evidence.separated, seed)
     return judgement_from(evidence, steady, clustering.sizes)
 
 
-def _stabilities(run: Run, survey: Survey, separated: bool, seed: int) -> Floats:
+def _stabilities(run: Run, survey: SearchSample, separated: bool, seed: int) -> Floats:
     """By the run's own method, unless it was edited, or its settings suit only all of many rows."""
     space, labels, k = run.prepared.space, run.clustering.labels, run.clustering.clusters
     families, most = _STAND_INS, affordable(space, _RERUN_ROWS)
@@ -50,7 +53,7 @@ def _stabilities(run: Run, survey: Survey, separated: bool, seed: int) -> Floats
         return stabilities(
             labels[rows], k, lambda some, fresh: _rerun(run, rows[some], k, fresh), seed
         )
-    return recurrence(survey, labels[survey.rows], k, families, seed)
+    return subsample_stability(survey, labels[survey.rows], k, families, seed)
 
 
 def _rerun(run: Run, rows: Ints, k: int, seed: int) -> Ints:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
 from covey.spaces import tiles
 from covey.spaces.geometry import EARTH_RADIUS_KM, embed
 from covey.spaces.space import Minkowski, Rows, Space, count_distinct

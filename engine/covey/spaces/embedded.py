@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
-from covey.arrays import Floats, Ints
-from covey.notice import Notice
+from covey.core.arrays import Floats, Ints
+from covey.core.notice import Notice
 from covey.spaces.space import Space
 
 T = TypeVar("T")

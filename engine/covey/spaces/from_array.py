@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from covey.arrays import Floats, Mask, Sparse
-from covey.errors import CoveyError
+from covey.core.arrays import Floats, Mask, Sparse
+from covey.core.errors import CoveyError
 from covey.spaces.dense import DenseSpace
 from covey.spaces.geometry import DIRECTIONAL, measurable
 from covey.spaces.gower import GowerSpace

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Mask
-from covey.errors import CoveyError
+from covey.core.arrays import Floats, Mask
+from covey.core.errors import CoveyError
 
 EARTH_RADIUS_KM = 6371.0088
 DIRECTIONAL = ("cosine", "correlation")
@@ -39,10 +39,10 @@ def embed(rows: Floats, metric: str) -> Floats:
 
 def whitening(rows: Floats) -> Floats:
     """The matrix that gives centred rows unit covariance, without directions that never vary."""
-    centred = rows - rows.mean(axis=0, dtype=np.float64)
-    spread = np.sqrt((centred**2).sum(axis=0))
+    centered = rows - rows.mean(axis=0, dtype=np.float64)
+    spread = np.sqrt((centered**2).sum(axis=0))
     spread[np.ptp(rows, axis=0) == 0] = np.inf
-    _, lengths, axes = np.linalg.svd(centred / spread, full_matrices=False)
+    _, lengths, axes = np.linalg.svd(centered / spread, full_matrices=False)
     real = lengths > lengths[0] * 1e-8
     if not real.any():
         return np.zeros((rows.shape[1], 1))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Mask
+from covey.core.arrays import Floats, Ints, Mask
 from covey.kernels import kernel
 from covey.spaces.space import Rows, Space, count_distinct
 from covey.spaces.tiles import columns_for

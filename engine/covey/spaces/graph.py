@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Sparse
-from covey.graphs.blocks import directions
-from covey.graphs.parts import separate_parts, subgraph
-from covey.graphs.spectrum import laplacian_spectrum
-from covey.monitor import active_monitor
-from covey.notice import Notice
+from covey.core.arrays import Floats, Ints, Sparse
+from covey.core.monitor import active_monitor
+from covey.core.notice import Notice
+from covey.core.wording import counted
+from covey.linalg.blocks import directions
+from covey.linalg.parts import separate_parts, subgraph
+from covey.linalg.spectrum import laplacian_spectrum
 from covey.spaces.dense import DenseSpace
 from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
 from covey.spaces.space import Minkowski, Rows
-from covey.wording import counted
 
 REGULARISATION = 0.25
 """Of the mean degree: enough to stop a network's loose ends from passing for groups."""

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
-from covey.blas import serial_blas
-from covey.errors import CoveyError
-from covey.graphs.blocks import signed
-from covey.monitor import active_monitor
-from covey.notice import Notice
+from covey.core.arrays import Floats, Ints
+from covey.core.blas import serial_blas
+from covey.core.errors import CoveyError
+from covey.core.monitor import active_monitor
+from covey.core.notice import Notice
+from covey.core.wording import counted
+from covey.linalg.blocks import signed
 from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
 from covey.spaces.metrics import PRECOMPUTED
 from covey.spaces.space import Rows
-from covey.wording import counted
 
 _LANDMARKS = 700
 _MOST_DIMENSIONS = 50

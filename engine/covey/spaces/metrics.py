@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from covey.errors import CoveyError
-from covey.wording import listed
+from covey.core.errors import CoveyError
+from covey.core.wording import listed
 
 
 class Metric(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.core.arrays import Floats
 from covey.kernels import kernel
 from covey.spaces.space import Space
 

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Sparse
-from covey.errors import CoveyError
+from covey.core.arrays import Floats, Ints, Sparse
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.wording import counted
 from covey.kernels import in_chunks
-from covey.monitor import Monitor
-from covey.notice import Notice
-from covey.wording import counted
 
 Rows: TypeAlias = slice | Ints
 ALL = slice(None)

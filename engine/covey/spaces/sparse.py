@@ -4,17 +4,17 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Sparse
-from covey.errors import CoveyError
-from covey.monitor import active_monitor
-from covey.notice import Notice
+from covey.core.arrays import Floats, Ints, Sparse
+from covey.core.errors import CoveyError
+from covey.core.monitor import active_monitor
+from covey.core.notice import Notice
+from covey.core.wording import listed
 from covey.spaces import sparse_tiles as tiles
 from covey.spaces.dense import DenseSpace
 from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
 from covey.spaces.geometry import DIRECTIONAL
 from covey.spaces.space import Minkowski, Rows
 from covey.spaces.sparse_tiles import Lines
-from covey.wording import listed
 
 FEW_COLUMNS = 64
 """Up to this many, the columns themselves are the coordinates."""
@@ -194,7 +194,7 @@ def _dense_twin(sparse: Sparse, metric: str) -> DenseSpace:
 
 def _singular_axes(sparse: Sparse) -> Floats:
     """The leading right singular vectors, by Halko, Martinsson and Tropp (2011)."""
-    from covey.graphs.blocks import leading_axes
+    from covey.linalg.blocks import leading_axes
 
     monitor = active_monitor()
     width = min(COMPONENTS + _SPARE_AXES, *sparse.shape)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints, Sparse
+from covey.core.arrays import Floats, Ints, Sparse
 from covey.kernels import kernel
 
 SQUARES, MANHATTAN, HAMMING, JACCARD, CHEBYSHEV = range(5)

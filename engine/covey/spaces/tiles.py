@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.core.arrays import Floats
 from covey.kernels import kernel
 from covey.spaces.geometry import EARTH_RADIUS_KM
 from covey.spaces.space import Rows

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import in_chunks, kernel, stopped
-from covey.kernels.lanes import (
+from covey.kernels.lean import lean
+from covey.kernels.simd import (
     Lanes,
     below,
     first_lane,
@@ -23,8 +25,6 @@ from covey.kernels.lanes import (
     store,
     times,
 )
-from covey.kernels.lean import lean
-from covey.monitor import Monitor
 from covey.neighbors.kdtree import LEAF, KDTree, build_tree, node_minima
 from covey.neighbors.walking import (
     box_gaps,

@@ -6,10 +6,10 @@ group looks for its nearest at once; an older one only when its outdated gap com
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import kernel, stopped
 from covey.kernels.lean import lean
-from covey.monitor import Monitor
 from covey.neighbors.kdtree import LEAF
 from covey.trees.centroid_index import Index, find_all_nearest, find_nearest, index_of, refit
 from covey.trees.centroids import GONE, UNKNOWN, Groups, gap_between, merge, single_rows

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
 from covey.kernels.lean import lean
 
 UNKNOWN = -1

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import Monitor, active_monitor
+from covey.core.sampling import sample_rows
 from covey.kernels import in_chunks, kernel
-from covey.monitor import Monitor, active_monitor
-from covey.quality.sampling import sample_rows
 from covey.spaces.space import Space
 from covey.trees.order import fork_positions, leaf_order
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
 from covey.kernels import kernel
 
 _SIZEABLE_SHARE = 0.02

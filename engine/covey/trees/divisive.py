@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import kernel, stopped
-from covey.monitor import Monitor
 from covey.spaces.space import Space
 from covey.trees.linkage import linkage_by_length
 

@@ -1,7 +1,7 @@
 """The numbers shown beside a tree."""
 
-from covey.arrays import Floats
-from covey.monitor import Monitor
+from covey.core.arrays import Floats
+from covey.core.monitor import Monitor
 from covey.spaces.space import Space
 from covey.trees.cophenetic import CAPTION, cophenetic_correlation
 from covey.trees.linkage import coefficient

@@ -5,10 +5,10 @@ Gagolewski, Bartoszuk and Cena (2016), doi:10.1016/j.ins.2016.05.003.
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import kernel, stopped
-from covey.monitor import Monitor
-from covey.neighbors.forest import root_of
+from covey.neighbors.boruvka import root_of
 from covey.trees.linkage import linkage_from_edges
 
 

@@ -5,10 +5,10 @@ Nodes below `n` are rows. Lines are in merge order, which need not be the order 
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import active_monitor
 from covey.kernels import kernel, stopped
-from covey.monitor import active_monitor
-from covey.neighbors.forest import root_of
+from covey.neighbors.boruvka import root_of
 
 
 def linkage_from_edges(pairs: Ints, lengths: Floats) -> Floats:

@@ -8,11 +8,11 @@ found wrong starts a nearest-neighbour chain, which is sure to end in a merge.
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import kernel
-from covey.kernels.lanes import item
 from covey.kernels.lean import lean
-from covey.monitor import Monitor
+from covey.kernels.simd import item
 from covey.spaces.space import Space
 from covey.trees.linkage import linkage_by_length, linkage_from_edges
 from covey.trees.triangle import RULES, WARD, Triangle, between, combined, measured_triangle

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from covey.arrays import Floats
-from covey.monitor import active_monitor
+from covey.core.arrays import Floats
+from covey.core.monitor import active_monitor
 
 _PIECES_PER_BATCH = 4096
 

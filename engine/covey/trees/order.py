@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
-from covey.errors import CoveyError
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor, active_monitor
 from covey.kernels import kernel, stopped
-from covey.monitor import Monitor, active_monitor
 from covey.spaces.space import Space
 
 MOST_ROWS_TO_ORDER = 2000

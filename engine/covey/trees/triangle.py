@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import in_chunks, kernel
-from covey.kernels.lanes import LANES, below, load, smaller, store
 from covey.kernels.lean import lean
-from covey.monitor import Monitor
+from covey.kernels.simd import LANES, below, load, smaller, store
 from covey.spaces.space import Space
 
 RULES = ("complete", "average", "weighted", "ward", "centroid", "median")

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import in_chunks, kernel
-from covey.kernels.lanes import item
 from covey.kernels.lean import lean
-from covey.monitor import Monitor
+from covey.kernels.simd import item
 from covey.trees.triangle import Triangle, combined, survey, write_lines
 
 _ALONE = -1

@@ -7,10 +7,10 @@ arXiv:2106.04727. Where rounds find few, a nearest-neighbour chain takes over fo
 
 import numpy as np
 
-from covey.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.monitor import Monitor
 from covey.kernels import kernel, stopped
-from covey.monitor import Monitor
-from covey.neighbors.forest import root_of
+from covey.neighbors.boruvka import root_of
 from covey.neighbors.kdtree import LEAF
 from covey.trees.centroid_index import Index, find_all_nearest, index_of, merge_cost, refit, search
 from covey.trees.centroids import GONE, UNKNOWN, Groups, gap_between, merge, single_rows

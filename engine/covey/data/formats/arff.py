@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.content import Content, Variable
 from covey.data.grid import blocks_of_rows, grid_of
-from covey.errors import CoveyError
-from covey.monitor import Monitor
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)

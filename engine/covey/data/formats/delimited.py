@@ -10,7 +10,10 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
-from covey.arrays import Ints
+from covey.core.arrays import Ints
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.core.wording import size_in_bytes
 from covey.data import limits
 from covey.data.cells import Cells
 from covey.data.content import Content
@@ -18,9 +21,6 @@ from covey.data.formats.separator import chosen_separator, guess_separator, sepa
 from covey.data.grid import Block, Grid, grid_of
 from covey.data.options import ReadOptions
 from covey.data.overlap import overlapped
-from covey.errors import CoveyError
-from covey.monitor import Monitor
-from covey.wording import size_in_bytes
 
 _BATCH = 3_000_000
 _SAMPLE = 200_000

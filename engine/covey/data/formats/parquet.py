@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from covey.core.errors import CoveyError
+from covey.core.memory import require_memory
+from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.cells import Cells
 from covey.data.content import Content, Variable
-from covey.errors import CoveyError
-from covey.memory import require_memory
-from covey.monitor import Monitor
 
 _CELLS_AT_A_TIME = 2_000_000
 

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.content import Content, Variable
 from covey.data.formats.sheets import choose_sheet
 from covey.data.grid import blocks_of_rows, grid_of
 from covey.data.options import ReadOptions
-from covey.errors import CoveyError
-from covey.monitor import Monitor
 
 _SPACE = re.compile(r"[\s,\x1e]*")
 _NUMBER = re.compile(r"-?[0-9][0-9.eE+-]*")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from statistics import fmean
 
-from covey.errors import CoveyError
+from covey.core.errors import CoveyError
 
 NAMED = {"tab": "\t", "space": " ", "none": "", "comma": ",", "semicolon": ";", "\\t": "\t"}
 

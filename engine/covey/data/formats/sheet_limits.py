@@ -9,11 +9,11 @@ from functools import reduce
 import numpy as np
 import polars as pl
 
-from covey.arrays import Ints
+from covey.core.arrays import Ints
+from covey.core.errors import CoveyError
+from covey.core.memory import require_memory
+from covey.core.monitor import Monitor
 from covey.data import limits
-from covey.errors import CoveyError
-from covey.memory import require_memory
-from covey.monitor import Monitor
 
 _CHUNK = 2_000_000
 _BYTES_A_CELL = 48

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from covey.errors import CoveyError
-from covey.notice import Notice
-from covey.wording import listed
+from covey.core.errors import CoveyError
+from covey.core.notice import Notice
+from covey.core.wording import listed
 
 _SURELY_DATA = 5000
 _SURELY_NOTES = 10

@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 
 import python_calamine as calamine
 
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.data.content import Content
 from covey.data.formats.sheet_limits import check_archive, check_area
 from covey.data.formats.sheets import choose_sheet
 from covey.data.grid import blocks_of_rows, grid_of
 from covey.data.options import ReadOptions
-from covey.errors import CoveyError
-from covey.monitor import Monitor
 
 OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
 

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from covey.arrays import Mask
+from covey.core.arrays import Mask
+from covey.core.errors import CoveyError
+from covey.core.memory import require_memory
+from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.cells import Cells
 from covey.data.content import Content, Variable
 from covey.data.grid import cells_of_values
 from covey.data.options import ReadOptions
-from covey.errors import CoveyError
-from covey.memory import require_memory
-from covey.monitor import Monitor
 
 _MARKS = {
     "sav": rb"\$FL[23]@",

@@ -2,12 +2,12 @@
 
 from html.parser import HTMLParser
 
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.data.content import Content
 from covey.data.formats.sheets import choose_sheet
 from covey.data.grid import blocks_of_rows, grid_of
 from covey.data.options import ReadOptions
-from covey.errors import CoveyError
-from covey.monitor import Monitor
 
 _CHUNK = 50_000
 _WIDEST_SPAN = 16_384

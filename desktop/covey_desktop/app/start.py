@@ -1,0 +1,135 @@
+"""What the window shows while no file is open."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
+
+from covey_desktop.app.menus import Commands
+from covey_desktop.commands.recovery import Copy, abandoned_copies
+from covey_desktop.support.home import recent_files
+from covey_desktop.support.plain import named, plain_label
+from covey_desktop.widgets.listing import Listing, Text
+from covey_desktop.widgets.parts import Line, Pile, Scroller, button, column, framed, row, set_look
+from covey_resources import ICON, SAMPLES, Sample
+
+_WIDTH = 940
+_INVITATION = "Drop a data file here"
+_FORMATS = "Excel, CSV, SPSS, Stata, SAS, Parquet, JSON, texts, networks, images or a Covey project"
+
+
+class StartScreen(QWidget):
+    path_chosen = Signal(Path)
+    copy_chosen = Signal(object)
+    """A recovery copy."""
+
+    def __init__(self, commands: Commands) -> None:
+        super().__init__()
+        named(self, "start-screen", "Start")
+        self._recent: list[Path] = []
+        self._copies = Pile(gap=6)
+        self._invitation = Line(_INVITATION, "title")
+        self._open = button("open", "Open a file…", lambda: commands.give("open"), "primary")
+        self._drop_zone = named(framed(self._ways_in(commands), "drop"), "drop-zone", "Drop zone")
+        self._files = Listing("recent-files", "Recent files", self._describe, tall=True)
+        self._files.chosen.connect(lambda line: self.path_chosen.emit(self._recent[line]))
+        self._files_part = framed(
+            column(_indented(plain_label("Recent", "heading")), self._files, gap=6)
+        )
+        self._files_part.setFixedWidth(290)
+        samples = column(plain_label("Or try a sample", "heading"), self._sample_cards(), None)
+        lower = row(samples, self._files_part, gap=24, grow=samples)
+        page = framed(column(_masthead(), self._copies, self._drop_zone, lower, gap=20))
+        page.setMaximumWidth(_WIDTH)
+        centered = row(None, page, None, gap=0)
+        centered.setStretchFactor(page, 100)
+        self.setLayout(column(Scroller(column(None, centered, None, gap=0, margins=24))))
+
+    def show_opening(self, name: str) -> None:
+        """Say which file is being read, or with "" that none is."""
+        self._invitation.setText(f"Opening {name}…" if name else _INVITATION)
+
+    def show_hovering(self, hovering: bool) -> None:
+        set_look(self._drop_zone, "hovered", hovering)
+
+    def refresh(self) -> None:
+        self._recent = recent_files()
+        self._files.lines.recount(len(self._recent), afresh=True)
+        self._files_part.setVisible(bool(self._recent))
+        self._copies.refill([self._offer(copy) for copy in abandoned_copies()])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.refresh()
+            self._open.setFocus()
+
+    def _ways_in(self, commands: Commands) -> QLayout:
+        formats = plain_label(_FORMATS, "muted", wrap=True)
+        for label in (self._invitation, formats):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        keys = commands.actions["paste"].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        paste = button("paste", "Paste cells", lambda: commands.give("paste"), tip=keys)
+        folder = button("open-folder", "Folder of texts…", lambda: commands.give("open-folder"))
+        for each in (self._open, paste, folder):
+            each.setMinimumHeight(34)
+        buttons = row(None, self._open, paste, folder, None)
+        return column(self._invitation, formats, 10, buttons, gap=6, margins=(24, 30, 24, 30))
+
+    def _sample_cards(self) -> QLayout:
+        grid = QGridLayout()
+        grid.setSpacing(8)
+        across = 2 if len(SAMPLES) <= 6 else 3
+        for index, sample in enumerate(SAMPLES):
+            card = _Card(sample)
+            card.clicked.connect(lambda _=False, path=sample.path: self.path_chosen.emit(path))
+            grid.addWidget(card, *divmod(index, across))
+            grid.setColumnStretch(index % across, 1)
+        return grid
+
+    def _describe(self, line: int) -> Text:
+        return Text(self._recent[line].name, str(self._recent[line].parent))
+
+    def _offer(self, copy: Copy) -> QWidget:
+        words = Line(f"Unsaved work was kept from last time: {copy.description}")
+        recover = button("recover", "Recover", partial(self.copy_chosen.emit, copy))
+        discard = button("discard", "Discard", partial(self._discard, copy))
+        return framed(row(words, recover, discard, margins=(16, 8, 8, 8), grow=words), "warning")
+
+    def _discard(self, copy: Copy) -> None:
+        copy.discard()
+        self.refresh()
+
+
+class _Card(QPushButton):
+    def __init__(self, sample: Sample) -> None:
+        super().__init__()
+        named(self, f"sample-{sample.path.stem}", f"{sample.title} sample")
+        self.setAccessibleDescription(sample.description)
+        self.setProperty("kind", "card")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        words = plain_label(sample.description, "muted", wrap=True)
+        self._inside = column(
+            plain_label(sample.title, "strong"), words, None, gap=2, margins=(12, 9, 12, 9)
+        )
+        self.setLayout(self._inside)
+        policy = self.sizePolicy()
+        policy.setHorizontalPolicy(policy.Policy.Ignored)
+        policy.setVerticalPolicy(policy.Policy.Preferred)
+        self.setSizePolicy(policy)
+
+    def sizeHint(self) -> QSize:
+        return self._inside.sizeHint()
+
+
+def _masthead() -> QLayout:
+    icon = QLabel()
+    icon.setPixmap(QIcon(str(ICON)).pixmap(QSize(52, 52), icon.devicePixelRatio()))
+    promise = "Find the groups in your data, and learn whether they are real."
+    words = column(plain_label("Covey", "display"), plain_label(promise, "muted"), gap=0)
+    return row(icon, words, None, gap=14)
+
+
+def _indented(widget: QWidget) -> QLayout:
+    return row(widget, margins=(8, 0, 0, 0))

@@ -1,0 +1,81 @@
+"""The Data menu: choosing columns and rows, and reshaping the table."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from covey.data.dataset import Dataset, Reshape
+from covey.prepare.reshape import reshaped
+from covey_desktop.commands.activity import Activity
+from covey_desktop.dialogs.dialog import Dialog
+from covey_desktop.dialogs.filtering import FilterDialog
+from covey_desktop.panels.columns import give_role
+from covey_desktop.state.session import Session
+from covey_desktop.widgets.form import Picker
+
+if TYPE_CHECKING:
+    from covey_desktop.app.main_window import MainWindow
+
+_GROUPING = (
+    "For transactions: makes one row for each customer, say, with a count, sums, means and the "
+    "days since the last date."
+)
+
+
+class DataCommands:
+    def __init__(self, window: "MainWindow", session: Session, activity: Activity) -> None:
+        self._window, self._session, self._activity = window, session, activity
+        bind, tabular = window.commands.bind, partial(self._holds, "table", "text")
+        bind("use-all", self._use_all, tabular)
+        bind("use-none", self._use_none, tabular)
+        bind("use-suggested", self._use_suggested, tabular)
+        bind("filter", self._filter, lambda: session.plan and not self._holds("image"))
+        bind("leave-out", session.leave_out_selection, lambda: len(session.selection))
+        bind("group", self._ask_to_group, tabular)
+        bind("transpose", partial(self._reshape, Reshape(), "swap rows and columns"), tabular)
+
+    def _holds(self, *kinds: str) -> bool:
+        dataset = self._session.dataset
+        return dataset is not None and dataset.kind in kinds and bool(self._session.plan)
+
+    def _use_all(self) -> None:
+        """All that can be measured; names, labels and free text stay as they are."""
+        names = [
+            each.name
+            for each in self._session.plan
+            if each.role in ("use", "ignore") and each.column.type in ("number", "category", "date")
+        ]
+        give_role(self._session, names, "use")
+
+    def _use_none(self) -> None:
+        names = [each.name for each in self._session.plan if each.role in ("use", "ignore")]
+        give_role(self._session, names, "ignore")
+
+    def _use_suggested(self) -> None:
+        preparation = self._session.preparation
+        choices = tuple(replace(each, role=None) for each in preparation.columns)
+        self._session.change_preparation(replace(preparation, columns=choices), "change columns")
+
+    def _filter(self) -> None:
+        FilterDialog(self._window, self._session).open()
+
+    def _ask_to_group(self) -> None:
+        plan = self._session.plan
+        dialog = Dialog(self._window, "group", "Group rows by a column", _GROUPING)
+        picker = Picker("group-column", "Column to group by")
+        likely = next((each.name for each in plan if each.column.type != "number"), None)
+        picker.offer({each.name: each.name for each in plan}, likely)
+        dialog.add_answers("Group", lambda: self._reshape(Reshape(picker.value), "group rows"))
+        dialog.lay_out(picker)
+        dialog.open()
+
+    def _reshape(self, step: Reshape, name: str) -> None:
+        session = self._session
+        dataset, preparation = session.dataset, session.preparation
+        assert dataset is not None
+
+        def take(result: Dataset) -> None:
+            if session.dataset is dataset:
+                session.change_dataset(result, name)
+
+        self._activity.start("Reshaping", lambda _: reshaped(dataset, step, preparation), take)

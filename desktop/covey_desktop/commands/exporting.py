@@ -1,0 +1,141 @@
+"""Taking the answer away, and placing new rows in it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication
+
+from covey.core.errors import CoveyError
+from covey.core.files import refuse_overwriting
+from covey.core.monitor import Monitor
+from covey.data.dataset import Dataset
+from covey.data.options import ReadOptions
+from covey.export.labels import write_assignment, write_labels
+from covey.inputs.opening import OPEN_SUFFIXES
+from covey.profiles.profiles import suggested_names
+from covey.runs.assign import Assignment, assign, open_new_rows
+from covey.runs.recipe import Run
+from covey_desktop.commands.activity import Activity
+from covey_desktop.commands.projects import stem_of
+from covey_desktop.dialogs.assigning import AssignmentDialog
+from covey_desktop.dialogs.paths import ask_where_to_save, file_to_open
+from covey_desktop.state.history import Entry, with_suggestions
+from covey_desktop.state.session import Session
+from covey_desktop.views.tabs import ViewTabs
+
+if TYPE_CHECKING:
+    from covey_desktop.app.main_window import MainWindow
+
+Writer = Callable[[Path, Entry, Monitor], None]
+Saver = Callable[[Path], None]
+
+_ROWS = {".csv": "CSV", ".xlsx": "Excel workbook", ".tsv": "Tab-separated text"}
+_PICTURES = {".png": "PNG image", ".svg": "SVG drawing"}
+
+
+def _named(entry: Entry, monitor: Monitor) -> Run:
+    """The run with the names that it has, or is about to have, in the window."""
+    if entry.profiles:
+        return entry.named
+    return with_suggestions(entry.run, suggested_names(entry.run, monitor))
+
+
+def _write_labels(path: Path, entry: Entry, monitor: Monitor) -> None:
+    write_labels(path, _named(entry, monitor), monitor)
+
+
+def _write_report(path: Path, entry: Entry, monitor: Monitor) -> None:
+    from covey.export.report import write_report
+
+    write_report(path, _named(entry, monitor), monitor, entry.assessment, entry.profiles)
+
+
+_EXPORTS: dict[str, tuple[str, Mapping[str, str], Writer]] = {
+    "export-labels": ("clusters", _ROWS, _write_labels),
+    "export-workbook": ("workbook", {".xlsx": "Excel workbook"}, _write_report),
+    "export-report": ("report", {".pdf": "PDF", ".html": "Web page"}, _write_report),
+    "export-tree": ("tree", {".nwk": "Newick tree"}, _write_labels),
+    "export-image": ("clustered", {".png": "PNG image"}, _write_labels),
+}
+
+
+class Exporter:
+    def __init__(
+        self, window: "MainWindow", session: Session, views: ViewTabs, activity: Activity
+    ) -> None:
+        self._window, self._session, self._views, self._activity = window, session, views, activity
+        bind = window.commands.bind
+        for name, export in _EXPORTS.items():
+            bind(name, partial(self._export, *export), partial(self._offers, name))
+        bind("export-view", self._export_view, lambda: views.current)
+        bind("copy-view", self._copy_view, lambda: views.current)
+        bind("assign", self._assign, lambda: session.run)
+
+    def _offers(self, name: str) -> bool:
+        run = self._session.run
+        if run and name == "export-tree":
+            return run.clustering.linkage is not None
+        return run is not None and (name != "export-image" or run.dataset.kind == "image")
+
+    def _entry(self) -> Entry:
+        """A copy of the entry on show, which later renaming or adjusting leaves alone."""
+        assert self._session.entry
+        return replace(self._session.entry)
+
+    def _ask(self, dataset: Dataset, what: str, kinds: Mapping[str, str], save: Saver) -> None:
+        ask_where_to_save(self._window, "Export", f"{stem_of(dataset)} {what}", kinds, save)
+
+    def _export(self, what: str, kinds: Mapping[str, str], write: Writer) -> None:
+        entry = self._entry()
+
+        def save(path: Path) -> None:
+            self._activity.write(path, partial(write, path, entry))
+
+        self._ask(entry.run.dataset, what, kinds, save)
+
+    def _export_view(self) -> None:
+        dataset, view = self._session.dataset, self._views.current
+        if dataset is not None and view:
+            self._ask(dataset, view.title.lower(), _PICTURES, self._save_view)
+
+    def _save_view(self, path: Path) -> None:
+        try:
+            write = self._views.saver(path)
+        except CoveyError as refusal:
+            self._window.banner.tell(str(refusal))
+        else:
+            self._activity.write(path, lambda _: write())
+
+    def _copy_view(self) -> None:
+        try:
+            QGuiApplication.clipboard().setImage(self._views.current_image())
+        except CoveyError as refusal:
+            self._window.banner.tell(str(refusal))
+        else:
+            self._activity.say("Copied the view")
+
+    def _assign(self) -> None:
+        entry = self._entry()
+        path = file_to_open(self._window, "New rows to assign", OPEN_SUFFIXES)
+        if path is None:
+            return
+
+        def place(monitor: Monitor) -> Assignment:
+            run = _named(entry, monitor)
+            return assign(run, open_new_rows(run, path, ReadOptions(), monitor), monitor)
+
+        self._activity.start("Placing the new rows", place, self._show_assignment)
+
+    def _show_assignment(self, assignment: Assignment) -> None:
+        def write(path: Path, monitor: Monitor) -> None:
+            refuse_overwriting(path, assignment.run.dataset.source)
+            write_assignment(path, assignment, monitor)
+
+        def save(path: Path) -> None:
+            self._activity.write(path, partial(write, path))
+
+        ask = partial(self._ask, assignment.dataset, "assigned", _ROWS, save)
+        AssignmentDialog(self._window, assignment, ask).open()

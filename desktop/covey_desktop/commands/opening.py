@@ -1,0 +1,216 @@
+"""Opening files, folders, pasted cells and projects, and reading a file differently."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+from weakref import WeakKeyDictionary
+
+from covey import cli
+from covey.core.errors import CoveyError
+from covey.core.files import PROJECT_SUFFIX
+from covey.core.monitor import Monitor
+from covey.data.dataset import Dataset
+from covey.data.options import ReadOptions
+from covey.inputs.opening import OPEN_SUFFIXES, open_dataset
+from covey.prepare.settings import Preparation
+from covey.runs.recipe import Recipe
+from covey_desktop.commands.activity import Activity
+from covey_desktop.commands.projects import ProjectCommands
+from covey_desktop.commands.recovery import Copy
+from covey_desktop.dialogs.paths import file_to_open, folder_to_open
+from covey_desktop.dialogs.reading import ReadingDialog
+from covey_desktop.state.history import counted_up
+from covey_desktop.state.session import Session
+from covey_desktop.support import home
+from covey_desktop.support.worker import TaskRunner
+from covey_desktop.views.tabs import ViewTabs
+from covey_resources import FOLDER
+
+if TYPE_CHECKING:
+    from covey.project import Project
+    from covey_desktop.app.main_window import MainWindow
+
+T = TypeVar("T")
+Source = Path | bytes
+
+
+class Opener:
+    """What is open stays so until its successor has been read."""
+
+    def __init__(
+        self,
+        window: "MainWindow",
+        session: Session,
+        views: ViewTabs,
+        activity: Activity,
+        keeper: ProjectCommands,
+    ) -> None:
+        self._window, self._session, self._views = window, session, views
+        self._activity, self._keeper = activity, keeper
+        self._lane: TaskRunner | None = None
+        self._pasted = b""
+        self._overrides: WeakKeyDictionary[Dataset, ReadOptions] = WeakKeyDictionary()
+        """What the user overruled in reading each dataset."""
+        window.commands.bind("reading", self._preview, self._has_data)
+        window.commands.bind("close", lambda: keeper.settle(self._close), self._has_data)
+
+    def ask_for_file(self) -> None:
+        if path := file_to_open(self._window, "Open", (*OPEN_SUFFIXES, PROJECT_SUFFIX)):
+            self.open(path)
+
+    def ask_for_folder(self) -> None:
+        if path := folder_to_open(self._window, "Open a folder of texts"):
+            self.open(path)
+
+    def open(self, source: Source) -> None:
+        if isinstance(source, Path) and source.suffix.lower() == PROJECT_SUFFIX:
+            work = partial(self._open_project, source)
+        else:
+            work = partial(self._open_data, source)
+        self._keeper.settle(work)
+
+    def open_as_asked(self, arguments: Namespace) -> None:
+        path, options = arguments.file, cli.read_options(arguments)
+        if arguments.command is None or path.suffix.lower() == PROJECT_SUFFIX:
+            self.open(path)
+            return
+
+        def read(monitor: Monitor) -> tuple[Dataset, Recipe | str]:
+            dataset = cli.reshaped_as_asked(open_dataset(path, options, monitor), arguments)
+            try:
+                return dataset, cli.recipe_for(dataset, arguments)
+            except CoveyError as refusal:
+                return dataset, str(refusal)
+
+        def run(asked: tuple[Dataset, Recipe | str]) -> None:
+            dataset, recipe = asked
+            if isinstance(recipe, str):
+                self._take(path, dataset, options)
+                self._window.banner.tell(recipe)
+                return
+            self._take(path, dataset, options, recipe.preparation)
+            self._keeper.repeatable = recipe.algorithm
+            self._session.start(recipe.algorithm)
+
+        self._read(path, read, run, partial(self._refuse, path, options))
+
+    def recover(self, copy: Copy) -> None:
+        if copy.claim():
+            self._open_project(copy.path, copy)
+
+    def open_sheet(self, sheet: str) -> None:
+        if (source := self._source()) is not None:
+            options = ReadOptions(sheet=sheet)
+            work = partial(open_dataset, source, options)
+            self._read(source, work, lambda dataset: self._retake(dataset, options))
+
+    def _has_data(self) -> bool:
+        return self._session.dataset is not None
+
+    def _close(self) -> None:
+        self._session.load(None)
+        self._keeper.begin()
+
+    def _open_data(self, source: Source) -> None:
+        options = ReadOptions()
+        self._read(
+            source,
+            partial(open_dataset, source, options),
+            lambda dataset: self._take(source, dataset, options),
+            partial(self._refuse, source, options),
+        )
+
+    def _open_project(self, path: Path, copy: Copy | None = None) -> None:
+        def load(monitor: Monitor) -> "Project":
+            from covey.project import load_project
+
+            project = load_project(path, monitor)
+            for run in project.runs:
+                counted_up(run)
+            return project
+
+        def show(project: "Project") -> None:
+            self._pasted = b""
+            self._session.load(
+                project.dataset, project.preparation, project.runs, project.current, project.notes
+            )
+            self._views.restore(dict(project.window))
+            self._keeper.begin(None if copy else path, copy)
+
+        self._read(path, load, show)
+
+    def _read(
+        self,
+        source: Source,
+        work: Callable[[Monitor], T],
+        on_done: Callable[[T], object],
+        on_refused: Callable[[str], object] | None = None,
+    ) -> None:
+        def read(monitor: Monitor) -> T:
+            result = work(monitor)
+            own = (FOLDER, home.home_folder())  # samples and recovery copies
+            if isinstance(source, Path) and not any(map(source.is_relative_to, own)):
+                home.remember_file(source)  # here, because it waits for the disk
+            return result
+
+        if self._lane:
+            self._lane.cancel()
+        name = source.name if isinstance(source, Path) else "the pasted cells"
+        self._window.start_screen.show_opening(name)
+        self._lane = self._activity.start(f"Opening {name}", read, on_done, on_refused)
+        self._lane.busy_changed.connect(self._end_reading)
+
+    def _end_reading(self) -> None:
+        self._lane = None
+        self._window.start_screen.show_opening("")
+
+    def _refuse(self, source: Source, options: ReadOptions, message: str) -> None:
+        if isinstance(source, Path) and not source.exists():
+            home.forget_file(source)
+            self._window.start_screen.refresh()
+            self._window.banner.tell(message)
+            return
+
+        def preview() -> None:
+            ReadingDialog(self._window, source, options, None, partial(self._take, source)).open()
+
+        self._window.banner.tell(message, "Reading options…", preview)
+
+    def _take(
+        self,
+        source: Source,
+        dataset: Dataset,
+        options: ReadOptions,
+        preparation: Preparation = Preparation(),
+    ) -> None:
+        self._pasted = source if isinstance(source, bytes) else b""
+        self._overrides[dataset] = options
+        self._session.load(dataset, preparation)
+        self._keeper.begin()
+
+    def _source(self) -> Source | None:
+        dataset = self._session.dataset
+        source = dataset is not None and (dataset.source or self._pasted)
+        if not source:
+            self._window.banner.tell("These cells were pasted, so there is no file to read again.")
+        return source or None
+
+    def _preview(self) -> None:
+        dataset = self._session.dataset
+        if dataset is not None and (source := self._source()) is not None:
+            options = self._overrides.get(dataset, dataset.reading)
+            as_read = None if dataset.reshapes else dataset
+            ReadingDialog(self._window, source, options, as_read, self._retake).open()
+
+    def _retake(self, dataset: Dataset, options: ReadOptions) -> None:
+        """Go on with the same file read differently, keeping the choices that still apply."""
+        earlier, preparation = self._session.dataset, self._session.preparation
+        if earlier is None or dataset is earlier:
+            return
+        if (dataset.kind, dataset.described.names) != (earlier.kind, earlier.described.names):
+            preparation = Preparation()
+        self._overrides[dataset] = options
+        self._session.change_dataset(dataset, "read again", replace(preparation, left_out=()))

@@ -1,0 +1,1 @@
+"""What is on show, and the ways of changing it."""

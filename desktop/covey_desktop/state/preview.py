@@ -1,0 +1,88 @@
+"""The data as it would be clustered, kept ready before any run."""
+
+import threading
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from covey.algorithms.base import Algorithm
+from covey.core.monitor import Monitor
+from covey.data.dataset import Dataset
+from covey.inputs.pipeline import prepare
+from covey.prepare.planning import plan_columns
+from covey.prepare.prepared import PlannedColumn, Prepared
+from covey.prepare.settings import Preparation
+from covey_desktop.support.worker import TaskRunner
+
+
+def _needs(algorithm: Algorithm | None) -> tuple[bool, bool]:
+    """All that preparing asks of a method."""
+    if algorithm is None:
+        return False, False
+    return algorithm.uses_counts, algorithm.uses_known_labels
+
+
+class Preparer:
+    """Prepares one dataset under one set of choices, from any thread.
+
+    Methods with the same needs share one `Prepared`, and so its memory and its map.
+    """
+
+    def __init__(self, dataset: Dataset, preparation: Preparation) -> None:
+        self.dataset, self.preparation = dataset, preparation
+        self._ready: dict[object, Prepared] = {}
+        self._lock = threading.Lock()
+
+    def prepare(self, algorithm: Algorithm | None, monitor: Monitor) -> Prepared:
+        needs = _needs(algorithm)
+        while not self._lock.acquire(timeout=0.02):
+            monitor.check()
+        try:
+            if needs not in self._ready:
+                self._ready[needs] = prepare(self.dataset, self.preparation, algorithm, monitor)
+            return self._ready[needs]
+        finally:
+            self._lock.release()
+
+
+class Preview(QObject):
+    """Plans and prepares in the background whenever the data or the choices change."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.plan: tuple[PlannedColumn, ...] = ()
+        self.prepared: Prepared | None = None
+        self.problem = ""
+        """Why the data cannot be clustered as it stands."""
+        self.lane = TaskRunner(self)
+        self.lane.refused.connect(self._refuse)
+        self.preparer: Preparer | None = None
+
+    def follow(self, dataset: Dataset | None, preparation: Preparation) -> None:
+        earlier = self.preparer
+        if earlier and earlier.dataset is dataset and earlier.preparation == preparation:
+            return
+        if not earlier or earlier.dataset is not dataset:
+            self.plan, self.prepared = (), None
+        self.problem = ""
+        self.preparer = None if dataset is None else Preparer(dataset, preparation)
+        if dataset is None:
+            self.lane.cancel()
+        else:
+            self.lane.start(lambda _: plan_columns(dataset, preparation), self._planned)
+
+    def _planned(self, plan: tuple[PlannedColumn, ...]) -> None:
+        assert self.preparer
+        self.plan = plan
+        self.lane.start(partial(self.preparer.prepare, None), self._prepared)
+        self.changed.emit()
+
+    def _prepared(self, prepared: Prepared) -> None:
+        self.prepared = prepared
+        self.changed.emit()
+
+    def _refuse(self, message: str) -> None:
+        self.prepared, self.problem = None, message
+        self.changed.emit()

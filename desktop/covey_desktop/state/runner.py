@@ -1,0 +1,93 @@
+"""The run that is under way."""
+
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from covey.algorithms.base import Algorithm
+from covey.core.clustering import Candidate
+from covey.core.monitor import Monitor, Snapshot
+from covey.prepare.prepared import Prepared
+from covey.runs.recipe import Recipe, Run, run_recipe
+from covey_desktop.state.history import counted_up
+from covey_desktop.state.iteration_history import IterationHistory
+from covey_desktop.state.preview import Preparer
+from covey_desktop.support.worker import TaskRunner
+
+
+class Runner(QObject):
+    """Gathers all that the engine reports, and passes on only the latest at each tick."""
+
+    changed = Signal()
+    finished = Signal(object, object, str)
+    """The run, its film and its note."""
+    stopped = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.running = False
+        self.prepared: Prepared | None = None
+        self.film: IterationHistory | None = None
+        self.snapshot: Snapshot | None = None
+        self.candidates: tuple[Candidate, ...] = ()
+        self.algorithm: Algorithm | None = None
+        self.started_at = 0.0
+        self._arrived: list[Candidate] = []
+        self._ready: list[Prepared] = []
+        self.lane = TaskRunner(self)
+        self.lane.ticked.connect(self._catch_up)
+        self.lane.failed.connect(self._abandon)
+
+    def start(self, preparer: Preparer, algorithm: Algorithm) -> None:
+        self.drop()
+        film, ready = IterationHistory(), self._ready
+        recipe = Recipe(algorithm, preparer.preparation)
+
+        def work(monitor: Monitor) -> Run:
+            ready.append(preparer.prepare(algorithm, monitor))
+            return counted_up(run_recipe(preparer.dataset, recipe, monitor, ready[0]))
+
+        def done(run: Run) -> None:
+            film.finish(run.clustering.restart, run.numbering)
+            self.finished.emit(run, film, "")
+
+        self.film, self.algorithm = film, algorithm
+        self.lane.start(work, done, film.add, self._arrived.append)
+        self._begin()
+
+    def derive(self, work: Callable[[Monitor], Run], note: str) -> None:
+        self.drop()
+        self.lane.start(
+            lambda monitor: counted_up(work(monitor)),
+            lambda run: self.finished.emit(run, None, note),
+        )
+        self._begin()
+
+    def stop(self) -> None:
+        if self.running:
+            self._abandon()
+            self.stopped.emit()
+
+    def drop(self) -> None:
+        """Forget the work under way, and leave it to the caller to say so."""
+        self.running = False
+        self.algorithm = self.prepared = self.film = self.snapshot = None
+        self.candidates, self._arrived, self._ready = (), [], []
+        self.lane.cancel()
+
+    def _begin(self) -> None:
+        self.running, self.started_at = True, time.monotonic()
+        self.changed.emit()
+
+    def _abandon(self) -> None:
+        self.drop()
+        self.changed.emit()
+
+    def _catch_up(self) -> None:
+        if self._ready and self.film is not None:
+            self.prepared = self._ready[0]
+            self.snapshot = self.film.newest() or self.snapshot
+        if len(self._arrived) != len(self.candidates):
+            self.candidates = tuple(sorted(self._arrived, key=lambda each: -each.merit))
+        self.changed.emit()

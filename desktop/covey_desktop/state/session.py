@@ -1,0 +1,238 @@
+"""The one state that every panel and view shows, and all the ways of changing it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from covey.algorithms.base import Algorithm
+from covey.algorithms.catalog import method_named
+from covey.core.arrays import Ints
+from covey.core.clustering import Candidate
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.core.params import settings_of, values_of
+from covey.data.dataset import Dataset
+from covey.prepare.settings import Preparation
+from covey.quality.choosing import recipe_of
+from covey.runs.recipe import Run
+from covey_desktop.state.history import Entry, State, Steps, counted_up, renamed
+from covey_desktop.state.iteration_history import MEMORY_BOUND, IterationHistory
+from covey_desktop.state.session_state import SessionState
+from covey_desktop.support.worker import TaskRunner
+
+
+class Session(SessionState):
+    algorithm_chosen = Signal(object)
+    """The method and parameters that the form should now show."""
+    refused = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.steps = Steps()
+        self.version = 0
+        """Rises with every change that saving would keep."""
+        self._numbers = count(1)
+        self.adjusting = TaskRunner(self, patient=True)
+        self.runner.finished.connect(self._keep)
+        self.runner.lane.refused.connect(self.refused)
+        self.adjusting.refused.connect(self.refused)
+
+    # The data
+
+    def load(
+        self,
+        dataset: Dataset | None,
+        preparation: Preparation = Preparation(),
+        runs: Sequence[Run] = (),
+        current: int | None = -1,
+        notes: Sequence[str] = (),
+    ) -> None:
+        """Start afresh, with no history but `runs`."""
+        self._numbers, self._tried = count(1), None
+        self.history = [Entry(next(self._numbers), run) for run in runs]
+        for each, note in zip(self.history, notes, strict=False):
+            each.note = note
+        self.steps = Steps()
+        entry = self.history[current] if runs and current is not None else None
+        self._enter(State(dataset, preparation, entry, entry.run if entry else None))
+
+    def change_dataset(
+        self, dataset: Dataset, step: str, preparation: Preparation = Preparation()
+    ) -> None:
+        """Go on with the same file read or shaped differently. `step` is what Undo calls it."""
+        self._step(step, State(dataset, preparation))
+
+    def change_preparation(
+        self, preparation: Preparation, step: str, gesture: object = None, rerun: bool = False
+    ) -> None:
+        if preparation != self.preparation:
+            self._step(step, replace(self._state, preparation=preparation), gesture)
+            if rerun and self.run:
+                self.start(self.run.recipe.algorithm)
+
+    def select(self, rows: Ints | Sequence[int]) -> None:
+        """Select these table rows in every view."""
+        mask = np.zeros(len(self.dataset) if self.dataset else 0, bool)
+        mask[np.asarray(rows, np.int64)] = True
+        if not np.array_equal(selection := np.flatnonzero(mask), self.selection):
+            self.selection = selection
+            self._announce()
+
+    def select_cluster(self, label: int) -> None:
+        if self.run:
+            self.select(np.flatnonzero(self.run.labels == label))
+
+    def leave_out_selection(self) -> None:
+        """Leave the selected rows out, and repeat the run on show without them."""
+        mask = self.selection_mask
+        mask[list(self.preparation.left_out)] = True
+        left_out = tuple(np.flatnonzero(mask).tolist())
+        self.select([])
+        self.change_preparation(
+            replace(self.preparation, left_out=left_out), "leave out rows", rerun=True
+        )
+
+    # Runs
+
+    def start(self, algorithm: Algorithm) -> None:
+        if self.preview.preparer:
+            self._drop_pending_work()
+            self.algorithm_chosen.emit(algorithm)
+            self.runner.start(self.preview.preparer, algorithm)
+
+    def start_with(self, **changes: Any) -> None:
+        """Start a new run like the one on show, with these parameters changed."""
+        if not self.run:
+            return
+        method, values = self.run.recipe.method, values_of(self.run.recipe.algorithm)
+        candidates = self.run.clustering.candidates
+        if candidates and changes.keys() - settings_of(method.load()).keys():
+            picked = candidates[0]  # the setting belongs to the method that was picked
+            method, values = method_named(picked.method), dict(picked.settings)
+        try:
+            self.start(method.build(values | changes))
+        except CoveyError as error:
+            self.refused.emit(str(error))
+
+    def try_candidate(self, candidate: Candidate) -> None:
+        """Show one of `candidates` in full, running it unless that has been done."""
+        if not self.entry:
+            return
+        origin = self.entry.origin or self.entry
+        known = [each for each in self.history if each.candidate is candidate]
+        if known or candidate is self.candidates[0]:
+            self.show(known[0] if known else origin)
+            return
+        recipe = recipe_of(origin.run, candidate)
+        self.change_preparation(recipe.preparation, "go back to the run’s columns")
+        self._tried = (recipe.algorithm, origin, candidate)
+        self.start(recipe.algorithm)
+
+    def can_adjust(self, *names: str) -> bool:
+        return self.run is not None and self.run.recipe.algorithm.adjustable.issuperset(names)
+
+    def adjust(self, **changes: Any) -> None:
+        """Change the run on show in place, as for a dragged line; start anew if it cannot be."""
+        if self.entry and self.can_adjust(*changes):
+            run = self.entry.run
+            self.adjusting.start(
+                lambda monitor: counted_up(run.adjusted(monitor, **changes)), self._adjusted
+            )
+        else:
+            self.start_with(**changes)
+
+    def derive(self, work: Callable[[Run, Monitor], Run], note: str) -> None:
+        """Add to the history what `work` makes of the run on show, such as a merger."""
+        if self.entry:
+            run = self.entry.run
+            self._drop_pending_work()
+            self.runner.derive(lambda monitor: work(run, monitor), note)
+
+    def stop(self) -> None:
+        self.runner.stop()
+
+    def show(self, entry: Entry) -> None:
+        """Go back to a run in the history, with the data and choices it was made from."""
+        if entry is not self.entry:
+            run = entry.run
+            self._step("switch run", State(run.dataset, run.recipe.preparation, entry, run), "show")
+
+    def remove(self, entry: Entry) -> None:
+        """Take a run out of the history. Undo brings back the one on show."""
+        self.show(entry)
+        self.history.remove(entry)
+        self._step("remove run", replace(self._state, entry=None, run=None))
+
+    def rename(self, label: int, name: str) -> None:
+        """An empty name brings back the usual one."""
+        if self.entry and name.strip() != self.entry.named.name_of(label):
+            names = {**self.entry.run.names, label: name.strip()}
+            given = {label: name for label, name in names.items() if name}
+            self._step("rename", replace(self._state, run=renamed(self.entry.run, given)))
+
+    def replay(self, index: int | None) -> None:
+        """Show a frame of `film`, or with None the result."""
+        if not self.running and self.film and index != self.replay_index:
+            self.replay_index = index
+            self._replayed = None if index is None else self.film.frame(index)
+            self._announce()
+
+    def undo(self) -> None:
+        if self.steps.done:
+            self._enter(self.steps.back(self._state))
+
+    def redo(self) -> None:
+        if self.steps.undone:
+            self._enter(self.steps.forward(self._state))
+
+    # Changing state
+
+    def _keep(self, run: Run, film: IterationHistory | None, note: str) -> None:
+        entry = Entry(next(self._numbers), run, note, film)
+        if self._tried and self._tried[0] is run.recipe.algorithm:
+            _, entry.origin, entry.candidate = self._tried
+            entry.note = "runner-up"
+        self._tried = None
+        self.history.append(entry)
+        kept = 0
+        for each in reversed(self.history):
+            kept += each.film.size if each.film else 0
+            if kept > MEMORY_BOUND and each is not entry:
+                each.film = None
+        self._step("regroup" if note else "run", replace(self._state, entry=entry, run=run))
+
+    def _adjusted(self, run: Run) -> None:
+        self.steps.record("adjust", self._state, ("adjust", self._state.entry))
+        self._show_state(replace(self._state, run=run))
+
+    def _step(self, name: str, state: State, gesture: object = None) -> None:
+        self.steps.record(name, self._state, gesture)
+        self._enter(state)
+
+    def _enter(self, state: State) -> None:
+        self._drop_pending_work()
+        self._show_state(state)
+
+    def _drop_pending_work(self) -> None:
+        self.adjusting.cancel()
+        self.runner.drop()
+        self.replay_index = self._replayed = None
+
+    def _show_state(self, state: State) -> None:
+        before, self._state = self._state, state
+        self.version += 1
+        self.replay_index = self._replayed = None
+        if state.entry and state.run:
+            state.entry.hold(state.run)
+            if state.entry not in self.history:
+                self.history = sorted([*self.history, state.entry], key=lambda each: each.number)
+        if state.dataset is not before.dataset:
+            self.selection = np.arange(0)
+        self.preview.follow(state.dataset, state.preparation)
+        if state.run and (not before.run or state.run.recipe is not before.run.recipe):
+            self.algorithm_chosen.emit(state.run.recipe.algorithm)
+        self._announce()

@@ -1,0 +1,1 @@
+"""Threads, theme and other plumbing around Qt."""

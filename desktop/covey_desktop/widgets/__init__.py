@@ -1,0 +1,1 @@
+"""The parts from which panels, dialogs and views are built."""

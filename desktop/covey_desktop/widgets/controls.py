@@ -1,0 +1,146 @@
+"""The small controls that views share."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QListView,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+from covey_desktop.support.plain import as_caption, as_tooltip, named, plain_label
+from covey_desktop.support.theme import theme
+from covey_desktop.views.painting import font
+
+
+class Choice(QComboBox):
+    """A drop-down list of values. `activated` is sent only when the user chooses."""
+
+    def __init__(self, name: str, title: str, letters: int = 14) -> None:
+        super().__init__()
+        named(self, name, title, title)
+        self.wish: Any = None
+        self.activated.connect(self._remember)
+        self.values: list[Any] = []
+        self._offered: dict[Any, str] = {}
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(letters)
+        self.setMinimumWidth(70)
+        self.setMaxVisibleItems(20)
+        self.setView(QListView(uniformItemSizes=True))
+
+    @property
+    def value(self) -> Any:
+        return self.values[self.currentIndex()] if self.values else None
+
+    def offer(self, captions: Mapping[Any, str], usual: Any = None) -> None:
+        """List these values, showing what the user last chose if it is among them."""
+        if list(captions.items()) != list(self._offered.items()):
+            self._offered, self.values = dict(captions), list(captions)
+            self.clear()
+            self.addItems(list(captions.values()))
+        chosen = next((each for each in (self.wish, usual) if each in self.values), None)
+        self.setCurrentIndex(0 if chosen is None else self.values.index(chosen))
+
+    def choose(self, value: Any) -> None:
+        """As if the user had."""
+        self.setCurrentIndex(self.values.index(value))
+        self.activated.emit(self.currentIndex())
+
+    def _remember(self) -> None:
+        self.wish = self.value
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 60, 420))
+        super().showPopup()
+
+
+class Segments(QWidget):
+    """A row of buttons of which one is down."""
+
+    switched = Signal()
+
+    def __init__(self, name: str, title: str, captions: Mapping[str, str]) -> None:
+        super().__init__()
+        named(self, name, title)
+        self.buttons: dict[str, QToolButton] = {}
+        self._group = QButtonGroup(self)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        for value, caption in captions.items():
+            self.buttons[value] = each = button(f"{name}-{value}", caption)
+            each.setCheckable(True)
+            self._group.addButton(each)
+            layout.addWidget(each)
+        self._group.buttons()[0].setChecked(True)
+        self._group.buttonClicked.connect(self.switched)
+
+    @property
+    def value(self) -> str:
+        return next(value for value, each in self.buttons.items() if each.isChecked())
+
+    def allow(self, value: str, allowed: bool) -> None:
+        """Show or hide a button. If it was down, the first takes its place."""
+        self.buttons[value].setVisible(allowed)
+        if not allowed and self.value == value:
+            self._group.buttons()[0].setChecked(True)
+
+
+class Caption(QLabel):
+    """A muted line or two under a picture. It never makes the view wider."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setContentsMargins(14, 2, 14, 6)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def say(self, *sentences: str) -> None:
+        self.setText(" ".join(filter(None, sentences)))
+        self.setToolTip(as_tooltip(self.text()))
+        self._fit_lines()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_lines()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setFont(font())
+            painter.setPen(theme().colors.muted)
+            painter.drawText(self.contentsRect(), Qt.TextFlag.TextWordWrap, self.text())
+
+    def _fit_lines(self) -> None:
+        metrics = QFontMetrics(font())
+        lines = 1 + (metrics.horizontalAdvance(self.text()) > self.contentsRect().width())
+        self.setFixedHeight(lines * metrics.height() + 8)
+
+
+def captioned(row: QHBoxLayout, caption: str, control: QWidget, place: int | None = None) -> QLabel:
+    """Put a control in a row, after its caption."""
+    label = plain_label(caption, "muted")
+    label.setBuddy(control)
+    place = row.count() if place is None else place
+    row.insertWidget(place, label)
+    row.insertWidget(place + 1, control)
+    return label
+
+
+def button(
+    name: str, caption: str, tip: str = "", action: Callable[[], object] | None = None
+) -> QToolButton:
+    made = named(QToolButton(), name, caption, tip)
+    made.setText(as_caption(caption))
+    made.setProperty("kind", "view-tool")
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if action:
+        made.clicked.connect(lambda: action())
+    return made

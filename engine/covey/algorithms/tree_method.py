@@ -1,0 +1,87 @@
+"""What the methods that build a tree have in common."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from covey.algorithms.base import Algorithm
+from covey.core.arrays import Floats
+from covey.core.clustering import Clustering
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.params import Param
+from covey.spaces.space import Space
+from covey.trees.cuts import clusters_at, cut, suggested_k
+
+STRAIGHT = ("euclidean", "mahalanobis")
+"""The distances that are straight lines between points."""
+
+
+@dataclass(frozen=True)
+class TreeMethod(Algorithm):
+    """Builds the whole tree once; `k` or `height` only says where to cut it."""
+
+    k: Annotated[
+        int | None,
+        Param("Clusters", "Where to cut the tree. You can move the cut afterwards.", minimum=1),
+    ] = None
+    height: Annotated[
+        float | None,
+        Param(
+            "Cut height",
+            "Cuts the tree at this height, if no number of clusters is given.",
+            minimum=0,
+            advanced=True,
+        ),
+    ] = None
+
+    adjustable: ClassVar[frozenset[str]] = frozenset({"k", "height"})
+
+    @abstractmethod
+    def grow(self, space: Space, monitor: Monitor) -> Floats:
+        """The tree over every row, in SciPy's layout."""
+
+    def figures(self, space: Space, linkage: Floats, monitor: Monitor) -> dict[str, float]:
+        """Numbers that describe the whole tree."""
+        return {}
+
+    def notices(self, space: Space) -> tuple[Notice, ...]:
+        return ()
+
+    def run(self, space: Space, monitor: Monitor) -> Clustering:
+        space.require_distinct(self.k or 1)
+        linkage = self.grow(space, monitor)
+        whole = Clustering(
+            np.zeros(len(space), np.int32),
+            linkage=linkage,
+            figures=self.figures(space, linkage, monitor),
+            notices=self.notices(space),
+        )
+        return self.adjust(space, whole, monitor)
+
+    def adjust(self, space: Space, earlier: Clustering, monitor: Monitor) -> Clustering:
+        linkage = earlier.linkage
+        if linkage is None:
+            return self.run(space, monitor)
+        if self.k is None:
+            k = suggested_k(linkage) if self.height is None else clusters_at(linkage, self.height)
+            return replace(earlier, labels=cut(linkage, k), chosen={"k": k})
+        if self.k > 1 + np.count_nonzero(linkage[:, 2]):  # only then might equal rows be parted
+            space.require_distinct(self.k)
+        return replace(earlier, labels=cut(linkage, self.k), chosen={})
+
+
+def straight_points(space: Space) -> Floats | None:
+    """Points whose Euclidean distances are the space's own, if it has them."""
+    geometry = space.minkowski() if space.metric in STRAIGHT else None
+    return geometry.points if geometry else None
+
+
+def leaner_trees(space: Space) -> str:
+    """A sentence naming the trees that need no table of all the distances."""
+    if straight_points(space) is not None:
+        return "AGNES with Ward or single linkage would fit, and so would Genie."
+    ward = ", or with Ward linkage and Euclidean distance" if space.minkowski() else ""
+    return f"Genie would fit, and so would AGNES with single linkage{ward}."

@@ -1,0 +1,1 @@
+"""What every other package uses: errors, notices, settings, progress, messages and files."""

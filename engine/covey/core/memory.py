@@ -1,0 +1,23 @@
+"""Refusing work that would not fit, before it starts."""
+
+import psutil
+
+from covey.core.errors import CoveyError
+from covey.core.wording import size_in_bytes
+
+_USABLE_SHARE = 0.8
+
+
+def available_memory() -> int:
+    """Bytes that one job may take."""
+    return int(psutil.virtual_memory().available * _USABLE_SHARE)
+
+
+def require_memory(size: int, job: str, instead: str) -> None:
+    """Refuse `job` if it needs more than is free; `instead` is a sentence naming what would fit."""
+    free = available_memory()
+    if size > free:
+        raise CoveyError(
+            f"{job} needs {size_in_bytes(size)} of memory, and only {size_in_bytes(free)} "
+            f"can be spared. {instead}"
+        )

@@ -1,0 +1,38 @@
+"""The one colour that a cluster has in every view and export, on light and dark grounds.
+
+The first twelve stay apart under red-green colour blindness. Each later one is the colour
+farthest, in Oklab, from all before it and from the grey of noise.
+"""
+
+from collections.abc import Sequence
+
+# fmt: off
+CLUSTER_COLORS = (
+    "#1f6fc0", "#eda019", "#1aa882", "#bb3a26", "#c39bf0", "#86357f", "#72de96", "#9c8a00",
+    "#1e785a", "#7884f0", "#966c96", "#e47266", "#78d2e4", "#189cc6", "#fca8ba", "#7e6000",
+    "#d86cb4", "#a2b45a", "#5a48ae", "#844848", "#54b4fc", "#a87254", "#c64e78", "#548a2a",
+    "#d8c630", "#8a54ba", "#6cc0a2", "#b4c0fc", "#d8a284", "#128496", "#f68ad2", "#24608a",
+    "#a884c6", "#66a83c", "#cc8a3c", "#247200", "#c68a9c", "#666096", "#00bacc", "#dec084",
+    "#b45aae", "#9c4e72", "#6c78ba", "#fc8a54", "#789666", "#30c078", "#00decc", "#849cde",
+    "#cc5a2a", "#fc849c",
+)
+# fmt: on
+NOISE_COLOR = "#a3a8af"
+LOW_COLOR, HIGH_COLOR = "#2166ac", "#c23b2b"
+"""The two ends of a heat map."""
+
+
+def color_of(label: int, colors: Sequence[str] = CLUSTER_COLORS) -> str:
+    """`#rrggbb` for a label; grey for noise and for rows that were not placed."""
+    return NOISE_COLOR if label < 0 else colors[label % len(colors)]
+
+
+def rgb(color: str) -> tuple[int, int, int]:
+    red, green, blue = bytes.fromhex(color[1:7])
+    return red, green, blue
+
+
+def is_dark(color: str) -> bool:
+    """Whether white text reads better on it than black."""
+    red, green, blue = rgb(color)
+    return 0.299 * red + 0.587 * green + 0.114 * blue < 135

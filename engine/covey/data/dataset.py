@@ -1,0 +1,52 @@
+"""Whatever was opened."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from covey.core.arrays import Array, Sparse
+from covey.core.notice import Notice
+from covey.data.options import Kind, ReadOptions
+from covey.data.table import Table
+
+
+@dataclass(frozen=True)
+class Reshape:
+    """Grouping the rows by a column or, with none, swapping rows and columns."""
+
+    by: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A table with one row for each thing to cluster, and whatever else the file holds."""
+
+    name: str
+    kind: Kind
+    table: Table
+    """Records, documents, items, nodes, a matrix's names, or pixels line by line."""
+    matrix: Array | Sparse | None = None
+    """Items × features, a network's adjacency, a square matrix, or height × width × 3 bytes."""
+    feature_names: tuple[str, ...] = ()
+    """For items: the matrix's columns."""
+    attributes: Table | None = None
+    """For a network: what the file says about each node, to compare the clusters with."""
+    source: Path | None = None
+    """The file that was read, which is never overwritten."""
+    reading: ReadOptions = ReadOptions()
+    """How it was read, with every decision filled in."""
+    sheets: tuple[str, ...] = ()
+    reshapes: tuple[Reshape, ...] = ()
+    """What was done to the file's table to make this one."""
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    @property
+    def described(self) -> Table:
+        """The table, with any attributes beside it: every column that can be given a role."""
+        extra = self.attributes.columns if self.attributes else ()
+        return Table((*self.table.columns, *extra), self.table.notices)
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return self.table.notices

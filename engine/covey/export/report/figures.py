@@ -1,0 +1,123 @@
+"""A report's pictures."""
+
+from collections.abc import Iterator
+from io import BytesIO
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from covey.core.monitor import Monitor
+from covey.core.palette import NOISE_COLOR, color_of
+from covey.export.report.blocks import Figure, Label
+from covey.plots.frame import Frame
+from covey.plots.layouts import LayoutChoice, lay_out, usual_layout
+from covey.plots.scatter import color_table, links_image, points_image
+from covey.plots.ticks import Scale
+from covey.prepare.planning import row_names
+from covey.runs.recipe import Run
+from covey.trees.order import leaf_order
+
+_WIDTH, _MARGIN, _DENSITY = 500, 52, 3
+_RULE_COLOR = "#e3e6ea"
+_MOST_FORKS = 3000
+_MOST_NAMED_LEAVES = 50
+
+
+def figures_of(run: Run, monitor: Monitor) -> Iterator[Figure]:
+    yield _image(run) if run.dataset.kind == "image" else _map(run, monitor)
+    if run.clustering.linkage is not None and run.dataset.kind != "image":
+        yield _tree(run)
+
+
+def _map(run: Run, monitor: Monitor) -> Figure:
+    network = run.dataset.kind == "edges" and run.prepared.space.graph is not None
+    choice = LayoutChoice("network") if network else usual_layout(run.dataset, run.prepared)
+    layout = lay_out(run.prepared, choice, monitor)
+    (left, right), (low, high) = layout.ranges
+    frame = Frame(left, right, high, low, _MARGIN, 4, _WIDTH - _MARGIN, 270)
+    picture, labels = _ruled(frame, *layout.scales)
+    colors = color_table(run.clustering.clusters)
+    clusters = run.clustering.labels.astype(np.int32)
+    layers = [points_image(layout.x, layout.y, clusters, colors, frame, _DENSITY)]
+    if layout.links is not None:
+        layers.insert(
+            0, links_image(layout.x, layout.y, layout.links, NOISE_COLOR, frame, _DENSITY)
+        )
+    for layer in layers:
+        marks = Image.frombytes("RGBA", picture.size, layer.tobytes(), "raw", "BGRa")
+        picture.alpha_composite(marks)
+    caption = (
+        f"Each mark is a {'node' if network else 'row'}, in its cluster's colour. {layout.note}"
+    )
+    return _figure(picture, frame, labels, 36, caption)
+
+
+def _tree(run: Run) -> Figure:
+    linkage, clusters = np.asarray(run.clustering.linkage), run.clustering.labels
+    rows, order = len(clusters), leaf_order(linkage)
+    across = np.argsort(order).tolist()
+    heights = np.concatenate((np.zeros(rows), linkage[:, 2]))
+    frame = Frame(-1, rows, heights.max() * 1.04 or 1, 0, _MARGIN, 4, _WIDTH - _MARGIN, 200)
+    picture, labels = _ruled(frame, Scale(kind="blank"), Scale("Height"))
+    owners = clusters.tolist()
+    forks = linkage[:, :2].astype(np.int64).tolist()
+    for first, second in forks:
+        across.append((across[first] + across[second]) / 2)
+        owners.append(owners[first] if owners[first] == owners[second] else -1)
+    pen, raster = ImageDraw.Draw(picture), frame.raster(_DENSITY)
+    for node in range(rows, 2 * rows - 1)[-_MOST_FORKS:]:
+        for child in forks[node - rows]:
+            corner = across[child], heights[node]
+            path = np.array(
+                [(across[child], heights[child]), corner, (across[node], heights[node])]
+            )
+            pen.line(raster.pixels(path).ravel().tolist(), color_of(owners[child]), _DENSITY)
+    named = rows <= _MOST_NAMED_LEAVES
+    for place, name in enumerate(
+        row_names(run.prepared.plan, run.prepared.rows[order]) if named else ()
+    ):
+        labels.append(Label(frame.across(place) + 3, frame.bottom + 4, name[:16], "end", True))
+    caption = "The tree: groups that join lower down are more alike."
+    return _figure(picture, frame, labels, 84 if named else 6, caption)
+
+
+def _image(run: Run) -> Figure:
+    from covey.inputs.image import preview_image
+
+    pixels = np.asarray(run.dataset.matrix)
+    result = preview_image(
+        pixels, 750, stand_ins=run.prepared.stand_ins, labels=run.clustering.labels
+    )
+    picture = Image.fromarray(np.hstack((preview_image(pixels, 750), result)))
+    scale = min(_WIDTH / picture.width, 320 / picture.height)
+    frame = Frame(0, 1, 0, 1, 0, 4, picture.width * scale, picture.height * scale)
+    return _figure(picture, frame, [], 6, "The image, and each pixel in its cluster's mean colour.")
+
+
+def _ruled(frame: Frame, across: Scale, down: Scale) -> tuple[Image.Image, list[Label]]:
+    """A white picture with a line at each tick, and the axes' text."""
+    raster = frame.raster(_DENSITY)
+    width, height = int(raster.width), int(raster.height)
+    picture = Image.new("RGBA", (width, height), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((0, 0, width - 1, height - 1), outline=_RULE_COLOR, width=2)
+    labels = [
+        Label(frame.left + frame.width / 2, frame.bottom + 28, across.title),
+        Label(9, frame.top + frame.height / 2, down.title, upright=True),
+    ]
+    for value, text in across.ticks(frame.x_left, frame.x_right, 7):
+        pen.line((raster.across(value), 0, raster.across(value), height), _RULE_COLOR, 2)
+        labels.append(Label(frame.across(value), frame.bottom + 12, text[:14]))
+    for value, text in down.ticks(frame.y_bottom, frame.y_top, 6):
+        pen.line((0, raster.down(value), width, raster.down(value)), _RULE_COLOR, 2)
+        labels.append(Label(frame.left - 4, frame.down(value) + 3, text[:10], "end"))
+    return picture, labels
+
+
+def _figure(
+    picture: Image.Image, frame: Frame, labels: list[Label], room_below: float, caption: str
+) -> Figure:
+    png = BytesIO()
+    picture.convert("RGB").save(png, "PNG", compress_level=3)
+    box = frame.left, frame.top, frame.width, frame.height
+    return Figure(_WIDTH, frame.bottom + room_below, png.getvalue(), box, labels, caption.strip())

@@ -1,0 +1,69 @@
+"""From a dataset and the user's choices to the space that is clustered."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from covey.algorithms.base import Algorithm
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.wording import counted
+from covey.data.dataset import Dataset
+from covey.prepare.filters import kept_rows
+from covey.prepare.labels import known_labels, row_weights
+from covey.prepare.planning import plan_columns
+from covey.prepare.prepared import PlannedColumn, Prepared
+from covey.prepare.settings import Preparation
+from covey.prepare.tabular import prepare_table
+from covey.spaces.metrics import PRECOMPUTED, metric_named
+
+
+def prepare(
+    dataset: Dataset, preparation: Preparation, algorithm: Algorithm | None, monitor: Monitor
+) -> Prepared:
+    """Ready the data for `algorithm`, or with None for a look at it before any run."""
+    monitor.stage("Preparing the data")
+    preparation = _fitted_to(algorithm, preparation, dataset)
+    plan = plan_columns(dataset, preparation)
+    rows = kept_rows(plan, preparation) if plan else np.arange(len(dataset))
+    notices = []
+    if left_out := len(dataset) - len(rows):
+        notices.append(Notice(f"You left out {counted(left_out, 'row')}; they have no cluster."))
+    weights = row_weights(plan)
+    if weights is not None and (weightless := np.count_nonzero(weights[rows] == 0)):
+        notices.append(Notice(f"{counted(int(weightless), 'row')} with no weight got no cluster."))
+        rows = rows[weights[rows] > 0]
+    if len(rows) < 2:
+        cause = "Fewer than two rows are left" if notices else f"{dataset.name} has only one row"
+        raise CoveyError(f"{cause}, so there are no groups to find.")
+
+    if dataset.kind == "table" and not _only_text(plan):
+        prepared = prepare_table(plan, preparation, rows, weights, monitor)
+    else:
+        from covey.inputs.preparing import prepare_input
+
+        prepared = prepare_input(dataset, preparation, rows, plan, monitor)
+    space = prepared.space.having(known=known_labels(prepared.plan, prepared.rows))
+    if weights is not None:
+        space = space.having(weights=weights[prepared.rows])
+    return replace(prepared, space=space, notices=(*notices, *prepared.notices))
+
+
+def _fitted_to(
+    algorithm: Algorithm | None, preparation: Preparation, dataset: Dataset
+) -> Preparation:
+    if preparation.metric:
+        metric = metric_named(preparation.metric)
+        preparation = replace(preparation, metric=None if metric == PRECOMPUTED else metric)
+    if isinstance(teacher := getattr(algorithm, "labels", None), str) and teacher:
+        others = [each.name for each in preparation.columns if each.role == "label"]
+        preparation = preparation.with_columns(*others, role="ignore")
+        preparation = preparation.with_columns(dataset.described.column(teacher).name, role="label")
+    if algorithm is not None and algorithm.uses_counts and dataset.kind == "table":
+        return replace(preparation, scale="none", metric=None, components=0, learn="none")
+    return preparation
+
+
+def _only_text(plan: tuple[PlannedColumn, ...]) -> bool:
+    return {each.column.type for each in plan if each.role == "use"} == {"text"}

@@ -1,0 +1,1 @@
+"""What clusters are like, in the file's own units and words."""

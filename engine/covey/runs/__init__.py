@@ -1,0 +1,1 @@
+"""A method's result on a dataset, and what is done with it."""

@@ -1,0 +1,146 @@
+"""Placing new rows in the clusters of an earlier run."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from covey.core.arrays import Floats, Ints, Mask
+from covey.core.clustering import NOISE, UNPLACED
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.sampling import members
+from covey.core.wording import counted, listed
+from covey.data.dataset import Dataset
+from covey.data.options import ReadOptions
+from covey.inputs.opening import open_dataset
+from covey.neighbors.nearest import nearest_among
+from covey.prepare.matching import matching_columns
+from covey.prepare.reshape import reshaped
+from covey.runs.recipe import Run
+from covey.spaces.space import Space
+
+_PAIRS_TO_SPEND = 5e9
+_FEWEST_TO_COMPARE_WITH = 5000
+_MEMBERS_TO_MEASURE = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    run: Run
+    dataset: Dataset
+    """The new rows."""
+    labels: Ints
+    """For each of them: a label of `run`, `NOISE` or `UNPLACED`."""
+    unusual: Mask
+    """Which are unlike any cluster."""
+    notices: tuple[Notice, ...]
+
+
+def open_new_rows(run: Run, path: Path, options: ReadOptions, monitor: Monitor) -> Dataset:
+    """Read a file as the same kind of input as the run's, and shape it alike."""
+    old = run.dataset
+    kind, missing = options.kind or old.kind, options.missing or old.reading.missing
+    new = open_dataset(path, replace(options, kind=kind, missing=missing), monitor)
+    if not set(run.prepared.columns) <= set(new.table.names):
+        for step in old.reshapes:
+            new = reshaped(new, step)
+    return new
+
+
+def assign(run: Run, dataset: Dataset, monitor: Monitor) -> Assignment:
+    """Prepare the new rows as the run's were, and place each by the method's own rule."""
+    if run.prepared.extend is None:
+        raise CoveyError(
+            "New rows cannot be placed in the clusters of a network or a matrix: nothing says how "
+            "far they are from the old ones. Add them to the file and find the groups again."
+        )
+    monitor.stage("Placing the new rows")
+    labels = np.full(len(dataset), UNPLACED, np.int32)
+    unusual = np.zeros(len(dataset), np.bool_)
+    with monitor.active():
+        space, rows = run.prepared.extend(dataset, monitor.part(0, 0.2))
+        if len(rows):
+            labels[rows], unusual[rows] = _placed(run, space, monitor.part(0.2, 1))
+        unknown, notices = _unknown_cells(run, dataset, labels != UNPLACED)
+    unusual |= unknown
+    if count := int(np.count_nonzero(unusual)):
+        text = f"Unlike any cluster, and marked as unusual: {counted(count, 'row')}."
+        notices.append(Notice(text))
+    if count := len(dataset) - len(rows):
+        notices.append(Notice(f"{counted(count, 'row')} with nothing to go by got no cluster."))
+    return Assignment(run, dataset, labels, unusual, (*dataset.notices, *notices))
+
+
+def _placed(run: Run, space: Space, monitor: Monitor) -> tuple[Ints, Mask]:
+    """Labels for the rows of `space` that follow the run's own, and which of them are unusual."""
+    old_labels = run.clustering.labels
+    fitted = len(old_labels)
+    new = np.arange(fitted, len(space))
+    known = _evenly(old_labels, max(_FEWEST_TO_COMPARE_WITH, int(_PAIRS_TO_SPEND / len(new))))
+    found, distances = nearest_among(space, new, known, 1, monitor)
+    neighbors, gaps = old_labels[known[found[:, 0]]], distances[:, 0]
+    labels = _by_own_rule(run, space)
+    # A row that was clustered keeps its cluster, whatever the rule makes of it.
+    twins = gaps == 0
+    if space.metric == "gower":  # under which rows with missing cells can differ at no distance
+        twins &= (space.vectors()[new] == space.vectors()[known[found[:, 0]]]).all(axis=1)
+    labels = neighbors if labels is None else np.where(twins, neighbors, labels)
+    reaches = np.append(_reaches(space, old_labels, known, monitor), 0.0)
+    return labels, (labels == NOISE) | (gaps > reaches[np.where(neighbors < 0, labels, neighbors)])
+
+
+def _by_own_rule(run: Run, space: Space) -> Ints | None:
+    """None for a method that has no rule but a row's nearest neighbour."""
+    if run.edits:
+        return None
+    return run.recipe.algorithm.place(space, len(run.clustering.labels), run.clustering)
+
+
+def _evenly(labels: Ints, most: int) -> Ints:
+    """About `most` rows, evenly spread, with every small cluster whole."""
+    sizes = np.bincount(labels + 1)
+    chance = np.maximum(most / len(labels), _MEMBERS_TO_MEASURE / np.maximum(sizes, 1))
+    return np.flatnonzero(np.random.default_rng(0).random(len(labels)) < chance[labels + 1])
+
+
+def _reaches(space: Space, labels: Ints, known: Ints, monitor: Monitor) -> Floats:
+    """For each cluster, how far from its nearest member a row may be and still resemble it.
+
+    That is twice its members' own widest usual gap, less their typical one; and never less than
+    half the usual distance between members, since dense or repeated rows have almost no gaps.
+    """
+    groups = [known[some] for some in members(labels[known])]
+    reaches = np.zeros(len(groups))
+    for label, rows in enumerate(groups):
+        if len(rows) > 1:
+            some = rows[:: -(-len(rows) // _MEMBERS_TO_MEASURE)]
+            gaps = nearest_among(space, some, rows, 2, monitor.quiet())[1][:, 1]
+            typical, widest = np.quantile(gaps, (0.5, 0.99))
+            between = space.distances(some, some)[np.triu_indices(len(some), 1)]
+            reaches[label] = max(2 * widest - typical, np.median(between) / 2)
+    spread = reaches[reaches > 0]  # a cluster of one point has no scale of its own
+    return np.where(reaches > 0, reaches, np.median(spread) if len(spread) else 0.0)
+
+
+def _unknown_cells(run: Run, dataset: Dataset, placed: Mask) -> tuple[Mask, list[Notice]]:
+    """The rows in a category that no clustered row had, and notices of those and of gaps."""
+    used = [each for each in run.prepared.plan if each.name in run.prepared.columns]
+    used = [each for each in used if each.column.type in ("number", "date", "category")]
+    unknown, notices, gappy = np.zeros(len(dataset), np.bool_), [], []
+    columns = matching_columns(dataset, used) if dataset.kind == "table" else {}
+    for planned, column in zip(used, columns.values(), strict=False):
+        if (column.missing & placed).any():
+            gappy.append(planned.name)
+        seen = {level.casefold() for level in planned.column.levels}
+        fresh = [code for code, level in enumerate(column.levels) if level.casefold() not in seen]
+        if fresh and column.codes is not None:
+            unknown |= np.isin(column.codes, fresh)
+            levels = listed([f"“{column.levels[code]}”" for code in fresh])
+            notices.append(Notice(f"No clustered row had {levels} in {planned.name}."))
+    if gappy:
+        notices.append(
+            Notice(f"Rows with no {listed(gappy, last='or')} went by their other cells.")
+        )
+    return unknown, notices

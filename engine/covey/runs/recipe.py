@@ -1,0 +1,135 @@
+"""All that is needed to repeat a run, and the one function that carries it out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from covey.algorithms.base import Algorithm
+from covey.algorithms.catalog import Method, method_of
+from covey.algorithms.running import run_algorithm
+from covey.core.arrays import Array, Ints
+from covey.core.clustering import UNPLACED, Clustering
+from covey.core.monitor import Monitor
+from covey.core.notice import Notice
+from covey.core.palette import CLUSTER_COLORS
+from covey.core.params import values_of
+from covey.data.dataset import Dataset
+from covey.inputs.pipeline import prepare
+from covey.prepare.prepared import Prepared
+from covey.prepare.settings import Preparation
+
+
+@dataclass(frozen=True)
+class Recipe:
+    algorithm: Algorithm
+    preparation: Preparation = Preparation()
+
+    @property
+    def method(self) -> Method:
+        return method_of(self.algorithm)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A recipe's result on a dataset. Clusters are numbered by falling size."""
+
+    dataset: Dataset
+    recipe: Recipe
+    prepared: Prepared
+    clustering: Clustering
+    """Over the rows of `prepared.space`."""
+    numbering: Ints
+    """The number here of each label that the method used in its snapshots."""
+    names: Mapping[int, str] = field(default_factory=dict)
+    """Clusters' names, by label."""
+    edits: tuple[str, ...] = ()
+    """What the user did to the method's result, such as merging clusters, a sentence each."""
+    reopened: bool = False
+    """Whether it was read from a project."""
+
+    @cached_property
+    def labels(self) -> Ints:
+        """For every row of the table: 0…k-1, `NOISE` or `UNPLACED`."""
+        return self.over_table(self.clustering.labels.astype(np.int32, copy=False), UNPLACED)
+
+    def over_table(self, values: Array, blank: Any) -> Array:
+        """Values for the rows of the space, laid out over the rows of the table."""
+        shape = values.shape[1:]
+        if self.prepared.stand_ins is not None:
+            padded = np.concatenate((values, np.full((1, *shape), blank, values.dtype)))
+            return np.asarray(padded[self.prepared.stand_ins])
+        whole = np.full((len(self.dataset), *shape), blank, values.dtype)
+        whole[self.prepared.rows] = values
+        return whole
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many of the table's rows each cluster has."""
+        return np.bincount(self.labels - UNPLACED, minlength=-UNPLACED)[-UNPLACED:]
+
+    @cached_property
+    def colors(self) -> tuple[str, ...]:
+        """For `color_of`. An image's clusters have the mean colours that they are named after."""
+        if self.dataset.kind != "image" or not self.clustering.clusters:
+            return CLUSTER_COLORS
+        from covey.inputs.image import cluster_colors
+
+        means = cluster_colors(np.asarray(self.dataset.matrix), self.labels)
+        return tuple(f"#{each.tobytes().hex()}" for each in means)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The method's parameters, with the values that the automatic ones took."""
+        return values_of(self.recipe.algorithm) | dict(self.clustering.chosen)
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return (*self.dataset.notices, *self.prepared.notices, *self.clustering.notices)
+
+    def name_of(self, label: int) -> str:
+        """The one name that a cluster has in every view and export."""
+        if label < 0:
+            return "Not placed" if label == UNPLACED else "Noise"
+        given = self.clustering.given_names
+        return self.names.get(label) or (given[label] if given else f"Cluster {label + 1}")
+
+    def adjusted(self, monitor: Monitor, **changes: Any) -> "Run":
+        """The run with `Algorithm.adjustable` parameters changed, without redoing it."""
+        algorithm = self.recipe.method.build(values_of(self.recipe.algorithm) | changes)
+        recipe = replace(self.recipe, algorithm=algorithm)
+        # Kernels index with a method's details unchecked, so those from a file are made afresh.
+        if self.edits or (self.reopened and self.clustering.details):
+            return run_recipe(self.dataset, recipe, monitor, self.prepared)
+        with monitor.active():
+            clustering = algorithm.adjust(self.prepared.space, self.clustering, monitor)
+        return numbered_run(self.dataset, recipe, self.prepared, clustering)
+
+
+def prepare_for(dataset: Dataset, recipe: Recipe, monitor: Monitor) -> Prepared:
+    with monitor.active():
+        return prepare(dataset, recipe.preparation, recipe.algorithm, monitor)
+
+
+def run_recipe(
+    dataset: Dataset, recipe: Recipe, monitor: Monitor, prepared: Prepared | None = None
+) -> Run:
+    """Prepare and cluster. Pass `prepared` if `prepare_for` has been called already."""
+    prepared = prepared or prepare_for(dataset, recipe, monitor)
+    clustering = run_algorithm(recipe.algorithm, prepared.space, monitor)
+    return numbered_run(dataset, recipe, prepared, clustering)
+
+
+def numbered_run(
+    dataset: Dataset, recipe: Recipe, prepared: Prepared, clustering: Clustering
+) -> Run:
+    stand_ins = prepared.stand_ins
+    counts = (
+        None
+        if stand_ins is None
+        else np.bincount(stand_ins + 1, minlength=len(prepared.rows) + 1)[1:]
+    )
+    numbering = clustering.numbering_by_size(counts)
+    return Run(dataset, recipe, prepared, clustering.renumbered(numbering), numbering)

@@ -1,0 +1,1 @@
+"""Scores of a grouping, and the agreement of two."""
