@@ -13,6 +13,8 @@ class Notice:
     column: str | None = None
     value: float | None = None
     """The remedy's setting: how many components to keep, or the code that means missing."""
+    code: str = ""
+    """What kind of notice it is, in any language: `"constant-column"`."""
 
     def __str__(self) -> str:
         return self.text
