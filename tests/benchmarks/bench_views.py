@@ -162,7 +162,8 @@ def million_rows():
         plot, session = on.tabs.current.scatter, on.session
         yield within_limit("Map, 1M rows: a frame while zooming", on.zooming(plot))
         frames = [
-            lambda each=each: session.replay(each) for each in range(min(len(session.film), 9))
+            lambda each=each: session.replay(each)
+            for each in range(min(len(session.iterations), 9))
         ]
         yield within_limit("Map, 1M rows: the next iteration", on.timed(frames))
         session.replay(None)

@@ -90,9 +90,9 @@ def test_hidden_views_do_no_work_and_catch_up_when_shown(desk, monkeypatch):
     assert desk.view("dendrogram").k.value() == 4
     desk.view("map").kind.choose("eigenmap")
     layouts = desk.tabs.current._layouts
-    assert layouts.lane.busy
+    assert layouts.tasks.busy
     desk.tabs.show_view("table")
-    assert not layouts.lane.busy
+    assert not layouts.tasks.busy
 
 
 def test_another_file_can_be_opened_while_a_view_is_at_work(desk, qtbot):

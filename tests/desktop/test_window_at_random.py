@@ -164,7 +164,7 @@ def test_random_actions_raise_nothing_show_nothing_stale_and_keep_no_closed_data
     user.wait()
     while user.dialog:
         user.dialog.reject()
-    user.workspace.keeper.give_up()
+    user.workspace.projects.give_up()
     user.open()
     user.wait()
     # With no outer event loop, what a click marked for deletion is still waiting for one.

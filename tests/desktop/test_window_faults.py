@@ -43,16 +43,16 @@ def after(work):
         time.sleep(0.005)
 after(lambda: window.open_path(source))
 workspace = window.workspace
-session, keeper = workspace.session, workspace.keeper
+session, projects = workspace.session, workspace.projects
 after(lambda: session.start(KMeans(k=3)))
 """
 KILLED_WHILE_SAVING = """
-keeper.path = source.with_name("work.covey")
-after(keeper.save)
+projects.path = source.with_name("work.covey")
+after(projects.save)
 after(lambda: session.rename(0, "Young"))
-after(keeper.keep_copy)
+after(projects.keep_copy)
 os.fsync = lambda _: os._exit(9)
-after(keeper.save)
+after(projects.save)
 """
 COPYING_AND_LEAVING_DURING_A_RUN = """
 def endless(self, space, monitor):
@@ -109,7 +109,7 @@ def test_a_full_disk_or_a_locked_file_keeps_the_earlier_file_and_the_work(
             assert worked.banner == f"{name} could not be saved: {cause}."
             assert earlier.read_text() == "precious"
         worked.session.rename(1, "Old")
-        worked.workspace.keeper.keep_copy()
+        worked.workspace.projects.keep_copy()
         worked.wait()
         assert worked.text("activity").startswith("No recovery copy")
     assert not list(worked.folder.rglob(".covey-*"))
@@ -167,7 +167,7 @@ def test_no_view_of_the_earlier_data_is_shown_the_next(worked):
         worked.wait()
     for view in views.findChildren(View):
         view.refresh = partial(woken.append, view.name)
-    worked.workspace.keeper.give_up()
+    worked.workspace.projects.give_up()
     worked.open(PENGUINS)
     assert woken == []
     assert views.current.ready

@@ -80,7 +80,7 @@ def test_every_view_of_a_reopened_project_looks_as_it_did(user, method, settings
 
     user.open()
     user.run(method, **settings)
-    user.session.entry.film = None  # a project keeps the result, not the way to it
+    user.session.entry.iterations = None  # a project keeps the result, not the way to it
     user.workspace.views.current.restore({})
     before = pictures()
     project = user.export("save", "work.covey")
@@ -93,15 +93,15 @@ def test_every_view_of_a_reopened_project_looks_as_it_did(user, method, settings
 
 @pytest.mark.parametrize("closed", [True, False])
 def test_a_save_that_waits_its_turn_keeps_what_was_on_show_when_it_was_asked_for(worked, closed):
-    keeper, other = worked.workspace.keeper, None if closed else worked.session.dataset
+    projects, other = worked.workspace.projects, None if closed else worked.session.dataset
     for name in ("first.covey", "second.covey"):
         project = worked.choose_file(worked.folder / name)
-        keeper.save_as()
+        projects.save_as()
     worked.session.load(other)  # as when a file that was being opened arrives
-    keeper.begin()
+    projects.begin()
     worked.qtbot.waitUntil(project.exists, timeout=60_000)
     worked.wait()
-    assert keeper.path is None
+    assert projects.path is None
     worked.open(project)
     assert worked.session.run.name_of(0) == "Young"
 

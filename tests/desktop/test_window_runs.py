@@ -44,7 +44,7 @@ def test_a_file_goes_to_live_k_means_a_dendrogram_and_exported_labels(user, name
     user.type("kmeans-k", str(k))
     user.press("run")
     assert user.status.startswith(f"{k} clusters")
-    assert len(user.session.film) > 1
+    assert len(user.session.iterations) > 1
     assert user.sees("replay")
 
     user.pick("method", "agnes")
@@ -168,13 +168,13 @@ def test_the_slider_replays_the_iterations(user, qtbot):
     assert user.session.labels is final
 
 
-def test_a_film_past_its_bound_keeps_its_ends_and_its_whole_curve():
-    film = IterationHistory(bound=10_000)
+def test_a_replay_past_its_bound_keeps_its_ends_and_its_whole_curve():
+    iterations = IterationHistory(bound=10_000)
     for step in range(101):
-        film.add(Snapshot(step, np.full(1000, step % 3, np.int32), objective=float(step)))
-    assert film.size <= 10_000
-    assert film.curve() == list(range(101))
-    assert (film.step_of(0), film.step_of(len(film) - 1)) == (0, 100)
+        iterations.add(Snapshot(step, np.full(1000, step % 3, np.int32), objective=float(step)))
+    assert iterations.size <= 10_000
+    assert iterations.curve() == list(range(101))
+    assert (iterations.step_of(0), iterations.step_of(len(iterations) - 1)) == (0, 100)
 
 
 def test_a_refusal_is_said_plainly_and_loses_nothing(user):

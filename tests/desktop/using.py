@@ -53,7 +53,7 @@ class User:
         self.wait()
 
     def leave(self):
-        self.workspace.keeper.give_up()
+        self.workspace.projects.give_up()
         self.session.load(None)
         assert self.window.wind_up(300_000)
         self.wait()

@@ -18,7 +18,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from covey_desktop.app.loading import Loader
-from covey_desktop.app.menus import Commands
 from covey_desktop.app.start import StartScreen
 from covey_desktop.dialogs.about import AboutDialog
 from covey_desktop.dialogs.fault import FaultDialog
@@ -28,6 +27,7 @@ from covey_desktop.support.focus import follow_layout
 from covey_desktop.support.plain import as_caption, named
 from covey_desktop.support.theme import theme
 from covey_desktop.widgets.banner import Banner
+from covey_desktop.widgets.menus import Commands
 from covey_desktop.widgets.parts import column, framed
 
 if TYPE_CHECKING:
@@ -73,17 +73,20 @@ class MainWindow(QMainWindow):
         self.start_screen.show_opening(arguments.file.name)
         self._later(lambda workspace: workspace.opener.open_as_asked(arguments))
 
+    def show_opening(self, name: str) -> None:
+        self.start_screen.show_opening(name)
+
     def report_fault(self, error: BaseException) -> None:
         """Log it, keep the work safe, and show one dialog however many errors follow."""
         self._fault = self._fault or FaultDialog(self)
         self._fault.report(error)
         if self.loader.done:
-            self.workspace.keeper.keep_copy()
+            self.workspace.projects.keep_copy()
 
     def leave(self) -> None:
         """Close, once any unsaved work has been asked about."""
         if self.loader.done:
-            self.workspace.keeper.settle(self._close_for_good)
+            self.workspace.projects.settle(self._close_for_good)
         else:
             self._close_for_good()
 
@@ -92,7 +95,7 @@ class MainWindow(QMainWindow):
         return not self.loader.done or self.workspace.wind_up(patience_ms)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if event.spontaneous() and self.loader.done and self.workspace.keeper.unsettled:
+        if event.spontaneous() and self.loader.done and self.workspace.projects.unsettled:
             event.ignore()
             self.leave()
         else:
@@ -179,7 +182,7 @@ class MainWindow(QMainWindow):
 
     def _close_for_good(self) -> None:
         if self.loader.done:
-            self.workspace.keeper.give_up()
+            self.workspace.projects.give_up()
         self.close()
 
 

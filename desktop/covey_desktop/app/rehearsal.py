@@ -13,9 +13,9 @@ from covey_resources import SAMPLES
 
 def rehearse(session: Session) -> None:
     """Gives way as soon as the user starts a run."""
-    lane = TaskRunner(session)
-    session.runner.changed.connect(lane.cancel)
-    lane.start(_find_groups, lambda _: None)
+    tasks = TaskRunner(session)
+    session.runner.changed.connect(tasks.cancel)
+    tasks.start(_find_groups, lambda _: None)
 
 
 def _find_groups(monitor: Monitor) -> None:

@@ -7,11 +7,11 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
-from covey_desktop.app.menus import Commands
 from covey_desktop.commands.recovery import Copy, abandoned_copies
 from covey_desktop.support.home import recent_files
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.widgets.listing import Listing, Text
+from covey_desktop.widgets.menus import Commands
 from covey_desktop.widgets.parts import Line, Pile, Scroller, button, column, framed, row, set_look
 from covey_resources import ICON, SAMPLES, Sample
 
@@ -48,8 +48,9 @@ class StartScreen(QWidget):
         self.setLayout(column(Scroller(column(None, centered, None, gap=0, margins=24))))
 
     def show_opening(self, name: str) -> None:
-        """Say which file is being read, or with "" that none is."""
         self._invitation.setText(f"Opening {name}…" if name else _INVITATION)
+        if not name and self.isVisible():
+            self.refresh()
 
     def show_hovering(self, hovering: bool) -> None:
         set_look(self._drop_zone, "hovered", hovering)

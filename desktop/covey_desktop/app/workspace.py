@@ -15,7 +15,7 @@ from covey_desktop.commands.opening import Opener
 from covey_desktop.commands.projects import ProjectCommands
 from covey_desktop.commands.regrouping import Regrouper
 from covey_desktop.dialogs.dialog import Dialog
-from covey_desktop.panels.data import DataPanel, size_of
+from covey_desktop.panels.data import DataPanel
 from covey_desktop.panels.method import MethodPanel
 from covey_desktop.panels.runs import RunsPanel
 from covey_desktop.panels.summary import SummaryStrip
@@ -25,6 +25,7 @@ from covey_desktop.support.focus import controls_in
 from covey_desktop.support.freeing import free_memory
 from covey_desktop.support.plain import as_caption, named
 from covey_desktop.views.tabs import ViewTabs
+from covey_desktop.widgets.captions import size_of
 from covey_desktop.widgets.parts import column, framed, rule
 
 if TYPE_CHECKING:
@@ -63,10 +64,10 @@ class Workspace(QSplitter):
 
         self.activity = Activity(window.banner)
         window.statusBar().addPermanentWidget(self.activity)
-        self.keeper = ProjectCommands(window, session, self.views, self.activity)
-        self.opener = Opener(window, session, self.views, self.activity, self.keeper)
+        self.projects = ProjectCommands(window, session, self.views, self.activity)
+        self.opener = Opener(window, session, self.views, self.activity, self.projects)
         self.exporter = Exporter(window, session, self.views, self.activity)
-        self.shaper = DataCommands(window, session, self.activity)
+        self.data_commands = DataCommands(window, session, self.activity)
         self.regrouper = Regrouper(window, session, self.summary.clusters)
         self.data.sheet_chosen.connect(self.opener.open_sheet)
         self._bind()
@@ -74,13 +75,13 @@ class Workspace(QSplitter):
 
     def wind_up(self, patience_ms: int) -> bool:
         ended = worker.stop_all(patience_ms)
-        self.keeper.wind_up()
+        self.projects.wind_up()
         return ended
 
     def _bind(self) -> None:
         session, bind = self.session, self._commands.bind
-        bind("undo", session.undo, lambda: session.steps.done)
-        bind("redo", session.redo, lambda: session.steps.undone)
+        bind("undo", session.undo, lambda: session.undo_stack.done)
+        bind("redo", session.redo, lambda: session.undo_stack.undone)
         bind("stop", self._stop, lambda: session.running or self.activity.busy)
         bind("select-none", lambda: session.select([]), lambda: len(session.selection))
         bind("next-view", partial(self._turn_view, 1), self._has_data)
@@ -101,7 +102,7 @@ class Workspace(QSplitter):
             signal.connect(self._report)
         status = self._window.statusBar()
         session.runner.stopped.connect(lambda: status.showMessage("Stopped"))
-        session.runner.lane.failed.connect(lambda: status.showMessage("No result"))
+        session.runner.tasks.failed.connect(lambda: status.showMessage("No result"))
         for signal in (
             session.history_changed,
             session.selection_changed,
@@ -140,7 +141,7 @@ class Workspace(QSplitter):
         self._window.statusBar().showMessage("  ·  ".join(parts))
 
     def _name_steps(self) -> None:
-        steps = self.session.steps
+        steps = self.session.undo_stack
         for name, word, done in (("undo", "&Undo", steps.done), ("redo", "&Redo", steps.undone)):
             step = f" {as_caption(done[-1][0])}" if done else ""
             self._commands.actions[name].setText(word + step)

@@ -42,11 +42,11 @@ class Activity(QWidget):
 
     @property
     def busy(self) -> bool:
-        return any(lane.busy for lane in self._titles)
+        return any(task.busy for task in self._titles)
 
     @property
     def writing(self) -> bool:
-        return any(lane.busy for lane in self._writers)
+        return any(task.busy for task in self._writers)
 
     def start(
         self,
@@ -55,19 +55,19 @@ class Activity(QWidget):
         on_done: Callable[[T], object],
         on_refused: Callable[[str], object] | None = None,
     ) -> TaskRunner:
-        """Each piece of work has a lane of its own: a second export does not end the first."""
-        for finished in [lane for lane in self._titles if not lane.busy]:
+        """Each piece of work has its own runner: a second export does not end the first."""
+        for finished in [task for task in self._titles if not task.busy]:
             del self._titles[finished]
             finished.deleteLater()
-        lane = TaskRunner(self)
-        self._titles[lane] = title
-        lane.refused.connect(on_refused or self._banner.tell)
-        lane.ticked.connect(self._catch_up)
-        lane.busy_changed.connect(self._catch_up)
-        lane.busy_changed.connect(self.busy_changed)
+        task = TaskRunner(self)
+        self._titles[task] = title
+        task.refused.connect(on_refused or self._banner.tell)
+        task.ticked.connect(self._catch_up)
+        task.busy_changed.connect(self._catch_up)
+        task.busy_changed.connect(self.busy_changed)
         self._banner.hide()
-        lane.start(work, on_done)
-        return lane
+        task.start(work, on_done)
+        return task
 
     def write(
         self, path: Path, work: Callable[[Monitor], None], then: Callable[[], object] | None = None
@@ -79,12 +79,12 @@ class Activity(QWidget):
             if then:
                 then()
 
-        self._writers = [lane for lane in self._writers if lane.busy]
+        self._writers = [task for task in self._writers if task.busy]
         self._writers.append(self.start(f"Saving {path.name}", work, written))
 
     def stop(self) -> None:
-        for lane in list(self._titles):
-            lane.cancel()
+        for task in list(self._titles):
+            task.cancel()
 
     def say(self, words: str) -> None:
         self._show_folder.hide()
@@ -92,9 +92,9 @@ class Activity(QWidget):
         self.words.setText(metrics.elidedText(words, Qt.TextElideMode.ElideMiddle, _WORDS_WIDTH))
 
     def _catch_up(self) -> None:
-        lane = next((lane for lane in self._titles if lane.busy), None)
-        stage, share = lane.progress if lane else ("", 0.0)
-        self.say(f"{stage or self._titles[lane]}…" if lane else "")
+        task = next((task for task in self._titles if task.busy), None)
+        stage, share = task.progress if task else ("", 0.0)
+        self.say(f"{stage or self._titles[task]}…" if task else "")
         self._progress.show_share(share)
-        self._progress.setVisible(lane is not None)
-        self._stop.setVisible(lane is not None)
+        self._progress.setVisible(task is not None)
+        self._stop.setVisible(task is not None)

@@ -2,19 +2,16 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from covey.data.dataset import Dataset, Reshape
 from covey.prepare.reshape import reshaped
 from covey_desktop.commands.activity import Activity
+from covey_desktop.commands.host import Host
 from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.dialogs.filtering import FilterDialog
 from covey_desktop.panels.columns import give_role
 from covey_desktop.state.session import Session
 from covey_desktop.widgets.form import Picker
-
-if TYPE_CHECKING:
-    from covey_desktop.app.main_window import MainWindow
 
 _GROUPING = (
     "For transactions: makes one row for each customer, say, with a count, sums, means and the "
@@ -23,9 +20,9 @@ _GROUPING = (
 
 
 class DataCommands:
-    def __init__(self, window: "MainWindow", session: Session, activity: Activity) -> None:
-        self._window, self._session, self._activity = window, session, activity
-        bind, tabular = window.commands.bind, partial(self._holds, "table", "text")
+    def __init__(self, host: Host, session: Session, activity: Activity) -> None:
+        self._host, self._session, self._activity = host, session, activity
+        bind, tabular = host.commands.bind, partial(self._holds, "table", "text")
         bind("use-all", self._use_all, tabular)
         bind("use-none", self._use_none, tabular)
         bind("use-suggested", self._use_suggested, tabular)
@@ -57,11 +54,11 @@ class DataCommands:
         self._session.change_preparation(replace(preparation, columns=choices), "change columns")
 
     def _filter(self) -> None:
-        FilterDialog(self._window, self._session).open()
+        FilterDialog(self._host.window(), self._session).open()
 
     def _ask_to_group(self) -> None:
         plan = self._session.plan
-        dialog = Dialog(self._window, "group", "Group rows by a column", _GROUPING)
+        dialog = Dialog(self._host.window(), "group", "Group rows by a column", _GROUPING)
         picker = Picker("group-column", "Column to group by")
         likely = next((each.name for each in plan if each.column.type != "number"), None)
         picker.offer({each.name: each.name for each in plan}, likely)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
@@ -19,15 +18,13 @@ from covey.profiles.profiles import suggested_names
 from covey.runs.assign import Assignment, assign, open_new_rows
 from covey.runs.recipe import Run
 from covey_desktop.commands.activity import Activity
+from covey_desktop.commands.host import Host
 from covey_desktop.commands.projects import stem_of
 from covey_desktop.dialogs.assigning import AssignmentDialog
 from covey_desktop.dialogs.paths import ask_where_to_save, file_to_open
 from covey_desktop.state.history import Entry, with_suggestions
 from covey_desktop.state.session import Session
 from covey_desktop.views.tabs import ViewTabs
-
-if TYPE_CHECKING:
-    from covey_desktop.app.main_window import MainWindow
 
 Writer = Callable[[Path, Entry, Monitor], None]
 Saver = Callable[[Path], None]
@@ -63,11 +60,9 @@ _EXPORTS: dict[str, tuple[str, Mapping[str, str], Writer]] = {
 
 
 class Exporter:
-    def __init__(
-        self, window: "MainWindow", session: Session, views: ViewTabs, activity: Activity
-    ) -> None:
-        self._window, self._session, self._views, self._activity = window, session, views, activity
-        bind = window.commands.bind
+    def __init__(self, host: Host, session: Session, views: ViewTabs, activity: Activity) -> None:
+        self._host, self._session, self._views, self._activity = host, session, views, activity
+        bind = host.commands.bind
         for name, export in _EXPORTS.items():
             bind(name, partial(self._export, *export), partial(self._offers, name))
         bind("export-view", self._export_view, lambda: views.current)
@@ -86,7 +81,7 @@ class Exporter:
         return replace(self._session.entry)
 
     def _ask(self, dataset: Dataset, what: str, kinds: Mapping[str, str], save: Saver) -> None:
-        ask_where_to_save(self._window, "Export", f"{stem_of(dataset)} {what}", kinds, save)
+        ask_where_to_save(self._host.window(), "Export", f"{stem_of(dataset)} {what}", kinds, save)
 
     def _export(self, what: str, kinds: Mapping[str, str], write: Writer) -> None:
         entry = self._entry()
@@ -105,7 +100,7 @@ class Exporter:
         try:
             write = self._views.saver(path)
         except CoveyError as refusal:
-            self._window.banner.tell(str(refusal))
+            self._host.banner.tell(str(refusal))
         else:
             self._activity.write(path, lambda _: write())
 
@@ -113,13 +108,13 @@ class Exporter:
         try:
             QGuiApplication.clipboard().setImage(self._views.current_image())
         except CoveyError as refusal:
-            self._window.banner.tell(str(refusal))
+            self._host.banner.tell(str(refusal))
         else:
             self._activity.say("Copied the view")
 
     def _assign(self) -> None:
         entry = self._entry()
-        path = file_to_open(self._window, "New rows to assign", OPEN_SUFFIXES)
+        path = file_to_open(self._host.window(), "New rows to assign", OPEN_SUFFIXES)
         if path is None:
             return
 
@@ -138,4 +133,4 @@ class Exporter:
             self._activity.write(path, partial(write, path))
 
         ask = partial(self._ask, assignment.dataset, "assigned", _ROWS, save)
-        AssignmentDialog(self._window, assignment, ask).open()
+        AssignmentDialog(self._host.window(), assignment, ask).open()

@@ -18,6 +18,7 @@ from covey.inputs.opening import OPEN_SUFFIXES, open_dataset
 from covey.prepare.settings import Preparation
 from covey.runs.recipe import Recipe
 from covey_desktop.commands.activity import Activity
+from covey_desktop.commands.host import Host
 from covey_desktop.commands.projects import ProjectCommands
 from covey_desktop.commands.recovery import Copy
 from covey_desktop.dialogs.paths import file_to_open, folder_to_open
@@ -31,7 +32,6 @@ from covey_resources import FOLDER
 
 if TYPE_CHECKING:
     from covey.project import Project
-    from covey_desktop.app.main_window import MainWindow
 
 T = TypeVar("T")
 Source = Path | bytes
@@ -42,27 +42,27 @@ class Opener:
 
     def __init__(
         self,
-        window: "MainWindow",
+        host: Host,
         session: Session,
         views: ViewTabs,
         activity: Activity,
-        keeper: ProjectCommands,
+        projects: ProjectCommands,
     ) -> None:
-        self._window, self._session, self._views = window, session, views
-        self._activity, self._keeper = activity, keeper
-        self._lane: TaskRunner | None = None
+        self._host, self._session, self._views = host, session, views
+        self._activity, self._projects = activity, projects
+        self._tasks: TaskRunner | None = None
         self._pasted = b""
         self._overrides: WeakKeyDictionary[Dataset, ReadOptions] = WeakKeyDictionary()
         """What the user overruled in reading each dataset."""
-        window.commands.bind("reading", self._preview, self._has_data)
-        window.commands.bind("close", lambda: keeper.settle(self._close), self._has_data)
+        host.commands.bind("reading", self._preview, self._has_data)
+        host.commands.bind("close", lambda: projects.settle(self._close), self._has_data)
 
     def ask_for_file(self) -> None:
-        if path := file_to_open(self._window, "Open", (*OPEN_SUFFIXES, PROJECT_SUFFIX)):
+        if path := file_to_open(self._host.window(), "Open", (*OPEN_SUFFIXES, PROJECT_SUFFIX)):
             self.open(path)
 
     def ask_for_folder(self) -> None:
-        if path := folder_to_open(self._window, "Open a folder of texts"):
+        if path := folder_to_open(self._host.window(), "Open a folder of texts"):
             self.open(path)
 
     def open(self, source: Source) -> None:
@@ -70,7 +70,7 @@ class Opener:
             work = partial(self._open_project, source)
         else:
             work = partial(self._open_data, source)
-        self._keeper.settle(work)
+        self._projects.settle(work)
 
     def open_as_asked(self, arguments: Namespace) -> None:
         path, options = arguments.file, cli.read_options(arguments)
@@ -89,10 +89,10 @@ class Opener:
             dataset, recipe = asked
             if isinstance(recipe, str):
                 self._take(path, dataset, options)
-                self._window.banner.tell(recipe)
+                self._host.banner.tell(recipe)
                 return
             self._take(path, dataset, options, recipe.preparation)
-            self._keeper.repeatable = recipe.algorithm
+            self._projects.repeatable = recipe.algorithm
             self._session.start(recipe.algorithm)
 
         self._read(path, read, run, partial(self._refuse, path, options))
@@ -112,7 +112,7 @@ class Opener:
 
     def _close(self) -> None:
         self._session.load(None)
-        self._keeper.begin()
+        self._projects.begin()
 
     def _open_data(self, source: Source) -> None:
         options = ReadOptions()
@@ -138,7 +138,7 @@ class Opener:
                 project.dataset, project.preparation, project.runs, project.current, project.notes
             )
             self._views.restore(dict(project.window))
-            self._keeper.begin(None if copy else path, copy)
+            self._projects.begin(None if copy else path, copy)
 
         self._read(path, load, show)
 
@@ -156,28 +156,30 @@ class Opener:
                 home.remember_file(source)  # here, because it waits for the disk
             return result
 
-        if self._lane:
-            self._lane.cancel()
+        if self._tasks:
+            self._tasks.cancel()
         name = source.name if isinstance(source, Path) else "the pasted cells"
-        self._window.start_screen.show_opening(name)
-        self._lane = self._activity.start(f"Opening {name}", read, on_done, on_refused)
-        self._lane.busy_changed.connect(self._end_reading)
+        self._host.show_opening(name)
+        self._tasks = self._activity.start(f"Opening {name}", read, on_done, on_refused)
+        self._tasks.busy_changed.connect(self._end_reading)
 
     def _end_reading(self) -> None:
-        self._lane = None
-        self._window.start_screen.show_opening("")
+        self._tasks = None
+        self._host.show_opening("")
 
     def _refuse(self, source: Source, options: ReadOptions, message: str) -> None:
         if isinstance(source, Path) and not source.exists():
             home.forget_file(source)
-            self._window.start_screen.refresh()
-            self._window.banner.tell(message)
+            self._host.show_opening("")
+            self._host.banner.tell(message)
             return
 
         def preview() -> None:
-            ReadingDialog(self._window, source, options, None, partial(self._take, source)).open()
+            ReadingDialog(
+                self._host.window(), source, options, None, partial(self._take, source)
+            ).open()
 
-        self._window.banner.tell(message, "Reading options…", preview)
+        self._host.banner.tell(message, "Reading options…", preview)
 
     def _take(
         self,
@@ -189,13 +191,13 @@ class Opener:
         self._pasted = source if isinstance(source, bytes) else b""
         self._overrides[dataset] = options
         self._session.load(dataset, preparation)
-        self._keeper.begin()
+        self._projects.begin()
 
     def _source(self) -> Source | None:
         dataset = self._session.dataset
         source = dataset is not None and (dataset.source or self._pasted)
         if not source:
-            self._window.banner.tell("These cells were pasted, so there is no file to read again.")
+            self._host.banner.tell("These cells were pasted, so there is no file to read again.")
         return source or None
 
     def _preview(self) -> None:
@@ -203,7 +205,7 @@ class Opener:
         if dataset is not None and (source := self._source()) is not None:
             options = self._overrides.get(dataset, dataset.reading)
             as_read = None if dataset.reshapes else dataset
-            ReadingDialog(self._window, source, options, as_read, self._retake).open()
+            ReadingDialog(self._host.window(), source, options, as_read, self._retake).open()
 
     def _retake(self, dataset: Dataset, options: ReadOptions) -> None:
         """Go on with the same file read differently, keeping the choices that still apply."""

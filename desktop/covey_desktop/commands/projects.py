@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -14,6 +13,7 @@ from covey.core.files import PROJECT_SUFFIX
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey_desktop.commands.activity import Activity
+from covey_desktop.commands.host import Host
 from covey_desktop.commands.recovery import Copy
 from covey_desktop.dialogs.dialog import ask
 from covey_desktop.dialogs.paths import ask_where_to_save
@@ -21,9 +21,6 @@ from covey_desktop.state.session import Session
 from covey_desktop.support import home
 from covey_desktop.support.worker import TaskRunner
 from covey_desktop.views.tabs import ViewTabs
-
-if TYPE_CHECKING:
-    from covey_desktop.app.main_window import MainWindow
 
 COPY_DELAY_MS = 3000
 _CELLS_A_MS = 1000  # a large table takes longer to write, and so is written less often
@@ -35,11 +32,9 @@ def stem_of(dataset: Dataset) -> str:
 
 
 class ProjectCommands(QObject):
-    def __init__(
-        self, window: "MainWindow", session: Session, views: ViewTabs, activity: Activity
-    ) -> None:
-        super().__init__(window)
-        self._window, self._session, self._views, self._activity = window, session, views, activity
+    def __init__(self, host: Host, session: Session, views: ViewTabs, activity: Activity) -> None:
+        super().__init__(host.window())
+        self._host, self._session, self._views, self._activity = host, session, views, activity
         self.path: Path | None = None
         self.repeatable: Algorithm | None = None
         """The run that the command line asked for. By itself it is no work to lose."""
@@ -56,8 +51,8 @@ class ProjectCommands(QObject):
         self._after_writing: Callable[[], object] | None = None
         activity.busy_changed.connect(lambda: QTimer.singleShot(0, self, self._go_on))
         session.history_changed.connect(self._note_change)
-        window.commands.bind("save", self.save, lambda: session.dataset is not None)
-        window.commands.bind("save-as", self.save_as, lambda: session.dataset is not None)
+        host.commands.bind("save", self.save, lambda: session.dataset is not None)
+        host.commands.bind("save-as", self.save_as, lambda: session.dataset is not None)
 
     @property
     def unsaved(self) -> bool:
@@ -92,7 +87,7 @@ class ProjectCommands(QObject):
         elif self.unsaved:
             words = "Your runs, cluster names and settings are lost unless you save a project."
             answers = {"Save": lambda: self.save(then), "Don’t save": then}
-            ask(self._window, "unsaved", "Save your work?", words, answers)
+            ask(self._host.window(), "unsaved", "Save your work?", words, answers)
         else:
             then()
 
@@ -106,7 +101,9 @@ class ProjectCommands(QObject):
         if (dataset := self._session.dataset) is not None:
             stem = self.path.stem if self.path else stem_of(dataset)
             kinds = {PROJECT_SUFFIX: "Covey project"}
-            ask_where_to_save(self._window, "Save project", stem, kinds, partial(self._write, then))
+            ask_where_to_save(
+                self._host.window(), "Save project", stem, kinds, partial(self._write, then)
+            )
 
     def keep_copy(self) -> None:
         """Write a recovery copy in the background, if there is anything new to keep."""
@@ -190,8 +187,8 @@ class ProjectCommands(QObject):
     def _note_change(self) -> None:
         dataset = self._session.dataset
         name = self.path.name if self.path else "" if dataset is None else dataset.name
-        self._window.setWindowTitle(f"{name}[*] – Covey" if name else "Covey")
-        self._window.setWindowModified(self.unsaved)
+        self._host.window().setWindowTitle(f"{name}[*] – Covey" if name else "Covey")
+        self._host.window().setWindowModified(self.unsaved)
         if dataset is not None and self.unsaved and not self._timer.isActive():
             cells = len(dataset) * len(dataset.table.columns)
             self._timer.start(COPY_DELAY_MS + cells // _CELLS_A_MS)

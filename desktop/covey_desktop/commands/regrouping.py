@@ -1,23 +1,19 @@
 """Making a new run out of the one on show, and comparing runs."""
 
-from typing import TYPE_CHECKING
-
 from covey.algorithms.base import Algorithm
 from covey.runs.edits import merged, split
+from covey_desktop.commands.host import Host
 from covey_desktop.dialogs.comparing import CompareDialog, comparable
 from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.dialogs.regrouping import MergeDialog, SplitDialog
 from covey_desktop.panels.clusters import ClusterList
 from covey_desktop.state.session import Session
 
-if TYPE_CHECKING:
-    from covey_desktop.app.main_window import MainWindow
-
 
 class Regrouper:
-    def __init__(self, window: "MainWindow", session: Session, clusters: ClusterList) -> None:
-        self._window, self._session, self._clusters = window, session, clusters
-        bind = window.commands.bind
+    def __init__(self, host: Host, session: Session, clusters: ClusterList) -> None:
+        self._host, self._session, self._clusters = host, session, clusters
+        bind = host.commands.bind
         bind("merge", self._ask_to_merge, lambda: self._count() > 1)
         bind("split", self._ask_to_split, self._count)
         bind("compare", self._compare, lambda: len(comparable(session)) > 1)
@@ -34,7 +30,7 @@ class Regrouper:
         if len(labels := self._clusters.selected_labels()) > 1:
             self._merge(labels)
         elif run := self._session.run:
-            self._ask(MergeDialog(self._window, run, self._merge))
+            self._ask(MergeDialog(self._host.window(), run, self._merge))
 
     def _merge(self, labels: list[int]) -> None:
         self._session.select([])
@@ -43,11 +39,11 @@ class Regrouper:
     def _ask_to_split(self) -> None:
         if run := self._session.run:
             label = next(iter(self._clusters.selected_labels()), 0)
-            self._ask(SplitDialog(self._window, run, label, self._split))
+            self._ask(SplitDialog(self._host.window(), run, label, self._split))
 
     def _split(self, label: int, algorithm: Algorithm) -> None:
         self._session.select([])
         self._session.derive(lambda run, monitor: split(run, label, algorithm, monitor), "divided")
 
     def _compare(self) -> None:
-        CompareDialog(self._window, self._session).open()
+        CompareDialog(self._host.window(), self._session).open()

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from covey.core.wording import counted
 from covey.runs.assign import Assignment
 from covey_desktop.dialogs.dialog import Dialog
-from covey_desktop.panels.clusters import cluster_text
 from covey_desktop.support.plain import named, plain_label
+from covey_desktop.widgets.captions import cluster_text
 from covey_desktop.widgets.listing import Listing, Text
 
 

@@ -42,9 +42,9 @@ class FilterDialog(Dialog):
         self._comparison = Picker("filter-comparison", "Comparison")
         self._value = named(QLineEdit(placeholderText="Value"), "filter-value", "Value")
         self._outcome = named(plain_label(tone="muted", wrap=True), "filter-outcome", "Rows kept")
-        self._lane = TaskRunner(self)
-        self._lane.refused.connect(self._outcome.setText)
-        self.finished.connect(self._lane.cancel)
+        self._tasks = TaskRunner(self)
+        self._tasks.refused.connect(self._outcome.setText)
+        self.finished.connect(self._tasks.cancel)
         self._add = self.add_answers("Add the filter", self._apply)
         self.lay_out(row(self._column, self._comparison, self._value), self._outcome, None)
         self.setMinimumWidth(560)
@@ -75,11 +75,11 @@ class FilterDialog(Dialog):
         self._value.setEnabled(self._comparison.value not in _WITHOUT_VALUE)
         self._add.setEnabled(False)
         if self._value.isEnabled() and not self._value.text().strip():
-            self._lane.cancel()
+            self._tasks.cancel()
             self._outcome.setText("Type a value.")
             return
         plan, preparation = self._plan, self._filtered()
-        self._lane.start(lambda _: len(kept_rows(plan, preparation)), self._show_count)
+        self._tasks.start(lambda _: len(kept_rows(plan, preparation)), self._show_count)
 
     def _show_count(self, kept: int) -> None:
         self._outcome.setText(f"Keeps {kept:,} of {counted(len(self._plan[0].column), 'row')}.")

@@ -17,10 +17,10 @@ from covey.data.options import ReadOptions
 from covey.data.table import Column
 from covey.inputs.opening import open_dataset
 from covey_desktop.dialogs.dialog import Dialog, Role
-from covey_desktop.panels.data import size_of
 from covey_desktop.support.plain import as_tooltip, named, plain_label
 from covey_desktop.support.theme import theme
 from covey_desktop.support.worker import TaskRunner
+from covey_desktop.widgets.captions import size_of
 from covey_desktop.widgets.form import Form, Picker, field
 from covey_desktop.widgets.listing import Index
 from covey_desktop.widgets.parts import Progress, Scroller, column, framed, row, set_look
@@ -70,11 +70,11 @@ class ReadingDialog(Dialog):
         self._take, self._confirmed = take, False
         self._progress = Progress("reading-progress")
         self._progress.hide()
-        self._lane = TaskRunner(self)
-        self._lane.refused.connect(self._refuse)
-        self._lane.ticked.connect(lambda: self._progress.show_share(self._lane.progress[1]))
-        self._lane.busy_changed.connect(lambda: self._progress.setVisible(self._lane.busy))
-        self.finished.connect(self._lane.cancel)
+        self._tasks = TaskRunner(self)
+        self._tasks.refused.connect(self._refuse)
+        self._tasks.ticked.connect(lambda: self._progress.show_share(self._tasks.progress[1]))
+        self._tasks.busy_changed.connect(lambda: self._progress.setVisible(self._tasks.busy))
+        self.finished.connect(self._tasks.cancel)
         self._form = Form(ReadOptions, "reading", folding=False, width=_FIELD_WIDTH)
         self._form.withhold(("sheet",))
         self._form.show_values(values_of(options))
@@ -110,7 +110,7 @@ class ReadingDialog(Dialog):
 
     def _confirm(self) -> None:
         """The click may have only just finished an edit, whose reading is then waited for."""
-        self._confirmed = self._lane.busy
+        self._confirmed = self._tasks.busy
         if self._dataset is not None and not self._confirmed:
             self.answer(partial(self._take, self._dataset, self._options))
 
@@ -120,7 +120,7 @@ class ReadingDialog(Dialog):
         except CoveyError as refusal:
             self._refuse(str(refusal))
             return
-        if options != self._options or (self._dataset is None and not self._lane.busy):
+        if options != self._options or (self._dataset is None and not self._tasks.busy):
             self._options = options
             self._read()
 
@@ -132,7 +132,7 @@ class ReadingDialog(Dialog):
         source, options = self._source, self._options
         self._use.setEnabled(False)
         self._outcome.setText("Reading…")
-        self._lane.start(lambda monitor: open_dataset(source, options, monitor), self._show)
+        self._tasks.start(lambda monitor: open_dataset(source, options, monitor), self._show)
 
     def _show(self, dataset: Dataset) -> None:
         self._dataset = dataset
@@ -147,7 +147,7 @@ class ReadingDialog(Dialog):
             self._confirm()
 
     def _refuse(self, message: str) -> None:
-        self._lane.cancel()
+        self._tasks.cancel()
         self._dataset, self._confirmed = None, False
         self._say(message, "caution", None)
 

@@ -8,11 +8,11 @@ from covey.algorithms.base import Algorithm
 from covey.algorithms.catalog import CATALOG
 from covey.runs.recipe import Run
 from covey_desktop.dialogs.dialog import Dialog, Role
-from covey_desktop.panels.clusters import cluster_text
-from covey_desktop.panels.method_form import MethodForm
 from covey_desktop.support.plain import plain_label
+from covey_desktop.widgets.captions import cluster_text
 from covey_desktop.widgets.form import Picker
 from covey_desktop.widgets.listing import Listing, Text
+from covey_desktop.widgets.method_form import MethodForm
 from covey_desktop.widgets.parts import Scroller, column
 
 _KEPT = "The result is a new run; this one stays in the history."

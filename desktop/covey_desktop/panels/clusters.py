@@ -8,14 +8,8 @@ from covey.auto.candidates import title_of
 from covey.core.clustering import NOISE, UNPLACED, Candidate
 from covey.runs.recipe import Run
 from covey_desktop.state.session import Session
-from covey_desktop.support.theme import theme
+from covey_desktop.widgets.captions import cluster_text
 from covey_desktop.widgets.listing import Listing, Text
-
-
-def cluster_text(run: Run, label: int, rows: int, total: int, detail: str = "") -> Text:
-    share = rows / max(total, 1)
-    figure = f"{rows:,} · {'<1%' if 0 < share < 0.005 else f'{share:.0%}'}"
-    return Text(run.name_of(label), detail, figure, swatch=theme().cluster_color(label))
 
 
 class ClusterList(Listing):

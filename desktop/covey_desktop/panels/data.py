@@ -3,16 +3,15 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from covey.core.wording import counted
-from covey.data.dataset import Dataset
-from covey_desktop.app.menus import Commands
 from covey_desktop.panels.column_editor import ColumnEditor
 from covey_desktop.panels.columns import ColumnList
 from covey_desktop.panels.preparing import PreparingPart
 from covey_desktop.panels.rows import RowsPart
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
+from covey_desktop.widgets.captions import size_of
 from covey_desktop.widgets.form import Picker
+from covey_desktop.widgets.menus import Commands
 from covey_desktop.widgets.parts import (
     Line,
     Scroller,
@@ -108,16 +107,3 @@ class DataPanel(QWidget):
         if self.columns.selected_lines() and (layout := self._columns_part.layout()):
             layout.activate()
             self.columns.scrollTo(self.columns.currentIndex())
-
-
-def size_of(dataset: Dataset) -> str:
-    rows = len(dataset)
-    if dataset.kind == "image" and dataset.matrix is not None:
-        return f"{dataset.matrix.shape[1]:,} × {dataset.matrix.shape[0]:,} pixels"
-    if dataset.kind == "table":
-        return f"{counted(rows, 'row')}, {counted(len(dataset.table.columns), 'column')}"
-    return {
-        "text": counted(rows, "text"),
-        "items": f"{counted(rows, 'row')}, {counted(len(dataset.feature_names), 'item')}",
-        "edges": f"Network of {counted(rows, 'node')}",
-    }.get(dataset.kind, f"{rows:,} × {rows:,} {dataset.kind}")

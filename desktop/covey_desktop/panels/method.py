@@ -9,11 +9,11 @@ from covey.algorithms.catalog import CATALOG, DEFAULT_METHOD
 from covey.auto.method import Auto
 from covey.core.errors import CoveyError
 from covey.core.params import values_of
-from covey_desktop.app.menus import Commands
-from covey_desktop.panels.method_form import MethodForm
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.widgets.form import Form
+from covey_desktop.widgets.menus import Commands
+from covey_desktop.widgets.method_form import MethodForm
 from covey_desktop.widgets.parts import Fold, Scroller, button, column, row
 
 

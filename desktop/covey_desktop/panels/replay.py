@@ -13,7 +13,7 @@ from covey_desktop.support.style import glyph
 from covey_desktop.support.theme import theme
 from covey_desktop.widgets.parts import Line, column, glyph_button, row
 
-_FILM_MS = 4000
+_REPLAY_MS = 4000
 _FRAME_MS = (40, 450)
 _KNOB = 5
 
@@ -86,14 +86,14 @@ class Replay(QWidget):
 
     def _show(self) -> None:
         session, slider = self._session, self.slider
-        film, live = session.film, session.running
-        frames = len(film) if film else 0
+        iterations, live = session.iterations, session.running
+        frames = len(iterations) if iterations else 0
         self.setVisible(frames > 1)
-        if not film or frames <= 1:
+        if not iterations or frames <= 1:
             return
         at = frames - 1 if session.replay_index is None else session.replay_index
-        slider.curve = film.curve()
-        slider.step = len(slider.curve) - 1 if live else film.step_of(at)
+        slider.curve = iterations.curve()
+        slider.step = len(slider.curve) - 1 if live else iterations.step_of(at)
         slider.blockSignals(True)
         slider.setRange(0, frames - 1)
         slider.setValue(at)
@@ -122,7 +122,7 @@ class Replay(QWidget):
         if self.slider.value() == self.slider.maximum():
             self.slider.setValue(0)
         shortest, longest = _FRAME_MS
-        self._timer.start(min(max(_FILM_MS // max(self.slider.maximum(), 1), shortest), longest))
+        self._timer.start(min(max(_REPLAY_MS // max(self.slider.maximum(), 1), shortest), longest))
         self._play.setIcon(glyph("pause"))
 
     def _pause(self) -> None:

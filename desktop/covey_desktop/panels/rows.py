@@ -7,10 +7,10 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from covey.core.wording import counted
-from covey_desktop.app.menus import Commands
 from covey_desktop.dialogs.filtering import COMPARISONS
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
+from covey_desktop.widgets.menus import Commands
 from covey_desktop.widgets.parts import Line, Pile, button, column, framed, glyph_button, row
 
 

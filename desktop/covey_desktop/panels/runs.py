@@ -5,11 +5,11 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from covey.core.wording import counted, number, spelled_settings
-from covey_desktop.app.menus import Commands
 from covey_desktop.state.history import Entry
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.widgets.listing import Listing, Text
+from covey_desktop.widgets.menus import Commands
 from covey_desktop.widgets.parts import button, column, row
 
 

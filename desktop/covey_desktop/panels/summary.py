@@ -5,13 +5,13 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QTabBar
 
 from covey.core.clustering import Candidate
-from covey_desktop.app.menus import Commands
 from covey_desktop.panels.clusters import CandidateList, ClusterList
 from covey_desktop.panels.notices import NoticeList
 from covey_desktop.panels.verdict import VerdictPart
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named
 from covey_desktop.support.style import glyph
+from covey_desktop.widgets.menus import Commands
 from covey_desktop.widgets.parts import button, column, glyph_button, row
 
 _CLUSTERS, _CANDIDATES, _NOTES = range(3)

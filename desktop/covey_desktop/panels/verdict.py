@@ -49,7 +49,7 @@ class VerdictPart(QWidget):
         words = Scroller(column(self._sentence, self._why, None, gap=4, margins=(0, 0, 4, 0)))
         parts = (heading, self._progress, self._stale, words, self.replay)
         self.setLayout(column(*parts, gap=5, grow=words))
-        session.runner.lane.ticked.connect(self._show_progress)
+        session.runner.tasks.ticked.connect(self._show_progress)
         session.findings.assessing.refused.connect(self._sentence.setText)
         for signal in (
             session.run_changed,
@@ -87,7 +87,7 @@ class VerdictPart(QWidget):
 
     def _show_progress(self) -> None:
         runner = self._session.runner
-        stage, share = runner.lane.progress if runner.running else ("", 0.0)
+        stage, share = runner.tasks.progress if runner.running else ("", 0.0)
         self._progress.show_share(share)
         if runner.running:
             seconds = int(time.monotonic() - runner.started_at)

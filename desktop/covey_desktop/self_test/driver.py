@@ -46,7 +46,7 @@ class Driver:
 
     def __exit__(self, *error: object) -> None:
         if self.window.loader.done:
-            self.window.workspace.keeper.give_up()
+            self.window.workspace.projects.give_up()
         self.window.close()
         self.window.wind_up(_PATIENCE_AT_EXIT_MS)
 

@@ -23,7 +23,7 @@ class Entry:
     """With only the names that the user gave."""
     note: str = ""
     """How it came from another run: "merged"."""
-    film: IterationHistory | None = None
+    iterations: IterationHistory | None = None
     assessment: Assessment | None = None
     profiles: Profiles | None = None
     origin: "Entry | None" = None
@@ -45,7 +45,7 @@ class Entry:
 
     def hold(self, run: Run) -> None:
         if run.clustering is not self.run.clustering:
-            self.film = self.assessment = self.profiles = None
+            self.iterations = self.assessment = self.profiles = None
         if run is not self.run:
             self.run = run
             vars(self).pop("named", None)
@@ -84,7 +84,7 @@ class State:
     run: Run | None = None
 
 
-class Steps:
+class UndoStack:
     """Earlier and later states, each under the name of the step between."""
 
     def __init__(self) -> None:
@@ -93,7 +93,7 @@ class Steps:
         self._gesture: object = None
 
     def record(self, name: str, before: State, gesture: object = None) -> None:
-        """Steps that follow each other with the same `gesture`, as in a drag, count as one."""
+        """UndoStack that follow each other with the same `gesture`, as in a drag, count as one."""
         if gesture is None or gesture != self._gesture:
             self.done = [*self.done[1 - _MOST_STEPS :], (name, before)]
         self._gesture = gesture

@@ -56,8 +56,8 @@ class Preview(QObject):
         self.prepared: Prepared | None = None
         self.problem = ""
         """Why the data cannot be clustered as it stands."""
-        self.lane = TaskRunner(self)
-        self.lane.refused.connect(self._refuse)
+        self.tasks = TaskRunner(self)
+        self.tasks.refused.connect(self._refuse)
         self.preparer: Preparer | None = None
 
     def follow(self, dataset: Dataset | None, preparation: Preparation) -> None:
@@ -69,14 +69,14 @@ class Preview(QObject):
         self.problem = ""
         self.preparer = None if dataset is None else Preparer(dataset, preparation)
         if dataset is None:
-            self.lane.cancel()
+            self.tasks.cancel()
         else:
-            self.lane.start(lambda _: plan_columns(dataset, preparation), self._planned)
+            self.tasks.start(lambda _: plan_columns(dataset, preparation), self._planned)
 
     def _planned(self, plan: tuple[PlannedColumn, ...]) -> None:
         assert self.preparer
         self.plan = plan
-        self.lane.start(partial(self.preparer.prepare, None), self._prepared)
+        self.tasks.start(partial(self.preparer.prepare, None), self._prepared)
         self.changed.emit()
 
     def _prepared(self, prepared: Prepared) -> None:

@@ -21,27 +21,27 @@ class Runner(QObject):
 
     changed = Signal()
     finished = Signal(object, object, str)
-    """The run, its film and its note."""
+    """The run, its iterations and its note."""
     stopped = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.running = False
         self.prepared: Prepared | None = None
-        self.film: IterationHistory | None = None
+        self.iterations: IterationHistory | None = None
         self.snapshot: Snapshot | None = None
         self.candidates: tuple[Candidate, ...] = ()
         self.algorithm: Algorithm | None = None
         self.started_at = 0.0
         self._arrived: list[Candidate] = []
         self._ready: list[Prepared] = []
-        self.lane = TaskRunner(self)
-        self.lane.ticked.connect(self._catch_up)
-        self.lane.failed.connect(self._abandon)
+        self.tasks = TaskRunner(self)
+        self.tasks.ticked.connect(self._catch_up)
+        self.tasks.failed.connect(self._abandon)
 
     def start(self, preparer: Preparer, algorithm: Algorithm) -> None:
         self.drop()
-        film, ready = IterationHistory(), self._ready
+        iterations, ready = IterationHistory(), self._ready
         recipe = Recipe(algorithm, preparer.preparation)
 
         def work(monitor: Monitor) -> Run:
@@ -49,16 +49,16 @@ class Runner(QObject):
             return counted_up(run_recipe(preparer.dataset, recipe, monitor, ready[0]))
 
         def done(run: Run) -> None:
-            film.finish(run.clustering.restart, run.numbering)
-            self.finished.emit(run, film, "")
+            iterations.finish(run.clustering.restart, run.numbering)
+            self.finished.emit(run, iterations, "")
 
-        self.film, self.algorithm = film, algorithm
-        self.lane.start(work, done, film.add, self._arrived.append)
+        self.iterations, self.algorithm = iterations, algorithm
+        self.tasks.start(work, done, iterations.add, self._arrived.append)
         self._begin()
 
     def derive(self, work: Callable[[Monitor], Run], note: str) -> None:
         self.drop()
-        self.lane.start(
+        self.tasks.start(
             lambda monitor: counted_up(work(monitor)),
             lambda run: self.finished.emit(run, None, note),
         )
@@ -72,9 +72,9 @@ class Runner(QObject):
     def drop(self) -> None:
         """Forget the work under way, and leave it to the caller to say so."""
         self.running = False
-        self.algorithm = self.prepared = self.film = self.snapshot = None
+        self.algorithm = self.prepared = self.iterations = self.snapshot = None
         self.candidates, self._arrived, self._ready = (), [], []
-        self.lane.cancel()
+        self.tasks.cancel()
 
     def _begin(self) -> None:
         self.running, self.started_at = True, time.monotonic()
@@ -85,9 +85,9 @@ class Runner(QObject):
         self.changed.emit()
 
     def _catch_up(self) -> None:
-        if self._ready and self.film is not None:
+        if self._ready and self.iterations is not None:
             self.prepared = self._ready[0]
-            self.snapshot = self.film.newest() or self.snapshot
+            self.snapshot = self.iterations.newest() or self.snapshot
         if len(self._arrived) != len(self.candidates):
             self.candidates = tuple(sorted(self._arrived, key=lambda each: -each.merit))
         self.changed.emit()

@@ -19,7 +19,7 @@ from covey.data.dataset import Dataset
 from covey.prepare.settings import Preparation
 from covey.quality.choosing import recipe_of
 from covey.runs.recipe import Run
-from covey_desktop.state.history import Entry, State, Steps, counted_up, renamed
+from covey_desktop.state.history import Entry, State, UndoStack, counted_up, renamed
 from covey_desktop.state.iteration_history import MEMORY_BOUND, IterationHistory
 from covey_desktop.state.session_state import SessionState
 from covey_desktop.support.worker import TaskRunner
@@ -32,13 +32,13 @@ class Session(SessionState):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.steps = Steps()
+        self.undo_stack = UndoStack()
         self.version = 0
         """Rises with every change that saving would keep."""
         self._numbers = count(1)
         self.adjusting = TaskRunner(self, patient=True)
         self.runner.finished.connect(self._keep)
-        self.runner.lane.refused.connect(self.refused)
+        self.runner.tasks.refused.connect(self.refused)
         self.adjusting.refused.connect(self.refused)
 
     # The data
@@ -56,7 +56,7 @@ class Session(SessionState):
         self.history = [Entry(next(self._numbers), run) for run in runs]
         for each, note in zip(self.history, notes, strict=False):
             each.note = note
-        self.steps = Steps()
+        self.undo_stack = UndoStack()
         entry = self.history[current] if runs and current is not None else None
         self._enter(State(dataset, preparation, entry, entry.run if entry else None))
 
@@ -175,24 +175,24 @@ class Session(SessionState):
             self._step("rename", replace(self._state, run=renamed(self.entry.run, given)))
 
     def replay(self, index: int | None) -> None:
-        """Show a frame of `film`, or with None the result."""
-        if not self.running and self.film and index != self.replay_index:
+        """Show a frame of `iterations`, or with None the result."""
+        if not self.running and self.iterations and index != self.replay_index:
             self.replay_index = index
-            self._replayed = None if index is None else self.film.frame(index)
+            self._replayed = None if index is None else self.iterations.frame(index)
             self._announce()
 
     def undo(self) -> None:
-        if self.steps.done:
-            self._enter(self.steps.back(self._state))
+        if self.undo_stack.done:
+            self._enter(self.undo_stack.back(self._state))
 
     def redo(self) -> None:
-        if self.steps.undone:
-            self._enter(self.steps.forward(self._state))
+        if self.undo_stack.undone:
+            self._enter(self.undo_stack.forward(self._state))
 
     # Changing state
 
-    def _keep(self, run: Run, film: IterationHistory | None, note: str) -> None:
-        entry = Entry(next(self._numbers), run, note, film)
+    def _keep(self, run: Run, iterations: IterationHistory | None, note: str) -> None:
+        entry = Entry(next(self._numbers), run, note, iterations)
         if self._tried and self._tried[0] is run.recipe.algorithm:
             _, entry.origin, entry.candidate = self._tried
             entry.note = "runner-up"
@@ -200,17 +200,17 @@ class Session(SessionState):
         self.history.append(entry)
         kept = 0
         for each in reversed(self.history):
-            kept += each.film.size if each.film else 0
+            kept += each.iterations.size if each.iterations else 0
             if kept > MEMORY_BOUND and each is not entry:
-                each.film = None
+                each.iterations = None
         self._step("regroup" if note else "run", replace(self._state, entry=entry, run=run))
 
     def _adjusted(self, run: Run) -> None:
-        self.steps.record("adjust", self._state, ("adjust", self._state.entry))
+        self.undo_stack.record("adjust", self._state, ("adjust", self._state.entry))
         self._show_state(replace(self._state, run=run))
 
     def _step(self, name: str, state: State, gesture: object = None) -> None:
-        self.steps.record(name, self._state, gesture)
+        self.undo_stack.record(name, self._state, gesture)
         self._enter(state)
 
     def _enter(self, state: State) -> None:

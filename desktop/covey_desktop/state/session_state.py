@@ -120,13 +120,13 @@ class SessionState(QObject):
         return self.run.clustering.labels if self.run else None
 
     @property
-    def film(self) -> IterationHistory | None:
-        return self.entry.film if self.entry else self.runner.film
+    def iterations(self) -> IterationHistory | None:
+        return self.entry.iterations if self.entry else self.runner.iterations
 
     @property
     def trail(self) -> list[Floats]:
         """The centres at each iteration up to the one on show."""
-        return self.film.trail(self.replay_index) if self.film else []
+        return self.iterations.trail(self.replay_index) if self.iterations else []
 
     @property
     def candidates(self) -> tuple[Candidate, ...]:

@@ -21,18 +21,18 @@ _unfinished: "set[_Job]" = set()
 
 
 class _Job(QThread):
-    """One piece of work. It only stores what happens; its lane looks, on the GUI thread."""
+    """One piece of work. It only stores what happens; its runner looks, on the GUI thread."""
 
     def __init__(
         self,
-        lane: "TaskRunner",
+        runner: "TaskRunner",
         work: Callable[[Monitor], Any],
         on_done: Callable[[Any], object],
         on_snapshot: Callable[[Snapshot], None] | None,
         on_candidate: Callable[[Candidate], None] | None,
     ) -> None:
         super().__init__()
-        self.lane, self.work, self.on_done = lane, work, on_done
+        self.runner, self.work, self.on_done = runner, work, on_done
         self.monitor = Monitor(self._note_progress, on_snapshot, on_candidate)
         self.progress: tuple[str, float | None] = ("", None)
         self.result: Any = None
@@ -58,8 +58,8 @@ class _Job(QThread):
         self.wait()
         _unfinished.discard(self)
         try:
-            if isValid(self.lane):
-                self.lane._finish(self)
+            if isValid(self.runner):
+                self.runner._finish(self)
         finally:
             # The monitor refers back to this job; large results must not wait for a collection.
             del self.work, self.on_done, self.result, self.error, self.monitor
@@ -67,9 +67,9 @@ class _Job(QThread):
 
 
 class TaskRunner(QObject):
-    """Background work in which the latest request wins: `lane.start(work, on_done)`.
+    """Background work in which the latest request wins: `runner.start(work, on_done)`.
 
-    A new request cancels the one under way, whose result is dropped. A `patient` lane lets that
+    A new request cancels the one under way, whose result is dropped. A `patient` runner lets that
     one finish and report first, so that a dragged line is followed while it still moves.
     """
 
@@ -158,5 +158,5 @@ def stop_all(patience_ms: int = 60_000) -> bool:
     """Cancel every job and wait for its thread. Says whether all of them ended."""
     for job in _unfinished:
         job.monitor.cancel()
-        job.lane._next = None
+        job.runner._next = None
     return all(job.wait(patience_ms) for job in _unfinished)

@@ -28,7 +28,7 @@ from covey_desktop.support.theme import theme
 from covey_desktop.views.pages import Sheet, paragraph
 from covey_desktop.views.painting import LEFT, draw_swatch, draw_text, font, pen
 from covey_desktop.views.rows import documents_of, row_noun, row_tooltip, to_read
-from covey_desktop.widgets.controls import button
+from covey_desktop.widgets.controls import tool_button
 
 _CARDS_AT_ONCE = 2
 """Built between two events, so that the window never waits."""
@@ -104,7 +104,9 @@ class Card(QFrame):
         percent = f"{share:.0%}" if share >= 0.01 else "under 1%"
         count = f"{counted(size, row_noun(run.dataset))} · {percent}"
         select = partial(session.select_cluster, label)
-        heading.addWidget(button(f"profile-select-{label + 1}", count, "Select these rows", select))
+        heading.addWidget(
+            tool_button(f"profile-select-{label + 1}", count, "Select these rows", select)
+        )
         self.lines = QVBoxLayout(self)
         self.lines.setContentsMargins(12, 6, 10, 10)
         self.lines.setSpacing(5)
@@ -205,7 +207,7 @@ class Cards(Sheet):
         if profiles.noise and len(self.cards) <= _CARDS_PER_PAGE:
             self._add_noise(run, profiles)
         if self._waiting:
-            more = button(
+            more = tool_button(
                 "profiles-more", f"Show more ({len(self._waiting)} left)", action=self._build
             )
             more.clicked.connect(more.hide)

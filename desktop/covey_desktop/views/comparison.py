@@ -23,7 +23,7 @@ from covey_desktop.views.painting import font
 from covey_desktop.views.rows import row_tooltip
 from covey_desktop.views.scatter import Scatter, drawable_layout
 from covey_desktop.views.style import style_sheet
-from covey_desktop.widgets.controls import Segments, button
+from covey_desktop.widgets.controls import Segments, tool_button
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class ComparisonView(QWidget):
         self._runs: tuple[Run, Run] | None = None
         self._work: Computed[_Found] = Computed(self, self._catch_up)
         self.sentence = named(plain_label(wrap=True), "comparison-sentence", "How the runs differ")
-        self.moved = button(
+        self.moved = tool_button(
             "comparison-moved", "Select the rows that moved", action=self._pick_moved
         )
         self.titles = plain_label(), plain_label()

@@ -34,9 +34,9 @@ class Computed(Generic[T]):
         self._on_ready, self._kept = on_ready, kept
         self._results: list[tuple[Key, T]] = []
         self._asked: Key | None = None
-        self.lane = TaskRunner(parent, patient)
-        self.lane.failed.connect(lambda: self._fail("This view could not be drawn."))
-        self.lane.refused.connect(self._fail)
+        self.tasks = TaskRunner(parent, patient)
+        self.tasks.failed.connect(lambda: self._fail("This view could not be drawn."))
+        self.tasks.refused.connect(self._fail)
 
     def get(self, key: Key, work: Callable[[Monitor], T]) -> T | None:
         """The result if it is ready. Otherwise the work starts, and `on_ready` is called later."""
@@ -46,7 +46,7 @@ class Computed(Generic[T]):
                 return result
         if not same(self._asked, key):
             self._asked, self.problem = key, ""
-            self.lane.start(work, lambda result: self._keep(key, result))
+            self.tasks.start(work, lambda result: self._keep(key, result))
         return None
 
     @property
@@ -57,7 +57,7 @@ class Computed(Generic[T]):
     def pause(self) -> None:
         """Drop any work under way. Asking again starts it again."""
         self._asked, self.problem = None, ""
-        self.lane.cancel()
+        self.tasks.cancel()
 
     def _keep(self, key: Key, result: T) -> None:
         self._results = [(key, result), *self._results[: self._kept - 1]]

@@ -28,7 +28,7 @@ from covey_desktop.views.strips import tall_enough_for_names
 from covey_desktop.views.threshold import CountField
 from covey_desktop.views.tree_plot import TreePlot
 from covey_desktop.views.view import CLUSTERING, WORKING, View
-from covey_desktop.widgets.controls import Choice, button, captioned
+from covey_desktop.widgets.controls import Choice, captioned, tool_button
 
 _ORDER_TIP = "Turn branches so that neighbouring leaves are as alike as they can be."
 
@@ -63,8 +63,10 @@ class DendrogramView(View):
         self.k = CountField("dendrogram-k", "Number of clusters", 1)
         self.k.valueChanged.connect(self._cut_into)
         self.leaf_names = Choice("dendrogram-names", "Column that names the leaves", 9)
-        self.heat_map = button("dendrogram-heat", "Heat map", "Show the values beside the leaves.")
-        self.best_order = button("dendrogram-order", "Best order")
+        self.heat_map = tool_button(
+            "dendrogram-heat", "Heat map", "Show the values beside the leaves."
+        )
+        self.best_order = tool_button("dendrogram-order", "Best order")
         self.heat_map.setCheckable(True)
         self.best_order.setCheckable(True)
         self.on_change(session.adjusting.failed)  # the line and the field go back
@@ -72,7 +74,7 @@ class DendrogramView(View):
         captioned(self.tools, "Clusters", self.k)
         captioned(self.tools, "Names", self.leaf_names)
         self.tools.addStretch()
-        fit = button("dendrogram-fit", "Fit", "Show the whole tree (0)", plot.fit)
+        fit = tool_button("dendrogram-fit", "Fit", "Show the whole tree (0)", plot.fit)
         for each in (self.heat_map, self.best_order, fit):
             self.tools.addWidget(each)
 

@@ -7,7 +7,7 @@ from covey.graphs.gap import suggested_clusters
 from covey_desktop.state.session import Session
 from covey_desktop.views.k_chart import KChart, Series
 from covey_desktop.views.view import CLUSTERING, View
-from covey_desktop.widgets.controls import button
+from covey_desktop.widgets.controls import tool_button
 
 
 class EigenvalueView(View):
@@ -24,7 +24,7 @@ class EigenvalueView(View):
         self.chart = KChart("eigenvalues-chart", self.title)
         self.chart.chosen.connect(self._use)
         self.body.addWidget(self.chart)
-        self.use = button(
+        self.use = tool_button(
             "eigenvalues-use", "Use the gap", action=lambda: self._use(self.suggested)
         )
         self.tools.addStretch()

@@ -17,7 +17,7 @@ from covey_desktop.views.pane import Pane
 from covey_desktop.views.plot import Plot
 from covey_desktop.views.rows import tooltip
 from covey_desktop.views.view import WORKING, View
-from covey_desktop.widgets.controls import Segments, button
+from covey_desktop.widgets.controls import Segments, tool_button
 
 _TITLE_HEIGHT = 20
 
@@ -55,7 +55,7 @@ class ImageView(View):
         self.on_change(self.colors.switched)
         self.tools.addWidget(self.colors)
         self.tools.addStretch()
-        self.tools.addWidget(button("image-fit", "Fit", "Show everything (0)", self.plot.fit))
+        self.tools.addWidget(tool_button("image-fit", "Fit", "Show everything (0)", self.plot.fit))
 
     def refresh(self) -> str | None:
         dataset, prepared, labels = self.session.dataset, self.session.prepared, self.session.labels

@@ -26,7 +26,7 @@ from covey_desktop.views.overlays import Overlay, overlay_of
 from covey_desktop.views.rows import row_noun, row_tooltip
 from covey_desktop.views.scatter import Scatter, drawable_layout
 from covey_desktop.views.view import View
-from covey_desktop.widgets.controls import Choice, Segments, button
+from covey_desktop.widgets.controls import Choice, Segments, tool_button
 
 _FLATTENED = "Clusters that overlap in this flat view may still be apart."
 
@@ -59,7 +59,7 @@ class ScatterView(View):
         self.on_change(self.dragging.switched)
         self.tools.addStretch()
         self.tools.addWidget(self.dragging)
-        self.fit = button(f"{self.name}-fit", "Fit", "Show everything (0)", self.scatter.fit)
+        self.fit = tool_button(f"{self.name}-fit", "Fit", "Show everything (0)", self.scatter.fit)
         self.tools.addWidget(self.fit)
 
     def refresh(self) -> str | None:

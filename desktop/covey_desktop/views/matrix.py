@@ -25,7 +25,7 @@ from covey_desktop.views.pane import Pane, SidePane
 from covey_desktop.views.plot import Plot
 from covey_desktop.views.rows import tooltip
 from covey_desktop.views.view import WORKING, View
-from covey_desktop.widgets.controls import button
+from covey_desktop.widgets.controls import tool_button
 
 _MEANINGS = {"distances": "Distance", "similarities": "Similarity", "edges": "Link"}
 _STRIP = 12
@@ -72,7 +72,7 @@ class MatrixView(View):
         self.body.addWidget(plot, 1)
         self.body.addWidget(self.legend)
         self.tools.addStretch()
-        self.tools.addWidget(button("matrix-fit", "Fit", "Show everything (0)", plot.fit))
+        self.tools.addWidget(tool_button("matrix-fit", "Fit", "Show everything (0)", plot.fit))
 
     def refresh(self) -> str | None:
         dataset, prepared, run = self.session.dataset, self.session.prepared, self.session.run

@@ -21,7 +21,7 @@ from covey_desktop.views.computed import Computed
 from covey_desktop.views.row_table import RowTable
 from covey_desktop.views.rows import documents_of, row_noun, to_read
 from covey_desktop.views.view import WORKING, View
-from covey_desktop.widgets.controls import Choice, button, captioned
+from covey_desktop.widgets.controls import Choice, captioned, tool_button
 
 ALL, SELECTED = "all", "selected"
 _MOST_FILTERS = 200
@@ -60,7 +60,7 @@ class TableView(View):
         captioned(self.tools, "Show", self.filter)
         self.tools.addStretch()
         tip = "Copy the selected rows, or all that are shown, to paste into a spreadsheet."
-        self.tools.addWidget(button("table-copy", "Copy", tip, self.copy))
+        self.tools.addWidget(tool_button("table-copy", "Copy", tip, self.copy))
 
     def refresh(self) -> str | None:
         session, model = self.session, self.table.rows

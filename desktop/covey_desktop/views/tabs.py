@@ -25,7 +25,7 @@ from covey_desktop.views.quality import QualityView
 from covey_desktop.views.style import style_sheet
 from covey_desktop.views.table import TableView
 from covey_desktop.views.view import View
-from covey_desktop.widgets.controls import button
+from covey_desktop.widgets.controls import tool_button
 
 VIEWS: tuple[type[View], ...] = (
     ImageView,
@@ -59,7 +59,7 @@ class ViewTabs(QWidget):
         row = QHBoxLayout(strip)
         row.setContentsMargins(4, 0, 12, 0)
         row.addWidget(self.bar, 1)
-        self.enlarge = button("enlarge", "Enlarge", "Give the view the whole window (F11)")
+        self.enlarge = tool_button("enlarge", "Enlarge", "Give the view the whole window (F11)")
         self.enlarge.setCheckable(True)
         row.addWidget(self.enlarge)
         layout = QVBoxLayout(self)

@@ -15,9 +15,10 @@ from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.support.theme import theme
 from covey_desktop.support.worker import TaskRunner
+from covey_desktop.views.caption import Caption
 from covey_desktop.views.computed import Computed, Key, same
 from covey_desktop.views.legend import Legend
-from covey_desktop.widgets.controls import Caption, Choice
+from covey_desktop.widgets.controls import Choice
 
 WORKING = "Working it out…"
 CLUSTERING = "Finding the clusters…"

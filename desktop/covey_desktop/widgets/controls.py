@@ -4,21 +4,17 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
     QHBoxLayout,
     QLabel,
     QListView,
-    QSizePolicy,
     QToolButton,
     QWidget,
 )
 
-from covey_desktop.support.plain import as_caption, as_tooltip, named, plain_label
-from covey_desktop.support.theme import theme
-from covey_desktop.views.painting import font
+from covey_desktop.support.plain import as_caption, named, plain_label
 
 
 class Choice(QComboBox):
@@ -77,7 +73,7 @@ class Segments(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
         for value, caption in captions.items():
-            self.buttons[value] = each = button(f"{name}-{value}", caption)
+            self.buttons[value] = each = tool_button(f"{name}-{value}", caption)
             each.setCheckable(True)
             self._group.addButton(each)
             layout.addWidget(each)
@@ -95,35 +91,6 @@ class Segments(QWidget):
             self._group.buttons()[0].setChecked(True)
 
 
-class Caption(QLabel):
-    """A muted line or two under a picture. It never makes the view wider."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setContentsMargins(14, 2, 14, 6)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    def say(self, *sentences: str) -> None:
-        self.setText(" ".join(filter(None, sentences)))
-        self.setToolTip(as_tooltip(self.text()))
-        self._fit_lines()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_lines()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setFont(font())
-            painter.setPen(theme().colors.muted)
-            painter.drawText(self.contentsRect(), Qt.TextFlag.TextWordWrap, self.text())
-
-    def _fit_lines(self) -> None:
-        metrics = QFontMetrics(font())
-        lines = 1 + (metrics.horizontalAdvance(self.text()) > self.contentsRect().width())
-        self.setFixedHeight(lines * metrics.height() + 8)
-
-
 def captioned(row: QHBoxLayout, caption: str, control: QWidget, place: int | None = None) -> QLabel:
     """Put a control in a row, after its caption."""
     label = plain_label(caption, "muted")
@@ -134,7 +101,7 @@ def captioned(row: QHBoxLayout, caption: str, control: QWidget, place: int | Non
     return label
 
 
-def button(
+def tool_button(
     name: str, caption: str, tip: str = "", action: Callable[[], object] | None = None
 ) -> QToolButton:
     made = named(QToolButton(), name, caption, tip)

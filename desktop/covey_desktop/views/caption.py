@@ -1,0 +1,38 @@
+"""The caption under a view."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+from covey_desktop.support.plain import as_tooltip
+from covey_desktop.support.theme import theme
+from covey_desktop.views.painting import font
+
+
+class Caption(QLabel):
+    """A muted line or two under a picture. It never makes the view wider."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setContentsMargins(14, 2, 14, 6)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def say(self, *sentences: str) -> None:
+        self.setText(" ".join(filter(None, sentences)))
+        self.setToolTip(as_tooltip(self.text()))
+        self._fit_lines()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_lines()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setFont(font())
+            painter.setPen(theme().colors.muted)
+            painter.drawText(self.contentsRect(), Qt.TextFlag.TextWordWrap, self.text())
+
+    def _fit_lines(self) -> None:
+        metrics = QFontMetrics(font())
+        lines = 1 + (metrics.horizontalAdvance(self.text()) > self.contentsRect().width())
+        self.setFixedHeight(lines * metrics.height() + 8)
