@@ -24,11 +24,13 @@ from covey.prepare.scaling import Method
 from covey.prepare.settings import Preparation
 from covey.prepare.summary import summary_of
 from covey.prepare.units import has_flags_among, share_a_unit
+from covey.prepare.variables import followed_by_new, table_variables
 from covey.spaces.dense import DenseSpace
 from covey.spaces.from_array import require_directions
 from covey.spaces.geometry import DIRECTIONAL, measurable
 from covey.spaces.gower import GowerSpace
 from covey.spaces.space import Mixed, Space
+from covey.spaces.variables import Variables
 
 _UNSCALED_METRICS = ("hamming", "jaccard", "great-circle")
 
@@ -87,7 +89,9 @@ class _Fitted:
             points = step.undo(points)
         return self.encoder.numbers[name].undo(points[..., index])
 
-    def extend(self, old: _Rows, dataset: Dataset, monitor: Monitor) -> tuple[Space, Ints]:
+    def extend(
+        self, old: _Rows, variables: Variables, dataset: Dataset, monitor: Monitor
+    ) -> tuple[Space, Ints]:
         columns = matching_columns(dataset, self.used)
         rows = np.flatnonzero(has_values(list(columns.values())))
         features = self.encoder.features(columns, rows, monitor)
@@ -95,7 +99,8 @@ class _Fitted:
         for step in self.projections:
             new = replace(new, points=step.apply(new.points))
         placed = np.flatnonzero(measurable(new.points, self.metric))
-        return self.space(old.followed_by(new.take(placed))), rows[placed]
+        space, rows = self.space(old.followed_by(new.take(placed))), rows[placed]
+        return space.having(variables=followed_by_new(variables, self.encoder, columns, rows)), rows
 
 
 def prepare_table(
@@ -146,8 +151,9 @@ def prepare_table(
     if metric == "great-circle":
         units = dict(zip(encoder.numbers, (_latitudes, _longitudes), strict=False))
     feature_names = steps[-1].names if steps else encoder.feature_names
+    variables = table_variables(plan, columns, encoder, preparation, rows)
     return Prepared(
-        space=fitted.space(ready),
+        space=fitted.space(ready).having(variables=variables),
         rows=rows,
         plan=plan,
         columns=tuple(each.name for each in plan if each.name in columns),
@@ -166,7 +172,7 @@ def prepare_table(
         ),
         in_file_units={} if metric in DIRECTIONAL else units,
         scalers=encoder.numbers,
-        extend=partial(fitted.extend, ready),
+        extend=partial(fitted.extend, ready, variables),
     )
 
 
