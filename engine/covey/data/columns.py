@@ -1,22 +1,26 @@
 """A column of a given type, and its values to and from text."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 import polars as pl
 
 from covey.core.arrays import Floats
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.wording import number
 from covey.data.categories import answer_in, levels_of
 from covey.data.cells import OTHER, Cells
+from covey.data.coding import Coding
 from covey.data.content import Variable
 from covey.data.dates import dates, dates_of_numbers, written
 from covey.data.inference import typed
 from covey.data.numerals import numerals
 from covey.data.options import ReadOptions
-from covey.data.table import Column, ColumnType
+from covey.data.table import Column, ShownType
 
 LEADING_SIGNS = ("$", "£", "€", "¥", "₹")
 
@@ -27,16 +31,22 @@ def column_from_cells(name: str, cells: pl.Series) -> Column:
     return typed([variable], ReadOptions(), Monitor()).columns[0]
 
 
-def retyped(column: Column, type: ColumnType) -> Column:
+def retyped(column: Column, type: ShownType) -> Column:
     """The same cells as another type. Those that cannot be of that type count as missing."""
-    if type == column.type:
+    if type == column.shown_type:
         return column
-    bare = replace(column, type=type, numbers=None, codes=None, levels=(), reason="")
+    if type == "ordered" or type == "yes-no":
+        return _as_answers(column, type)
+    bare = replace(column, type=type, numbers=None, codes=None, levels=(), reason="", answers=None)
+    if type == "category" and column.levels:
+        return replace(bare, codes=column.codes, levels=column.levels)
     if type in ("number", "date"):
         numbers = _as_numbers(column) if type == "number" else _as_days(column)
         return replace(bare, numbers=numbers, missing=np.isnan(numbers))
     texts, missing = column.series(), column.missing
-    if column.numbers is not None:  # words that were stray among numbers are values now
+    if (
+        column.numbers is not None and not column.answers
+    ):  # words that were stray among numbers are values now
         missing = missing & (Cells.of_texts(texts).forms != OTHER)
     if type == "category":
         levels = levels_of(_one_spelling_each(column, texts), missing)
@@ -45,32 +55,72 @@ def retyped(column: Column, type: ColumnType) -> Column:
     return replace(bare, missing=missing, numbers=kept)
 
 
+def in_order(column: Column, order: Sequence[str]) -> Column:
+    """Ordered answers that count 1, 2, 3… along `order`. Other values count as missing."""
+    column = retyped(column, "category")
+    places = {level.casefold(): place for place, level in enumerate(order)}
+    found = [places.get(level.casefold(), -1) for level in column.levels]
+    codes = np.array([*found, -1], np.int32)[np.asarray(column.codes)]
+    return column.as_answers("ordered", codes, order, range(1, len(order) + 1))
+
+
+def stored_values(column: Column) -> pl.Series:
+    """The cells as a statistics package held them: codes for labels, missing codes included."""
+    coding = column.coding or Coding()
+    texts = column.series()
+    if coding.worded:
+        texts = texts.replace({word: str(code) for code, word in coding.words().items()})
+    if coding.is_text:
+        return texts
+    if column.type == "date" or column.clock:
+        return pl.Series(column.numbers, nan_to_null=True)
+    return texts.cast(pl.Float64, strict=False)
+
+
 def parse_value(column: Column, text: str) -> float:
     """A number or date typed by the user, read as the column's cells are."""
+    for level, level_value in zip(column.levels, column.level_values, strict=False):
+        if level.casefold() == text.strip().casefold():
+            return level_value
     typed_in = pl.Series([text], dtype=pl.String)
     if column.type == "date":
         found = dates(typed_in)
         value = found.under(found.order() or column.date_order)[0]
         if np.isnan(value):
-            raise CoveyError(f"“{text}” is not a date. Write it like 2024-12-31.")
+            raise CoveyError(tr("“{text}” is not a date. Write it like 2024-12-31.", text=text))
     else:
         values = numerals(Cells.of_texts(typed_in))
         value = values.under(values.mark() or column.decimal)[0]
         if not np.isfinite(value):
-            raise CoveyError(f"“{text}” is not a number.")
+            raise CoveyError(tr("“{text}” is not a number.", text=text))
     return float(value)
 
 
 def format_value(column: Column, value: float) -> str:
     """A value, such as a mean, as it reads in a sentence: with its unit, or as a date."""
     if not np.isfinite(value):
-        return "missing"
+        return tr("missing")
     if column.type == "date":
         spread = np.nanmax(days) - np.nanmin(days) if (days := _some_days(column)).size else np.inf
         return written(round(value * 1440) / 1440 if spread < 7 else np.floor(value))
     if column.unit.endswith(LEADING_SIGNS):
         return f"{'-' * bool(value < 0)}{column.unit}{number(abs(value))}"
     return f"{number(value)}{'' if column.unit in ('', '%', '‰', '°') else ' '}{column.unit}"
+
+
+def nearest_level(column: Column, value: float) -> str:
+    """The answer that a value, such as a mean, is closest to."""
+    return column.levels[int(np.abs(np.array(column.level_values) - value).argmin())]
+
+
+def _as_answers(column: Column, answers: Literal["ordered", "yes-no"]) -> Column:
+    category = retyped(column, "category")
+    codes, levels = np.asarray(category.codes), category.levels
+    if answers == "ordered":
+        return in_order(category, levels)
+    if list(map(answer_in, levels)) == ["yes", "no"]:
+        codes, levels = np.where(codes < 0, codes, 1 - codes), levels[::-1]
+    return category.as_answers(answers, np.minimum(codes, 1), levels[:2], (0, 1)[: len(levels)])
 
 
 def _some_days(column: Column) -> Floats:

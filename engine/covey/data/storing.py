@@ -1,16 +1,19 @@
 """A table as plain values and Parquet, for keeping in a project file."""
 
 import io
+from dataclasses import MISSING, asdict, fields
 from typing import Any, get_args
 
 import numpy as np
 import polars as pl
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import active_monitor
 from covey.core.notice import Notice
 from covey.data import limits
 from covey.data.cells import LONG, Cells
+from covey.data.coding import Coding
 from covey.data.table import Column, ColumnType, Table
 
 _ARRAYS = {
@@ -22,15 +25,11 @@ _ARRAYS = {
     "texts": pl.String,
 }
 _DEFAULT_FACTS: dict[str, Any] = {
-    "levels": (),
-    "level_values": (),
-    "description": "",
-    "unit": "",
-    "reason": "",
-    "decimal": "point",
-    "date_order": "day-first",
+    field.name: field.default
+    for field in fields(Column)
+    if field.default is not MISSING and field.name not in _ARRAYS
 }
-_NOTICE_FACTS = ("text", "remedy", "column", "value")
+_NOTICE_FACTS: dict[str, Any] = {field.name: field.default for field in fields(Notice)}
 _DAMAGE = (
     pl.exceptions.PolarsError,
     pl.exceptions.PanicException,
@@ -66,13 +65,12 @@ def stored(table: Table) -> tuple[dict[str, Any], bytes]:
             file, compression="lz4", statistics=False
         )
         files[kind] = data.write(file.getbuffer())
-    notices = [_stated(notice, dict.fromkeys(_NOTICE_FACTS)) for notice in table.notices]
-    return {
-        "rows": len(table),
-        "columns": columns,
-        "files": files,
-        "notices": notices,
-    }, data.getvalue()
+    notices = [_stated(notice, _NOTICE_FACTS) for notice in table.notices]
+    description = {"rows": len(table), "columns": columns, "files": files, "notices": notices}
+    if table.hidden_rows is not None:  # as the rows at which hiding starts and stops
+        edges = np.diff(table.hidden_rows, prepend=False)
+        description["hidden_rows"] = np.flatnonzero(edges).tolist()
+    return description, data.getvalue()
 
 
 def restored(description: dict[str, Any], data: bytes) -> Table:
@@ -99,11 +97,14 @@ def restored(description: dict[str, Any], data: bytes) -> Table:
                 ):
                     raise ValueError(f"{kind} is cut short")
             columns.append(_column(facts, own))
-        notices = [Notice(*map(each.get, _NOTICE_FACTS)) for each in description["notices"]]
-        return Table(tuple(columns), tuple(notices))
+        notices = [Notice(**_facts(each, _NOTICE_FACTS)) for each in description["notices"]]
+        hidden = None
+        if edges := description.get("hidden_rows"):
+            hidden = np.searchsorted(edges, np.arange(rows), side="right") % 2 == 1
+        return Table(tuple(columns), tuple(notices), hidden)
     except (*_DAMAGE, AttributeError) as error:
         raise CoveyError(
-            "The table in this project is damaged. Open the data file again."
+            tr("The table in this project is damaged. Open the data file again.")
         ) from error
 
 
@@ -122,12 +123,14 @@ def _column(facts: dict[str, Any], arrays: dict[str, Any]) -> Column:
         if np.count_nonzero(arrays["forms"] >= LONG) != len(cells):
             raise ValueError("texts are lacking")
         cells = Cells(arrays["forms"], arrays["values" if "values" in arrays else "numbers"], cells)
-    given = {name: type(usual)(facts.get(name, usual)) for name, usual in _DEFAULT_FACTS.items()}
+    given = _facts(facts, _DEFAULT_FACTS)
+    if "coding" in given:
+        given["coding"] = Coding(**{key: _frozen(each) for key, each in given["coding"].items()})
     name, kind, codes = str(facts["name"]), facts["type"], arrays.get("codes")
     if kind not in get_args(ColumnType) or (kind in ("number", "date") and numbers is None):
         raise ValueError(f"{name} has no values of its type")
-    if kind == "category" and not -1 <= arrays["codes"].min() <= arrays["codes"].max() < len(
-        given["levels"]
+    if (kind == "category" or "answers" in given) and not (
+        -1 <= arrays["codes"].min() <= arrays["codes"].max() < len(given.get("levels", ()))
     ):
         raise ValueError(f"{name} has codes without a level")
     return Column(name, kind, cells, arrays["missing"], numbers, codes, **given)
@@ -135,5 +138,20 @@ def _column(facts: dict[str, Any], arrays: dict[str, Any]) -> Column:
 
 def _stated(source: object, defaults: dict[str, Any]) -> dict[str, Any]:
     return {
-        name: value for name, usual in defaults.items() if (value := getattr(source, name)) != usual
+        name: asdict(value) if isinstance(value, Coding) else value
+        for name, usual in defaults.items()
+        if (value := getattr(source, name)) != usual
     }
+
+
+def _facts(stated: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+    """What `_stated` gave, each of the same type as its default."""
+    facts = {name: _frozen(value) for name, value in stated.items() if name in defaults}
+    for name, value in facts.items():
+        if defaults[name] not in (None, MISSING) and type(value) is not type(defaults[name]):
+            raise TypeError(name)
+    return facts
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
