@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from covey.core.arrays import Array, Sparse
+from covey.core.files import InputFile
 from covey.core.notice import Notice
 from covey.data.options import Kind, ReadOptions
 from covey.data.table import Table
@@ -30,8 +31,8 @@ class Dataset:
     """For items: the matrix's columns."""
     attributes: Table | None = None
     """For a network: what the file says about each node, to compare the clusters with."""
-    source: Path | None = None
-    """The file that was read, which is never overwritten."""
+    sources: tuple[InputFile, ...] = ()
+    """The file that was read, then any that were joined to it. They are never overwritten."""
     reading: ReadOptions = ReadOptions()
     """How it was read, with every decision filled in."""
     sheets: tuple[str, ...] = ()
@@ -40,6 +41,11 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.table)
+
+    @property
+    def source(self) -> Path | None:
+        """Where the file that was read is, if that is known."""
+        return self.sources[0].path if self.sources and self.sources[0].name == self.name else None
 
     @property
     def described(self) -> Table:

@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from covey.core.errors import CoveyError
+from covey.core.files import InputFile
 from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.content import Content
@@ -63,7 +64,7 @@ def read_table(source: Path | bytes, options: ReadOptions, monitor: Monitor) -> 
         path.name if path else "Pasted data",
         "table",
         Table(found.columns, notices + found.notices),
-        source=path,
+        sources=(InputFile.of(path),) if path else (),
         reading=replace(reading, decimal=found.conventions.decimal, dates=found.conventions.dates),
         sheets=content.sheets,
     )

@@ -2,7 +2,6 @@
 
 import math
 import re
-import tempfile
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from covey.core.errors import CoveyError
-from covey.core.files import atomic_write
+from covey.core.files import Inputs, atomic_write, scratch_folder
 from covey.core.monitor import Monitor
 from covey.data.names import distinct_names
 
@@ -57,9 +56,7 @@ class Sheet:
     """In characters; by default they fit the first rows."""
 
 
-def write_workbook(
-    path: Path, sheets: Sequence[Sheet], monitor: Monitor, *inputs: Path | None
-) -> None:
+def write_workbook(path: Path, sheets: Sequence[Sheet], monitor: Monitor, *inputs: Inputs) -> None:
     """Write the whole workbook or nothing, and never over one of `inputs`."""
     import xlsxwriter
 
@@ -71,7 +68,7 @@ def write_workbook(
     total, done = sum(sheet.count + 1 for sheet in sheets), 0
     with (
         atomic_write(path, *inputs) as scratch,
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        scratch_folder() as folder,
     ):
         book = xlsxwriter.Workbook(
             scratch, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}

@@ -9,7 +9,7 @@ import polars as pl
 
 from covey.core.arrays import Array
 from covey.core.errors import CoveyError
-from covey.core.files import atomic_write
+from covey.core.files import Inputs, atomic_write
 from covey.core.monitor import Monitor
 from covey.data.cells import COMMA, LONG, POINT, SHORTEST, Cells
 from covey.data.columns import LEADING_SIGNS
@@ -30,9 +30,7 @@ _PLACES = {POINT + count: f"0.{'0' * count}" for count in range(1, 14)}
 _PLACES |= {form - POINT + COMMA: code for form, code in _PLACES.items()}
 
 
-def write_rows(
-    path: Path, table: Table, added: Added, source: Path | None, monitor: Monitor
-) -> None:
+def write_rows(path: Path, table: Table, added: Added, source: Inputs, monitor: Monitor) -> None:
     """Every row, in order, as CSV, TSV or xlsx according to the name's ending."""
     suffix = path.suffix.lower()
     if suffix == ".xlsx":

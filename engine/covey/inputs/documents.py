@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from covey.core.errors import CoveyError
+from covey.core.files import InputFile
 from covey.core.monitor import Monitor
 from covey.data.columns import retyped
 from covey.data.dataset import Dataset
@@ -49,7 +50,8 @@ def read_folder(folder: Path, options: ReadOptions, monitor: Monitor) -> Dataset
     if len(set(groups)) > 1:
         columns.insert(1, retyped(Column.of_texts("group", groups), "category"))
     reading = ReadOptions("text", encoding=options.encoding)
-    return Dataset(folder.resolve().name, "text", Table(tuple(columns)), reading=reading)
+    source = InputFile.of(folder, paths)
+    return Dataset(source.name, "text", Table(tuple(columns)), sources=(source,), reading=reading)
 
 
 def is_mainly_text(table: Table) -> bool:

@@ -10,7 +10,7 @@ import polars as pl
 
 from covey.core.arrays import Array, Ints
 from covey.core.errors import CoveyError
-from covey.core.files import atomic_write
+from covey.core.files import Inputs, atomic_write
 from covey.core.notice import Notice
 from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
@@ -89,7 +89,7 @@ def preview_image(
     return result_image(small, np.append(labels, -1).astype(np.int32).take(shown))
 
 
-def write_png(path: Path, image: Array, source: Path | None) -> None:
+def write_png(path: Path, image: Array, source: Inputs) -> None:
     from PIL import Image
 
     with atomic_write(path, source) as scratch:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from covey.core.errors import CoveyError
+from covey.core.files import InputFile
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
@@ -27,7 +28,7 @@ def open_dataset(source: Path | bytes, options: ReadOptions, monitor: Monitor) -
     """Read a file, a folder of texts or a paste."""
     with monitor.active():
         if isinstance(source, Path) and (special := _own_format(source, options, monitor)):
-            return replace(special, source=source)
+            return replace(special, sources=special.sources or (InputFile.of(source),))
         if options.kind == "image":
             raise CoveyError("A pasted table cannot be opened as an image.")
         return _from_table(source, options, monitor)

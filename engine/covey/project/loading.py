@@ -14,6 +14,7 @@ from covey.algorithms.catalog import method_named
 from covey.core.arrays import Array
 from covey.core.clustering import Clustering
 from covey.core.errors import CoveyError
+from covey.core.files import InputFile
 from covey.core.memory import require_memory
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
@@ -116,11 +117,14 @@ class _Reader:
             matrix=matrix,
             feature_names=saved.feature_names,
             attributes=self._table(saved.attributes) if saved.attributes else None,
-            source=self._path.resolve().parent / saved.source if saved.source else None,
+            sources=self._sources(saved.source),
             reading=saved.reading,
             sheets=saved.sheets,
             reshapes=saved.reshapes,
         )
+
+    def _sources(self, name: str | None) -> tuple[InputFile, ...]:
+        return (InputFile.of(self._path.resolve().parent / name),) if name else ()
 
     def _prepared(
         self, saved: manifest.SavedPreparation, dataset: Dataset, recipe: Recipe

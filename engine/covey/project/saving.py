@@ -32,7 +32,7 @@ def save_project(path: Path, project: Project, monitor: Monitor) -> None:
     sharing = {run.prepared: run for run in runs}
     with (
         monitor.active(),
-        atomic_write(path, *(each.source for each in datasets)) as scratch,
+        atomic_write(path, *(each.sources for each in datasets)) as scratch,
         ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         writer = _Writer(archive, path, monitor)
