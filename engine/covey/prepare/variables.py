@@ -84,6 +84,8 @@ def _cells(column: Column) -> Array:
 def _kind(column: Column) -> Kind:
     if column.numbers is None:
         return "binary" if len(column.levels) == 2 else "category"
+    if column.answers == "ordered":
+        return "ordered"
     summary = summary_of(column)
     kind = kind_of(np.unique(summary.sketch))
     return "ordered" if kind == "binary" and summary.distinct > 2 else kind
