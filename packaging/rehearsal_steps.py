@@ -14,8 +14,7 @@ from covey.core.monitor import Monitor
 from covey.core.params import Setting, settings_of
 from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
-from covey.export.labels import write_labels
-from covey.export.report import write_report
+from covey.export.job import ExportJob
 from covey.inputs.opening import open_dataset
 from covey.profiles.profiles import profile
 from covey.quality.assessment import assess
@@ -125,8 +124,8 @@ def _positions(tool: QWidget) -> Iterator[None]:
 def _take_away(run: Run, folder: Path) -> None:
     for name in ("clusters.csv", "clusters.png", "report.html"):
         with _attempt():
-            write = write_report if name.startswith("report") else write_labels
-            write(folder / name, run, Monitor())
+            option = "--report" if name.startswith("report") else "--out"
+            ExportJob(run).write(folder / name, option, Monitor())
     with _attempt():
         assess(split(run, 0, run.recipe.algorithm, Monitor()), Monitor())
     with _attempt():

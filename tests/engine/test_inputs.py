@@ -11,7 +11,7 @@ from covey.core.clustering import UNPLACED
 from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
-from covey.export.labels import write_labels
+from covey.export.job import ExportJob
 from covey.inputs.common_words import common_words
 from covey.inputs.image import preview_image, read_image, result_image
 from covey.inputs.opening import open_dataset
@@ -128,7 +128,7 @@ def test_covariances_are_clustered_as_correlations():
 def test_nodes_by_their_rows_are_grouped_by_role_and_written_as_node_and_cluster(tmp_path):
     dataset = pasted("source,target\n" + "".join(f"{a},{b}\n" for a in "abc" for b in "xy"))
     result = run(dataset, "kmeans", Preparation(network=NetworkOptions("rows")), k=2)
-    write_labels(tmp_path / "out.csv", result, Monitor())
+    ExportJob(result).write(tmp_path / "out.csv", "--out", Monitor())
     written = (tmp_path / "out.csv").read_text("utf-8-sig").split()
     assert written == ["node,cluster", "a,1", "x,2", "y,2", "b,1", "c,1"]
 
@@ -137,7 +137,7 @@ def test_an_image_of_few_colours_comes_back_exactly(tmp_path):
     palette = np.array([[10, 10, 10], [11, 10, 10], [200, 0, 90]])
     pixels = palette[np.random.default_rng(0).choice(3, (20, 30), p=(0.6, 0.3, 0.1))]
     result = run(image_of(pixels), "kmeans", k=3)
-    write_labels(tmp_path / "out.png", result, Monitor())
+    ExportJob(result).write(tmp_path / "out.png", "--out", Monitor())
     np.testing.assert_array_equal(Image.open(tmp_path / "out.png"), pixels)
     shown = preview_image(
         result.dataset.matrix, 15, result.prepared.stand_ins, result.clustering.labels

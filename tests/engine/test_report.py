@@ -10,7 +10,7 @@ import pytest
 
 from covey.core.monitor import Monitor
 from covey.core.wording import number
-from covey.export.report import write_report
+from covey.export.job import ExportJob
 from covey.export.report.methods import command_for
 from covey.prepare.settings import Preparation, RowFilter
 from covey.quality.assessment import assess
@@ -41,14 +41,16 @@ def test_users_text_stays_text(tmp_path, suffix):
         name: random.normal(truth * 9).round(2) for name in (HOSTILE, "Größe", "Доход", "收入")
     }
     run = replace(run_of(dataset_of(**columns), "agnes", k=2), names={0: "=2+2 <i>&amp;"})
-    write_report(tmp_path / f"report{suffix}", run, Monitor())
+    ExportJob(run).write(tmp_path / f"report{suffix}", "--report", Monitor())
     text = text_of(tmp_path / f"report{suffix}")
     for expected in (*columns, "=2+2 <i>&amp;", assess(run, Monitor()).score("silhouette").text):
         assert expected in text
 
 
 def test_the_web_page_needs_no_other_file(tmp_path):
-    write_report(tmp_path / "a.html", run_of(opened(sample("Iris")), "agnes", k=3), Monitor())
+    ExportJob(run_of(opened(sample("Iris")), "agnes", k=3)).write(
+        tmp_path / "a.html", "--report", Monitor()
+    )
     addresses = re.findall(
         r'(?:href|src)="(.{5})', (tmp_path / "a.html").read_text(encoding="utf-8")
     )
@@ -60,7 +62,7 @@ def test_the_workbook_has_rows_and_profiles_in_the_files_units(tmp_path):
         code=["007", "008", "010", "011", "020"], zinc=[1, 3, 21, 23, 25], age=[50, 70, 10, 20, 30]
     )
     run = replace(run_of(dataset, k=2), names={0: "Young"})
-    write_report(tmp_path / "a.xlsx", run, Monitor())
+    ExportJob(run).write(tmp_path / "a.xlsx", "--report", Monitor())
     book = openpyxl.load_workbook(tmp_path / "a.xlsx")
     assert book.sheetnames == ["Summary", "Profiles", "Rows", "Quality", "Settings"]
     assert list(book["Rows"].values)[2:4] == [
@@ -77,14 +79,14 @@ def test_every_sample_gets_groups_and_reports(each, tmp_path):
     run = run_of(opened(each.path), "auto")
     assert run.clustering.clusters >= 2
     for suffix in (".html", ".pdf", ".xlsx"):
-        write_report(tmp_path / f"a{suffix}", run, Monitor())
+        ExportJob(run).write(tmp_path / f"a{suffix}", "--report", Monitor())
         assert "was clustered with Covey" in text_of(tmp_path / f"a{suffix}")
 
 
 def test_a_result_of_nothing_but_noise_is_reported(tmp_path):
     run = run_of(opened(sample("Iris")), "dbscan", eps=1e-6)
     for suffix in (".html", ".pdf", ".xlsx"):
-        write_report(tmp_path / f"a{suffix}", run, Monitor())
+        ExportJob(run).write(tmp_path / f"a{suffix}", "--report", Monitor())
         assert "0 clusters in 150 rows" in text_of(tmp_path / f"a{suffix}")
 
 
@@ -112,5 +114,5 @@ def test_noise_among_categories_alone_is_reported(tmp_path):
     dataset = dataset_of(**dict(zip("abcdefgh", answers, strict=True)))
     run = run_of(dataset, "dbscan", min_samples=4, eps=0.5)
     assert run.clustering.noise and run.clustering.clusters
-    write_report(tmp_path / "a.html", run, Monitor())
+    ExportJob(run).write(tmp_path / "a.html", "--report", Monitor())
     assert "Noise" in text_of(tmp_path / "a.html")

@@ -11,8 +11,7 @@ import pytest
 
 from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
-from covey.export.labels import write_labels
-from covey.export.report import write_report
+from covey.export.job import ExportJob
 from covey.project import Project, load_project, save_project
 from tests.runs import opened, run_of, sample
 
@@ -23,7 +22,7 @@ def save(path, run, monitor):
     if path.suffix == ".covey":
         save_project(path, Project(run.dataset, run.recipe.preparation, [run]), monitor)
     else:
-        (write_report if path.stem == "report" else write_labels)(path, run, monitor)
+        ExportJob(run).write(path, "--report" if path.stem == "report" else "--out", monitor)
 
 
 @pytest.fixture(scope="module")
@@ -94,7 +93,7 @@ def test_the_input_is_not_overwritten_under_another_name(tmp_path):
     source.write_bytes(sample("Iris").read_bytes())
     os.link(source, tmp_path / "twin.csv")
     with pytest.raises(CoveyError, match="is the file being read"):
-        write_labels(tmp_path / "twin.csv", run_of(opened(source)), Monitor())
+        ExportJob(run_of(opened(source))).write(tmp_path / "twin.csv", "--out", Monitor())
 
 
 def test_a_result_outlives_its_input(tmp_path):
@@ -102,5 +101,5 @@ def test_a_result_outlives_its_input(tmp_path):
     source.write_bytes(sample("Iris").read_bytes())
     run = run_of(opened(source))
     source.unlink()
-    write_labels(tmp_path / "out.csv", run, Monitor())
+    ExportJob(run).write(tmp_path / "out.csv", "--out", Monitor())
     assert opened(tmp_path / "out.csv").table.names == [*run.dataset.table.names, "cluster"]

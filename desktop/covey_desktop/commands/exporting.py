@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 
 from covey.core.errors import CoveyError
-from covey.core.files import refuse_overwriting
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
-from covey.export.labels import write_assignment, write_labels
+from covey.export.catalog import PURPOSES, ROWS, Purpose, choices_for
+from covey.export.job import ExportJob
 from covey.inputs.opening import OPEN_SUFFIXES
 from covey.profiles.profiles import suggested_names
 from covey.runs.assign import Assignment, assign, open_new_rows
@@ -26,10 +26,8 @@ from covey_desktop.state.history import Entry, with_suggestions
 from covey_desktop.state.session import Session
 from covey_desktop.views.tabs import ViewTabs
 
-Writer = Callable[[Path, Entry, Monitor], None]
 Saver = Callable[[Path], None]
 
-_ROWS = {".csv": "CSV", ".xlsx": "Excel workbook", ".tsv": "Tab-separated text"}
 _PICTURES = {".png": "PNG image", ".svg": "SVG drawing"}
 
 
@@ -40,40 +38,18 @@ def _named(entry: Entry, monitor: Monitor) -> Run:
     return with_suggestions(entry.run, suggested_names(entry.run, monitor))
 
 
-def _write_labels(path: Path, entry: Entry, monitor: Monitor) -> None:
-    write_labels(path, _named(entry, monitor), monitor)
-
-
-def _write_report(path: Path, entry: Entry, monitor: Monitor) -> None:
-    from covey.export.report import write_report
-
-    write_report(path, _named(entry, monitor), monitor, entry.assessment, entry.profiles)
-
-
-_EXPORTS: dict[str, tuple[str, Mapping[str, str], Writer]] = {
-    "export-labels": ("clusters", _ROWS, _write_labels),
-    "export-workbook": ("workbook", {".xlsx": "Excel workbook"}, _write_report),
-    "export-report": ("report", {".pdf": "PDF", ".html": "Web page"}, _write_report),
-    "export-tree": ("tree", {".nwk": "Newick tree"}, _write_labels),
-    "export-image": ("clustered", {".png": "PNG image"}, _write_labels),
-}
-
-
 class Exporter:
     def __init__(self, host: Host, session: Session, views: ViewTabs, activity: Activity) -> None:
         self._host, self._session, self._views, self._activity = host, session, views, activity
         bind = host.commands.bind
-        for name, export in _EXPORTS.items():
-            bind(name, partial(self._export, *export), partial(self._offers, name))
+        for each in PURPOSES:
+            bind(f"export-{each.name}", partial(self._export, each), partial(self._offers, each))
         bind("export-view", self._export_view, lambda: views.current)
         bind("copy-view", self._copy_view, lambda: views.current)
         bind("assign", self._assign, lambda: session.run)
 
-    def _offers(self, name: str) -> bool:
-        run = self._session.run
-        if run and name == "export-tree":
-            return run.clustering.linkage is not None
-        return run is not None and (name != "export-image" or run.dataset.kind == "image")
+    def _offers(self, purpose: Purpose) -> bool:
+        return bool(self._session.run and choices_for(purpose, self._session.run))
 
     def _entry(self) -> Entry:
         """A copy of the entry on show, which later renaming or adjusting leaves alone."""
@@ -83,13 +59,17 @@ class Exporter:
     def _ask(self, dataset: Dataset, what: str, kinds: Mapping[str, str], save: Saver) -> None:
         ask_where_to_save(self._host.window(), "Export", f"{stem_of(dataset)} {what}", kinds, save)
 
-    def _export(self, what: str, kinds: Mapping[str, str], write: Writer) -> None:
+    def _export(self, purpose: Purpose) -> None:
         entry = self._entry()
 
-        def save(path: Path) -> None:
-            self._activity.write(path, partial(write, path, entry))
+        def write(path: Path, monitor: Monitor) -> None:
+            job = ExportJob(_named(entry, monitor), entry.assessment, entry.profiles)
+            job.write(path, purpose, monitor)
 
-        self._ask(entry.run.dataset, what, kinds, save)
+        def save(path: Path) -> None:
+            self._activity.write(path, partial(write, path))
+
+        self._ask(entry.run.dataset, purpose.stem, choices_for(purpose, entry.run), save)
 
     def _export_view(self) -> None:
         dataset, view = self._session.dataset, self._views.current
@@ -126,11 +106,12 @@ class Exporter:
 
     def _show_assignment(self, assignment: Assignment) -> None:
         def write(path: Path, monitor: Monitor) -> None:
-            refuse_overwriting(path, assignment.run.dataset.source)
-            write_assignment(path, assignment, monitor)
+            ExportJob(assignment.run, assignment=assignment).write(path, ROWS, monitor)
 
         def save(path: Path) -> None:
             self._activity.write(path, partial(write, path))
 
-        ask = partial(self._ask, assignment.dataset, "assigned", _ROWS, save)
+        ask = partial(
+            self._ask, assignment.dataset, "assigned", choices_for(ROWS, assignment.run), save
+        )
         AssignmentDialog(self._host.window(), assignment, ask).open()

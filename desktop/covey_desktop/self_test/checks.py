@@ -6,8 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QDialog
 
 from covey.core.monitor import Monitor
-from covey.export.labels import write_labels
-from covey.export.report import write_report
+from covey.export.job import ExportJob
 from covey.project import Project, save_project
 from covey.runs.assign import assign
 from covey.runs.recipe import Run
@@ -84,7 +83,7 @@ def check_export(driver: Driver, path: Path) -> None:
     if path.stem == "view":
         driver.window.workspace.views.save_current(path)
     else:
-        (write_report if path.stem == "report" else write_labels)(path, run, Monitor())
+        ExportJob(run).write(path, "--report" if path.stem == "report" else "--out", Monitor())
     require(EXPORTS[path.name] in path.read_bytes(), "The file is not whole.")
 
 

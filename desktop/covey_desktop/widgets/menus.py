@@ -5,21 +5,19 @@ from collections.abc import Callable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from covey.export.catalog import PURPOSES
 from covey_desktop.support.focus import after_typing
 
 _Key = QKeySequence.StandardKey
+_EXPORT_KEYS = {"workbook": "Ctrl+Shift+E", "labels": "Ctrl+E", "report": "Ctrl+P"}
 
 _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
     "open": ("&Open…", _Key.Open),
     "open-folder": ("Open a &folder of texts…", "Ctrl+Shift+O"),
     "save": ("&Save project", _Key.Save),
     "save-as": ("Save project &as…", "Ctrl+Shift+S"),
-    "export-workbook": ("Excel &workbook with profiles…", "Ctrl+Shift+E"),
-    "export-labels": ("&Rows with their cluster…", "Ctrl+E"),
-    "export-report": ("Re&port as PDF or HTML…", "Ctrl+P"),
+    **{f"export-{each.name}": (each.caption, _EXPORT_KEYS.get(each.name, "")) for each in PURPOSES},
     "export-view": ("This &view as PNG or SVG…", ""),
-    "export-tree": ("&Tree as Newick…", ""),
-    "export-image": ("Clustered &image as PNG…", ""),
     "close": ("&Close", "Ctrl+W"),
     "quit": ("&Quit", "Ctrl+Q"),
     "undo": ("&Undo", _Key.Undo),
@@ -70,8 +68,7 @@ _INNER_MENUS = {
     "recent": ("Open &recent", ""),
     "export": (
         "&Export",
-        "export-workbook export-labels export-report | export-view copy-view "
-        "| export-tree export-image",
+        " ".join(f"export-{each.name}" for each in PURPOSES) + " | export-view copy-view",
     ),
     "look": ("&Appearance", "look-system look-light look-dark"),
 }

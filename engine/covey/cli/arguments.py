@@ -10,6 +10,7 @@ from covey.algorithms.catalog import CATALOG, DEFAULT_METHOD
 from covey.core.params import build, settings_of
 from covey.core.version import __version__
 from covey.data.options import ReadOptions, reading_flag
+from covey.export.catalog import PURPOSES, ROWS, Purpose, formats_for
 
 _COMMANDS = {
     "open": "open the window and start a run",
@@ -66,12 +67,11 @@ def _parser() -> ArgumentParser:
     opening.add_argument("file", type=Path, nargs="?", metavar="FILE")
     assign.add_argument("project", type=Path, metavar="FILE.covey")
     assign.add_argument("file", type=Path, metavar="NEW")
-    assign.add_argument("--out", type=Path, metavar="FILE", required=True, help=".csv or .xlsx")
+    assign.add_argument("--out", type=Path, metavar="FILE", required=True, help=_formats(ROWS))
     for command in (run, inspect):
         command.add_argument("file", type=Path, metavar="FILE")
     for flag, purpose in {
-        "--out": "rows with their cluster (.csv, .tsv, .xlsx), a tree (.nwk) or an image (.png)",
-        "--report": "a report (.html, .pdf) or a workbook (.xlsx)",
+        **{each.option: _formats(each.option) for each in PURPOSES},
         "--save": "a project (.covey)",
     }.items():
         run.add_argument(flag, type=Path, metavar="FILE", help=purpose)
@@ -83,6 +83,10 @@ def _parser() -> ArgumentParser:
         _add_reading(command)
     self_test.add_argument("--screenshot", type=Path, metavar="FILE", help="save the window as PNG")
     return parser
+
+
+def _formats(wanted: Purpose | str) -> str:
+    return ", ".join(f"{each.title} ({each.suffixes[0]})" for each in formats_for(wanted))
 
 
 def _add_recipe(command: ArgumentParser) -> None:

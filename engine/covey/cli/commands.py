@@ -13,19 +13,20 @@ from covey.cli import printing, reshaped_as_asked
 from covey.cli.arguments import read_options
 from covey.cli.recipes import recipe_from
 from covey.core.errors import CoveyError
-from covey.core.files import PROJECT_SUFFIX, REPORT_SUFFIXES, require_writable
+from covey.core.files import PROJECT_SUFFIX, require_writable
 from covey.core.monitor import Monitor
 from covey.core.wording import listed
 from covey.data.inspection import inspection
-from covey.export.labels import LABEL_SUFFIXES, write_labels
+from covey.export.catalog import ROWS, suffixes_for
+from covey.export.job import ExportJob
 from covey.inputs.opening import open_dataset
 from covey.runs.recipe import Run, run_recipe
 
 
 def _run(arguments: Namespace) -> None:
     outputs = {
-        "--out": (arguments.out, LABEL_SUFFIXES),
-        "--report": (arguments.report, REPORT_SUFFIXES),
+        "--out": (arguments.out, suffixes_for("--out")),
+        "--report": (arguments.report, suffixes_for("--report")),
         "--save": (arguments.save, (PROJECT_SUFFIX,)),
     }
     _check_outputs(outputs, arguments.file)
@@ -33,7 +34,7 @@ def _run(arguments: Namespace) -> None:
     monitor = Monitor(on_snapshot=(lambda _: None) if arguments.save else None)
     run = _result(arguments, monitor)
     if arguments.out:
-        write_labels(arguments.out, run, monitor)
+        ExportJob(run).write(arguments.out, "--out", monitor)
     if arguments.save or arguments.report:
         from covey.profiles.profiles import suggested_names
 
@@ -43,9 +44,7 @@ def _run(arguments: Namespace) -> None:
 
         save_project(arguments.save, Project(run.dataset, run.recipe.preparation, (run,)), monitor)
     if arguments.report:
-        from covey.export.report import write_report
-
-        write_report(arguments.report, run, monitor)
+        ExportJob(run).write(arguments.report, "--report", monitor)
     _print(printing.run_facts(run), printing.run_text, arguments)
 
 
@@ -66,11 +65,10 @@ def _inspect(arguments: Namespace) -> None:
 
 
 def _assign(arguments: Namespace) -> None:
-    from covey.export.labels import write_assignment
     from covey.project import load_project
     from covey.runs.assign import assign, open_new_rows
 
-    outputs = {"--out": (arguments.out, (".csv", ".tsv", ".xlsx"))}
+    outputs = {"--out": (arguments.out, suffixes_for(ROWS))}
     _check_outputs(outputs, arguments.file, arguments.project)
     monitor = Monitor()
     run = load_project(arguments.project, monitor).run
@@ -78,7 +76,7 @@ def _assign(arguments: Namespace) -> None:
         raise CoveyError(f"{arguments.project.name} has no clusters yet. Open it and find some.")
     new = open_new_rows(run, arguments.file, read_options(arguments), monitor)
     assignment = assign(run, reshaped_as_asked(new, arguments), monitor)
-    write_assignment(arguments.out, assignment, monitor)
+    ExportJob(run, assignment=assignment).write(arguments.out, ROWS, monitor)
     _print(printing.assignment_facts(assignment), printing.assignment_text, arguments)
 
 

@@ -1,40 +1,22 @@
 """Taking a result back to the rows it came from."""
 
-from pathlib import Path
-
 import numpy as np
 
 from covey.core.arrays import Array, Ints
 from covey.core.clustering import UNPLACED
-from covey.core.errors import CoveyError
-from covey.core.files import atomic_write
-from covey.core.monitor import Monitor
-from covey.data.writing import write_rows
-from covey.prepare.planning import row_names
-from covey.runs.assign import Assignment
+from covey.data.dataset import Dataset
+from covey.export.job import ExportJob
 from covey.runs.recipe import Run
 
-LABEL_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".nwk", ".png")
 
-
-def write_labels(path: Path, run: Run, monitor: Monitor) -> None:
-    """Write the rows with their clusters or, by the file's suffix, the tree or the image."""
-    suffix = path.suffix.lower()
-    if suffix == ".nwk":
-        _write_tree(path, run)
-    elif suffix == ".png":
-        _write_image(path, run)
-    else:
-        added = added_columns(run)
-        write_rows(path, run.dataset.table, added, run.dataset.source, monitor)
-
-
-def write_assignment(path: Path, assignment: Assignment, monitor: Monitor) -> None:
-    added = label_columns(assignment.run, assignment.labels)
+def labelled_rows(job: ExportJob) -> tuple[Dataset, dict[str, Array]]:
+    """The rows to write, the run's own or new ones, and the columns that go beside them."""
+    if (assignment := job.assignment) is None:
+        return job.run.dataset, added_columns(job.run)
+    added = label_columns(job.run, assignment.labels)
     flags = np.array(["no", "yes"], object)[assignment.unusual.astype(np.int8)]
     added["unusual"] = np.ma.masked_array(flags, assignment.labels == UNPLACED)
-    new = assignment.dataset
-    write_rows(path, new.table, added, new.source, monitor)
+    return assignment.dataset, added
 
 
 def added_columns(run: Run, everything: bool = False) -> dict[str, Array]:
@@ -71,21 +53,3 @@ def label_columns(run: Run, labels: Ints, always_named: bool = False) -> dict[st
         named = np.array(names, object)[labels - UNPLACED]
         columns["cluster name"] = np.ma.masked_array(named, unplaced)
     return columns
-
-
-def _write_tree(path: Path, run: Run) -> None:
-    from covey.trees.newick import newick
-
-    if run.clustering.linkage is None:
-        raise CoveyError("This result has no tree to save. Use a hierarchical method.")
-    text = newick(run.clustering.linkage, row_names(run.prepared.plan, run.prepared.rows))
-    with atomic_write(path, run.dataset.source) as scratch:
-        scratch.write_text(text, encoding="utf-8")
-
-
-def _write_image(path: Path, run: Run) -> None:
-    from covey.inputs.image import result_image, write_png
-
-    if run.dataset.kind != "image":
-        raise CoveyError("Only the clusters of an image can be saved as .png. Use .csv or .xlsx.")
-    write_png(path, result_image(np.asarray(run.dataset.matrix), run.labels), run.dataset.source)

@@ -11,12 +11,13 @@ from covey.core.clustering import NOISE, UNPLACED
 from covey.core.monitor import Monitor
 from covey.core.palette import color_of
 from covey.core.wording import counted, listed
+from covey.export.job import ExportJob
 from covey.export.report.blocks import Block, Cell, Document, Grid, Text
 from covey.export.report.methods import command_for, methods_paragraph
 from covey.plots.heat import colored, shades
 from covey.prepare.planning import column_with_role, row_names
-from covey.profiles.profiles import Profiles
-from covey.quality.assessment import Assessment
+from covey.profiles.profiles import Profiles, profile
+from covey.quality.assessment import Assessment, assess
 from covey.runs.recipe import Run
 
 _CLUSTERS_ON_A_PAGE = 5
@@ -32,6 +33,16 @@ class Content:
     run: Run
     assessment: Assessment
     profiles: Profiles
+
+    @staticmethod
+    def of(job: ExportJob, monitor: Monitor) -> "Content":
+        content = Content(
+            job.run,
+            job.assessment or assess(job.run, monitor.part(0, 0.6)),
+            job.profiles or profile(job.run, monitor.part(0.6, 1)),
+        )
+        monitor.stage("Writing the report")
+        return content
 
     def document(self, monitor: Monitor) -> Document:
         from covey.export.report.figures import figures_of

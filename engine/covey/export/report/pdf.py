@@ -3,6 +3,7 @@
 from functools import cache
 from io import BytesIO
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -15,8 +16,11 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Flowable, KeepTogether, Paragraph, SimpleDocTemplate, Table
 
-from covey.core.monitor import active_monitor
+from covey.core.files import atomic_write
+from covey.core.monitor import Monitor, active_monitor
+from covey.export.job import ExportJob
 from covey.export.report.blocks import Block, Cell, Document, Figure, Grid, Text
+from covey.export.report.content import Content
 from covey_resources import FONTS
 
 _PLAIN, _BOLD = "DejaVuSans", "DejaVuSans-Bold"
@@ -42,7 +46,13 @@ _STYLES: dict[str, dict[str, Any]] = {
 # fmt: on
 
 
-def render(document: Document) -> bytes:
+def write(path: Path, job: ExportJob, monitor: Monitor) -> None:
+    document = Content.of(job, monitor.part(0, 0.5)).document(monitor.quiet())
+    with atomic_write(path, job.run.dataset.source) as scratch:
+        scratch.write_bytes(_rendered(document))
+
+
+def _rendered(document: Document) -> bytes:
     _register_fonts()
     pdf, margin = BytesIO(), (A4[0] - _WIDTH) / 2 - 6  # reportlab pads the page by 6 points
     margins: dict[str, Any] = {

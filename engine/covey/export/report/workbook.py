@@ -13,6 +13,7 @@ from covey.core.params import values_of
 from covey.data import workbook
 from covey.data.workbook import Sheet, write_workbook
 from covey.data.writing import table_sheet
+from covey.export.job import ExportJob
 from covey.export.labels import added_columns
 from covey.export.report.blocks import Block, Cell, Grid, Text
 from covey.export.report.content import Content
@@ -25,15 +26,15 @@ _HEADER_FILL = "#eceff3"
 _NUMBER = re.compile(r'([^\d"-]*)(-?[\d,]+)(\.\d+)?([^\d"]*)')
 
 
-def write_findings(path: Path, content: Content, monitor: Monitor) -> None:
-    run = content.run
+def write(path: Path, job: ExportJob, monitor: Monitor) -> None:
+    run, content = job.run, Content.of(job, monitor.part(0, 0.5))
     sheets = [_sheet("Summary", [*content.opening(), content.clusters(with_rules=True)])]
     if content.profiles.heat.columns:
         everyone = range(len(content.profiles.clusters))
         sheets.append(_sheet("Profiles", [content.profile_grid(everyone), content.profile_key()]))
     sheets += _row_sheets(run) if run.dataset.kind != "image" else []
     sheets += [_sheet("Quality", content.quality()), _sheet("Settings", _settings(run))]
-    write_workbook(path, sheets, monitor, run.dataset.source)
+    write_workbook(path, sheets, monitor.part(0.5, 1), run.dataset.source)
 
 
 def _row_sheets(run: Run) -> Iterator[Sheet]:

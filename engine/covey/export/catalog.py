@@ -1,0 +1,101 @@
+"""Every format that a result can be saved in. The command line and the menus derive from it.
+
+It loads nothing heavy: a format's module is imported when it is written.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from covey.core.errors import CoveyError
+from covey.core.messages import tr, trc
+from covey.core.wording import listed
+
+if TYPE_CHECKING:
+    from covey.runs.recipe import Run
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """One line of the Export menu, with one or more formats behind it."""
+
+    name: str
+    option: str
+    """The command line's option that names the file."""
+    caption: str
+    stem: str
+    """Follows the data's name in the file name that is suggested."""
+
+
+@dataclass(frozen=True)
+class ExportFormat:
+    purpose: Purpose
+    suffixes: tuple[str, ...]
+    """The usual one first."""
+    title: str
+    module: str
+    """In `covey.export`. It has `write(path, job, monitor)`, which writes all or nothing."""
+    refusal: Callable[["Run"], str | None] = lambda run: None
+    """Why it does not apply to a run, if it does not."""
+
+
+def _needs_tree(run: "Run") -> str | None:
+    if run.clustering.linkage is None:
+        return tr("This result has no tree to save. Use a hierarchical method.")
+    return None
+
+
+def _needs_image(run: "Run") -> str | None:
+    if run.dataset.kind != "image":
+        return tr("Only the clusters of an image can be saved as .png. Use .csv or .xlsx.")
+    return None
+
+
+WORKBOOK = Purpose(
+    "workbook", "--report", tr("Excel &workbook with profiles…"), trc("file name", "workbook")
+)
+ROWS = Purpose("labels", "--out", tr("&Rows with their cluster…"), trc("file name", "clusters"))
+REPORT = Purpose("report", "--report", tr("Re&port as PDF or HTML…"), trc("file name", "report"))
+TREE = Purpose("tree", "--out", tr("&Tree as Newick…"), trc("file name", "tree"))
+IMAGE = Purpose("image", "--out", tr("Clustered &image as PNG…"), trc("file name", "clustered"))
+
+FORMATS = (
+    ExportFormat(WORKBOOK, (".xlsx",), tr("Excel workbook"), "report.workbook"),
+    ExportFormat(ROWS, (".csv",), tr("CSV"), "rows"),
+    ExportFormat(ROWS, (".xlsx",), tr("Excel workbook"), "rows"),
+    ExportFormat(ROWS, (".tsv", ".txt"), tr("Tab-separated text"), "rows"),
+    ExportFormat(REPORT, (".pdf",), tr("PDF"), "report.pdf"),
+    ExportFormat(REPORT, (".html", ".htm"), tr("Web page"), "report.web_page"),
+    ExportFormat(TREE, (".nwk",), tr("Newick tree"), "tree", _needs_tree),
+    ExportFormat(IMAGE, (".png",), tr("PNG image"), "image", _needs_image),
+)
+PURPOSES = tuple(dict.fromkeys(each.purpose for each in FORMATS))
+
+
+def formats_for(wanted: Purpose | str) -> list[ExportFormat]:
+    """Those of a purpose, or of an option such as `--out`."""
+    return [each for each in FORMATS if wanted in (each.purpose, each.purpose.option)]
+
+
+def suffixes_for(wanted: Purpose | str) -> list[str]:
+    return [suffix for each in formats_for(wanted) for suffix in each.suffixes]
+
+
+def choices_for(purpose: Purpose, run: "Run") -> dict[str, str]:
+    """The title of each usual suffix that applies to the run, for a file dialog."""
+    return {each.suffixes[0]: each.title for each in formats_for(purpose) if not each.refusal(run)}
+
+
+def format_of(path: Path, wanted: Purpose | str) -> ExportFormat:
+    for each in formats_for(wanted):
+        if path.suffix.lower() in each.suffixes:
+            return each
+    raise CoveyError(
+        tr(
+            "{option} needs a name ending in {suffixes}, not {file}.",
+            option=wanted if isinstance(wanted, str) else wanted.option,
+            suffixes=listed(suffixes_for(wanted), 20, "or"),
+            file=path.name,
+        )
+    )
