@@ -16,7 +16,6 @@ from covey.core.scratch import scratch_beside, scratch_folder
 __all__ = ["InputFile", "Inputs", "atomic_write", "require_writable", "scratch_folder"]
 
 PROJECT_SUFFIX = ".covey"
-REPORT_SUFFIXES = (".html", ".htm", ".pdf", ".xlsx")
 
 _BLOCK = 1 << 16
 _MOST_BLOCKS = 64

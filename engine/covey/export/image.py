@@ -11,4 +11,4 @@ from covey.inputs.image import result_image, write_png
 
 def write(path: Path, job: ExportJob, monitor: Monitor) -> None:
     dataset = job.run.dataset
-    write_png(path, result_image(np.asarray(dataset.matrix), job.run.labels), dataset.source)
+    write_png(path, result_image(np.asarray(dataset.matrix), job.run.labels), job.inputs)

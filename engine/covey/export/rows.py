@@ -10,4 +10,4 @@ from covey.export.labels import labelled_rows
 
 def write(path: Path, job: ExportJob, monitor: Monitor) -> None:
     dataset, added = labelled_rows(job)
-    write_rows(path, dataset.table, added, dataset.source, monitor)
+    write_rows(path, dataset.table, added, job.inputs, monitor)

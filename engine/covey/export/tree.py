@@ -13,5 +13,5 @@ def write(path: Path, job: ExportJob, monitor: Monitor) -> None:
     run = job.run
     assert run.clustering.linkage is not None
     text = newick(run.clustering.linkage, row_names(run.prepared.plan, run.prepared.rows))
-    with atomic_write(path, run.dataset.source) as scratch:
+    with atomic_write(path, job.inputs) as scratch:
         scratch.write_text(text, encoding="utf-8")

@@ -48,7 +48,7 @@ _STYLES: dict[str, dict[str, Any]] = {
 
 def write(path: Path, job: ExportJob, monitor: Monitor) -> None:
     document = Content.of(job, monitor.part(0, 0.5)).document(monitor.quiet())
-    with atomic_write(path, job.run.dataset.source) as scratch:
+    with atomic_write(path, job.inputs) as scratch:
         scratch.write_bytes(_rendered(document))
 
 

@@ -34,7 +34,7 @@ def write(path: Path, job: ExportJob, monitor: Monitor) -> None:
         sheets.append(_sheet("Profiles", [content.profile_grid(everyone), content.profile_key()]))
     sheets += _row_sheets(run) if run.dataset.kind != "image" else []
     sheets += [_sheet("Quality", content.quality()), _sheet("Settings", _settings(run))]
-    write_workbook(path, sheets, monitor.part(0.5, 1), run.dataset.source)
+    write_workbook(path, sheets, monitor.part(0.5, 1), job.inputs)
 
 
 def _row_sheets(run: Run) -> Iterator[Sheet]:
