@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from covey.algorithms.tree_method import STRAIGHT, TreeMethod, leaner_trees, straight_points
+from covey.algorithms.tree_method import TreeMethod, leaner_trees, straight_points
 from covey.core.arrays import Floats
 from covey.core.memory import available_memory, require_memory
 from covey.core.monitor import Monitor
@@ -61,7 +61,7 @@ class Agnes(TreeMethod):
         return tree_figures("Agglomerative", space, linkage, monitor)
 
     def notices(self, space: Space) -> tuple[Notice, ...]:
-        if self.linkage not in _MOST_COLUMNS or space.metric in STRAIGHT:
+        if self.linkage not in _MOST_COLUMNS or space.traits.norm == 2:
             return ()
         return (
             Notice(

@@ -34,13 +34,13 @@ class KMedians(Algorithm):
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:
         space.require_distinct(self.k)
-        manhattan = space.metric == "manhattan"
+        manhattan = space.traits.norm == 1
         rows = MedianRows(space.vectors(), manhattan)
         fit = best_centers(rows, self.k, self.restarts, self.max_iter, self.seed, monitor)
         unheeded = () if manhattan else straight_line_notices(space, "k-medians")
         return anchored(fit).with_notices(*space.vector_notices(), *unheeded)
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
-        later = MedianRows(space.vectors()[fitted_count:], space.metric == "manhattan")
+        later = MedianRows(space.vectors()[fitted_count:], space.traits.norm == 1)
         present = present_labels(clustering)
         return present[later.nearest(centers_of(clustering)[present])[0]]

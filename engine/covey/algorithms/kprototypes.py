@@ -77,7 +77,7 @@ class KPrototypes(Algorithm):
         if space.mixed and self.categorical is None:
             return space.mixed
         points = space.vectors()
-        is_category = np.full(points.shape[1], space.metric in ("hamming", "jaccard"))
+        is_category = np.full(points.shape[1], space.traits.categorical)
         if self.categorical is not None and np.size(self.categorical):
             try:
                 is_category[np.asarray(self.categorical)] = True

@@ -90,7 +90,7 @@ def _counts_of(space: Space) -> Sparse:
 
     if space.counts is not None:
         given = space.counts
-    elif space.metric in ("cosine", "correlation", "mahalanobis", "great-circle", "gower"):
+    elif not space.traits.own_values:
         raise CoveyError("A multinomial mixture works on the counts themselves, with no distance.")
     elif space.sparse is not None:
         given = space.sparse

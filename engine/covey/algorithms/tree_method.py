@@ -15,9 +15,6 @@ from covey.core.params import Param
 from covey.spaces.space import Space
 from covey.trees.cuts import clusters_at, cut, suggested_k
 
-STRAIGHT = ("euclidean", "mahalanobis")
-"""The distances that are straight lines between points."""
-
 
 @dataclass(frozen=True)
 class TreeMethod(Algorithm):
@@ -75,7 +72,7 @@ class TreeMethod(Algorithm):
 
 def straight_points(space: Space) -> Floats | None:
     """Points whose Euclidean distances are the space's own, if it has them."""
-    geometry = space.minkowski() if space.metric in STRAIGHT else None
+    geometry = space.minkowski() if space.traits.norm == 2 else None
     return geometry.points if geometry else None
 
 

@@ -24,7 +24,6 @@ from covey.core.arrays import Floats
 from covey.core.clustering import Clustering
 from covey.core.monitor import Monitor
 from covey.core.sampling import sample_rows
-from covey.spaces.geometry import DIRECTIONAL
 from covey.spaces.space import Space
 from covey.spaces.sparse import FEW_COLUMNS
 
@@ -42,9 +41,9 @@ _CLEAR_GAIN = 1e-4
 
 def rows_of(space: Space) -> Rows:
     """The rows as k-means sees them. Wide sparse ones stay sparse, unless they need centring."""
-    spherical = space.metric in DIRECTIONAL
+    spherical = space.traits.directional
     wide = space.sparse is not None and space.sparse.shape[1] > FEW_COLUMNS
-    if wide and space.metric != "correlation":
+    if wide and not space.traits.centered:
         return SparseRows(space.sparse, space.weights, spherical)
     return DenseRows(space.vectors(), space.weights, spherical)
 

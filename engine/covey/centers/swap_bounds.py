@@ -10,7 +10,6 @@ from covey.core.sampling import members
 from covey.kernels import in_chunks, kernel, stopped
 from covey.kernels.lean import lean
 from covey.spaces.dense import DenseSpace
-from covey.spaces.geometry import DIRECTIONAL
 from covey.spaces.space import Space
 
 _FEWEST_ROWS = 800
@@ -21,7 +20,7 @@ _WORK_PER_CHUNK = 1 << 24
 
 def screens(space: Space) -> bool:
     """Whether `least_changes` applies to the space, and would pay."""
-    straight = space.metric in ("euclidean", "mahalanobis", *DIRECTIONAL)
+    straight = space.traits.norm == 2 or space.traits.directional
     return isinstance(space, DenseSpace) and straight and len(space) >= _FEWEST_ROWS
 
 
@@ -39,7 +38,7 @@ def least_changes(
     `gaps` holds each row's distances to its nearest and second nearest medoid.
     """
     assert isinstance(space, DenseSpace)
-    points, halved = space.points, space.metric in DIRECTIONAL
+    points, halved = space.points, space.traits.directional
     centers = np.asarray(points[candidates], np.float64)
     chunk = max(_WORK_PER_CHUNK // (len(centers) * (points.shape[1] // 4 + 16)), _RUN)
     arguments = (points, *clusters, gaps, centers, halved, active_monitor().flag)

@@ -13,7 +13,6 @@ from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
 from covey.linalg.parts import undirected
 from covey.neighbors.nearest import nearest_neighbors
-from covey.spaces.geometry import DIRECTIONAL
 from covey.spaces.space import Space
 
 GraphKind = Literal["nearest", "mutual", "threshold", "gaussian", "given"]
@@ -118,7 +117,7 @@ def _different(found: Ints, distances: Floats) -> tuple[Ints, Ints]:
 
 def shares_features(space: Space) -> bool:
     """Whether one less the distance says how much two rows have in common."""
-    return space.sparse is not None and space.metric in (*DIRECTIONAL, "jaccard")
+    return space.sparse is not None and (space.traits.directional or space.traits.presence)
 
 
 def _fading(space: Space, found: Ints, distances: Floats, rank: int) -> Sparse:

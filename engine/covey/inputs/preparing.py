@@ -32,7 +32,7 @@ _SCHEMES = {
     "counts": "counted",
     "presence": "marked as present or not",
 }
-_PIXEL_METRICS = ("euclidean", "manhattan", "chebyshev")
+_PIXEL_METRICS = [name for name, each in METRICS.items() if each.norm and each.own_values]
 _IMAGE_SPAN = 80.0  # the colour difference that counts as much as crossing the image
 
 

@@ -87,7 +87,7 @@ def usual_columns(prepared: Prepared) -> tuple[str, str]:
     columns, used = plottable(prepared), set(prepared.columns)
     names = sorted(columns, key=lambda name: (name not in used, columns[name].type == "category"))
     first, second, *_ = *names[: 1 if len(used) == 1 else 2], "", ""
-    return (second, first) if prepared.space.metric == "great-circle" else (first, second)
+    return (second, first) if prepared.space.traits.on_globe else (first, second)
 
 
 def usual_layout(dataset: Dataset, prepared: Prepared) -> LayoutChoice:

@@ -5,11 +5,11 @@ import numpy as np
 from covey.core.arrays import Floats
 from covey.plots.layouts import Layout
 from covey.spaces.geometry import EARTH_RADIUS_KM
+from covey.spaces.metrics import traits_of
 
 _ANGLES = np.linspace(0, 2 * np.pi, 73)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _RADIUS_HOLDING_95_PERCENT = np.sqrt(-2 * np.log(0.05))
-_NORMS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 _GRID = 160
 _LEVELS = (0.04, 0.12, 0.25, 0.45, 0.7, 0.9)
 
@@ -30,12 +30,13 @@ def ellipse(layout: Layout, center: Floats, covariance: Floats) -> Floats:
 def ball(layout: Layout, center: Floats, radius: float, metric: str) -> Floats | None:
     """The slice through a ball's centre in the map's plane; None if the metric gives no shape."""
     assert layout.place and layout.directions is not None
-    if metric == "great-circle":
+    traits = traits_of(metric)
+    if traits.on_globe:
         return layout.place(_cap(center, radius))
-    if metric not in _NORMS or len(center) < 2:
+    if not (traits.norm and traits.own_values) or len(center) < 2:
         return None
     rim = _CIRCLE @ np.linalg.qr(layout.directions.T)[0].T
-    lengths = np.linalg.norm(rim, _NORMS[metric], axis=1, keepdims=True)
+    lengths = np.linalg.norm(rim, traits.norm, axis=1, keepdims=True)
     return layout.place(center + radius * rim / lengths)
 
 

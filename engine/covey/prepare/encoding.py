@@ -17,6 +17,7 @@ from covey.prepare.roles import MOST_LEVELS
 from covey.prepare.scaling import Method, Scaler, fit_scaler
 from covey.prepare.summary import summarise, summary_of
 from covey.spaces.from_array import LARGEST_VALUE
+from covey.spaces.metrics import traits_of
 
 _CELLS_PER_BLOCK = 1 << 19
 
@@ -109,7 +110,7 @@ def fit_encoder(
         summary = summary_of(column) if whole else summarise(values)
         scaler = fit_scaler(values, summary, method, planned.log, weights)
         numbers[column.name] = (
-            scaler if metric == "gower" else replace(scaler, weight=planned.weight)
+            scaler if traits_of(metric).skips_missing else replace(scaler, weight=planned.weight)
         )
     return Encoder(numbers, categories)
 
@@ -142,9 +143,9 @@ def _category(planned: PlannedColumn, rows: Ints, metric: str) -> Category:
     column = planned.column
     assert column.codes is not None
     counts = np.bincount(column.codes[rows] + 1, minlength=len(column.levels) + 1)[1:]
-    if metric == "jaccard":  # a shared "no" is no likeness
+    if traits_of(metric).presence:  # a shared "no" is no likeness
         counts[[answer_in(level) == "no" for level in column.levels]] = 0
     commonest = np.argsort(-counts, kind="stable")[: max(1, np.count_nonzero(counts))]
     # Two indicators change between any two levels.
-    height = {"manhattan": 0.5, "chebyshev": 1.0}.get(metric, 0.5**0.5) * planned.weight
+    height = 0.5 ** (1 / (traits_of(metric).norm or 2)) * planned.weight
     return Category(column.levels, np.sort(commonest[: 4 * MOST_LEVELS]), planned.weight, height)

@@ -16,8 +16,8 @@ from covey.prepare.scaling import is_skewed
 from covey.prepare.settings import ColumnChoice, Preparation, Role
 from covey.prepare.summary import summary_of
 from covey.prepare.units import share_a_unit
+from covey.spaces.metrics import metric_named, traits_of
 
-_DIFFERENCE_METRICS = (None, "euclidean", "manhattan", "chebyshev", "mahalanobis")
 _MILD_SKEW = 1.0
 _ONE_TO_A_TABLE: tuple[Role, ...] = ("label", "name", "weight")
 
@@ -50,7 +50,8 @@ def plan_columns(dataset: Dataset, preparation: Preparation) -> tuple[PlannedCol
             )
         )
     plan = _with_roles(plan, choices, dataset.kind)
-    if preparation.scale == "auto" and preparation.metric in _DIFFERENCE_METRICS:
+    metric = metric_named(preparation.metric or "euclidean")
+    if preparation.scale == "auto" and traits_of(metric).norm:
         plan = _with_logarithms(plan, choices)
     return tuple(plan)
 

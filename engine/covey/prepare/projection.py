@@ -11,6 +11,7 @@ from covey.prepare.components import principal_components
 from covey.prepare.learning import column_weights, discriminants
 from covey.prepare.settings import Preparation
 from covey.spaces.geometry import whitening
+from covey.spaces.metrics import traits_of
 from covey.spaces.space import Known
 
 
@@ -70,7 +71,7 @@ def fit_projections(
         else:
             description = "They were projected on the linear discriminants of the known labels."
             add(discriminants(features, known.codes), "Discriminant", description)
-    if metric == "mahalanobis":
+    if traits_of(metric).whitens:
         add(whitening(features), "Direction", "")
     return steps, features
 

@@ -27,12 +27,11 @@ from covey.prepare.units import has_flags_among, share_a_unit
 from covey.prepare.variables import followed_by_new, table_variables
 from covey.spaces.dense import DenseSpace
 from covey.spaces.from_array import require_directions
-from covey.spaces.geometry import DIRECTIONAL, measurable
+from covey.spaces.geometry import measurable
 from covey.spaces.gower import GowerSpace
+from covey.spaces.metrics import traits_of
 from covey.spaces.space import Mixed, Space
 from covey.spaces.variables import Variables
-
-_UNSCALED_METRICS = ("hamming", "jaccard", "great-circle")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +77,7 @@ class _Fitted:
             space = DenseSpace(np.hstack((rows.features[:, :numbers], rows.codes)), "hamming")
             space = space.having(coordinates=rows.points)
         else:
-            space = DenseSpace(rows.points, self.metric, embedded=self.metric == "mahalanobis")
+            space = DenseSpace(rows.points, self.metric, embedded=traits_of(self.metric).whitens)
         if len(code_weights) and not self.projections:
             scaled = np.ascontiguousarray(rows.features[:, :numbers])
             return space.having(mixed=Mixed(scaled, rows.codes, code_weights))
@@ -124,8 +123,10 @@ def prepare_table(
     encoder = fit_encoder(
         used, rows, method, metric, None if row_weights is None else row_weights[rows]
     )
-    mixed = len(numbers) < len(used) or (metric not in DIRECTIONAL and has_flags_among(numbers))
-    left_unscaled = method == "none" and metric not in _UNSCALED_METRICS
+    mixed = len(numbers) < len(used) or (
+        not traits_of(metric).directional and has_flags_among(numbers)
+    )
+    left_unscaled = method == "none" and traits_of(metric).scales_columns
     if preparation.scale == "auto" and left_unscaled and mixed:
         encoder = with_common_spread(encoder, columns)
     saved = {each.name: each.scaler for each in preparation.columns if each.scaler}
@@ -148,7 +149,7 @@ def prepare_table(
         name: partial(fitted.in_file_units, index, name)
         for index, name in enumerate(encoder.numbers)
     }
-    if metric == "great-circle":
+    if traits_of(metric).on_globe:
         units = dict(zip(encoder.numbers, (_latitudes, _longitudes), strict=False))
     feature_names = steps[-1].names if steps else encoder.feature_names
     variables = table_variables(plan, columns, encoder, preparation, rows)
@@ -157,7 +158,7 @@ def prepare_table(
         rows=rows,
         plan=plan,
         columns=tuple(each.name for each in plan if each.name in columns),
-        feature_names=("x", "y", "z") if metric == "great-circle" else feature_names,
+        feature_names=("x", "y", "z") if traits_of(metric).on_globe else feature_names,
         description=account.description(used, encoder, method, steps, metric, len(gappy) > 0),
         notices=(
             *account.column_notices(plan, used, encoder),
@@ -170,7 +171,7 @@ def prepare_table(
                 int((~pointed).sum()),
             ),
         ),
-        in_file_units={} if metric in DIRECTIONAL else units,
+        in_file_units={} if traits_of(metric).directional else units,
         scalers=encoder.numbers,
         extend=partial(fitted.extend, ready, variables),
     )
@@ -179,7 +180,7 @@ def prepare_table(
 def _columns_in_use(
     plan: tuple[PlannedColumn, ...], preparation: Preparation, metric: str
 ) -> list[PlannedColumn]:
-    if metric in (*_UNSCALED_METRICS, "gower") and (
+    if (traits_of(metric).skips_missing or not traits_of(metric).scales_columns) and (
         preparation.components or preparation.learn != "none"
     ):
         raise CoveyError(
@@ -195,29 +196,29 @@ def _columns_in_use(
     ]
     if not used:
         raise CoveyError(account.nothing_to_use(plan))
-    if metric in _UNSCALED_METRICS:
+    if not traits_of(metric).scales_columns:
         used = [replace(each, log=False, weight=1.0) for each in used]
-    if metric == "great-circle":
+    if traits_of(metric).on_globe:
         used.sort(key=lambda each: not names.LONGITUDES.isdisjoint(words_in(each.name)))
     return used
 
 
 def _scaling_method(preparation: Preparation, metric: str, numbers: list[Column]) -> Method:
-    if metric in _UNSCALED_METRICS:
+    if not traits_of(metric).scales_columns:
         return "none"
-    if metric == "gower":
+    if traits_of(metric).skips_missing:
         return "range"
     if preparation.scale != "auto":
         return preparation.scale
     if share_a_unit(numbers):
         return "none"
-    if metric not in DIRECTIONAL:
+    if not traits_of(metric).directional:
         return "careful"
     # These compare a row's columns with each other, so they are left alone unless one dominates.
     spreads = [summary_of(column).deviation for column in numbers]
     if max(spreads) <= 10 * min(spreads):
         return "none"
-    return "spread" if metric == "cosine" else "standard"
+    return "standard" if traits_of(metric).centered else "spread"
 
 
 def _completed(
@@ -232,11 +233,11 @@ def _completed(
     """Fill the gaps in `features`, after setting aside what Gower's distance needs of them."""
     codes = encoder.codes(columns, rows)
     gower_cells = None
-    if metric == "gower":
+    if traits_of(metric).skips_missing:
         levels = np.where(codes < 0, np.nan, codes)
         gower_cells = np.hstack((features[:, : len(encoder.numbers)], levels))
     gappy = rows_with_gaps(features)
-    if metric == "jaccard":
+    if traits_of(metric).presence:
         features[gappy] = np.nan_to_num(features[gappy])
     elif len(gappy):
         fill_gaps(features, gappy, donors, monitor)

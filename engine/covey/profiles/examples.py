@@ -37,7 +37,7 @@ def typical_and_borderline(
     groups = members(labels[rows])
     groups += [rows[:0]] * (clusters - len(groups))
     central = []
-    if space.sparse is not None and space.metric == "cosine":
+    if space.sparse is not None and space.traits.directional and not space.traits.centered:
         from covey.inputs.words import typical_rows
 
         central = typical_rows(space, labels, _SHOWN)

@@ -84,7 +84,7 @@ def _placed(run: Run, space: Space, monitor: Monitor) -> tuple[Ints, Mask]:
     labels = _by_own_rule(run, space)
     # A row that was clustered keeps its cluster, whatever the rule makes of it.
     twins = gaps == 0
-    if space.metric == "gower":  # under which rows with missing cells can differ at no distance
+    if space.traits.skips_missing:  # under which rows with missing cells can differ at no distance
         twins &= (space.vectors()[new] == space.vectors()[known[found[:, 0]]]).all(axis=1)
     labels = neighbors if labels is None else np.where(twins, neighbors, labels)
     reaches = np.append(_reaches(space, old_labels, known, monitor), 0.0)

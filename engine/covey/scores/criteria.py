@@ -23,7 +23,7 @@ def central_rows(labels: Ints, costs: Floats) -> Ints:
 
 def has_free_centers(space: Space) -> bool:
     """Whether a median may lie anywhere, and not only on a row."""
-    return isinstance(space, DenseSpace) and space.metric in ("euclidean", "manhattan")
+    return isinstance(space, DenseSpace) and space.traits.own_values and space.traits.norm in (1, 2)
 
 
 def median_criterion(space: Space, labels: Ints, rows: Ints, pairs: Pairs | None) -> float:
@@ -35,7 +35,7 @@ def median_criterion(space: Space, labels: Ints, rows: Ints, pairs: Pairs | None
         medoids = rows[central_rows(pairs.labels, pairs.within)]
         return float(_distances_to_rows(space, labels, medoids).sum())
     points = space.vectors()
-    median = _geometric_median if space.metric == "euclidean" else _coordinate_median
+    median = _geometric_median if space.traits.norm == 2 else _coordinate_median
     medians = [median(points[rows[some]].astype(np.float64)) for some in members(labels[rows])]
     return float(_distances_to_points(space, labels, np.array(medians)).sum())
 
@@ -61,7 +61,7 @@ def _distances_to_points(space: Space, labels: Ints, centers: Floats) -> Floats:
     def measure(start: int, stop: int) -> Floats:
         gaps = centers.take(labels[start:stop], axis=0, mode="clip")
         gaps -= points[start:stop]
-        if space.metric == "manhattan":
+        if space.traits.norm == 1:
             lengths = np.einsum("ij->i", np.abs(gaps))
         else:
             lengths = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))

@@ -6,16 +6,17 @@ import numpy as np
 
 from covey.core.arrays import Floats, Mask, Sparse
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.spaces.dense import DenseSpace
-from covey.spaces.geometry import DIRECTIONAL, measurable
+from covey.spaces.geometry import measurable
 from covey.spaces.gower import GowerSpace
-from covey.spaces.metrics import PRECOMPUTED, metric_named
+from covey.spaces.metrics import PRECOMPUTED, metric_named, traits_of
 from covey.spaces.space import Known, Space
 
 LARGEST_VALUE = 1e150
 """Squares of anything larger overflow, and of anything under its reciprocal, vanish."""
 
-_NOT_NUMBERS = "The data must be real numbers, in rows of equal length."
+_NOT_NUMBERS = tr("The data must be real numbers, in rows of equal length.")
 
 
 def space_of(x: Any, metric: str = "euclidean", weights: Any = None) -> tuple[Space, Mask]:
@@ -27,7 +28,7 @@ def space_of(x: Any, metric: str = "euclidean", weights: Any = None) -> tuple[Sp
         return space, placed
     amounts = _numbers(weights).astype(np.float64)
     if amounts.shape != placed.shape or not (np.isfinite(amounts) & (amounts >= 0)).all():
-        raise CoveyError("Weights must be one number for each row, none of them negative.")
+        raise CoveyError(tr("Weights must be one number for each row, none of them negative."))
     space = space.having(weights=amounts[placed])
     if not amounts[placed].all():
         space = space.take(np.flatnonzero(amounts[placed]))
@@ -38,8 +39,11 @@ def require_directions(placed: Mask, metric: str) -> None:
     """Refuse a distance that leaves too few rows `measurable`."""
     if np.count_nonzero(placed) < min(2, len(placed)):
         raise CoveyError(
-            f"{metric.capitalize()} distance compares rows by how their columns differ, and fewer "
-            "than two rows have any direction. Use more columns, or Euclidean distance."
+            tr(
+                "{distance} distance compares rows by how their columns differ, and fewer than "
+                "two rows have any direction. Use more columns, or Euclidean distance.",
+                distance=traits_of(metric).title,
+            )
         )
 
 
@@ -47,7 +51,9 @@ def known_from(labels: Any, count: int) -> Known:
     """Labels as a program gives them. A negative number, NaN, None or "" is no label."""
     given = np.asarray(labels)
     if given.shape != (count,):
-        raise CoveyError(f"Labels must have one entry for each of the {count:,} rows.")
+        raise CoveyError(
+            tr("Labels must have one entry for each of the {rows:,} rows.", rows=count)
+        )
     present = np.ones(count, np.bool_)
     if given.dtype.kind in "OUS":
         given = np.asarray(labels, object)  # among text, NumPy would spell NaN out
@@ -82,10 +88,10 @@ def _sparse_space(x: Any, metric: str) -> tuple[Space, Mask]:
 
 
 def _measurable_sparse(rows: Sparse, metric: str) -> Mask:
-    filled = np.diff(rows.indptr)
-    placed: Mask = (filled > 0) | (metric not in DIRECTIONAL)
+    filled, directional = np.diff(rows.indptr), traits_of(metric).directional
+    placed: Mask = (filled > 0) | (not directional)
     full = np.flatnonzero(filled == rows.shape[1])
-    if metric in DIRECTIONAL and len(full):
+    if directional and len(full):
         placed[full] = measurable(rows[full].toarray(), metric)
     return placed
 
@@ -101,7 +107,7 @@ def _dense_space(x: Any, metric: str) -> tuple[Space, Mask]:
         from covey.spaces.matrix import MatrixSpace
 
         return MatrixSpace(rows), placed
-    if metric == "gower":
+    if traits_of(metric).skips_missing:
         ranges = np.ptp(rows, axis=0)
         cells = (rows - rows.min(axis=0)) / np.where(ranges > 0, ranges, 1)
         return GowerSpace(cells, np.zeros(len(ranges), bool), np.ones(len(ranges)), cells), placed
@@ -123,15 +129,19 @@ def _numbers(x: Any) -> Floats:
 
 def _require_table(shape: tuple[int, ...]) -> None:
     if len(shape) != 2 or 0 in shape:
-        raise CoveyError("The data must be a table with at least one row and one column.")
+        raise CoveyError(tr("The data must be a table with at least one row and one column."))
 
 
 def _require_in_range(values: Floats) -> None:
     largest = max(float(values.max(initial=0)), -float(values.min(initial=0)))
     if 0 < largest < 1 / LARGEST_VALUE:
-        raise CoveyError("The data's values are too small to measure distances by. Scale them up.")
+        raise CoveyError(
+            tr("The data's values are too small to measure distances by. Scale them up.")
+        )
     if not largest < LARGEST_VALUE:
         raise CoveyError(
-            "The data has missing (NaN), infinite or enormous values. Fill them in or remove "
-            "their rows; `covey run` deals with them in a file."
+            tr(
+                "The data has missing (NaN), infinite or enormous values. Fill them in or remove "
+                "their rows; `covey run` deals with them in a file."
+            )
         )

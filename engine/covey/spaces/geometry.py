@@ -4,35 +4,37 @@ import numpy as np
 
 from covey.core.arrays import Floats, Mask
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
+from covey.spaces.metrics import traits_of
 
 EARTH_RADIUS_KM = 6371.0088
-DIRECTIONAL = ("cosine", "correlation")
-"""Under these, rows are embedded with length 1, and a centre should be given that length too."""
 
 
 def measurable(rows: Floats, metric: str) -> Mask:
     """Which rows the distance is defined for: under cosine, a row of zeros has no direction."""
-    if metric not in DIRECTIONAL:
+    traits = traits_of(metric)
+    if not traits.directional:
         return np.ones(len(rows), np.bool_)
-    level = rows[:, :1] if metric == "correlation" else 0
+    level = rows[:, :1] if traits.centered else 0
     return np.asarray((rows != level).any(axis=1))
 
 
 def embed(rows: Floats, metric: str) -> Floats:
     """The coordinates for `metric`; every row must be `measurable`."""
-    if metric in DIRECTIONAL:
+    traits = traits_of(metric)
+    if traits.directional:
         directions: Floats = rows.astype(np.float64)
-        if metric == "correlation":
+        if traits.centered:
             directions -= directions.mean(axis=1, keepdims=True)
         # By the largest value first, so that rows in exact proportion come out exactly equal.
         directions /= np.abs(directions).max(axis=1, keepdims=True)
         directions /= np.linalg.norm(directions, axis=1, keepdims=True)
         return directions
-    if metric == "mahalanobis":
+    if traits.whitens:
         return np.asarray((rows - rows.mean(axis=0, dtype=np.float64)) @ whitening(rows))
-    if metric == "great-circle":
+    if traits.on_globe:
         return _on_globe(rows)
-    if metric == "jaccard":
+    if traits.presence:
         return np.asarray(rows != 0, np.float64)
     return rows
 
@@ -53,8 +55,10 @@ def whitening(rows: Floats) -> Floats:
 def _on_globe(rows: Floats) -> Floats:
     if rows.shape[1] != 2 or (np.abs(rows) > (90, 360)).any():
         raise CoveyError(
-            "Great-circle distance needs exactly two columns, in degrees: "
-            "latitude (-90 to 90), then longitude."
+            tr(
+                "Great-circle distance needs exactly two columns, in degrees: "
+                "latitude (-90 to 90), then longitude."
+            )
         )
     latitude, longitude = np.radians(rows.astype(np.float64)).T
     ring = np.cos(latitude)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from covey.core.arrays import Floats, Ints, Sparse
+from covey.core.messages import trn
 from covey.core.monitor import active_monitor
 from covey.core.notice import Notice
-from covey.core.wording import counted
 from covey.linalg.blocks import directions
 from covey.linalg.parts import separate_parts, subgraph
 from covey.linalg.spectrum import laplacian_spectrum
@@ -58,8 +58,14 @@ class GraphSpace(EmbeddedSpace):
 def _embedded(graph: Sparse) -> Embedding:
     points = _diffusion_map(graph)
     notice = Notice(
-        f"This method needs coordinates, so the network was laid out in "
-        f"{counted(points.shape[1], 'dimension')} by its Laplacian's eigenvectors."
+        trn(
+            "This method needs coordinates, so the network was laid out in {count} dimension "
+            "by its Laplacian's eigenvectors.",
+            "This method needs coordinates, so the network was laid out in {count} dimensions "
+            "by its Laplacian's eigenvectors.",
+            points.shape[1],
+        ),
+        code="network-embedded",
     )
     return Embedding(np.ascontiguousarray(points), (notice,))
 

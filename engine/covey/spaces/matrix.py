@@ -5,9 +5,9 @@ import numpy as np
 from covey.core.arrays import Floats, Ints
 from covey.core.blas import serial_blas
 from covey.core.errors import CoveyError
+from covey.core.messages import tr, trn
 from covey.core.monitor import active_monitor
 from covey.core.notice import Notice
-from covey.core.wording import counted
 from covey.linalg.blocks import signed
 from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
 from covey.spaces.metrics import PRECOMPUTED
@@ -50,24 +50,33 @@ class MatrixSpace(EmbeddedSpace):
 def _checked(distances: Floats) -> Floats:
     if distances.ndim != 2 or distances.shape[0] != distances.shape[1]:
         shape = " × ".join(f"{side:,}" for side in distances.shape)
-        raise CoveyError(f"A matrix of distances must be square, and this one is {shape}.")
+        raise CoveyError(
+            tr("A matrix of distances must be square, and this one is {shape}.", shape=shape)
+        )
     if not np.isfinite(distances).all():
-        raise CoveyError("A matrix of distances cannot have missing or infinite cells.")
+        raise CoveyError(tr("A matrix of distances cannot have missing or infinite cells."))
     slack = _ROUNDING * distances.max(initial=0)
     if distances.min(initial=0) < -slack:
-        raise CoveyError("Distances cannot be negative. These may be correlations.")
+        raise CoveyError(tr("Distances cannot be negative. These may be correlations."))
     if distances.diagonal().max(initial=0) > slack:
         raise CoveyError(
-            "A matrix of distances has zeros on its diagonal, and this one does not. "
-            "It may hold similarities."
+            tr(
+                "A matrix of distances has zeros on its diagonal, and this one does not. "
+                "It may hold similarities."
+            )
         )
     square = np.subtract(distances, distances.T, dtype=np.float64, order="C")
     if square.max(initial=0) > slack:
         row, column = np.unravel_index(square.argmax(), square.shape)
         raise CoveyError(
-            f"A matrix of distances must be symmetric, but row {row + 1} is "
-            f"{distances[row, column]:g} from row {column + 1}, which is "
-            f"{distances[column, row]:g} from it."
+            tr(
+                "A matrix of distances must be symmetric, but row {first} is {there:g} from row "
+                "{second}, which is {back:g} from it.",
+                first=row + 1,
+                second=column + 1,
+                there=distances[row, column],
+                back=distances[column, row],
+            )
         )
     np.maximum(distances, distances.T, out=square)
     np.maximum(square, 0, out=square)
@@ -95,8 +104,14 @@ def classical_scaling(distances: Floats) -> Embedding:
         leading = slice(-1, -kept - 1, -1)
         points = squares @ (axes[:, leading] / np.sqrt(spreads[leading])) * (-0.5 * unit)
     notice = Notice(
-        f"This method needs coordinates, so the matrix was turned into "
-        f"{counted(kept, 'dimension')} by multidimensional scaling. They hold "
-        f"{spreads[leading].sum() / np.abs(spreads).sum():.0%} of its variation."
+        trn(
+            "This method needs coordinates, so the distances were turned into {count} dimension "
+            "by multidimensional scaling. It holds {share:.0%} of their variation.",
+            "This method needs coordinates, so the distances were turned into {count} dimensions "
+            "by multidimensional scaling. They hold {share:.0%} of their variation.",
+            kept,
+            share=spreads[leading].sum() / np.abs(spreads).sum(),
+        ),
+        code="distances-embedded",
     )
     return Embedding(signed(points), (notice,))

@@ -1,31 +1,71 @@
-"""The distances on offer."""
+"""The distances on offer, and their traits. Ask for a trait; never test a distance's name."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from math import inf
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.wording import listed
 
 
-class Metric(NamedTuple):
+@dataclass(frozen=True)
+class Metric:
     title: str
     advice: str
+    norm: float | None = None
+    """If the distance is a p-norm between rows of `Space.vectors()`: p."""
+    straight: bool = False
+    """Whether straight lines between `Space.vectors()` follow the distance."""
+    own_values: bool = False
+    """Whether `Space.vectors()` holds the values as they were given."""
+    scales_columns: bool = True
+    """Whether columns are scaled and weighted before they are compared."""
+    directional: bool = False
+    """Rows are embedded with length 1, and a centre should be given that length too."""
+    centered: bool = False
+    """A row's own level is ignored, so a flat row cannot be measured."""
+    categorical: bool = False
+    """Only whether two cells differ counts."""
+    presence: bool = False
+    """A zero that two rows share is no likeness."""
+    skips_missing: bool = False
+    whitens: bool = False
+    on_globe: bool = False
 
 
+# fmt: off
 METRICS = {
-    "euclidean": Metric("Euclidean", "The straight line between two rows."),
-    "manhattan": Metric("Manhattan", "The sum of the differences; less swayed by one large one."),
-    "chebyshev": Metric("Chebyshev", "The largest difference in any one column."),
-    "cosine": Metric("Cosine", "Compares proportions and ignores overall size."),
-    "correlation": Metric("Correlation", "Compares ups and downs and ignores level and size."),
-    "mahalanobis": Metric("Mahalanobis", "Counts correlated columns only once."),
-    "hamming": Metric("Hamming", "The share of columns that differ."),
-    "jaccard": Metric("Jaccard", "For yes/no columns, where a shared no means nothing."),
-    "gower": Metric("Gower", "For numbers and categories together; skips missing cells."),
-    "great-circle": Metric("Great-circle", "Kilometres between latitudes and longitudes."),
+    "euclidean": Metric(tr("Euclidean"), tr("The straight line between two rows."),
+        norm=2, straight=True, own_values=True),
+    "manhattan": Metric(tr("Manhattan"),
+        tr("The sum of the differences; less swayed by one large one."), norm=1, own_values=True),
+    "chebyshev": Metric(tr("Chebyshev"), tr("The largest difference in any one column."),
+        norm=inf, own_values=True),
+    "cosine": Metric(tr("Cosine"), tr("Compares proportions and ignores overall size."),
+        straight=True, directional=True),
+    "correlation": Metric(tr("Correlation"),
+        tr("Compares ups and downs and ignores level and size."),
+        straight=True, directional=True, centered=True),
+    "mahalanobis": Metric(tr("Mahalanobis"), tr("Counts correlated columns only once."),
+        norm=2, straight=True, whitens=True),
+    "hamming": Metric(tr("Hamming"), tr("The share of columns that differ."),
+        own_values=True, scales_columns=False, categorical=True),
+    "jaccard": Metric(tr("Jaccard"), tr("For yes/no columns, where a shared no means nothing."),
+        own_values=True, scales_columns=False, categorical=True, presence=True),
+    "gower": Metric(tr("Gower"), tr("For numbers and categories together; skips missing cells."),
+        skips_missing=True),
+    "great-circle": Metric(tr("Great-circle"), tr("Kilometres between latitudes and longitudes."),
+        straight=True, scales_columns=False, on_globe=True),
 }
+# fmt: on
 PRECOMPUTED = "precomputed"
 
+_GIVEN = Metric(tr("Precomputed"), "", straight=True)
 _OTHER_NAMES = {"cityblock": "manhattan", "haversine": "great-circle"}
+
+
+def traits_of(metric: str) -> Metric:
+    return _GIVEN if metric == PRECOMPUTED else METRICS[metric]
 
 
 def metric_named(name: str) -> str:
@@ -33,7 +73,10 @@ def metric_named(name: str) -> str:
     spelling = str(name).strip().lower().replace("_", "-").replace(" ", "-")
     spelling = _OTHER_NAMES.get(spelling, spelling)
     if spelling not in METRICS and spelling != PRECOMPUTED:
-        raise CoveyError(
-            f"There is no distance called “{name}”. Choose {listed(list(METRICS), 99, 'or')}."
+        message = tr(
+            "There is no distance called “{name}”. Choose {distances}.",
+            name=name,
+            distances=listed(list(METRICS), 99, "or"),
         )
+        raise CoveyError(message)
     return spelling

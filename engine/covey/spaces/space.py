@@ -10,10 +10,11 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints, Sparse
 from covey.core.errors import CoveyError
+from covey.core.messages import trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
-from covey.core.wording import counted
 from covey.kernels import in_chunks
+from covey.spaces.metrics import Metric, traits_of
 
 Rows: TypeAlias = slice | Ints
 ALL = slice(None)
@@ -68,6 +69,10 @@ class Space(ABC):
     """Whether the columns are as a program gave them, so that `auto` may rescale them."""
     averaged: bool = False
     """Whether rows will be shown as their cluster's mean, as colours are, so must lie near it."""
+
+    @property
+    def traits(self) -> Metric:
+        return traits_of(self.metric)
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -152,8 +157,14 @@ class Space(ABC):
         found = self.distinct_rows(k)
         if found < k:
             raise CoveyError(
-                f"{counted(k, 'cluster')} cannot be made: there {'is' if found == 1 else 'are'} "
-                f"only {counted(found, 'different row')}. Ask for {found:,} or fewer."
+                trn(
+                    "{k:,} clusters cannot be made: there is only {count} different row. "
+                    "Ask for {count} or fewer.",
+                    "{k:,} clusters cannot be made: there are only {count} different rows. "
+                    "Ask for {count} or fewer.",
+                    found,
+                    k=k,
+                )
             )
 
 

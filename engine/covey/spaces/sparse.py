@@ -6,13 +6,14 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints, Sparse
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import active_monitor
 from covey.core.notice import Notice
 from covey.core.wording import listed
 from covey.spaces import sparse_tiles as tiles
 from covey.spaces.dense import DenseSpace
 from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
-from covey.spaces.geometry import DIRECTIONAL
+from covey.spaces.metrics import traits_of
 from covey.spaces.space import Minkowski, Rows
 from covey.spaces.sparse_tiles import Lines
 
@@ -49,8 +50,12 @@ class SparseSpace(EmbeddedSpace):
     def __init__(self, rows: Sparse, metric: str = "cosine") -> None:
         if metric not in _FORMULAS:
             raise CoveyError(
-                f"Text, items and other sparse data cannot use {metric} distance. "
-                f"Choose {listed(list(_FORMULAS), 9, 'or')}."
+                tr(
+                    "Text, items and other sparse data cannot use {distance} distance. "
+                    "Choose {distances}.",
+                    distance=metric,
+                    distances=listed(list(_FORMULAS), 9, "or"),
+                )
             )
         self.metric = metric
         sparse = _scaled_for(rows, metric)
@@ -98,13 +103,13 @@ class SparseSpace(EmbeddedSpace):
                 tiles.fill_range(*by_column, some, 0, lines)
                 sums[start : start + step] = lines[:, others]
         width = self.sparse.shape[1]
-        if self.metric == "correlation":
+        if self.traits.centered:
             sums -= width * np.subtract.outer(index.means[rows], index.means[others]) ** 2
             np.maximum(sums, 0, out=sums)
-        if self.metric == "euclidean":
+        if self.traits.norm == 2:
             np.sqrt(sums, out=out)
         else:
-            factor = {"cosine": 0.5, "correlation": 0.5, "hamming": 1 / width}.get(self.metric, 1)
+            factor = {tiles.SQUARES: 0.5, tiles.HAMMING: 1 / width}.get(formula, 1)
             np.multiply(sums, factor, out=out)
 
     def minkowski(self) -> Minkowski | None:
@@ -165,15 +170,15 @@ def canonical(rows: Sparse) -> Sparse:
 
 
 def _scaled_for(rows: Sparse, metric: str) -> Sparse:
-    scaled = canonical(rows)
-    if metric == "jaccard":
+    scaled, formula = canonical(rows), _FORMULAS[metric]
+    if formula == tiles.JACCARD:
         scaled.data = np.ones(scaled.nnz)
-    if metric in DIRECTIONAL and scaled.nnz:
+    if traits_of(metric).directional and scaled.nnz:
         owners, (count, width) = row_of_entries(scaled), scaled.shape
         # By the largest value first, so that rows in exact proportion come out exactly equal.
         scaled.data = scaled.data / abs(scaled).max(axis=1).toarray().ravel()[owners]
         squares = np.bincount(owners, scaled.data**2, count)
-        if metric == "correlation":
+        if traits_of(metric).centered:
             squares -= np.bincount(owners, scaled.data, count) ** 2 / width
         scaled.data /= np.sqrt(np.where(squares > 1e-24, squares, 1))[owners]
     return scaled
@@ -187,7 +192,7 @@ def _index_of(sparse: Sparse, metric: str) -> _Index:
 
 def _dense_twin(sparse: Sparse, metric: str) -> DenseSpace:
     points = sparse.toarray()
-    if metric == "correlation":
+    if traits_of(metric).centered:
         points -= points.mean(axis=1, keepdims=True)
     return DenseSpace(points, metric, embedded=True)
 
@@ -211,10 +216,16 @@ def _singular_axes(sparse: Sparse) -> Floats:
 def _reduced(sparse: Sparse, axes: Floats, metric: str) -> Embedding:
     points = sparse @ axes
     kept = float((points**2).sum() / max((sparse.data**2).sum(), np.finfo(float).tiny))
-    if metric in DIRECTIONAL:
+    if traits_of(metric).directional:
         points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-300)
     notice = Notice(
-        f"The {sparse.shape[1]:,} columns were reduced to {axes.shape[1]} by truncated SVD for "
-        f"this method. That keeps {kept:.0%} of their sum of squares."
+        tr(
+            "The {columns:,} columns were reduced to {kept} by truncated SVD for this method. "
+            "That keeps {share:.0%} of their sum of squares.",
+            columns=sparse.shape[1],
+            kept=axes.shape[1],
+            share=kept,
+        ),
+        code="sparse-reduced",
     )
     return Embedding(np.ascontiguousarray(points), (notice,))
