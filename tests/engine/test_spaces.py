@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
+from scipy.stats import spearmanr
 from sklearn.metrics.pairwise import haversine_distances
 
 from covey.core.errors import CoveyError
 from covey.spaces.from_array import space_of
 from covey.spaces.geometry import EARTH_RADIUS_KM
+from covey.spaces.pairwise import space_of_rows
 from covey.spaces.products import quickest_fill
 
 ROWS = np.random.default_rng(0).normal(size=(600, 7)).round(0) + np.arange(7) % 2
@@ -69,3 +72,52 @@ def test_products_keep_the_distances_of_close_rows_far_from_the_mean(metric):
     space, out = space_of(rows, metric)[0], np.empty((60, 60))
     quickest_fill(space)(slice(0, 60), slice(0, 60), out)
     np.testing.assert_allclose(out, space.matrix(), rtol=1e-10)
+
+
+def warped(a, b):
+    band, costs = len(a) // 10, np.full((len(a) + 1, len(a) + 1), np.inf)
+    costs[0, 0] = 0
+    for i in range(len(a)):
+        for j in range(max(i - band, 0), min(i + band + 1, len(a))):
+            before = min(costs[i, j], costs[i + 1, j], costs[i, j + 1])
+            costs[i + 1, j + 1] = (a[i] - b[j]) ** 2 + before
+    return np.sqrt(costs[-1, -1])
+
+
+def hellinger(a, b):
+    return np.linalg.norm(np.sqrt(a / a.sum()) - np.sqrt(b / b.sum()))
+
+
+COUNTS = np.random.default_rng(2).poisson(1.5, (70, 23)).astype(float)
+
+
+@pytest.mark.parametrize(
+    ("metric", "reference"),
+    [
+        ("braycurtis", "braycurtis"),
+        ("hellinger", hellinger),
+        ("spearman", lambda a, b: 1 - spearmanr(a, b).statistic),
+        ("abscorrelation", lambda a, b: 1 - abs(np.corrcoef(a, b)[0, 1])),
+        ("dtw", warped),
+    ],
+)
+def test_scientists_distances_agree_with_their_definitions(metric, reference):
+    space, _ = space_of(COUNTS, metric)
+    some = np.array([66, 2])
+    expected = cdist(COUNTS[some], COUNTS, reference)
+
+    np.testing.assert_allclose(space.matrix()[some], expected, atol=1e-12)
+    np.testing.assert_allclose(space.take(some).matrix(), expected[:, some], atol=1e-12)
+    assert space.vectors().shape[0] == len(COUNTS)
+
+
+def test_hellinger_takes_sparse_counts_and_refuses_negative_ones():
+    space, _ = space_of(csr_array(np.tile(COUNTS, 4)), "hellinger")
+    np.testing.assert_allclose(space.matrix(), cdist(COUNTS, COUNTS, hellinger), atol=1e-7)
+    with pytest.raises(CoveyError, match="never negative"):
+        space_of(COUNTS - 1, "hellinger")
+
+
+def test_new_rows_move_no_coordinates_of_a_scaled_space():
+    before = space_of_rows(COUNTS[:50], "dtw").vectors()
+    np.testing.assert_allclose(space_of_rows(COUNTS, "dtw", 50).vectors()[:50], before, atol=1e-9)

@@ -47,9 +47,9 @@ def leading_axes(block: Floats) -> Floats:
         return mixed(block, mixture) if mixture.size else np.zeros((len(block), 1))
 
 
-def signed(vectors: Floats) -> Floats:
-    """Each column turned so that its largest entry is positive."""
-    largest = vectors[np.abs(vectors).argmax(axis=0), np.arange(vectors.shape[1])]
+def signed(vectors: Floats, among: int | None = None) -> Floats:
+    """Each column turned so that its largest entry, `among` the first rows, is positive."""
+    largest = vectors[np.abs(vectors[:among]).argmax(axis=0), np.arange(vectors.shape[1])]
     return np.ascontiguousarray(vectors * np.where(largest < 0, -1.0, 1.0))
 
 

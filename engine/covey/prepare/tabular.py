@@ -30,6 +30,7 @@ from covey.spaces.from_array import require_directions
 from covey.spaces.geometry import measurable
 from covey.spaces.gower import GowerSpace
 from covey.spaces.metrics import traits_of
+from covey.spaces.pairwise import space_of_rows
 from covey.spaces.space import Mixed, Space
 from covey.spaces.variables import Variables
 
@@ -76,8 +77,10 @@ class _Fitted:
         elif self.metric == "hamming" and len(code_weights):
             space = DenseSpace(np.hstack((rows.features[:, :numbers], rows.codes)), "hamming")
             space = space.having(coordinates=rows.points)
+        elif traits_of(self.metric).whitens:
+            space = DenseSpace(rows.points, self.metric, embedded=True)
         else:
-            space = DenseSpace(rows.points, self.metric, embedded=traits_of(self.metric).whitens)
+            space = space_of_rows(rows.points, self.metric)
         if len(code_weights) and not self.projections:
             scaled = np.ascontiguousarray(rows.features[:, :numbers])
             return space.having(mixed=Mixed(scaled, rows.codes, code_weights))

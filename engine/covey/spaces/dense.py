@@ -12,6 +12,8 @@ from covey.spaces.space import Minkowski, Rows, Space, count_distinct
 _FORMULAS = {
     "euclidean": tiles.EUCLIDEAN,
     "mahalanobis": tiles.EUCLIDEAN,
+    "hellinger": tiles.EUCLIDEAN,
+    "spearman": tiles.HALF_SQUARED,
     "cosine": tiles.HALF_SQUARED,
     "correlation": tiles.HALF_SQUARED,
     "great-circle": tiles.ARC,
@@ -24,7 +26,7 @@ _NORMS = {tiles.EUCLIDEAN: 2.0, tiles.MANHATTAN: 1.0, tiles.CHEBYSHEV: np.inf}
 
 
 class DenseSpace(Space):
-    """Finite numbers under any distance but Gower's.
+    """Finite numbers under a distance that has coordinates.
 
     `points` are the rows after `geometry.embed`; pass `embedded` if that has been done.
     """

@@ -7,10 +7,10 @@ import numpy as np
 from covey.core.arrays import Floats, Mask, Sparse
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
-from covey.spaces.dense import DenseSpace
 from covey.spaces.geometry import measurable
 from covey.spaces.gower import GowerSpace
 from covey.spaces.metrics import PRECOMPUTED, metric_named, traits_of
+from covey.spaces.pairwise import space_of_rows
 from covey.spaces.space import Known, Space
 
 LARGEST_VALUE = 1e150
@@ -88,10 +88,10 @@ def _sparse_space(x: Any, metric: str) -> tuple[Space, Mask]:
 
 
 def _measurable_sparse(rows: Sparse, metric: str) -> Mask:
-    filled, directional = np.diff(rows.indptr), traits_of(metric).directional
-    placed: Mask = (filled > 0) | (not directional)
+    filled, traits = np.diff(rows.indptr), traits_of(metric)
+    placed: Mask = (filled > 0) | (not (traits.directional or traits.shares))
     full = np.flatnonzero(filled == rows.shape[1])
-    if directional and len(full):
+    if traits.directional and len(full):
         placed[full] = measurable(rows[full].toarray(), metric)
     return placed
 
@@ -111,7 +111,7 @@ def _dense_space(x: Any, metric: str) -> tuple[Space, Mask]:
         ranges = np.ptp(rows, axis=0)
         cells = (rows - rows.min(axis=0)) / np.where(ranges > 0, ranges, 1)
         return GowerSpace(cells, np.zeros(len(ranges), bool), np.ones(len(ranges)), cells), placed
-    space = DenseSpace(rows if placed.all() else rows[placed], metric)
+    space = space_of_rows(rows if placed.all() else rows[placed], metric)
     return space.having(rescalable=metric == "euclidean"), placed
 
 

@@ -13,7 +13,7 @@ EARTH_RADIUS_KM = 6371.0088
 def measurable(rows: Floats, metric: str) -> Mask:
     """Which rows the distance is defined for: under cosine, a row of zeros has no direction."""
     traits = traits_of(metric)
-    if not traits.directional:
+    if not (traits.directional or traits.centered or traits.shares):
         return np.ones(len(rows), np.bool_)
     level = rows[:, :1] if traits.centered else 0
     return np.asarray((rows != level).any(axis=1))
@@ -22,7 +22,11 @@ def measurable(rows: Floats, metric: str) -> Mask:
 def embed(rows: Floats, metric: str) -> Floats:
     """The coordinates for `metric`; every row must be `measurable`."""
     traits = traits_of(metric)
-    if traits.directional:
+    if traits.ranks:
+        from scipy.stats import rankdata
+
+        rows = rankdata(rows, axis=1)
+    if traits.directional or traits.centered:
         directions: Floats = rows.astype(np.float64)
         if traits.centered:
             directions -= directions.mean(axis=1, keepdims=True)
@@ -34,9 +38,19 @@ def embed(rows: Floats, metric: str) -> Floats:
         return np.asarray((rows - rows.mean(axis=0, dtype=np.float64)) @ whitening(rows))
     if traits.on_globe:
         return _on_globe(rows)
-    if traits.presence:
+    if traits.shares:
+        require_amounts(rows)
+        return np.asarray(np.sqrt(rows / rows.sum(axis=1, keepdims=True, dtype=np.float64)))
+    if traits.presence and traits.categorical:
         return np.asarray(rows != 0, np.float64)
     return rows
+
+
+def require_amounts(values: Floats) -> None:
+    if values.min(initial=0) < 0:
+        raise CoveyError(
+            tr("Hellinger distance is for counts and amounts, which are never negative.")
+        )
 
 
 def whitening(rows: Floats) -> Floats:

@@ -85,12 +85,19 @@ def _checked(distances: Floats) -> Floats:
 
 
 def classical_scaling(distances: Floats) -> Embedding:
-    """Torgerson (1952); a large matrix through landmarks, as de Silva and Tenenbaum (2004)."""
-    active_monitor().check()
     count = len(distances)
     landmarks = np.sort(np.random.default_rng(0).permutation(count)[:_LANDMARKS])
-    unit = distances.max() or 1.0
-    squares = (distances[:, landmarks] / unit) ** 2
+    return landmark_scaling(distances[:, landmarks], landmarks, count)
+
+
+def landmark_scaling(distances: Floats, landmarks: Ints, fitted: int) -> Embedding:
+    """Coordinates from each row's distances to the landmarks. Only `fitted` rows turn the axes.
+
+    Torgerson (1952), through landmarks as de Silva and Tenenbaum (2004).
+    """
+    active_monitor().check()
+    unit = distances[:fitted].max() or 1.0
+    squares = (distances / unit) ** 2
     squares -= squares[landmarks].mean(axis=0)
     squares -= squares.mean(axis=1, keepdims=True)
     with serial_blas():
@@ -100,7 +107,7 @@ def classical_scaling(distances: Floats) -> Embedding:
         clear = int((spreads > -spreads[0]).sum())
         kept = min(max(clear, 2), real, _MOST_DIMENSIONS)
         if kept == 0:
-            return Embedding(np.zeros((count, 1)))
+            return Embedding(np.zeros((len(distances), 1)))
         leading = slice(-1, -kept - 1, -1)
         points = squares @ (axes[:, leading] / np.sqrt(spreads[leading])) * (-0.5 * unit)
     notice = Notice(
@@ -114,4 +121,4 @@ def classical_scaling(distances: Floats) -> Embedding:
         ),
         code="distances-embedded",
     )
-    return Embedding(signed(points), (notice,))
+    return Embedding(signed(points, fitted), (notice,))

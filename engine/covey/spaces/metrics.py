@@ -31,6 +31,14 @@ class Metric:
     skips_missing: bool = False
     whitens: bool = False
     on_globe: bool = False
+    ranks: bool = False
+    """Only the order of a row's values counts."""
+    shares: bool = False
+    """A row is amounts, and only their shares of its total count."""
+    warps: bool = False
+    """The columns are a series, which may be shifted in time."""
+    pairwise: bool = False
+    """No coordinates give the distance exactly; `Space.vectors()` are scaled to follow it."""
 
 
 # fmt: off
@@ -56,12 +64,25 @@ METRICS = {
         skips_missing=True),
     "great-circle": Metric(tr("Great-circle"), tr("Kilometres between latitudes and longitudes."),
         straight=True, scales_columns=False, on_globe=True),
+    "spearman": Metric(tr("Spearman"), tr("Compares the order of each row's values."),
+        straight=True, directional=True, centered=True, ranks=True),
+    "abscorrelation": Metric(tr("Absolute correlation"),
+        tr("Like correlation, but opposites count as alike, as reversed questions should."),
+        straight=True, centered=True, pairwise=True),
+    "braycurtis": Metric(tr("Bray-Curtis"),
+        tr("For counts of species or goods, where a shared absence means nothing."),
+        straight=True, scales_columns=False, presence=True, pairwise=True),
+    "hellinger": Metric(tr("Hellinger"),
+        tr("Compares the make-up of counts, whatever their total; shared absences mean nothing."),
+        norm=2, straight=True, scales_columns=False, presence=True, shares=True),
+    "dtw": Metric(tr("Time warping"), tr("For curves whose peaks may come earlier or later."),
+        straight=True, warps=True, pairwise=True),
 }
 # fmt: on
 PRECOMPUTED = "precomputed"
 
 _GIVEN = Metric(tr("Precomputed"), "", straight=True)
-_OTHER_NAMES = {"cityblock": "manhattan", "haversine": "great-circle"}
+_OTHER_NAMES = {"cityblock": "manhattan", "haversine": "great-circle", "bray-curtis": "braycurtis"}
 
 
 def traits_of(metric: str) -> Metric:

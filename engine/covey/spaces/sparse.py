@@ -13,6 +13,7 @@ from covey.core.wording import listed
 from covey.spaces import sparse_tiles as tiles
 from covey.spaces.dense import DenseSpace
 from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
+from covey.spaces.geometry import require_amounts
 from covey.spaces.metrics import traits_of
 from covey.spaces.space import Minkowski, Rows
 from covey.spaces.sparse_tiles import Lines
@@ -25,6 +26,7 @@ _FORMULAS = {
     "cosine": tiles.SQUARES,
     "euclidean": tiles.SQUARES,
     "correlation": tiles.SQUARES,
+    "hellinger": tiles.SQUARES,
     "manhattan": tiles.MANHATTAN,
     "chebyshev": tiles.CHEBYSHEV,
     "hamming": tiles.HAMMING,
@@ -173,6 +175,9 @@ def _scaled_for(rows: Sparse, metric: str) -> Sparse:
     scaled, formula = canonical(rows), _FORMULAS[metric]
     if formula == tiles.JACCARD:
         scaled.data = np.ones(scaled.nnz)
+    if traits_of(metric).shares:
+        require_amounts(scaled.data)
+        scaled.data = np.sqrt(scaled.data / scaled.sum(axis=1)[row_of_entries(scaled)])
     if traits_of(metric).directional and scaled.nnz:
         owners, (count, width) = row_of_entries(scaled), scaled.shape
         # By the largest value first, so that rows in exact proportion come out exactly equal.
