@@ -12,6 +12,7 @@ from covey.spaces.gower import GowerSpace
 from covey.spaces.metrics import PRECOMPUTED, metric_named, traits_of
 from covey.spaces.pairwise import space_of_rows
 from covey.spaces.space import Known, Space
+from covey.spaces.variables import array_variables
 
 LARGEST_VALUE = 1e150
 """Squares of anything larger overflow, and of anything under its reciprocal, vanish."""
@@ -111,8 +112,9 @@ def _dense_space(x: Any, metric: str) -> tuple[Space, Mask]:
         ranges = np.ptp(rows, axis=0)
         cells = (rows - rows.min(axis=0)) / np.where(ranges > 0, ranges, 1)
         return GowerSpace(cells, np.zeros(len(ranges), bool), np.ones(len(ranges)), cells), placed
-    space = space_of_rows(rows if placed.all() else rows[placed], metric)
-    return space.having(rescalable=metric == "euclidean"), placed
+    rows, plain = rows if placed.all() else rows[placed], metric == "euclidean"
+    variables = array_variables(rows, categories=metric == "hamming", negotiable=plain)
+    return space_of_rows(rows, metric).having(rescalable=plain, variables=variables), placed
 
 
 def _numbers(x: Any) -> Floats:

@@ -15,6 +15,7 @@ from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.kernels import in_chunks
 from covey.spaces.metrics import Metric, traits_of
+from covey.spaces.variables import Variables
 
 Rows: TypeAlias = slice | Ints
 ALL = slice(None)
@@ -59,6 +60,7 @@ class Space(ABC):
     """How many rows each stands for; all above zero."""
     known: Known | None = None
     mixed: Mixed | None = None
+    variables: Variables | None = None
     sparse: Sparse | None = None
     """The rows themselves, if sparse: of length 1 under cosine."""
     counts: Sparse | None = None
@@ -141,6 +143,8 @@ class Space(ABC):
         if self.mixed:
             numbers, codes, code_weights = self.mixed
             part.mixed = Mixed(numbers[rows], codes[rows], code_weights)
+        if self.variables:
+            part.variables = self.variables.take(rows)
         if self.graph is not None:
             part.graph = self.graph[rows][:, rows]
         part._keep(rows)
