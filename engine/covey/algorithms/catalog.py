@@ -78,6 +78,8 @@ _METHODS = (
            "To find the peaks of the data's density and the rows that belong to each."),
     Method("spectral", "Spectral", "Spectral", "Graphs",
            "For networks, text and intertwined shapes: cuts where rows are least connected."),
+    Method("leiden", "Leiden", "Leiden", "Graphs",
+           "For networks and texts of any size: finds communities, and their number too."),
 )
 # fmt: on
 

@@ -9,16 +9,14 @@ import numpy as np
 from covey.algorithms.base import Algorithm
 from covey.core.arrays import Ints
 from covey.core.clustering import NOISE, Clustering
-from covey.core.monitor import Monitor, active_monitor
+from covey.core.monitor import Monitor
 from covey.core.params import Param, Seed
 from covey.graphs.cuts import CUT_TITLES, Cut
 from covey.graphs.cutting import Cutter
 from covey.graphs.similarity import GraphKind, link_rows
-from covey.neighbors.nearest import nearest_among
+from covey.neighbors.voting import voted_labels
 from covey.spaces.space import Space
 from covey.trees.cuts import cut
-
-_VOTERS = 5
 
 
 @dataclass(frozen=True)
@@ -135,15 +133,7 @@ class Spectral(Algorithm):
         return replace(earlier, labels=labels, chosen=chosen)
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
-        """Each later row's nearest rows vote on its cluster, and the nearer have more say."""
-        later = np.arange(fitted_count, len(space))
-        found, distances = nearest_among(
-            space, later, np.arange(fitted_count), _VOTERS, active_monitor().quiet()
-        )
-        labels = clustering.labels[found]
-        says = (np.maximum(distances[:, :1], 1e-300) / np.maximum(distances, 1e-300)) ** 2
-        votes = ((labels[:, :, None] == labels[:, None, :]) * says[:, None, :]).sum(axis=2)
-        return np.asarray(labels[np.arange(len(later)), votes.argmax(axis=1)])
+        return voted_labels(space, clustering.labels)
 
     def _cutter(self, space: Space, most: int | None, monitor: Monitor) -> Cutter:
         monitor.stage("Linking similar rows")

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from covey.core.arrays import Floats, Ints, Sparse
-from covey.linalg.parts import degrees, totals_by
+from covey.kernels import kernel
+from covey.linalg.parts import Links, degrees
 from covey.spaces.sparse import row_of_entries
 
 Cut = Literal["cut", "ratio", "normalised", "min-max", "conductance"]
@@ -32,11 +33,13 @@ def cut_scores(graph: Sparse, labels: Ints) -> dict[str, float]:
     return {name: float(_cost(name, sides)) for name in CUT_TITLES}
 
 
-def modularity(graph: Sparse, labels: Ints) -> float:
+def modularity(graph: Sparse, labels: Ints, resolution: float = 1.0) -> float:
     """Newman and Girvan (2004): the share of links within clusters, beyond chance."""
     leaving, _, volumes = _sides(graph, labels)
     total = volumes.sum()
-    return float(1 - leaving.sum() / total - ((volumes / total) ** 2).sum()) if total else 0.0
+    if not total:
+        return 0.0
+    return float(1 - leaving.sum() / total - resolution * ((volumes / total) ** 2).sum())
 
 
 def sweep(graph: Sparse, order: Ints, sizes: Floats, name: str) -> tuple[int, float]:
@@ -57,12 +60,24 @@ def sweep(graph: Sparse, order: Ints, sizes: Floats, name: str) -> tuple[int, fl
 
 
 def _sides(graph: Sparse, labels: Ints) -> _Sides:
-    own, other = np.repeat(labels, np.diff(graph.indptr)), labels[graph.indices]
-    weights = np.where((own >= 0) & (other >= 0), graph.data, 0)
     sizes = np.bincount(labels[labels >= 0], minlength=1).astype(np.float64)
-    clusters = np.maximum(own, 0)
-    leaving = totals_by(clusters, weights * (own != other), len(sizes))
-    return _Sides(leaving, sizes, totals_by(clusters, weights, len(sizes)))
+    leaving, volumes = np.zeros((2, len(sizes)))
+    _add_links(Links.of(graph), labels.astype(np.int32), leaving, volumes)
+    return _Sides(leaving, sizes, volumes)
+
+
+@kernel
+def _add_links(links: Links, labels: Ints, leaving: Floats, volumes: Floats) -> None:
+    for node in range(len(labels)):
+        if labels[node] >= 0:
+            outward = total = 0.0
+            for at in range(links.starts[node], links.starts[node + 1]):
+                other = labels[links.others[at]]
+                weight = links.weights[at] * (other >= 0)
+                total += weight
+                outward += weight * (other != labels[node])
+            leaving[labels[node]] += outward
+            volumes[labels[node]] += total
 
 
 def _cost(name: str, sides: _Sides) -> Floats:
