@@ -5,10 +5,11 @@ import re
 import numpy as np
 
 from covey.core.arrays import Floats
+from covey.core.messages import tr
 from covey.data.cells import OTHER, Cells, trimmed
 from covey.data.names import words_in
 
-BY_NAME = "its name says so"
+BY_NAME = tr("its name says so")
 
 _IDS = {
     "id", "ids", "uid", "uuid", "guid", "identifier", "sku", "zip", "zipcode", "postcode", "plz",
@@ -54,11 +55,11 @@ def why_identifier(name: str, cells: Cells, numbers: Floats, unnamed: bool, alon
     if names_an_id(name):
         return BY_NAME
     if len(cells.kept) and trimmed(cells.with_form(OTHER)[1]).str.contains(r"^0[0-9]+$").any():
-        return "its numbers start with zeros"
+        return tr("its numbers start with zeros")
     words = words_in(name)
     low, high = float(present.min()), float(present.max())
     if _has_long_digits(cells, low, high, len(present)) and _TIMES.isdisjoint(words):
-        return "its numbers are too long to be quantities"
+        return tr("its numbers are too long to be quantities")
     if words and set(words) <= _LONG_CODES and low > 1e6 and high < 10 * low:
         return BY_NAME
     if alone or low < 0:
@@ -67,11 +68,11 @@ def why_identifier(name: str, cells: Cells, numbers: Floats, unnamed: bool, alon
     is_counter = numbering or unnamed or (bool(words) and set(words) <= _COUNTERS | {"0"})
     sure = is_counter or (low <= 1 and len(present) >= _SURE_COUNT and _AXES.isdisjoint(words))
     if sure and high - low == len(present) - 1 > 0 and (np.diff(present) == 1).all():
-        return "it counts the rows"
+        return tr("it counts the rows")
     if is_counter:
         distinct = len(np.unique(present))
         if distinct == len(present) >= (5 if numbering or unnamed else _SURE_COUNT):
-            return "it numbers the rows"
+            return tr("it numbers the rows")
         if numbering and distinct > _MANY_CODES and words[-1:] != ["num"]:
             return BY_NAME
     return ""

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from covey.core.arrays import Floats, Mask
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.data import identifiers
@@ -192,7 +193,7 @@ class _Typist:
             category = self._category(self._with_lookalikes_kept(column, cells, set(sample)), texts)
             if len(category.levels) < max(int(np.count_nonzero(~category.missing)), 2):
                 return category
-        return replace(column, type="identifier", reason="nearly every row has its own value")
+        return replace(column, type="identifier", reason=tr("nearly every row has its own value"))
 
     def _with_lookalikes_kept(self, column: Column, cells: Cells, values: set[str]) -> Column:
         word = _value_that_looks_missing(column.name, values)

@@ -1,6 +1,8 @@
 """How large a file may be. Each limit is well above what a desktop can cluster in comfort."""
 
 from covey.core.errors import CoveyError
+from covey.core.memory import require_memory
+from covey.core.messages import tr
 from covey.core.wording import size_in_bytes
 
 MOST_BYTES = 2_000_000_000
@@ -16,32 +18,40 @@ MOST_EXPANSION = 300
 """How many times its own size a packed file may unpack to, once past `FREE_EXPANSION` bytes."""
 FREE_EXPANSION = 200_000_000
 
-SMALLER = "Save the rows and columns that you need as a smaller file."
+SMALLER = tr("Save the rows and columns that you need as a smaller file.")
 
 
 def check_size(size: int, most: int = MOST_BYTES) -> None:
     if size > most:
-        raise CoveyError(
-            f"It holds more than {size_in_bytes(most)}, the most that Covey opens. {SMALLER}"
-        )
+        text = tr("It holds more than {size}, the most that Covey opens.", size=size_in_bytes(most))
+        raise CoveyError(f"{text} {SMALLER}")
 
 
 def check_unpacked(size: int, packed_size: int) -> None:
     check_size(size)
     if size > max(FREE_EXPANSION, packed_size * MOST_EXPANSION):
         raise CoveyError(
-            f"It unpacks to more than {MOST_EXPANSION} times its size, the most that Covey "
-            "accepts. If you trust it, unpack it or save it as CSV, and open that."
+            tr(
+                "It unpacks to more than {most} times its size, the most that Covey "
+                "accepts. If you trust it, unpack it or save it as CSV, and open that.",
+                most=MOST_EXPANSION,
+            )
         )
 
 
 def check_shape(rows: int, columns: int) -> None:
-    for count, most, noun in (
-        (rows, MOST_ROWS, "rows"),
-        (columns, MOST_COLUMNS, "columns"),
-        (rows * columns, MOST_CELLS, "cells"),
-    ):
-        if count > most:
-            raise CoveyError(
-                f"It has more than {most:,} {noun}, the most that Covey opens. {SMALLER}"
-            )
+    if rows > MOST_ROWS:
+        text = tr("It has more than {most:,} rows, the most that Covey opens.", most=MOST_ROWS)
+    elif columns > MOST_COLUMNS:
+        text = tr(
+            "It has more than {most:,} columns, the most that Covey opens.", most=MOST_COLUMNS
+        )
+    elif rows * columns > MOST_CELLS:
+        text = tr("It has more than {most:,} cells, the most that Covey opens.", most=MOST_CELLS)
+    else:
+        return
+    raise CoveyError(f"{text} {SMALLER}")
+
+
+def check_memory(size: int) -> None:
+    require_memory(size, tr("Reading it"), SMALLER)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from covey.core.messages import tr
 from covey.core.params import Param
 
 Kind = Literal["table", "text", "items", "edges", "distances", "similarities", "image"]
@@ -14,51 +15,58 @@ DateOrder = Literal["day-first", "month-first"]
 class ReadOptions:
     """None leaves a decision to Covey. The preview and the command line are made from this."""
 
-    kind: Annotated[Kind | None, Param("Open as", "What the file holds.")] = None
-    sheet: Annotated[str | None, Param("Sheet", "The sheet of a workbook.")] = None
-    encoding: Annotated[str | None, Param("Encoding", "Such as utf-8 or gbk.")] = None
+    kind: Annotated[Kind | None, Param(tr("Open as"), tr("What the file holds."))] = None
+    sheet: Annotated[str | None, Param(tr("Sheet"), tr("The sheet of a workbook."))] = None
+    encoding: Annotated[str | None, Param(tr("Encoding"), tr("Such as utf-8 or gbk."))] = None
     separator: Annotated[
         str | None,
-        Param("Separator", "What lies between cells: a character, or tab, space or none."),
+        Param(tr("Separator"), tr("What lies between cells: a character, or tab, space or none.")),
     ] = None
     header: Annotated[
         int | None,
-        Param("Header line", "The line that names the columns; 0 if there is none.", minimum=0),
+        Param(
+            tr("Header line"), tr("The line that names the columns; 0 if there is none."), minimum=0
+        ),
     ] = None
     skip: Annotated[
         int | None,
         Param(
-            "Lines to skip",
-            "Lines left out before the first row, counted from below the header.",
+            tr("Lines to skip"),
+            tr("Lines left out before the first row, counted from below the header."),
             minimum=0,
         ),
     ] = None
     footer: Annotated[
         int | None,
-        Param("Lines to drop at the end", "Totals and footnotes below the table.", minimum=0),
+        Param(
+            tr("Lines to drop at the end"), tr("Totals and footnotes below the table."), minimum=0
+        ),
     ] = None
     decimal: Annotated[
         DecimalMark | None,
         Param(
-            "Decimal mark",
-            "Whether one and a half is written with a point or a comma.",
-            captions={"point": "Point (1,234.5)", "comma": "Comma (1.234,5)"},
+            tr("Decimal mark"),
+            tr("Whether one and a half is written with a point or a comma."),
+            captions={"point": tr("Point (1,234.5)"), "comma": tr("Comma (1.234,5)")},
         ),
     ] = None
     dates: Annotated[
         DateOrder | None,
         Param(
-            "Dates",
-            "Whether 01/02/2024 is 1 February or January 2.",
+            tr("Dates"),
+            tr("Whether 01/02/2024 is 1 February or January 2."),
             captions={
-                "day-first": "Day first (31/12/2024)",
-                "month-first": "Month first (12/31/2024)",
+                "day-first": tr("Day first (31/12/2024)"),
+                "month-first": tr("Month first (12/31/2024)"),
             },
         ),
     ] = None
     missing: Annotated[
         str | None,
-        Param("Also missing", "More spellings of a missing cell, with semicolons between them."),
+        Param(
+            tr("Also missing"),
+            tr("More spellings of a missing cell, with semicolons between them."),
+        ),
     ] = None
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from covey.core.errors import CoveyError
 from covey.core.files import InputFile
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.content import Content
@@ -43,7 +44,7 @@ def read_table(source: Path | bytes, options: ReadOptions, monitor: Monitor) -> 
     """The table in a file or in pasted text. The format is told by the content, not the name."""
     path = source if isinstance(source, Path) else None
     with refusing(source), monitor.active():
-        monitor.stage("Reading the file")
+        monitor.stage(tr("Reading the file"))
         content = _content(Source(source, monitor), options, monitor.part(0, 0.85))
         content = unwrapped(content, options, monitor.quiet())
         reading = replace(
@@ -58,10 +59,10 @@ def read_table(source: Path | bytes, options: ReadOptions, monitor: Monitor) -> 
             layout = lay_out(variables, reading, monitor)
             variables, reading, notices = layout.variables, layout.reading, notices + layout.notices
         if not variables or not len(variables[0].cells):
-            raise CoveyError("It has no rows.")
+            raise CoveyError(tr("It has no rows."))
         found = typed(variables, reading, monitor.part(0.85, 1))
     return Dataset(
-        path.name if path else "Pasted data",
+        path.name if path else tr("Pasted data"),
         "table",
         Table(found.columns, notices + found.notices),
         sources=(InputFile.of(path),) if path else (),
@@ -82,8 +83,10 @@ def _content(source: Source, options: ReadOptions, monitor: Monitor) -> Content:
     text = chain([start], pieces)
     if _is_binary(start[:4000]):
         raise CoveyError(
-            "It is not a table in a format that Covey knows. Save it as CSV or xlsx or, "
-            "if it is text, choose its encoding."
+            tr(
+                "It is not a table in a format that Covey knows. Save it as CSV or xlsx or, "
+                "if it is text, choose its encoding."
+            )
         )
     if _ARFF.match(start):
         content = read_arff("".join(text), monitor)

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from covey.core.arrays import Mask
+from covey.core.messages import tr, trn
 from covey.core.notice import Notice
-from covey.core.wording import counted, listed
+from covey.core.wording import listed
 from covey.data.dates import Dates
 from covey.data.numerals import Numerals
-from covey.data.options import DecimalMark
 from covey.data.table import Column
 
 _MOST_OF_A_KIND = 4
@@ -19,79 +19,123 @@ _MOST_OF_A_KIND = 4
 
 class Remarks:
     def __init__(self) -> None:
-        self._by_column: defaultdict[str, list[tuple[str, Notice]]] = defaultdict(list)
+        self._by_column: defaultdict[str, list[Notice]] = defaultdict(list)
 
     def notices(self, names: Sequence[str]) -> tuple[Notice, ...]:
         """A few of each kind, so that a wide table does not bury the rest."""
-        by_kind = defaultdict(list)
+        by_code = defaultdict(list)
         for name in names:
-            for kind, notice in self._by_column.get(name, ()):
-                by_kind[kind].append(notice)
+            for notice in self._by_column.get(name, ()):
+                by_code[notice.code].append(notice)
         notices = []
-        for alike in by_kind.values():
+        for alike in by_code.values():
             notices += alike[:_MOST_OF_A_KIND]
             if more := [each.column or "" for each in alike[_MOST_OF_A_KIND:]]:
-                text = f"{notices[-1].text} The like goes for {listed(more)}."
-                notices[-1] = replace(notices[-1], text=text)
+                rest = tr("The like goes for {columns}.", columns=listed(more))
+                notices[-1] = replace(notices[-1], text=f"{notices[-1].text} {rest}")
         return tuple(notices)
 
     def strays(self, column: Column, stray: Mask) -> None:
         if not len(rows := np.flatnonzero(stray)):
             return
-        first = f"“{_cell(column, rows[0])}” in row {rows[0] + 1:,}"
-        if len(rows) == 1:
-            text = f"1 cell is not a {column.type} and counts as missing: {first}."
+        facts = {"column": column.name, "cell": _cell(column, rows[0]), "row": rows[0] + 1}
+        if column.type == "date":
+            text = trn(
+                "In {column}, {count} cell is not a date and counts as missing: "
+                "“{cell}” in row {row:,}.",
+                "In {column}, {count} cells are not dates and count as missing, "
+                "from “{cell}” in row {row:,}.",
+                len(rows),
+                **facts,
+            )
         else:
-            text = f"{len(rows):,} cells are not {column.type}s and count as missing, from {first}."
-        self._add("stray", column, text)
+            text = trn(
+                "In {column}, {count} cell is not a number and counts as missing: "
+                "“{cell}” in row {row:,}.",
+                "In {column}, {count} cells are not numbers and count as missing, "
+                "from “{cell}” in row {row:,}.",
+                len(rows),
+                **facts,
+            )
+        self._add("stray-cells", column, text)
 
     def open_mark(self, column: Column, found: Numerals, row: int) -> None:
-        other: DecimalMark = "comma" if column.decimal == "point" else "point"
-        self._add(
-            "mark",
-            column,
-            f"“{_cell(column, row)}” was read as {found.under(column.decimal)[row]:g} but could be "
-            f"{found.under(other)[row]:g}. If so, set the decimal mark to {other}.",
-        )
+        facts = {"column": column.name, "cell": _cell(column, row)}
+        values = {"point": found.point[row], "comma": found.comma[row]}
+        if column.decimal == "point":
+            text = tr(
+                "In {column}, “{cell}” was read as {point:g} but could be {comma:g}. "
+                "If so, set the decimal mark to comma.",
+                **facts,
+                **values,
+            )
+        else:
+            text = tr(
+                "In {column}, “{cell}” was read as {comma:g} but could be {point:g}. "
+                "If so, set the decimal mark to point.",
+                **facts,
+                **values,
+            )
+        self._add("open-decimal-mark", column, text)
 
     def open_order(self, column: Column, found: Dates) -> None:
-        if len(rows := np.flatnonzero(np.abs(found.day_first - found.month_first) > 0)):
-            first, other = (
-                ("day", "month") if column.date_order == "day-first" else ("month", "day")
+        if not len(rows := np.flatnonzero(np.abs(found.day_first - found.month_first) > 0)):
+            return
+        facts = {"column": column.name, "cell": _cell(column, rows[0])}
+        if column.date_order == "day-first":
+            text = tr(
+                "In {column}, dates such as {cell} could have the day or the month first. "
+                "They were read day first; if that is wrong, set the dates to month first.",
+                **facts,
             )
-            self._add(
-                "order",
-                column,
-                f"dates such as {_cell(column, rows[0])} could have the day or the month first. "
-                f"They were read {first} first; if that is wrong, set the dates to {other} first.",
+        else:
+            text = tr(
+                "In {column}, dates such as {cell} could have the day or the month first. "
+                "They were read month first; if that is wrong, set the dates to day first.",
+                **facts,
             )
+        self._add("open-date-order", column, text)
 
     def serial_dates(self, column: Column, example: float) -> None:
-        self._add("serial", column, f"numbers such as {example:.0f} were read as dates.")
+        text = tr(
+            "In {column}, numbers such as {example:.0f} were read as dates.",
+            column=column.name,
+            example=example,
+        )
+        self._add("serial-dates", column, text)
 
     def possible_serial_dates(self, column: Column, example: float) -> None:
-        self._add(
-            "possible serial",
-            column,
-            f"numbers such as {example:.0f} could be a spreadsheet's way of writing dates. "
-            "If so, change the column's type to date.",
+        text = tr(
+            "In {column}, numbers such as {example:.0f} could be a spreadsheet's way of "
+            "writing dates. If so, change the column's type to date.",
+            column=column.name,
+            example=example,
         )
+        self._add("possible-serial-dates", column, text)
 
     def kept_as_value(self, column: Column, word: str, count: int) -> None:
-        self._add(
-            "value",
-            column,
-            f"“{word}” was read as a value like the others, in {counted(count, 'row')}. "
+        text = trn(
+            "In {column}, “{word}” was read as a value like the others, in {count} row. "
             "If it means missing, declare it so.",
+            "In {column}, “{word}” was read as a value like the others, in {count} rows. "
+            "If it means missing, declare it so.",
+            count,
+            column=column.name,
+            word=word,
         )
+        self._add("kept-as-value", column, text)
 
     def merged(self, column: Column, spellings: list[tuple[str, str]]) -> None:
-        if pairs := [f"“{spelling}” as “{name}”" for spelling, name in spellings]:
-            self._add("spelling", column, f"different spellings count as one: {listed(pairs, 3)}.")
+        if pairs := [tr("“{spelling}” as “{name}”", spelling=a, name=b) for a, b in spellings]:
+            text = tr(
+                "In {column}, different spellings count as one: {pairs}.",
+                column=column.name,
+                pairs=listed(pairs, 3),
+            )
+            self._add("merged-spellings", column, text)
 
-    def _add(self, kind: str, column: Column, text: str) -> None:
-        notice = Notice(f"In {column.name}, {text}", column=column.name)
-        self._by_column[column.name].append((kind, notice))
+    def _add(self, code: str, column: Column, text: str) -> None:
+        self._by_column[column.name].append(Notice(text, column=column.name, code=code))
 
 
 def _cell(column: Column, row: int) -> str:

@@ -15,6 +15,7 @@ import chardetng_py
 import webencodings
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor, active_monitor
 from covey.core.wording import listed
 from covey.data import limits
@@ -29,27 +30,27 @@ _PACKINGS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"\
 @contextmanager
 def refusing(source: Path | bytes) -> Iterator[None]:
     """Turn whatever stops `source` from being read into a refusal that names it."""
-    name = source.name if isinstance(source, Path) else "The pasted text"
-    damaged = "It is damaged or cut short. Download or export it again."
+    name = source.name if isinstance(source, Path) else tr("The pasted text")
+    damaged = tr("It is damaged or cut short. Download or export it again.")
     try:
         yield
     except CoveyError as error:
         cause = str(error)
     except FileNotFoundError:
-        cause = "There is no such file."
+        cause = tr("There is no such file.")
     except IsADirectoryError:
-        cause = "It is a folder. Choose a file in it."
+        cause = tr("It is a folder. Choose a file in it.")
     except PermissionError:
-        cause = "You may not read it, or another program has it locked."
+        cause = tr("You may not read it, or another program has it locked.")
     except MemoryError:
-        cause = f"It does not fit in this computer's memory. {limits.SMALLER}"
+        cause = tr("It does not fit in this computer's memory.") + " " + limits.SMALLER
     except OSError as error:
         cause = f"{error.strerror}." if error.strerror else damaged
     except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError):
         cause = damaged
     else:
         return
-    raise CoveyError(f"{name} could not be opened. {cause}")
+    raise CoveyError(tr("{name} could not be opened. {cause}", name=name, cause=cause))
 
 
 class Source:
@@ -88,8 +89,11 @@ class Source:
         """The text in pieces, and the name of its encoding."""
         if encoding and not webencodings.lookup(encoding):
             raise CoveyError(
-                f"“{encoding}” is not a known encoding. Usual ones are utf-8, utf-16, "
-                "windows-1252, gbk, big5 and shift_jis."
+                tr(
+                    "“{encoding}” is not a known encoding. Usual ones are utf-8, utf-16, "
+                    "windows-1252, gbk, big5 and shift_jis.",
+                    encoding=encoding,
+                )
             )
         # The detector reads only a few MB a second, so it is given one piece: the first to tell.
         telling = next((chunk for chunk in self.chunks() if not chunk.isascii()), b"")
@@ -128,8 +132,12 @@ def _unpacked(file: io.BufferedIOBase, stack: ExitStack) -> Any:
 def _only_file(entries: Iterable[zipfile.ZipInfo]) -> zipfile.ZipInfo:
     files = [e for e in entries if not e.is_dir() and not e.filename.startswith(("__MACOSX", "."))]
     if len(files) != 1:
-        held = listed([each.filename for each in files]) or "no file"
-        raise CoveyError(f"It is a zip archive that holds {held}. Unpack it and open one file.")
+        if not files:
+            raise CoveyError(tr("It is an empty zip archive."))
+        held = listed([each.filename for each in files])
+        raise CoveyError(
+            tr("It is a zip archive that holds {held}. Unpack it and open one file.", held=held)
+        )
     if files[0].flag_bits & 1:
-        raise CoveyError("It is protected by a password. Unpack it and open the file inside.")
+        raise CoveyError(tr("It is protected by a password. Unpack it and open the file inside."))
     return files[0]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from covey.core.errors import CoveyError
 from covey.core.files import Inputs, atomic_write, scratch_folder
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data.names import distinct_names
 
@@ -19,7 +20,6 @@ MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384
 MOST_CHARACTERS = 32_767
 
-_AS_CSV = "Save as CSV instead."
 _LOOKS = ("bold", "bg_color", "text_wrap", "num_format", "align", "font_color")
 """xlsxwriter's names for the fields of a `Cell`."""
 _LINE_HEIGHT, _TALLEST_ROW = 15, 409
@@ -63,7 +63,7 @@ def write_workbook(path: Path, sheets: Sequence[Sheet], monitor: Monitor, *input
     for sheet in sheets:
         _check_rows(sheet.count)
     names = distinct_names(
-        re.sub(r"[\[\]:*?/\\]", " ", each.name)[:26].strip("' ") or "Sheet" for each in sheets
+        re.sub(r"[\[\]:*?/\\]", " ", each.name)[:26].strip("' ") or tr("Sheet") for each in sheets
     )
     total, done = sum(sheet.count + 1 for sheet in sheets), 0
     with (
@@ -120,7 +120,11 @@ class _Page:
         _check_rows(index + 1)
         if len(row) > MOST_COLUMNS:
             raise CoveyError(
-                f"An Excel sheet holds {MOST_COLUMNS:,} columns, not {len(row):,}. {_AS_CSV}"
+                tr(
+                    "An Excel sheet holds {most:,} columns, not {found:,}. Save as CSV instead.",
+                    most=MOST_COLUMNS,
+                    found=len(row),
+                )
             )
         write_number = self._page.write_number
         for column, cell in enumerate(row):
@@ -139,8 +143,13 @@ class _Page:
     def _write_text(self, index: int, column: int, text: str, style: Any) -> None:
         if len(text) > MOST_CHARACTERS:
             raise CoveyError(
-                f"An Excel cell holds {MOST_CHARACTERS:,} characters, and one in row {index + 1:,} "
-                f"has {len(text):,}. {_AS_CSV}"
+                tr(
+                    "An Excel cell holds {most:,} characters, and one in row {row:,} has "
+                    "{found:,}. Save as CSV instead.",
+                    most=MOST_CHARACTERS,
+                    row=index + 1,
+                    found=len(text),
+                )
             )
         if text.startswith("<r>") and text.endswith("</r>"):  # xlsxwriter would take it for markup
             self._page.write_rich_string(index, column, text[0], text[1], text[2:])
@@ -155,7 +164,12 @@ class _Page:
 
 def _check_rows(count: int) -> None:
     if count > MOST_ROWS:
-        raise CoveyError(f"An Excel sheet holds {MOST_ROWS:,} rows, and there are more. {_AS_CSV}")
+        raise CoveyError(
+            tr(
+                "An Excel sheet holds {most:,} rows, and there are more. Save as CSV instead.",
+                most=MOST_ROWS,
+            )
+        )
 
 
 def _lines(row: Sequence[Value], widths: Sequence[float]) -> int:

@@ -10,6 +10,7 @@ import polars as pl
 from covey.core.arrays import Array
 from covey.core.errors import CoveyError
 from covey.core.files import Inputs, atomic_write
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data.cells import COMMA, LONG, POINT, SHORTEST, Cells
 from covey.data.columns import LEADING_SIGNS
@@ -34,11 +35,14 @@ def write_rows(path: Path, table: Table, added: Added, source: Inputs, monitor: 
     """Every row, in order, as CSV, TSV or xlsx according to the name's ending."""
     suffix = path.suffix.lower()
     if suffix == ".xlsx":
-        write_workbook(path, [table_sheet("Rows", table, added)], monitor, source)
+        write_workbook(path, [table_sheet(tr("Rows"), table, added)], monitor, source)
         return
     if suffix not in _SEPARATORS:
         raise CoveyError(
-            f"Rows can be saved as .csv, .tsv or .xlsx, and {path.name} is none of these."
+            tr(
+                "Rows can be saved as .csv, .tsv or .xlsx, and {file} is none of these.",
+                file=path.name,
+            )
         )
     table, separator = _joined(table, added), _SEPARATORS[suffix]
     with atomic_write(path, source) as scratch, scratch.open("wb") as file:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.content import Content, Variable
@@ -26,12 +27,15 @@ def read_arff(text: str, monitor: Monitor) -> Content:
         if found := _ATTRIBUTE.match(line):
             if found[2].lower().startswith("relational"):
                 raise CoveyError(
-                    f"Line {number} declares a table within a cell. Flatten it in Weka."
+                    tr(
+                        "Line {line} declares a table within a cell. Flatten it in Weka.",
+                        line=number,
+                    )
                 )
             names.append(_unquoted(found[1]))
             levels.append(_values(found[2], _VALUE) if found[2].startswith("{") else [])
     if not names:
-        raise CoveyError("It declares no @attribute, so it has no columns.")
+        raise CoveyError(tr("It declares no @attribute, so it has no columns."))
     limits.check_shape(count - len(names), len(names))
     unsaid = [each[0] if each else "0" for each in levels]
     rows = (_row(number, line, unsaid) for number, line in lines)
@@ -59,7 +63,10 @@ def _row(number: int, line: str, unsaid: list[str]) -> list[str]:
         ]
         if len(tokens) % 2 or max(places, default=0) >= len(row):
             raise CoveyError(
-                f"Line {number:,} gives a value for an attribute that is not declared."
+                tr(
+                    "Line {line:,} gives a value for an attribute that is not declared.",
+                    line=number,
+                )
             )
         for place, value in zip(places, tokens[1::2], strict=True):
             row[place] = value
@@ -69,7 +76,12 @@ def _row(number: int, line: str, unsaid: list[str]) -> list[str]:
         row = _values(line, _VALUE if "," in line else _TOKEN)
     if len(row) != len(unsaid):
         raise CoveyError(
-            f"Line {number:,} has {len(row):,} values, but {len(unsaid):,} attributes are declared."
+            tr(
+                "Line {line:,} has {found:,} values, but {declared:,} attributes are declared.",
+                line=number,
+                found=len(row),
+                declared=len(unsaid),
+            )
         )
     return row
 

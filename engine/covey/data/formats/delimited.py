@@ -12,6 +12,7 @@ import polars as pl
 
 from covey.core.arrays import Ints
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.wording import size_in_bytes
 from covey.data import limits
@@ -196,10 +197,9 @@ def _batches(pieces: Iterable[str]) -> Iterator[str]:
             yield _with_line_feeds("".join([*held, piece[:cut]]))
             held, size = [piece[cut:]], len(piece) - cut
         elif size > limits.MOST_LINE_BYTES:
-            raise CoveyError(
-                f"It has a line longer than {size_in_bytes(limits.MOST_LINE_BYTES)}, the most "
-                f"that Covey opens. {limits.SMALLER}"
-            )
+            most = size_in_bytes(limits.MOST_LINE_BYTES)
+            text = tr("It has a line longer than {size}, the most that Covey opens.", size=most)
+            raise CoveyError(f"{text} {limits.SMALLER}")
         else:
             held.append(piece)
     if rest := "".join(held).rstrip("\x1a\0"):

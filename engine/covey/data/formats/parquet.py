@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from covey.core.errors import CoveyError
-from covey.core.memory import require_memory
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.cells import Cells
@@ -22,7 +22,7 @@ def read_parquet(data: bytes, monitor: Monitor) -> Content:
         scan = pl.scan_parquet(io.BytesIO(data))
         names, rows = scan.collect_schema().names(), scan.select(pl.len()).collect().item()
         limits.check_shape(rows, len(names))
-        require_memory(rows * len(names) * 12, "It", limits.SMALLER)
+        limits.check_memory(rows * len(names) * 12)
         step = max(_CELLS_AT_A_TIME // max(rows, 1), 1)
         for start in range(0, len(names), step):
             for series in scan.select(
@@ -32,7 +32,7 @@ def read_parquet(data: bytes, monitor: Monitor) -> Content:
                 variables += _variables(series)
                 limits.check_shape(rows, len(variables))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise CoveyError("It is a damaged Parquet file. Export it again.") from error
+        raise CoveyError(tr("It is a damaged Parquet file. Export it again.")) from error
     return Content(variables)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.content import Content, Variable
@@ -16,9 +17,10 @@ from covey.data.options import ReadOptions
 _SPACE = re.compile(r"[\s,\x1e]*")
 _NUMBER = re.compile(r"-?[0-9][0-9.eE+-]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_TOO_DEEP = (
-    f"It is nested more than {limits.MOST_NESTING} levels deep, the most that Covey opens. "
-    "Export it as a list of records."
+_TOO_DEEP = tr(
+    "It is nested more than {most} levels deep, the most that Covey opens. "
+    "Export it as a list of records.",
+    most=limits.MOST_NESTING,
 )
 
 
@@ -27,8 +29,13 @@ def read_records(text: str, options: ReadOptions, monitor: Monitor) -> Content:
         documents = list(_documents(text, monitor.part(0, 0.3)))
     except json.JSONDecodeError as error:
         raise CoveyError(
-            f"It is not valid JSON at line {error.lineno:,}, column {error.colno:,}: {error.msg}. "
-            "If it is not meant to be JSON, choose its separator."
+            tr(
+                "It is not valid JSON at line {line:,}, column {column:,}: {cause}. If it is "
+                "not meant to be JSON, choose its separator.",
+                line=error.lineno,
+                column=error.colno,
+                cause=error.msg,
+            )
         ) from error
     except RecursionError as error:
         raise CoveyError(_TOO_DEEP) from error

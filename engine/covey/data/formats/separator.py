@@ -5,6 +5,7 @@ from collections import Counter
 from statistics import fmean
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 
 NAMED = {"tab": "\t", "space": " ", "none": "", "comma": ",", "semicolon": ";", "\\t": "\t"}
 
@@ -21,7 +22,11 @@ def chosen_separator(choice: str) -> str:
     separator = NAMED.get(choice.casefold(), choice)
     if len(separator) > 3 or any(each.isalnum() or each in '"\n\r' for each in separator):
         raise CoveyError(
-            f"“{choice}” cannot be a separator. Give a sign such as ; or |, or tab, space or none."
+            tr(
+                "“{choice}” cannot be a separator. Give a sign such as ; or |, or tab, space "
+                "or none.",
+                choice=choice,
+            )
         )
     return separator
 

@@ -12,6 +12,7 @@ import polars as pl
 from covey.core.arrays import Ints
 from covey.core.errors import CoveyError
 from covey.core.memory import require_memory
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data import limits
 
@@ -23,14 +24,22 @@ _TABLE_TAG = r"<table:(?:table |table-row[ >]|(?:covered-)?table-cell[ />])[^<>]
 _REPEATS = re.compile(r"""-repeated=["']([0-9]{1,18})""")
 
 
-def check_area(rows: int, columns: int, extent: str) -> None:
+def check_area(rows: int, columns: int) -> None:
     """A sheet is loaded as a rectangle, so one stray cell can make it enormous."""
     if rows * columns > limits.MOST_SHEET_CELLS:
+        from xlsxwriter.utility import xl_col_to_name
+
         raise CoveyError(
-            f"{extent}, which makes more than {limits.MOST_SHEET_CELLS:,} cells, the most that "
-            "Covey opens. Delete any stray cell far from the table, or save the sheet as CSV."
+            tr(
+                "It has cells as far as row {row:,} and column {column}, which makes more than "
+                "{most:,} cells, the most that Covey opens. Delete any stray cell far from the "
+                "table, or save the sheet as CSV.",
+                row=rows,
+                column=xl_col_to_name(min(columns, 10**9) - 1),
+                most=limits.MOST_SHEET_CELLS,
+            )
         )
-    require_memory(rows * columns * _BYTES_A_CELL, "Its sheet", "Save the sheet as CSV.")
+    require_memory(rows * columns * _BYTES_A_CELL, tr("Its sheet"), tr("Save the sheet as CSV."))
 
 
 def check_archive(data: bytes, monitor: Monitor) -> bool:
@@ -39,9 +48,9 @@ def check_archive(data: bytes, monitor: Monitor) -> bool:
         parts = archive.infolist()
         limits.check_unpacked(sum(part.file_size for part in parts), len(data))
         if any(part.flag_bits & 1 for part in parts):
-            raise CoveyError("It is protected by a password. Save a copy without one.")
+            raise CoveyError(tr("It is protected by a password. Save a copy without one."))
         if "xl/workbook.bin" in archive.namelist():
-            raise CoveyError("It is a binary workbook (xlsb). Save it as xlsx or CSV.")
+            raise CoveyError(tr("It is a binary workbook (xlsb). Save it as xlsx or CSV."))
         lengths = _shared_lengths(archive, monitor)
         for index, part in enumerate(parts):
             monitor.progress(index, len(parts))
@@ -62,7 +71,7 @@ def _check_part(pieces: Iterator[pl.Series], lengths: Ints) -> None:
         letters = max(letters, *columns, key=lambda each: (len(each), each))
         rows = max(rows, int(cells.str.extract("[0-9]{1,12}", 0).cast(pl.Int64).to_numpy().max()))
         width = reduce(lambda count, letter: count * 26 + ord(letter) - 64, letters, 0)
-        check_area(rows, width, f"It has cells as far as row {rows:,} and column {letters[:9]}")
+        check_area(rows, width)
         if lengths.max(initial=0) * limits.MOST_SHEET_CELLS > limits.MOST_BYTES * 10:
             # A long text is stored once, however many cells repeat it.
             used = piece.str.extract_all(_SHARED_CELL)[0].str.extract("[0-9]{1,9}$", 0)
@@ -85,9 +94,7 @@ def _check_repeats(pieces: Iterator[pl.Series]) -> None:
                 if "value-type" in tag:
                     width = max(width, columns)
                     if rows * width > limits.MOST_SHEET_CELLS:
-                        check_area(
-                            rows, width, f"It has cells as far as row {rows:,} and column {width:,}"
-                        )
+                        check_area(rows, width)
 
 
 def _shared_lengths(archive: zipfile.ZipFile, monitor: Monitor) -> Ints:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.notice import Notice
 from covey.core.wording import listed
 
@@ -20,7 +21,13 @@ def choose_sheet(
         found += [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
         found += [name for place, name in enumerate(names, 1) if str(place) == wanted]
         if not found:
-            raise CoveyError(f"It has no sheet called “{wanted}”, only {listed(names, 30)}.")
+            raise CoveyError(
+                tr(
+                    "It has no sheet called “{wanted}”, only {names}.",
+                    wanted=wanted,
+                    names=listed(names, 30),
+                )
+            )
         return found[0], ()
     sizes: dict[str, float] = {}
     for name in names:
@@ -29,7 +36,7 @@ def choose_sheet(
             break
     enough = max(sizes.values(), default=0) * _SHARE_OF_LARGEST
     if not enough:
-        raise CoveyError("It is empty.")
+        raise CoveyError(tr("It is empty."))
     chosen = next(name for name in sizes if sizes[name] >= enough)
     # A page of notes after the data is no rival.
     least = [0] * names.index(chosen) + [min(enough, _SURELY_NOTES)] * len(names)
@@ -38,5 +45,9 @@ def choose_sheet(
         for name, size in zip(names, least, strict=False)
         if name != chosen and sizes.get(name, _SURELY_DATA) > size
     ]
-    text = f"The sheet “{chosen}” was read. You can choose another: {listed(others, last='or')}."
-    return chosen, (Notice(text),) if others else ()
+    text = tr(
+        "The sheet “{sheet}” was read. You can choose another: {others}.",
+        sheet=chosen,
+        others=listed(others, last="or"),
+    )
+    return chosen, (Notice(text, code="other-sheets"),) if others else ()

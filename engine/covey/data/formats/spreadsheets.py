@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import python_calamine as calamine
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data.content import Content
 from covey.data.formats.sheet_limits import check_archive, check_area
@@ -43,10 +44,8 @@ def read_spreadsheet(data: bytes, options: ReadOptions, monitor: Monitor) -> Con
     name, notices = choose_sheet(candidates, options.sheet, lambda name: _size(load(name)))
     sheet = load(name)
     if sheet.end is None:
-        raise CoveyError(f"Its sheet “{name}” is empty.")
-    check_area(
-        sheet.end[0] + 1, sheet.width, f"Its sheet “{name}” reaches row {sheet.end[0] + 1:,}"
-    )
+        raise CoveyError(tr("Its sheet “{name}” is empty.", name=name))
+    check_area(sheet.end[0] + 1, sheet.width)
     blocks = blocks_of_rows(_rows(sheet, has_merges), sheet.width)
     grid = grid_of(blocks, sheet.end[0] + 1, monitor.part(0.5, 1))
     return Content(grid, sheet=name, sheets=names, notices=notices)
@@ -66,11 +65,13 @@ def _stoppable(work: Callable[[], T], monitor: Monitor) -> T:
     while not wait([result], 0.03).done:
         monitor.check()
     if isinstance(result.exception(), calamine.PasswordError):
-        raise CoveyError("It is protected by a password. Save a copy without one.")
+        raise CoveyError(tr("It is protected by a password. Save a copy without one."))
     if result.exception():
         raise CoveyError(
-            "It is damaged, too large or not a workbook. If it opens in Excel, save it from "
-            "there as xlsx or CSV."
+            tr(
+                "It is damaged, too large or not a workbook. If it opens in Excel, save it "
+                "from there as xlsx or CSV."
+            )
         ) from result.exception()
     return result.result()
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from covey.core.arrays import Mask
 from covey.core.errors import CoveyError
-from covey.core.memory import require_memory
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.cells import Cells
@@ -60,7 +60,7 @@ def read_statistics(data: bytes, package: str, options: ReadOptions, monitor: Mo
         _, about = read(io.BytesIO(data), metadataonly=True, **settings)
         rows = about.number_rows or 0
         limits.check_shape(rows, about.number_columns)
-        require_memory(rows * about.number_columns * _BYTES_A_CELL, "It", limits.SMALLER)
+        limits.check_memory(rows * about.number_columns * _BYTES_A_CELL)
         columns, about = read(_WatchedBytes(data, monitor.part(0, 0.7)), **settings)
     except (
         pyreadstat.ReadstatError,
@@ -70,7 +70,10 @@ def read_statistics(data: bytes, package: str, options: ReadOptions, monitor: Mo
     ) as error:
         monitor.check()
         raise CoveyError(
-            f"It is damaged, or its text is in another encoding ({error}). Export it again."
+            tr(
+                "It is damaged, or its text is in another encoding ({cause}). Export it again.",
+                cause=error,
+            )
         ) from error
     variables: list[Variable] = []
     for name in about.column_names:

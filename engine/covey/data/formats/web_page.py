@@ -3,6 +3,7 @@
 from html.parser import HTMLParser
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data.content import Content
 from covey.data.formats.sheets import choose_sheet
@@ -69,7 +70,7 @@ def read_web_page(text: str, options: ReadOptions, monitor: Monitor) -> Content:
     tables = page.tables
     if not tables:
         raise CoveyError(
-            "It is a web page or XML with no table in it. Save the data as CSV or xlsx."
+            tr("It is a web page or XML with no table in it. Save the data as CSV or xlsx.")
         )
     name, notices = choose_sheet(
         list(tables), options.sheet, lambda name: sum(map(len, tables[name]))
