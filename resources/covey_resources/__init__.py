@@ -1,4 +1,4 @@
-"""The files that ship with Covey: samples, icon, fonts and the manual."""
+"""The files that ship with Covey: samples, icon, fonts, maps and the manual."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 FOLDER = Path(__file__).parent
 ICON = FOLDER / "icon.svg"
 FONTS = FOLDER / "fonts"
+MAPS = FOLDER / "maps"
 CREDITS = FOLDER / "CREDITS.md"
 
 

@@ -37,7 +37,7 @@ def embed(rows: Floats, metric: str) -> Floats:
     if traits.whitens:
         return np.asarray((rows - rows.mean(axis=0, dtype=np.float64)) @ whitening(rows))
     if traits.on_globe:
-        return _on_globe(rows)
+        return on_globe(rows)
     if traits.shares:
         require_amounts(rows)
         return np.asarray(np.sqrt(rows / rows.sum(axis=1, keepdims=True, dtype=np.float64)))
@@ -66,7 +66,7 @@ def whitening(rows: Floats) -> Floats:
     return matrix
 
 
-def _on_globe(rows: Floats) -> Floats:
+def on_globe(rows: Floats) -> Floats:
     if rows.shape[1] != 2 or (np.abs(rows) > (90, 360)).any():
         raise CoveyError(
             tr(

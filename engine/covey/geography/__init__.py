@@ -1,0 +1,1 @@
+"""The world, offline: coasts, borders, towns and the names of countries."""
