@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from covey.core.messages import tr
 from covey_desktop.app.loading import Loader
 from covey_desktop.app.start import StartScreen
 from covey_desktop.dialogs.about import AboutDialog
@@ -54,7 +55,7 @@ class MainWindow(QMainWindow):
         self.pages.addWidget(self.start_screen)
         self._page = framed(column(self.banner, self.pages, gap=0, grow=self.pages))
         self.setCentralWidget(self._page)
-        named(self.statusBar(), "status", "Status").setSizeGripEnabled(False)
+        named(self.statusBar(), "status", tr("Status")).setSizeGripEnabled(False)
         self.loader = Loader(self, "covey_desktop.app.workspace", self._build())
         self._fault: FaultDialog | None = None
         self._bind()
@@ -160,7 +161,9 @@ class MainWindow(QMainWindow):
         for path in home.recent_files():
             menu.addAction(as_caption(path.name), partial(self.open_path, path))
         menu.addSeparator()
-        menu.addAction("&Clear the list", self._forget_recent).setEnabled(bool(home.recent_files()))
+        menu.addAction(tr("&Clear the list"), self._forget_recent).setEnabled(
+            bool(home.recent_files())
+        )
 
     def _forget_recent(self) -> None:
         home.forget_files()
@@ -170,10 +173,12 @@ class MainWindow(QMainWindow):
         """Open what was dropped or pasted: a file, a folder, or cells."""
         if carried is None or not _can_open(carried):
             self.banner.tell(
-                "There is nothing to paste. Copy some cells, headings included, first."
+                tr("There is nothing to paste. Copy some cells, headings included, first.")
             )
         elif len(paths := _local_paths(carried)) > 1:
-            self.banner.tell("Covey opens one file at a time. For many texts, open their folder.")
+            self.banner.tell(
+                tr("Covey opens one file at a time. For many texts, open their folder.")
+            )
         elif paths:
             self.open_path(paths[0])
         else:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
+from covey.core.messages import tr
 from covey_desktop.commands.recovery import Copy, abandoned_copies
 from covey_desktop.support.home import recent_files
 from covey_desktop.support.plain import named, plain_label
@@ -16,8 +17,10 @@ from covey_desktop.widgets.parts import Line, Pile, Scroller, button, column, fr
 from covey_resources import ICON, SAMPLES, Sample
 
 _WIDTH = 940
-_INVITATION = "Drop a data file here"
-_FORMATS = "Excel, CSV, SPSS, Stata, SAS, Parquet, JSON, texts, networks, images or a Covey project"
+_INVITATION = tr("Drop a data file here")
+_FORMATS = tr(
+    "Excel, CSV, SPSS, Stata, SAS, Parquet, JSON, texts, networks, images or a Covey project"
+)
 
 
 class StartScreen(QWidget):
@@ -27,19 +30,21 @@ class StartScreen(QWidget):
 
     def __init__(self, commands: Commands) -> None:
         super().__init__()
-        named(self, "start-screen", "Start")
+        named(self, "start-screen", tr("Start"))
         self._recent: list[Path] = []
         self._copies = Pile(gap=6)
         self._invitation = Line(_INVITATION, "title")
-        self._open = button("open", "Open a file…", lambda: commands.give("open"), "primary")
-        self._drop_zone = named(framed(self._ways_in(commands), "drop"), "drop-zone", "Drop zone")
-        self._files = Listing("recent-files", "Recent files", self._describe, tall=True)
+        self._open = button("open", tr("Open a file…"), lambda: commands.give("open"), "primary")
+        self._drop_zone = named(
+            framed(self._ways_in(commands), "drop"), "drop-zone", tr("Drop zone")
+        )
+        self._files = Listing("recent-files", tr("Recent files"), self._describe, tall=True)
         self._files.chosen.connect(lambda line: self.path_chosen.emit(self._recent[line]))
         self._files_part = framed(
-            column(_indented(plain_label("Recent", "heading")), self._files, gap=6)
+            column(_indented(plain_label(tr("Recent"), "heading")), self._files, gap=6)
         )
         self._files_part.setFixedWidth(290)
-        samples = column(plain_label("Or try a sample", "heading"), self._sample_cards(), None)
+        samples = column(plain_label(tr("Or try a sample"), "heading"), self._sample_cards(), None)
         lower = row(samples, self._files_part, gap=24, grow=samples)
         page = framed(column(_masthead(), self._copies, self._drop_zone, lower, gap=20))
         page.setMaximumWidth(_WIDTH)
@@ -48,7 +53,7 @@ class StartScreen(QWidget):
         self.setLayout(column(Scroller(column(None, centered, None, gap=0, margins=24))))
 
     def show_opening(self, name: str) -> None:
-        self._invitation.setText(f"Opening {name}…" if name else _INVITATION)
+        self._invitation.setText(tr("Opening {name}…", name=name) if name else _INVITATION)
         if not name and self.isVisible():
             self.refresh()
 
@@ -71,8 +76,8 @@ class StartScreen(QWidget):
         for label in (self._invitation, formats):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         keys = commands.actions["paste"].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        paste = button("paste", "Paste cells", lambda: commands.give("paste"), tip=keys)
-        folder = button("open-folder", "Folder of texts…", lambda: commands.give("open-folder"))
+        paste = button("paste", tr("Paste cells"), lambda: commands.give("paste"), tip=keys)
+        folder = button("open-folder", tr("Folder of texts…"), lambda: commands.give("open-folder"))
         for each in (self._open, paste, folder):
             each.setMinimumHeight(34)
         buttons = row(None, self._open, paste, folder, None)
@@ -93,9 +98,9 @@ class StartScreen(QWidget):
         return Text(self._recent[line].name, str(self._recent[line].parent))
 
     def _offer(self, copy: Copy) -> QWidget:
-        words = Line(f"Unsaved work was kept from last time: {copy.description}")
-        recover = button("recover", "Recover", partial(self.copy_chosen.emit, copy))
-        discard = button("discard", "Discard", partial(self._discard, copy))
+        words = Line(tr("Unsaved work was kept from last time: {work}", work=copy.description))
+        recover = button("recover", tr("Recover"), partial(self.copy_chosen.emit, copy))
+        discard = button("discard", tr("Discard"), partial(self._discard, copy))
         return framed(row(words, recover, discard, margins=(16, 8, 8, 8), grow=words), "warning")
 
     def _discard(self, copy: Copy) -> None:
@@ -106,7 +111,7 @@ class StartScreen(QWidget):
 class _Card(QPushButton):
     def __init__(self, sample: Sample) -> None:
         super().__init__()
-        named(self, f"sample-{sample.path.stem}", f"{sample.title} sample")
+        named(self, f"sample-{sample.path.stem}", tr("{title} sample", title=sample.title))
         self.setAccessibleDescription(sample.description)
         self.setProperty("kind", "card")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -127,7 +132,7 @@ class _Card(QPushButton):
 def _masthead() -> QLayout:
     icon = QLabel()
     icon.setPixmap(QIcon(str(ICON)).pixmap(QSize(52, 52), icon.devicePixelRatio()))
-    promise = "Find the groups in your data, and learn whether they are real."
+    promise = tr("Find the groups in your data, and learn whether they are real.")
     words = column(plain_label("Covey", "display"), plain_label(promise, "muted"), gap=0)
     return row(icon, words, None, gap=14)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
-from covey.core.wording import counted
+from covey.core.messages import tr
 from covey_desktop.commands.activity import Activity
 from covey_desktop.commands.data import DataCommands
 from covey_desktop.commands.exporting import Exporter
@@ -25,7 +25,7 @@ from covey_desktop.support.focus import controls_in
 from covey_desktop.support.freeing import free_memory
 from covey_desktop.support.plain import as_caption, named
 from covey_desktop.views.tabs import ViewTabs
-from covey_desktop.widgets.captions import size_of
+from covey_desktop.widgets.captions import count_of_clusters, size_of
 from covey_desktop.widgets.parts import column, framed, rule
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ _LINGER_MS = 3000
 class Workspace(QSplitter):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(handleWidth=1, childrenCollapsible=False)
-        named(self, "workspace", "Workspace")
+        named(self, "workspace", tr("Workspace"))
         self._window, self._commands = window, window.commands
         self.session = Session(self)
         window.pages.addWidget(self)
@@ -101,8 +101,8 @@ class Workspace(QSplitter):
         for signal in (session.dataset_changed, session.run_changed):
             signal.connect(self._report)
         status = self._window.statusBar()
-        session.runner.stopped.connect(lambda: status.showMessage("Stopped"))
-        session.runner.tasks.failed.connect(lambda: status.showMessage("No result"))
+        session.runner.stopped.connect(lambda: status.showMessage(tr("Stopped")))
+        session.runner.tasks.failed.connect(lambda: status.showMessage(tr("No result")))
         for signal in (
             session.history_changed,
             session.selection_changed,
@@ -133,18 +133,20 @@ class Workspace(QSplitter):
     def _report(self) -> None:
         session, parts = self.session, []
         if session.running:
-            parts = ["Clustering…"]
+            parts = [tr("Clustering…")]
         elif run := session.run:
-            parts = [counted(run.clustering.clusters, "cluster"), run.recipe.method.title]
+            parts = [count_of_clusters(run), run.recipe.method.title]
         if session.dataset is not None and not session.running:
             parts.append(size_of(session.dataset))
         self._window.statusBar().showMessage("  ·  ".join(parts))
 
     def _name_steps(self) -> None:
-        steps = self.session.undo_stack
-        for name, word, done in (("undo", "&Undo", steps.done), ("redo", "&Redo", steps.undone)):
-            step = f" {as_caption(done[-1][0])}" if done else ""
-            self._commands.actions[name].setText(word + step)
+        stack, actions = self.session.undo_stack, self._commands.actions
+        done, undone = (
+            as_caption(each[-1][0]) if each else "" for each in (stack.done, stack.undone)
+        )
+        actions["undo"].setText(tr("&Undo {step}", step=done) if done else tr("&Undo"))
+        actions["redo"].setText(tr("&Redo {step}", step=undone) if undone else tr("&Redo"))
 
     def _stop(self) -> None:
         if self.session.running:

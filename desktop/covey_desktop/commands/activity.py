@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.support.worker import TaskRunner
@@ -27,13 +28,16 @@ class Activity(QWidget):
         self._banner = banner
         self._titles: dict[TaskRunner, str] = {}
         self._writers: list[TaskRunner] = []
-        self.words = named(plain_label(tone="muted"), "activity", "Background work")
+        self.words = named(plain_label(tone="muted"), "activity", tr("Background work"))
         self._progress = Progress("activity-progress")
         self._progress.setFixedWidth(140)
-        self._stop = button("activity-stop", "Stop", self.stop, "link")
+        self._stop = button("activity-stop", tr("Stop"), self.stop, "link")
         self._folder = QUrl()
         self._show_folder = button(
-            "show-folder", "Show the folder", lambda: QDesktopServices.openUrl(self._folder), "link"
+            "show-folder",
+            tr("Show the folder"),
+            lambda: QDesktopServices.openUrl(self._folder),
+            "link",
         )
         parts = (self.words, self._show_folder, self._progress, self._stop)
         self.setLayout(row(*parts, gap=10, margins=(0, 0, 10, 0)))
@@ -73,14 +77,14 @@ class Activity(QWidget):
         self, path: Path, work: Callable[[Monitor], None], then: Callable[[], object] | None = None
     ) -> None:
         def written(_: None) -> None:
-            self.say(f"Saved {path.name}")
+            self.say(tr("Saved {file}", file=path.name))
             self._folder = QUrl.fromLocalFile(path.absolute().parent)
             self._show_folder.show()
             if then:
                 then()
 
         self._writers = [task for task in self._writers if task.busy]
-        self._writers.append(self.start(f"Saving {path.name}", work, written))
+        self._writers.append(self.start(tr("Saving {file}", file=path.name), work, written))
 
     def stop(self) -> None:
         for task in list(self._titles):

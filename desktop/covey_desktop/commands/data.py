@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from covey.core.messages import tr, trc
 from covey.data.dataset import Dataset, Reshape
 from covey.prepare.reshape import reshaped
 from covey_desktop.commands.activity import Activity
@@ -13,7 +14,7 @@ from covey_desktop.panels.columns import give_role
 from covey_desktop.state.session import Session
 from covey_desktop.widgets.form import Picker
 
-_GROUPING = (
+_GROUPING = tr(
     "For transactions: makes one row for each customer, say, with a count, sums, means and the "
     "days since the last date."
 )
@@ -29,7 +30,11 @@ class DataCommands:
         bind("filter", self._filter, lambda: session.plan and not self._holds("image"))
         bind("leave-out", session.leave_out_selection, lambda: len(session.selection))
         bind("group", self._ask_to_group, tabular)
-        bind("transpose", partial(self._reshape, Reshape(), "swap rows and columns"), tabular)
+        bind(
+            "transpose",
+            partial(self._reshape, Reshape(), trc("undo", "swap rows and columns")),
+            tabular,
+        )
 
     def _holds(self, *kinds: str) -> bool:
         dataset = self._session.dataset
@@ -51,18 +56,22 @@ class DataCommands:
     def _use_suggested(self) -> None:
         preparation = self._session.preparation
         choices = tuple(replace(each, role=None) for each in preparation.columns)
-        self._session.change_preparation(replace(preparation, columns=choices), "change columns")
+        self._session.change_preparation(
+            replace(preparation, columns=choices), trc("undo", "change columns")
+        )
 
     def _filter(self) -> None:
         FilterDialog(self._host.window(), self._session).open()
 
     def _ask_to_group(self) -> None:
         plan = self._session.plan
-        dialog = Dialog(self._host.window(), "group", "Group rows by a column", _GROUPING)
-        picker = Picker("group-column", "Column to group by")
+        dialog = Dialog(self._host.window(), "group", tr("Group rows by a column"), _GROUPING)
+        picker = Picker("group-column", tr("Column to group by"))
         likely = next((each.name for each in plan if each.column.type != "number"), None)
         picker.offer({each.name: each.name for each in plan}, likely)
-        dialog.add_answers("Group", lambda: self._reshape(Reshape(picker.value), "group rows"))
+        dialog.add_answers(
+            tr("Group"), lambda: self._reshape(Reshape(picker.value), trc("undo", "group rows"))
+        )
         dialog.lay_out(picker)
         dialog.open()
 
@@ -75,4 +84,4 @@ class DataCommands:
             if session.dataset is dataset:
                 session.change_dataset(result, name)
 
-        self._activity.start("Reshaping", lambda _: reshaped(dataset, step, preparation), take)
+        self._activity.start(tr("Reshaping"), lambda _: reshaped(dataset, step, preparation), take)

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from covey import cli
 from covey.core.errors import CoveyError
 from covey.core.files import PROJECT_SUFFIX
+from covey.core.messages import tr, trc
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
@@ -58,11 +59,11 @@ class Opener:
         host.commands.bind("close", lambda: projects.settle(self._close), self._has_data)
 
     def ask_for_file(self) -> None:
-        if path := file_to_open(self._host.window(), "Open", (*OPEN_SUFFIXES, PROJECT_SUFFIX)):
+        if path := file_to_open(self._host.window(), tr("Open"), (*OPEN_SUFFIXES, PROJECT_SUFFIX)):
             self.open(path)
 
     def ask_for_folder(self) -> None:
-        if path := folder_to_open(self._host.window(), "Open a folder of texts"):
+        if path := folder_to_open(self._host.window(), tr("Open a folder of texts")):
             self.open(path)
 
     def open(self, source: Source) -> None:
@@ -158,9 +159,11 @@ class Opener:
 
         if self._tasks:
             self._tasks.cancel()
-        name = source.name if isinstance(source, Path) else "the pasted cells"
+        name = source.name if isinstance(source, Path) else tr("Pasted cells")
         self._host.show_opening(name)
-        self._tasks = self._activity.start(f"Opening {name}", read, on_done, on_refused)
+        self._tasks = self._activity.start(
+            tr("Opening {name}", name=name), read, on_done, on_refused
+        )
         self._tasks.busy_changed.connect(self._end_reading)
 
     def _end_reading(self) -> None:
@@ -179,7 +182,7 @@ class Opener:
                 self._host.window(), source, options, None, partial(self._take, source)
             ).open()
 
-        self._host.banner.tell(message, "Reading options…", preview)
+        self._host.banner.tell(message, tr("Reading options…"), preview)
 
     def _take(
         self,
@@ -197,7 +200,9 @@ class Opener:
         dataset = self._session.dataset
         source = dataset is not None and (dataset.source or self._pasted)
         if not source:
-            self._host.banner.tell("These cells were pasted, so there is no file to read again.")
+            self._host.banner.tell(
+                tr("These cells were pasted, so there is no file to read again.")
+            )
         return source or None
 
     def _preview(self) -> None:
@@ -215,4 +220,6 @@ class Opener:
         if (dataset.kind, dataset.described.names) != (earlier.kind, earlier.described.names):
             preparation = Preparation()
         self._overrides[dataset] = options
-        self._session.change_dataset(dataset, "read again", replace(preparation, left_out=()))
+        self._session.change_dataset(
+            dataset, trc("undo", "read again"), replace(preparation, left_out=())
+        )

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer
 from covey.algorithms.base import Algorithm
 from covey.core.errors import CoveyError
 from covey.core.files import PROJECT_SUFFIX
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey_desktop.commands.activity import Activity
@@ -42,7 +43,7 @@ class ProjectCommands(QObject):
         self._copied: int | None = None
         self._copy: Copy | None = None
         self._copying = TaskRunner(self)
-        self._copying.refused.connect(lambda why: activity.say(f"No recovery copy. {why}"))
+        self._copying.refused.connect(self._say_no_copy)
         self._timer = QTimer(self, singleShot=True, interval=COPY_DELAY_MS)
         self._timer.timeout.connect(self.keep_copy)
         self._openings = 0
@@ -85,9 +86,9 @@ class ProjectCommands(QObject):
         if self._writing:
             self._after_writing = partial(self.settle, then)
         elif self.unsaved:
-            words = "Your runs, cluster names and settings are lost unless you save a project."
-            answers = {"Save": lambda: self.save(then), "Don’t save": then}
-            ask(self._host.window(), "unsaved", "Save your work?", words, answers)
+            words = tr("Your runs, cluster names and settings are lost unless you save a project.")
+            answers = {tr("Save"): lambda: self.save(then), tr("Don’t save"): then}
+            ask(self._host.window(), "unsaved", tr("Save your work?"), words, answers)
         else:
             then()
 
@@ -100,9 +101,9 @@ class ProjectCommands(QObject):
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         if (dataset := self._session.dataset) is not None:
             stem = self.path.stem if self.path else stem_of(dataset)
-            kinds = {PROJECT_SUFFIX: "Covey project"}
+            kinds = {PROJECT_SUFFIX: tr("Covey project")}
             ask_where_to_save(
-                self._host.window(), "Save project", stem, kinds, partial(self._write, then)
+                self._host.window(), tr("Save project"), stem, kinds, partial(self._write, then)
             )
 
     def keep_copy(self) -> None:
@@ -134,7 +135,7 @@ class ProjectCommands(QObject):
         try:
             self._copy = self._copy or Copy.new(dataset.name)
         except OSError as error:
-            self._activity.say(f"No recovery copy could be kept: {error.strerror}.")
+            self._say_no_copy(str(error.strerror))
             return None
         copy, write = self._copy, self._writer(self._copy.path)
 
@@ -144,6 +145,9 @@ class ProjectCommands(QObject):
                 copy.path.unlink(missing_ok=True)
 
         return write_copy
+
+    def _say_no_copy(self, cause: str) -> None:
+        self._activity.say(tr("No recovery copy. {cause}", cause=cause))
 
     def _writer(self, path: Path) -> Callable[[Monitor], None]:
         """Writes the session as it is now, whenever and on whichever thread it is called."""

@@ -9,6 +9,7 @@ from PySide6.QtGui import QTextCharFormat
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from covey import __version__
+from covey.core.messages import tr
 from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.dialogs.pages import show_page
 from covey_desktop.support.plain import named
@@ -16,7 +17,7 @@ from covey_desktop.widgets.listing import Listing, Text
 from covey_desktop.widgets.parts import row
 from covey_resources import CREDITS, FOLDER
 
-_WORDS = (
+_WORDS = tr(
     "Free software under the MIT licence. It works offline: your data never leaves this "
     "computer. Covey is made with the following, each under its own licence."
 )
@@ -29,12 +30,12 @@ class AboutDialog(Dialog):
         super().__init__(parent, "about", f"Covey {__version__}", _WORDS)
         self._files = [CREDITS, *sorted((FOLDER / "licences").glob("*.txt"))]
         self._libraries = libraries()
-        self._listing = Listing("about-parts", "Parts of Covey", self._describe, tall=True)
+        self._listing = Listing("about-parts", tr("Parts of Covey"), self._describe, tall=True)
         self._listing.setSelectionMode(Listing.SelectionMode.SingleSelection)
         self._listing.setFixedWidth(250)
         self._listing.lines.recount(len(self._files) + len(self._libraries))
         self._listing.selectionModel().currentChanged.connect(lambda now: self._show(now.row()))
-        self.text = named(QTextBrowser(openLinks=False), "about-licence", "Licence")
+        self.text = named(QTextBrowser(openLinks=False), "about-licence", tr("Licence"))
         body = row(self._listing, self.text, grow=self.text)
         self.add_close()
         self.lay_out(body, grow=body)
@@ -43,9 +44,9 @@ class AboutDialog(Dialog):
 
     def _describe(self, line: int) -> Text:
         if line == 0:
-            return Text("Samples and fonts", "Credits")
+            return Text(tr("Samples and fonts"), tr("Credits"))
         if line < len(self._files):
-            return Text(self._files[line].stem, "Licences")
+            return Text(self._files[line].stem, tr("Licences"))
         library = self._libraries[line - len(self._files)]
         return Text(library.name, _licence_name(library), library.version)
 
@@ -83,7 +84,7 @@ def _licence_name(library: metadata.Distribution) -> str:
         *(each for each in facts.get_all("License") or [] if len(each) < _LONGEST_LICENCE_NAME),
         *(each.rpartition(" :: ")[2] for each in classifiers if each.startswith("License")),
     ]
-    return str(next(iter(names), "See its licence"))
+    return str(next(iter(names), tr("See its licence")))
 
 
 def _licence_text(library: metadata.Distribution) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from covey.core.wording import counted
+from covey.core.messages import tr, trn
 from covey.runs.assign import Assignment
 from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.support.plain import named, plain_label
@@ -16,18 +16,21 @@ from covey_desktop.widgets.listing import Listing, Text
 class AssignmentDialog(Dialog):
     def __init__(self, parent: QWidget, assignment: Assignment, save: Callable[[], object]) -> None:
         new = assignment.dataset
-        words = (
-            f"{counted(len(new), 'row')} of {new.name}, prepared just as the clustered rows were."
+        words = trn(
+            "{count} row of {file}, prepared just as the clustered rows were.",
+            "{count} rows of {file}, prepared just as the clustered rows were.",
+            len(new),
+            file=new.name,
         )
-        super().__init__(parent, "assign", "New rows", words)
+        super().__init__(parent, "assign", tr("New rows"), words)
         self._assignment = assignment
         labels, counts = np.unique(assignment.labels, return_counts=True)
         self._counts = sorted(zip(labels.tolist(), counts.tolist(), strict=True), key=_noise_last)
-        listing = Listing("assign-counts", "New rows in each cluster", self._describe)
+        listing = Listing("assign-counts", tr("New rows in each cluster"), self._describe)
         listing.lines.recount(len(self._counts))
         notes = plain_label("\n".join(map(str, assignment.notices)), "muted", wrap=True)
-        self.add_answers("Save the rows…", save)
-        self.lay_out(listing, named(notes, "assign-notes", "Notes"), grow=listing)
+        self.add_answers(tr("Save the rows…"), save)
+        self.lay_out(listing, named(notes, "assign-notes", tr("Notes")), grow=listing)
         self.resize(480, 380)
 
     def _describe(self, line: int) -> Text:

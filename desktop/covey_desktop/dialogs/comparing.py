@@ -2,11 +2,12 @@
 
 from PySide6.QtWidgets import QWidget
 
-from covey.core.wording import counted
+from covey.core.messages import tr
 from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.state.history import Entry
 from covey_desktop.state.session import Session
 from covey_desktop.views.comparison import ComparisonView
+from covey_desktop.widgets.captions import count_of_clusters
 from covey_desktop.widgets.form import Picker
 from covey_desktop.widgets.parts import column, framed, row
 
@@ -18,14 +19,14 @@ def comparable(session: Session) -> list[Entry]:
 
 class CompareDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, "compare", "Compare two runs")
+        super().__init__(parent, "compare", tr("Compare two runs"))
         entries = comparable(session)
-        captions = {
-            each: f"{each.title}, {counted(each.run.clustering.clusters, 'cluster')}"
-            for each in entries
-        }
+        captions = {each: f"{each.title} · {count_of_clusters(each.run)}" for each in entries}
         second = session.entry or entries[-1]
-        self._pickers = Picker("compare-first", "First run"), Picker("compare-second", "Second run")
+        self._pickers = (
+            Picker("compare-first", tr("First run")),
+            Picker("compare-second", tr("Second run")),
+        )
         first = next(each for each in reversed(entries) if each is not second)
         for picker, entry in zip(self._pickers, (first, second), strict=True):
             picker.offer(captions, entry)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 
+from covey.core.messages import tr
 from covey_desktop.support.focus import follow_layout
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.widgets.parts import Item, button, column
@@ -42,11 +43,11 @@ class Dialog(QDialog):
 
     def add_answers(self, caption: str, action: Callable[[], object]) -> QPushButton:
         """Cancel, and a primary button that closes the dialog and acts."""
-        self.add_button("cancel", "Cancel", self.reject, Role.RejectRole)
+        self.add_button("cancel", tr("Cancel"), self.reject, Role.RejectRole)
         return self.add_button("ok", caption, partial(self.answer, action), Role.AcceptRole)
 
     def add_close(self) -> None:
-        self.add_button("close", "Close", self.reject, Role.RejectRole)
+        self.add_button("close", tr("Close"), self.reject, Role.RejectRole)
 
     def answer(self, action: Callable[[], object]) -> None:
         self.accept()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
-from covey.core.wording import counted
+from covey.core.messages import tr, trc, trn
 from covey.prepare.filters import kept_rows
 from covey.prepare.settings import Comparison, Preparation, RowFilter
 from covey_desktop.dialogs.dialog import Dialog
@@ -16,36 +16,38 @@ from covey_desktop.widgets.form import Picker
 from covey_desktop.widgets.parts import row
 
 COMPARISONS: dict[Comparison, str] = {
-    "=": "is",
-    "!=": "is not",
-    "<": "is below",
-    "<=": "is at most",
-    ">": "is above",
-    ">=": "is at least",
-    "contains": "contains",
-    "missing": "is missing",
-    "present": "is not missing",
+    "=": trc("filter", "is"),
+    "!=": trc("filter", "is not"),
+    "<": trc("filter", "is below"),
+    "<=": trc("filter", "is at most"),
+    ">": trc("filter", "is above"),
+    ">=": trc("filter", "is at least"),
+    "contains": trc("filter", "contains"),
+    "missing": trc("filter", "is missing"),
+    "present": trc("filter", "is not missing"),
 }
 
 _ORDERINGS = ("<", "<=", ">", ">=")
 _WITHOUT_VALUE = ("missing", "present")
 _MOST_SUGGESTIONS = 2000
-_WORDS = "Only rows that meet it are clustered. The others stay in exports, with no cluster."
+_WORDS = tr("Only rows that meet it are clustered. The others stay in exports, with no cluster.")
 
 
 class FilterDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, "filter", "Filter rows", _WORDS)
+        super().__init__(parent, "filter", tr("Filter rows"), _WORDS)
         self._session, self._plan = session, session.plan
-        self._column = Picker("filter-column", "Column")
+        self._column = Picker("filter-column", tr("Column"))
         self._column.offer({line: each.name for line, each in enumerate(self._plan)})
-        self._comparison = Picker("filter-comparison", "Comparison")
-        self._value = named(QLineEdit(placeholderText="Value"), "filter-value", "Value")
-        self._outcome = named(plain_label(tone="muted", wrap=True), "filter-outcome", "Rows kept")
+        self._comparison = Picker("filter-comparison", tr("Comparison"))
+        self._value = named(QLineEdit(placeholderText=tr("Value")), "filter-value", tr("Value"))
+        self._outcome = named(
+            plain_label(tone="muted", wrap=True), "filter-outcome", tr("Rows kept")
+        )
         self._tasks = TaskRunner(self)
         self._tasks.refused.connect(self._outcome.setText)
         self.finished.connect(self._tasks.cancel)
-        self._add = self.add_answers("Add the filter", self._apply)
+        self._add = self.add_answers(tr("Add the filter"), self._apply)
         self.lay_out(row(self._column, self._comparison, self._value), self._outcome, None)
         self.setMinimumWidth(560)
         self._column.activated.connect(self._fit_to_column)
@@ -76,14 +78,22 @@ class FilterDialog(Dialog):
         self._add.setEnabled(False)
         if self._value.isEnabled() and not self._value.text().strip():
             self._tasks.cancel()
-            self._outcome.setText("Type a value.")
+            self._outcome.setText(tr("Type a value."))
             return
         plan, preparation = self._plan, self._filtered()
         self._tasks.start(lambda _: len(kept_rows(plan, preparation)), self._show_count)
 
     def _show_count(self, kept: int) -> None:
-        self._outcome.setText(f"Keeps {kept:,} of {counted(len(self._plan[0].column), 'row')}.")
+        rows = len(self._plan[0].column)
+        self._outcome.setText(
+            trn(
+                "Keeps {kept} of {count} row.",
+                "Keeps {kept} of {count} rows.",
+                rows,
+                kept=f"{kept:,}",
+            )
+        )
         self._add.setEnabled(kept > 1)
 
     def _apply(self) -> None:
-        self._session.change_preparation(self._filtered(), "filter rows")
+        self._session.change_preparation(self._filtered(), trc("undo", "filter rows"))

@@ -9,6 +9,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser, QWidget
 
+from covey.core.messages import tr
 from covey_desktop.dialogs.pages import show_page
 from covey_desktop.support.plain import named
 from covey_desktop.widgets.listing import Listing, Text
@@ -21,18 +22,20 @@ _INDEX = "README.md"
 class ManualWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Covey manual")
-        named(self, "manual", "Covey manual")
+        self.setWindowTitle(tr("Covey manual"))
+        named(self, "manual", tr("Covey manual"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._pages = _pages()
-        self._contents = Listing("manual-contents", "Contents", self._describe)
+        self._contents = Listing("manual-contents", tr("Contents"), self._describe)
         self._contents.setFixedWidth(260)
         self._contents.lines.recount(len(self._pages))
         self._contents.chosen.connect(lambda line: self.turn_to(list(self._pages)[line]))
-        self._search = named(QLineEdit(placeholderText="Find in this page"), "manual-find", "Find")
+        self._search = named(
+            QLineEdit(placeholderText=tr("Find in this page")), "manual-find", tr("Find")
+        )
         self._search.setFixedWidth(260)
         self._search.returnPressed.connect(self._find)
-        self.text = named(QTextBrowser(openLinks=False), "manual-text", "Page")
+        self.text = named(QTextBrowser(openLinks=False), "manual-text", tr("Page"))
         self.text.anchorClicked.connect(self._follow)
         self.setLayout(row(column(self._search, self._contents), self.text, gap=12, margins=12))
         self.resize(1050, 660)

@@ -5,17 +5,19 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from covey.core.messages import tr
 from covey_desktop.dialogs.dialog import ask
 from covey_desktop.support.home import usual_folder
 
 
 def file_to_open(parent: QWidget, title: str, suffixes: Collection[str]) -> Path | None:
     patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    readable, everything = tr("Files that Covey reads"), tr("All files")
     name, _ = QFileDialog.getOpenFileName(
         parent,
         title,
         str(usual_folder()),
-        f"Files that Covey reads ({patterns});;All files (*)",
+        f"{readable} ({patterns});;{everything} (*)",
         options=QFileDialog.Option.HideNameFilterDetails,
     )
     return Path(name) if name else None
@@ -41,7 +43,7 @@ def ask_where_to_save(
         return
     path = Path(name + filters.get(chosen, usual))
     if path.exists():  # the file dialog asked only about the name as it was typed
-        words = f"There is already a file called {path.name}."
-        ask(parent, "replace", "Replace the file?", words, {"Replace": lambda: save(path)})
+        words = tr("There is already a file called {file}.", file=path.name)
+        ask(parent, "replace", tr("Replace the file?"), words, {tr("Replace"): lambda: save(path)})
     else:
         save(path)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView, QWidget
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.params import build, values_of
 from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
@@ -27,30 +28,30 @@ from covey_desktop.widgets.parts import Progress, Scroller, column, framed, row,
 from covey_desktop.widgets.table_model import TableModel
 
 _ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "windows-1252": "Western European",
-    "windows-1250": "Central European",
-    "windows-1251": "Cyrillic",
-    "gbk": "Simplified Chinese (GBK)",
-    "big5": "Traditional Chinese (Big5)",
-    "shift_jis": "Japanese (Shift-JIS)",
-    "euc-kr": "Korean",
+    "utf-8": tr("Unicode (UTF-8)"),
+    "utf-16": tr("Unicode (UTF-16)"),
+    "windows-1252": tr("Western European"),
+    "windows-1250": tr("Central European"),
+    "windows-1251": tr("Cyrillic"),
+    "gbk": tr("Simplified Chinese (GBK)"),
+    "big5": tr("Traditional Chinese (Big5)"),
+    "shift_jis": tr("Japanese (Shift-JIS)"),
+    "euc-kr": tr("Korean"),
 }
 _SEPARATORS = {
-    ",": "Comma",
-    ";": "Semicolon",
-    "tab": "Tab",
-    "space": "Spaces",
-    "|": "Bar",
-    "none": "None: one column",
+    ",": tr("Comma"),
+    ";": tr("Semicolon"),
+    "tab": tr("Tab"),
+    "space": tr("Spaces"),
+    "|": tr("Bar"),
+    "none": tr("None: one column"),
 }
 _OF_SOME_FORMATS = ("encoding", "separator", "header", "skip", "footer")
 _FIELD_WIDTH = 220
 _ROOT = QModelIndex()
 _FIRST_ROWS, _LAST_ROWS = 200, 20
 _MOST_LETTERS = 200
-_WORDS = (
+_WORDS = tr(
     "Check the headings, the first and last rows, and each column’s type. Missing cells are tinted."
 )
 
@@ -65,7 +66,7 @@ class ReadingDialog(Dialog):
         take: Callable[[Dataset, ReadOptions], object],
     ) -> None:
         """`dataset` is the source as read under `options`, if that is at hand."""
-        super().__init__(parent, "reading", "How the file is read", _WORDS)
+        super().__init__(parent, "reading", tr("How the file is read"), _WORDS)
         self._source, self._options, self._dataset = source, options, dataset
         self._take, self._confirmed = take, False
         self._progress = Progress("reading-progress")
@@ -81,26 +82,26 @@ class ReadingDialog(Dialog):
         self._form.suggest("encoding", _ENCODINGS)
         self._form.suggest("separator", _SEPARATORS)
         self._form.edited.connect(self._edit)
-        self._sheet = Picker("reading-sheets", "Sheet")
+        self._sheet = Picker("reading-sheets", tr("Sheet"))
         self._sheet.activated.connect(self._choose_sheet)
-        self._sheet_field = field("Sheet", self._sheet, _FIELD_WIDTH)
+        self._sheet_field = field(tr("Sheet"), self._sheet, _FIELD_WIDTH)
         self._form.basic.insertWidget(1, self._sheet_field)
         self._sheet_field.hide()
         self.cells = _Cells(self)
-        table = named(QTableView(wordWrap=False), "reading-cells", "The cells as read")
+        table = named(QTableView(wordWrap=False), "reading-cells", tr("The cells as read"))
         table.setModel(self.cells)
         table.setTabKeyNavigation(False)
         table.horizontalHeader().setDefaultSectionSize(128)
         table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
-        self._outcome = named(plain_label(wrap=True), "reading-outcome", "What was read")
-        self._notes = named(plain_label(tone="muted", wrap=True), "reading-notes", "Notes")
+        self._outcome = named(plain_label(wrap=True), "reading-outcome", tr("What was read"))
+        self._notes = named(plain_label(tone="muted", wrap=True), "reading-notes", tr("Notes"))
         notes = Scroller(column(self._notes, None))
         settings = framed(column(self._form, 6, self._outcome, self._progress, notes, grow=notes))
         settings.setFixedWidth(350)
         body = row(settings, table, gap=20, grow=table)
-        self.add_button("cancel", "Cancel", self.reject, Role.RejectRole)
-        self._use = self.add_button("ok", "Use this", self._confirm, Role.AcceptRole)
+        self.add_button("cancel", tr("Cancel"), self.reject, Role.RejectRole)
+        self._use = self.add_button("ok", tr("Use this"), self._confirm, Role.AcceptRole)
         self.lay_out(body, grow=body)
         self.resize(1080, 630)
         if dataset is None:
@@ -131,7 +132,7 @@ class ReadingDialog(Dialog):
     def _read(self) -> None:
         source, options = self._source, self._options
         self._use.setEnabled(False)
-        self._outcome.setText("Reading…")
+        self._outcome.setText(tr("Reading…"))
         self._tasks.start(lambda monitor: open_dataset(source, options, monitor), self._show)
 
     def _show(self, dataset: Dataset) -> None:

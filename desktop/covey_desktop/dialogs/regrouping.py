@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from covey.algorithms.base import Algorithm
 from covey.algorithms.catalog import CATALOG
+from covey.core.messages import tr
 from covey.runs.recipe import Run
 from covey_desktop.dialogs.dialog import Dialog, Role
 from covey_desktop.support.plain import plain_label
@@ -15,18 +16,17 @@ from covey_desktop.widgets.listing import Listing, Text
 from covey_desktop.widgets.method_form import MethodForm
 from covey_desktop.widgets.parts import Scroller, column
 
-_KEPT = "The result is a new run; this one stays in the history."
-
 
 class MergeDialog(Dialog):
     def __init__(self, parent: QWidget, run: Run, merge: Callable[[list[int]], object]) -> None:
-        super().__init__(parent, "merge", "Merge clusters", f"Click two or more. {_KEPT}")
+        words = tr("Click two or more. The result is a new run; this one stays in the history.")
+        super().__init__(parent, "merge", tr("Merge clusters"), words)
         self._run, self._total = run, int(run.sizes.sum())
-        self._listing = Listing("merge-clusters", "Clusters to merge", self._describe)
+        self._listing = Listing("merge-clusters", tr("Clusters to merge"), self._describe)
         self._listing.setSelectionMode(Listing.SelectionMode.MultiSelection)
         self._listing.lines.recount(run.clustering.clusters)
         self._listing.selectionModel().selectionChanged.connect(self._allow)
-        self._merge = self.add_answers("Merge", lambda: merge(self._listing.selected_lines()))
+        self._merge = self.add_answers(tr("Merge"), lambda: merge(self._listing.selected_lines()))
         self.lay_out(self._listing, grow=self._listing)
         self._allow()
 
@@ -41,18 +41,18 @@ class SplitDialog(Dialog):
     def __init__(
         self, parent: QWidget, run: Run, label: int, split: Callable[[int, Algorithm], object]
     ) -> None:
-        words = f"Looks for smaller groups inside one cluster. {_KEPT}"
-        super().__init__(parent, "split", "Cluster further", words)
+        words = tr("Looks for smaller groups inside one cluster, and makes a new run of them.")
+        super().__init__(parent, "split", tr("Cluster further"), words)
         self._split = split
-        self._cluster = Picker("split-cluster", "Cluster")
+        self._cluster = Picker("split-cluster", tr("Cluster"))
         names = {each: run.name_of(each) for each in range(run.clustering.clusters)}
         self._cluster.offer(names, label)
         self._problem = plain_label(tone="caution", wrap=True)
         self._form = MethodForm("split-method", CATALOG.values(), self._problem.setText)
-        method = Scroller(column(plain_label("Method"), self._form, self._problem, None, gap=4))
-        self.add_button("cancel", "Cancel", self.reject, Role.RejectRole)
-        self.add_button("ok", "Cluster further", self._go, Role.AcceptRole)
-        self.lay_out(column(plain_label("Cluster"), self._cluster, gap=4), method, grow=method)
+        method = Scroller(column(plain_label(tr("Method")), self._form, self._problem, None, gap=4))
+        self.add_button("cancel", tr("Cancel"), self.reject, Role.RejectRole)
+        self.add_button("ok", tr("Cluster further"), self._go, Role.AcceptRole)
+        self.lay_out(column(plain_label(tr("Cluster")), self._cluster, gap=4), method, grow=method)
         self.resize(440, 440)
 
     def _go(self) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtGui import QResizeEvent
 
 from covey.auto.candidates import title_of
 from covey.core.clustering import NOISE, UNPLACED, Candidate
+from covey.core.messages import tr
 from covey.runs.recipe import Run
 from covey_desktop.state.session import Session
 from covey_desktop.widgets.captions import cluster_text
@@ -16,8 +17,8 @@ class ClusterList(Listing):
     """Selecting clusters selects their rows. Noise comes last."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__("clusters", "Clusters", self._describe, editable=self._is_cluster)
-        self.setAccessibleDescription("F2 renames a cluster.")
+        super().__init__("clusters", tr("Clusters"), self._describe, editable=self._is_cluster)
+        self.setAccessibleDescription(tr("F2 renames a cluster."))
         self.setSelectionMode(self.SelectionMode.ExtendedSelection)
         self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -96,7 +97,7 @@ class ClusterList(Listing):
 
 class CandidateList(Listing):
     def __init__(self, session: Session) -> None:
-        super().__init__("candidates", "Candidates", self._describe, tall=True)
+        super().__init__("candidates", tr("Candidates"), self._describe, tall=True)
         self._session = session
         self._candidates: tuple[Candidate, ...] = ()
         self.chosen.connect(lambda line: session.try_candidate(self._candidates[line]))
@@ -112,7 +113,7 @@ class CandidateList(Listing):
         return Text(
             title_of(candidate),
             candidate.summary,
-            f"merit {candidate.merit:.2f}",
-            "Merit runs from 0 to 1. Click to see this grouping in full.",
+            tr("merit {merit}", merit=f"{candidate.merit:.2f}"),
+            tr("Merit runs from 0 to 1. Click to see this grouping in full."),
             marked=entry is not None and candidate is (entry.candidate or self._candidates[0]),
         )

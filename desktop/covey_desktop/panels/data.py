@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from covey.core.messages import tr
 from covey_desktop.panels.column_editor import ColumnEditor
 from covey_desktop.panels.columns import ColumnList
 from covey_desktop.panels.preparing import PreparingPart
@@ -32,35 +33,35 @@ class DataPanel(QWidget):
 
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
-        named(self, "data-panel", "Data")
+        named(self, "data-panel", tr("Data"))
         self.setMinimumWidth(250)
         self._session = session
-        self._name = named(Line(tone="strong"), "data-name", "File")
-        self._size = named(Line(tone="muted"), "data-size", "Size")
-        self._sheet = Picker("data-sheet", "Sheet", "The sheet of the workbook.")
+        self._name = named(Line(tone="strong"), "data-name", tr("File"))
+        self._size = named(Line(tone="muted"), "data-size", tr("Size"))
+        self._sheet = Picker("data-sheet", tr("Sheet"), tr("The sheet of the workbook."))
         self._sheet.activated.connect(lambda: self.sheet_chosen.emit(self._sheet.value))
         reading = button(
             "show-reading",
-            "Preview…",
+            tr("Preview…"),
             lambda: commands.give("reading"),
             "link",
-            "See how the file was read, and correct it.",
+            tr("See how the file was read, and correct it."),
         )
         source = column(self._name, row(self._size, reading, grow=self._size), self._sheet, gap=1)
         source.setContentsMargins(14, 12, 14, 9)
 
         self.columns = ColumnList(session)
         self.columns.setMinimumHeight(120)
-        self._used = named(Line(tone="muted"), "columns-used", "Columns used")
-        more = glyph_button("data-more", "more", "More about the data")
+        self._used = named(Line(tone="muted"), "columns-used", tr("Columns used"))
+        more = glyph_button("data-more", "more", tr("More about the data"))
         more.setMenu(commands.menus["data"])
         self._search = named(
-            QLineEdit(placeholderText="Find a column"),
+            QLineEdit(placeholderText=tr("Find a column")),
             "column-search",
-            "Find a column",
+            tr("Find a column"),
         )
         self._search.textChanged.connect(self.columns.seek)
-        heading = row(plain_label("Columns", "heading"), self._used, more, grow=self._used)
+        heading = row(plain_label(tr("Columns"), "heading"), self._used, more, grow=self._used)
         self._columns_part = framed(
             column(
                 column(heading, self._search, gap=4, margins=_INSET),
@@ -98,9 +99,8 @@ class DataPanel(QWidget):
     def _count_columns(self) -> None:
         plan = self._session.plan
         used = sum(each.role == "use" for each in plan)
-        self._used.setText(
-            f"{used:,} of {len(plan):,} used" if plan and self.columns.tickable else ""
-        )
+        words = tr("{used} of {columns} used", used=f"{used:,}", columns=f"{len(plan):,}")
+        self._used.setText(words if plan and self.columns.tickable else "")
 
     def _keep_in_sight(self) -> None:
         """The column editor takes its room from the list."""

@@ -8,6 +8,7 @@ from covey.algorithms.base import Algorithm
 from covey.algorithms.catalog import CATALOG, DEFAULT_METHOD
 from covey.auto.method import Auto
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.params import values_of
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
@@ -20,7 +21,7 @@ from covey_desktop.widgets.parts import Fold, Scroller, button, column, row
 class MethodPanel(QWidget):
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
-        named(self, "method-panel", "Method")
+        named(self, "method-panel", tr("Method"))
         self.setMinimumWidth(236)
         self._session = session
         automatic = CATALOG[DEFAULT_METHOD]
@@ -29,13 +30,13 @@ class MethodPanel(QWidget):
         )
         self.find_button.setMinimumHeight(38)
         self._automatic = Form(Auto, DEFAULT_METHOD, folding=False)
-        self._options = Fold("auto-options", "Options", self._automatic)
+        self._options = Fold("auto-options", tr("Options"), self._automatic)
         self._automatic.edited.connect(self._mark_options)
         others = (each for each in CATALOG.values() if each is not automatic)
         self.form = MethodForm("method", others, session.refused.emit)
-        self._run = button("run", "Run", self._run_chosen)
-        self._stop = button("stop", "Stop", session.stop)
-        heading = plain_label("Or choose a method", "heading")
+        self._run = button("run", tr("Run"), self._run_chosen)
+        self._stop = button("stop", tr("Stop"), session.stop)
+        heading = plain_label(tr("Or choose a method"), "heading")
         forms = Scroller(column(self._options, 4, heading, self.form, None, margins=(14, 0, 14, 0)))
         self.setLayout(
             column(
@@ -89,7 +90,7 @@ class MethodPanel(QWidget):
     def _mark_options(self) -> None:
         """What was asked for must not lie forgotten under the fold."""
         usual = self._automatic.values() == values_of(Auto())
-        self._options.toggle.setText("Options" if usual else "Options (changed)")
+        self._options.toggle.setText(tr("Options") if usual else tr("Options (changed)"))
 
     def _follow_run(self) -> None:
         if self._stop.hasFocus():

@@ -6,7 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSlider, QWidget
 
-from covey.core.wording import counted, number
+from covey.core.messages import tr, trn
+from covey.core.wording import number
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named
 from covey_desktop.support.style import glyph
@@ -72,9 +73,11 @@ class Replay(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._play = glyph_button("replay-play", "play", "Replay the iterations", self._toggle)
-        self.slider = named(CurveSlider(), "replay", "Iteration", "Drag to replay the iterations.")
-        self.caption = named(Line(tone="muted"), "replay-caption", "Iteration on show")
+        self._play = glyph_button("replay-play", "play", tr("Replay the iterations"), self._toggle)
+        self.slider = named(
+            CurveSlider(), "replay", tr("Iteration"), tr("Drag to replay the iterations.")
+        )
+        self.caption = named(Line(tone="muted"), "replay-caption", tr("Iteration on show"))
         self.setLayout(column(row(self._play, self.slider, gap=4), self.caption, gap=2))
         self._timer = QTimer(self)
         self._timer.timeout.connect(lambda: self.slider.setValue(self.slider.value() + 1))
@@ -102,11 +105,16 @@ class Replay(QWidget):
         for each in (slider, self._play):
             each.setEnabled(not live)
         snapshot, objective = session.snapshot, slider.curve[slider.step]
-        facts = [f"Step {slider.step + 1:,}" + ("" if live else f" of {len(slider.curve):,}")]
+        step, steps = f"{slider.step + 1:,}", f"{len(slider.curve):,}"
+        facts = [
+            tr("Step {step}", step=step)
+            if live
+            else tr("Step {step} of {steps}", step=step, steps=steps)
+        ]
         if objective is not None and session.algorithm:
             facts.append(f"{session.algorithm.objective_name} {number(objective, 4)}")
         if snapshot and snapshot.moved is not None:
-            facts.append(f"{counted(snapshot.moved, 'row')} moved")
+            facts.append(trn("{count} row moved", "{count} rows moved", snapshot.moved))
         self.caption.setText(" · ".join(facts))
 
     def _seek(self, frame: int) -> None:

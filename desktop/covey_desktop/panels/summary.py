@@ -5,6 +5,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QTabBar
 
 from covey.core.clustering import Candidate
+from covey.core.messages import tr
 from covey_desktop.panels.clusters import CandidateList, ClusterList
 from covey_desktop.panels.notices import NoticeList
 from covey_desktop.panels.verdict import VerdictPart
@@ -23,7 +24,7 @@ class SummaryStrip(QFrame):
 
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
-        named(self, "summary", "Summary")
+        named(self, "summary", tr("Summary"))
         self.setProperty("kind", "sheet")
         self.setMinimumHeight(160)
         self._session = session
@@ -32,7 +33,7 @@ class SummaryStrip(QFrame):
         self.clusters, self.candidates = ClusterList(session), CandidateList(session)
         self.notices = NoticeList(session)
         self._pages = QStackedWidget()
-        self.tabs = named(QTabBar(drawBase=False, expanding=False), "summary-tabs", "Summary")
+        self.tabs = named(QTabBar(drawBase=False, expanding=False), "summary-tabs", tr("Summary"))
         self.tabs.setProperty("kind", "pills")
         self.tabs.setUsesScrollButtons(False)
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
@@ -47,11 +48,11 @@ class SummaryStrip(QFrame):
         commands.bind(
             "rename", self._rename, lambda: session.run and session.run.clustering.clusters
         )
-        self._edit = glyph_button("edit-clusters", "more", "Rename, divide or merge clusters")
+        self._edit = glyph_button("edit-clusters", "more", tr("Rename, divide or merge clusters"))
         menu = QMenu(self._edit)
         menu.addActions(editing)
         self._edit.setMenu(menu)
-        self._export = button("export", "Export", kind="menu")
+        self._export = button("export", tr("Export"), kind="menu")
         self._export.setMenu(commands.menus["export"])
         commands.menus["export"].aboutToHide.connect(  # Qt would leave the button looking hovered
             lambda: self._export.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
@@ -78,7 +79,7 @@ class SummaryStrip(QFrame):
         session, notes = self._session, len(self.notices.notices)
         remedies = any(each.remedy for each in self.notices.notices)
         self.tabs.setTabIcon(_NOTES, glyph("dot") if remedies else QIcon())
-        self.tabs.setTabText(_NOTES, f"Notes ({notes})" if notes else "Notes")
+        self.tabs.setTabText(_NOTES, tr("Notes ({count})", count=notes) if notes else tr("Notes"))
         offered = (session.run is not None, bool(session.candidates), notes > 0)
         for index, visible in enumerate(offered):
             if visible != self.tabs.isTabVisible(index):

@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from covey.auto.judgement import HEADLINES
 from covey.core.clustering import Verdict
-from covey.core.wording import counted
+from covey.core.messages import tr, trn
 from covey.runs.recipe import Run
 from covey_desktop.panels.replay import Replay
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
+from covey_desktop.widgets.captions import count_of_clusters
 from covey_desktop.widgets.parts import (
     Progress,
     Scroller,
@@ -23,7 +24,7 @@ from covey_desktop.widgets.parts import (
     set_look,
 )
 
-_INVITATION = (
+_INVITATION = tr(
     "Press Find groups. Covey tries the methods that suit this data, picks a number of clusters "
     "and says whether they are real."
 )
@@ -33,15 +34,15 @@ class VerdictPart(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._headline = named(plain_label(tone="title"), "headline", "Result")
-        self._badge = named(plain_label(), "verdict", "Verdict")
-        self._sentence = named(plain_label(wrap=True), "verdict-sentence", "What was found")
-        self._why = named(plain_label(tone="muted", wrap=True), "why", "Why this grouping")
+        self._headline = named(plain_label(tone="title"), "headline", tr("Result"))
+        self._badge = named(plain_label(), "verdict", tr("Verdict"))
+        self._sentence = named(plain_label(wrap=True), "verdict-sentence", tr("What was found"))
+        self._why = named(plain_label(tone="muted", wrap=True), "why", tr("Why this grouping"))
         for each in (self._sentence, self._why):
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._progress = Progress("progress")
-        changed = plain_label("The data settings have changed.", "caution", wrap=True)
-        again = button("run-again", "Run again", self._run_again, "link")
+        changed = plain_label(tr("The data settings have changed."), "caution", wrap=True)
+        again = button("run-again", tr("Run again"), self._run_again, "link")
         self._stale = framed(row(changed, again, grow=changed))
         self.replay = Replay(session)
         heading = row(self._headline, self._badge, None, gap=10)
@@ -65,17 +66,17 @@ class VerdictPart(QWidget):
         problem = session.preview.problem
         verdict: Verdict | None = None
         if session.running:
-            texts = ("Clustering…", "", "")
+            texts = (tr("Clustering…"), "", "")
         elif session.run:
             judgement = session.assessment.judgement if session.assessment else None
             verdict = judgement.verdict if judgement else session.run.clustering.verdict
-            sentence = judgement.sentence if judgement else "Checking whether they are real…"
-            clusters = counted(session.run.clustering.clusters, "cluster")
+            sentence = judgement.sentence if judgement else tr("Checking whether they are real…")
+            clusters = count_of_clusters(session.run)
             texts = (clusters, problem or sentence, _reasons(session.run))
         elif problem:
-            texts = ("Not ready yet", problem, "")
+            texts = (tr("Not ready yet"), problem, "")
         else:
-            texts = ("Ready", _INVITATION, "")
+            texts = (tr("Ready"), _INVITATION, "")
         for label, text in zip((self._headline, self._sentence, self._why), texts, strict=True):
             label.setText(text)
         set_look(self._sentence, "tone", "caution" if problem else "")
@@ -92,7 +93,9 @@ class VerdictPart(QWidget):
         if runner.running:
             seconds = int(time.monotonic() - runner.started_at)
             self._sentence.setText(stage)
-            self._why.setText(f"{seconds} s so far. Esc stops it." if seconds else "")
+            self._why.setText(
+                tr("{seconds} s so far. Esc stops it.", seconds=seconds) if seconds else ""
+            )
 
     def _run_again(self) -> None:
         if run := self._session.run:
@@ -103,7 +106,8 @@ def _reasons(run: Run) -> str:
     noise = run.clustering.noise
     parts = (
         run.clustering.explanation,
-        noise and f"Noise: {counted(noise, 'row')} in no cluster.",
+        noise
+        and trn("Noise: {count} row in no cluster.", "Noise: {count} rows in no cluster.", noise),
         *run.edits,
     )
     return " ".join(each for each in parts if isinstance(each, str) and each)

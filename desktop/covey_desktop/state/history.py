@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from covey.core.clustering import Candidate
+from covey.core.messages import tr
 from covey.data.dataset import Dataset
 from covey.prepare.settings import Preparation
 from covey.profiles.profiles import Profiles
@@ -22,7 +23,7 @@ class Entry:
     run: Run
     """With only the names that the user gave."""
     note: str = ""
-    """How it came from another run: "merged"."""
+    """A code for how it came from another run: "merged"."""
     iterations: IterationHistory | None = None
     assessment: Assessment | None = None
     profiles: Profiles | None = None
@@ -41,7 +42,7 @@ class Entry:
 
     @property
     def title(self) -> str:
-        return f"Run {self.number}: {self.run.recipe.method.title}"
+        return tr("Run {number}: {method}", number=self.number, method=self.run.recipe.method.title)
 
     def hold(self, run: Run) -> None:
         if run.clustering is not self.run.clustering:

@@ -13,6 +13,7 @@ from covey.algorithms.catalog import method_named
 from covey.core.arrays import Ints
 from covey.core.clustering import Candidate
 from covey.core.errors import CoveyError
+from covey.core.messages import trc
 from covey.core.monitor import Monitor
 from covey.core.params import settings_of, values_of
 from covey.data.dataset import Dataset
@@ -93,7 +94,7 @@ class Session(SessionState):
         left_out = tuple(np.flatnonzero(mask).tolist())
         self.select([])
         self.change_preparation(
-            replace(self.preparation, left_out=left_out), "leave out rows", rerun=True
+            replace(self.preparation, left_out=left_out), trc("undo", "leave out rows"), rerun=True
         )
 
     # Runs
@@ -128,7 +129,7 @@ class Session(SessionState):
             self.show(known[0] if known else origin)
             return
         recipe = recipe_of(origin.run, candidate)
-        self.change_preparation(recipe.preparation, "go back to the run’s columns")
+        self.change_preparation(recipe.preparation, trc("undo", "go back to the run’s columns"))
         self._tried = (recipe.algorithm, origin, candidate)
         self.start(recipe.algorithm)
 
@@ -159,20 +160,26 @@ class Session(SessionState):
         """Go back to a run in the history, with the data and choices it was made from."""
         if entry is not self.entry:
             run = entry.run
-            self._step("switch run", State(run.dataset, run.recipe.preparation, entry, run), "show")
+            self._step(
+                trc("undo", "switch run"),
+                State(run.dataset, run.recipe.preparation, entry, run),
+                "show",
+            )
 
     def remove(self, entry: Entry) -> None:
         """Take a run out of the history. Undo brings back the one on show."""
         self.show(entry)
         self.history.remove(entry)
-        self._step("remove run", replace(self._state, entry=None, run=None))
+        self._step(trc("undo", "remove run"), replace(self._state, entry=None, run=None))
 
     def rename(self, label: int, name: str) -> None:
         """An empty name brings back the usual one."""
         if self.entry and name.strip() != self.entry.named.name_of(label):
             names = {**self.entry.run.names, label: name.strip()}
             given = {label: name for label, name in names.items() if name}
-            self._step("rename", replace(self._state, run=renamed(self.entry.run, given)))
+            self._step(
+                trc("undo", "rename"), replace(self._state, run=renamed(self.entry.run, given))
+            )
 
     def replay(self, index: int | None) -> None:
         """Show a frame of `iterations`, or with None the result."""
@@ -203,10 +210,11 @@ class Session(SessionState):
             kept += each.iterations.size if each.iterations else 0
             if kept > MEMORY_BOUND and each is not entry:
                 each.iterations = None
-        self._step("regroup" if note else "run", replace(self._state, entry=entry, run=run))
+        name = trc("undo", "regroup") if note else trc("undo", "run")
+        self._step(name, replace(self._state, entry=entry, run=run))
 
     def _adjusted(self, run: Run) -> None:
-        self.undo_stack.record("adjust", self._state, ("adjust", self._state.entry))
+        self.undo_stack.record(trc("undo", "adjust"), self._state, ("adjust", self._state.entry))
         self._show_state(replace(self._state, run=run))
 
     def _step(self, name: str, state: State, gesture: object = None) -> None:

@@ -10,6 +10,7 @@ from shiboken6 import isValid
 
 from covey.core.clustering import Candidate
 from covey.core.errors import Cancelled, CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor, Snapshot
 
 T = TypeVar("T")
@@ -47,7 +48,7 @@ class _Job(QThread):
             with self.monitor.active():
                 self.result = self.work(self.monitor)
         except MemoryError:
-            self.error = CoveyError("There is not enough free memory for this.")
+            self.error = CoveyError(tr("There is not enough free memory for this."))
         except BaseException as error:  # a panic in a Rust library is no Exception
             self.error = error
 

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from covey.core.messages import tr
 from covey.core.params import Setting, settings_of
 from covey.core.wording import number
 from covey_desktop.support.plain import as_caption, as_tooltip, named, plain_label
@@ -25,12 +26,13 @@ from covey_desktop.support.style import glyph
 from covey_desktop.widgets.controls import Choice
 from covey_desktop.widgets.parts import Fold, column, framed, row
 
-AUTOMATIC = "Automatic"
+AUTOMATIC = tr("Automatic")
+_UNSET = "<automatic>"
 
 _FIELD_WIDTH = 124
 _ARROW_WIDTH = 34
 _LARGEST = 2**31 - 1
-_TRUTHS = {True: "Yes", False: "No"}
+_TRUTHS = {True: tr("Yes"), False: tr("No")}
 
 
 class Picker(Choice):
@@ -135,7 +137,7 @@ class _Editor:
     def read(self) -> Any:
         control = self.control
         if isinstance(control, Picker):
-            return None if control.value == AUTOMATIC else control.value
+            return None if control.value == _UNSET else control.value
         if isinstance(control, QCheckBox):
             return control.isChecked()
         if isinstance(control, Counter):
@@ -148,10 +150,10 @@ class _Editor:
     def show(self, value: Any, taken: Any = None) -> None:
         """`taken` is the value that the setting took when it was left automatic."""
         control = self.control
-        automatic = AUTOMATIC if taken is None else f"Auto: {self._spelled(taken)}"
+        automatic = AUTOMATIC if taken is None else tr("Auto: {value}", value=self._spelled(taken))
         control.blockSignals(True)
         if isinstance(control, Picker):
-            first = {AUTOMATIC: automatic} if self._setting.optional else {}
+            first = {_UNSET: automatic} if self._setting.optional else {}
             control.offer(first | self._captions(), value if isinstance(value, str | bool) else "")
         elif isinstance(control, QCheckBox):
             control.setChecked(bool(value))
@@ -200,7 +202,7 @@ class Form(QWidget):
             self._fields[name].setToolTip(as_tooltip(setting.param.help))
             place = self.advanced if setting.param.advanced and folding else self.basic
             place.addWidget(self._fields[name])
-        self.fold = Fold(f"{prefix}-advanced", "Advanced", framed(self.advanced))
+        self.fold = Fold(f"{prefix}-advanced", tr("Advanced"), framed(self.advanced))
         self.setLayout(column(self.basic, self.fold, gap=6))
         self._show_what_applies()
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from covey.algorithms.base import Algorithm
 from covey.algorithms.catalog import Method, method_named, method_of
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.params import values_of
 from covey_desktop.support.plain import as_tooltip, named, plain_label
 from covey_desktop.support.worker import TaskRunner
@@ -26,10 +27,10 @@ class MethodForm(QWidget):
         self._prefix, self._refuse = prefix, refuse
         self._forms: dict[str, Form] = {}
         self._loading = TaskRunner(self)
-        self.picker = Picker(prefix, "Method")
+        self.picker = Picker(prefix, tr("Method"))
         self._offer(list(methods))
         self.picker.activated.connect(self._turn)
-        self.advice = named(plain_label(tone="muted", wrap=True), f"{prefix}-advice", "Its use")
+        self.advice = named(plain_label(tone="muted", wrap=True), f"{prefix}-advice", tr("Its use"))
         self._layout = column(self.picker, self.advice)
         self.setLayout(self._layout)
         self._turn()

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from covey.core.messages import tr
 from covey_desktop.support.focus import after_typing
 from covey_desktop.support.plain import as_caption, as_tooltip, named
 from covey_desktop.support.style import glyph
@@ -134,7 +135,7 @@ class Line(QLabel):
 class Progress(QProgressBar):
     def __init__(self, name: str) -> None:
         super().__init__(textVisible=False)
-        named(self, name, "Progress")
+        named(self, name, tr("Progress"))
 
     def show_share(self, share: float | None) -> None:
         """None is for work of unknown length."""
