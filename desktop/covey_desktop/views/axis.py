@@ -46,7 +46,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         room = int(self.height() if self._upright else self.width()) + 20
         title, metrics = " ".join(self.measure.title.split()), QFontMetrics(font(0.95))
         if metrics.horizontalAdvance(title) > room:
-            title = title.replace(" of the variance", "")
+            title = self.measure.short_title or title
         title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, max(room, 60))
         self.setLabel(as_html(title), color=theme().colors.muted)
 

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from covey.core.arrays import Ints
 from covey.core.clustering import NOISE
-from covey.core.wording import counted
+from covey.core.messages import tr
 from covey.prepare.planning import row_names
 from covey.profiles.profiles import ClusterProfile, Profiles
 from covey.runs.recipe import Run
@@ -27,7 +27,7 @@ from covey_desktop.support.plain import named
 from covey_desktop.support.theme import theme
 from covey_desktop.views.pages import Sheet, paragraph
 from covey_desktop.views.painting import LEFT, draw_swatch, draw_text, font, pen
-from covey_desktop.views.rows import documents_of, row_noun, row_tooltip, to_read
+from covey_desktop.views.rows import counted_rows, documents_of, row_tooltip, to_read
 from covey_desktop.widgets.controls import tool_button
 
 _CARDS_AT_ONCE = 2
@@ -84,14 +84,18 @@ class Link(QAbstractButton):
 class Card(QFrame):
     def __init__(self, session: Session, run: Run, label: int, size: int, share: float) -> None:
         super().__init__()
-        named(self, f"profile-{label + 1}", "Noise" if label < 0 else f"Cluster {label + 1}")
+        named(
+            self,
+            f"profile-{label + 1}",
+            tr("Noise") if label < 0 else tr("Cluster {number}", number=label + 1),
+        )
         self.setProperty("kind", "card")
         self._session, self._run, self.label = session, run, label
         self.name = named(
             QLineEdit(maxLength=120, readOnly=label < 0),
             f"profile-name-{label + 1}",
-            f"Name of cluster {label + 1}",
-            "Type to rename. The name is used in every view and export." * (label >= 0),
+            tr("Name of cluster {number}", number=label + 1),
+            tr("Type to rename. The name is used in every view and export.") * (label >= 0),
         )
         self.name.setProperty("kind", "name")
         self.name.setFont(font(1.1, bold=True))
@@ -101,11 +105,11 @@ class Card(QFrame):
         heading.setSpacing(4)
         heading.addWidget(Swatch(label))
         heading.addWidget(self.name, 1)
-        percent = f"{share:.0%}" if share >= 0.01 else "under 1%"
-        count = f"{counted(size, row_noun(run.dataset))} · {percent}"
+        percent = f"{share:.0%}" if share >= 0.01 else "<1%"
+        count = f"{counted_rows(run.dataset, size)} · {percent}"
         select = partial(session.select_cluster, label)
         heading.addWidget(
-            tool_button(f"profile-select-{label + 1}", count, "Select these rows", select)
+            tool_button(f"profile-select-{label + 1}", count, tr("Select these rows"), select)
         )
         self.lines = QVBoxLayout(self)
         self.lines.setContentsMargins(12, 6, 10, 10)
@@ -121,13 +125,13 @@ class Card(QFrame):
         if profile.sentence:
             self.lines.insertWidget(1, paragraph(profile.sentence))
         if profile.words:
-            caption = "Items" if self._run.dataset.kind == "items" else "Words"
+            caption = tr("Items") if self._run.dataset.kind == "items" else tr("Words")
             self._add_fact(caption, paragraph(" · ".join(profile.words)))
         if profile.rule:
-            self._add_fact("Rule", paragraph(profile.rule.sentence))
+            self._add_fact(tr("Rule"), paragraph(profile.rule.sentence))
         if self._run.dataset.kind != "image":
-            self.add_rows("Typical", profile.typical)
-            self.add_rows("Borderline", profile.borderline)
+            self.add_rows(tr("Typical"), profile.typical)
+            self.add_rows(tr("Borderline"), profile.borderline)
 
     def add_rows(self, caption: str, rows: Ints, most: int = _EXAMPLES) -> None:
         """Documents are quoted, one to a line until clicked; other rows are named."""
@@ -158,7 +162,7 @@ class Card(QFrame):
 
     def _add_fact(self, caption: str, content: QWidget) -> None:
         label, line = paragraph(caption, "muted"), QHBoxLayout()
-        label.setFixedWidth(self.fontMetrics().horizontalAdvance("Most unusual") + 4)
+        label.setFixedWidth(self.fontMetrics().horizontalAdvance(tr("Most unusual")) + 4)
         line.addWidget(label)
         line.addWidget(content, 1)
         self.lines.addLayout(line)
@@ -173,7 +177,7 @@ class Card(QFrame):
 
 class Cards(Sheet):
     def __init__(self, session: Session) -> None:
-        super().__init__("profiles-cards", "The clusters")
+        super().__init__("profiles-cards", tr("The clusters"))
         self._session = session
         self.cards: list[Card] = []
         self._waiting: list[ClusterProfile] = []
@@ -208,7 +212,9 @@ class Cards(Sheet):
             self._add_noise(run, profiles)
         if self._waiting:
             more = tool_button(
-                "profiles-more", f"Show more ({len(self._waiting)} left)", action=self._build
+                "profiles-more",
+                tr("Show more ({count} left)", count=len(self._waiting)),
+                action=self._build,
             )
             more.clicked.connect(more.hide)
             self.add(more)
@@ -216,6 +222,6 @@ class Cards(Sheet):
     def _add_noise(self, run: Run, profiles: Profiles) -> None:
         share = run.clustering.noise / len(run.clustering.labels)
         card = Card(self._session, run, NOISE, profiles.noise, share)
-        card.lines.insertWidget(1, paragraph("Rows that are in no cluster."))
-        card.add_rows("Most unusual", profiles.unusual, 5)
+        card.lines.insertWidget(1, paragraph(tr("Rows that are in no cluster.")))
+        card.add_rows(tr("Most unusual"), profiles.unusual, 5)
         self.add(card)

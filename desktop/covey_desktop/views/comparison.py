@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QStackedWidget, QVBoxLay
 
 from covey.core.arrays import Ints
 from covey.core.clustering import NOISE
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.plots.layouts import Layout, LayoutChoice, usual_layout
 from covey.plots.scatter import NO_ROWS
@@ -49,25 +50,27 @@ class ComparisonView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        named(self, "comparison", "Comparison of two runs")
+        named(self, "comparison", tr("Comparison of two runs"))
         self.setProperty("kind", "page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._runs: tuple[Run, Run] | None = None
         self._work: Computed[_Found] = Computed(self, self._catch_up)
-        self.sentence = named(plain_label(wrap=True), "comparison-sentence", "How the runs differ")
+        self.sentence = named(
+            plain_label(wrap=True), "comparison-sentence", tr("How the runs differ")
+        )
         self.moved = tool_button(
-            "comparison-moved", "Select the rows that moved", action=self._pick_moved
+            "comparison-moved", tr("Select the rows that moved"), action=self._pick_moved
         )
         self.titles = plain_label(), plain_label()
         self.maps = (
-            Scatter("comparison-first", "First run"),
-            Scatter("comparison-second", "Second run"),
+            Scatter("comparison-first", tr("First run")),
+            Scatter("comparison-second", tr("Second run")),
         )
         self.legends = Legend("comparison-first-legend"), Legend("comparison-second-legend")
         self.crossing = CrossTable("comparison-cross-table")
         self.crossing.chosen.connect(self._pick_cell)
-        pages = {"maps": "Side by side", "moves": "Where rows moved"}
-        self.page = Segments("comparison-page", "Page", pages)
+        pages = {"maps": tr("Side by side"), "moves": tr("Where rows moved")}
+        self.page = Segments("comparison-page", tr("Page"), pages)
         self.page.switched.connect(self._turn_page)
         self._maps = QWidget()
         self._results = QStackedWidget()
@@ -118,7 +121,7 @@ class ComparisonView(QWidget):
         self._results.setVisible(found is not None)
         self.moved.setVisible(found is not None and len(found.comparison.moved) > 0)
         if found is None:
-            self.sentence.setText(self._work.problem or "Comparing…")
+            self.sentence.setText(self._work.problem or tr("Comparing…"))
             return
         scores = found.comparison.agreement.scores[:1]
         agreed = [f"{each.score.title}: {each.text}." for each in scores]

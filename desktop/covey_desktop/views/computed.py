@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 import numpy as np
 from PySide6.QtCore import QObject
 
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey_desktop.support.worker import TaskRunner
 
@@ -35,7 +36,7 @@ class Computed(Generic[T]):
         self._results: list[tuple[Key, T]] = []
         self._asked: Key | None = None
         self.tasks = TaskRunner(parent, patient)
-        self.tasks.failed.connect(lambda: self._fail("This view could not be drawn."))
+        self.tasks.failed.connect(lambda: self._fail(tr("This view could not be drawn.")))
         self.tasks.refused.connect(self._fail)
 
     def get(self, key: Key, work: Callable[[Monitor], T]) -> T | None:

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QSlider
 
 from covey.core.arrays import Ints
 from covey.core.clustering import Clustering
-from covey.core.wording import counted, number
+from covey.core.messages import tr, trn
+from covey.core.wording import number
 from covey.plots.frame import Frame
 from covey.plots.icicles import Icicles, colored_icicles
 from covey.plots.ticks import Scale
@@ -25,8 +26,8 @@ from covey_desktop.widgets.controls import captioned
 
 
 class CondensedView(TuningView):
-    name, title = "condensed", "Condensed tree"
-    advice = (
+    name, title = "condensed", tr("Condensed tree")
+    advice = tr(
         "A branch is as wide as its rows; the coloured ones last longest. Click one to select it."
     )
     _NOTCHES = 200
@@ -44,17 +45,17 @@ class CondensedView(TuningView):
         pane.invertY()
         pane.describe = self._describe_branch
         pane.clicked.connect(self._select_branch)
-        self.chart.show_scales(Scale(kind="blank"), Scale("Density (1 / distance)"))
-        self.size_field = CountField("condensed-size", "Smallest cluster, in rows", 2)
+        self.chart.show_scales(Scale(kind="blank"), Scale(tr("Density (1 / distance)")))
+        self.size_field = CountField("condensed-size", tr("Smallest cluster, in rows"), 2)
         self.size_field.valueChanged.connect(self._resize)
         self.slider = named(
-            QSlider(Qt.Orientation.Horizontal), "condensed-slider", "Smallest cluster"
+            QSlider(Qt.Orientation.Horizontal), "condensed-slider", tr("Smallest cluster")
         )
         self.slider.setRange(0, self._NOTCHES)
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.slider.actionTriggered.connect(self._slide)
         self.slider.sliderReleased.connect(self._slide)
-        captioned(self.settings, "Smallest cluster", self.size_field)
+        captioned(self.settings, tr("Smallest cluster"), self.size_field)
         self.settings.addWidget(self.slider, 1)
         self.settings.addStretch(1)
 
@@ -110,9 +111,17 @@ class CondensedView(TuningView):
         if self.icicles is None or (branch := self._branch_at(at)) is None:
             return ""
         label, icicles = int(self.branch_labels[branch]), self.icicles
-        span = f"{number(icicles.births[branch])} to {number(icicles.deaths[branch])}"
+        span = tr(
+            "{low} to {high}",
+            low=number(icicles.births[branch]),
+            high=number(icicles.deaths[branch]),
+        )
         cluster = (label, self.name_of(label)) if label >= 0 else None
-        return tooltip(counted(int(icicles.sizes[branch]), "row"), cluster, [("Density", span)])
+        return tooltip(
+            trn("{count} row", "{count} rows", int(icicles.sizes[branch])),
+            cluster,
+            [(tr("Density"), span)],
+        )
 
     def _select_branch(self, at: QPointF, adding: bool) -> None:
         if self.icicles:

@@ -7,17 +7,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from covey.core.clustering import NOISE
+from covey.core.messages import tr
 from covey.runs.recipe import Run
-from covey.scores.agreement import Agreement
+from covey.scores.agreement import MOST_LINES, Agreement
 from covey_desktop.views.heat_table import Cells, Heading, HeatTable
 from covey_desktop.views.scores import score_strip
 
 
 def cluster_headings(run: Run, names: Sequence[str]) -> list[Heading]:
     """Headings for a run's lines of a cross-table, under the clusters' present names."""
-    noisy = bool(run.clustering.noise) and names[-1] == run.name_of(NOISE)
-    lines = len(names) - noisy
-    pooled = lines < run.clustering.clusters and names[lines - 1].endswith(" others")
+    pooled = run.clustering.clusters > MOST_LINES
+    lines = min(run.clustering.clusters, MOST_LINES) + pooled
+    noisy = len(names) > lines
     own = [Heading(run.name_of(label), label, colors=run.colors) for label in range(lines - pooled)]
     return [*own, *[Heading(names[lines - 1])] * pooled, *[Heading(names[-1], NOISE)] * noisy]
 
@@ -30,7 +31,7 @@ class CrossTable(QWidget):
         super().__init__()
         self._headings: tuple[Sequence[Heading], Sequence[Heading]] = (), ()
         self._scores = QWidget()
-        self.table = HeatTable(name, "Cross-table")
+        self.table = HeatTable(name, tr("Cross-table"))
         self.table.chosen.connect(self._choose)
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)

@@ -7,8 +7,9 @@ import numpy as np
 from PySide6.QtCore import QSize
 
 from covey.core.arrays import Floats
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
-from covey.core.wording import counted, number
+from covey.core.wording import number
 from covey.plots.dendrogram import MIXED, Dendrogram
 from covey.plots.grids import ColumnGrid, column_grid, number_columns
 from covey.plots.scatter import NO_ROWS
@@ -30,7 +31,7 @@ from covey_desktop.views.tree_plot import TreePlot
 from covey_desktop.views.view import CLUSTERING, WORKING, View
 from covey_desktop.widgets.controls import Choice, captioned, tool_button
 
-_ORDER_TIP = "Turn branches so that neighbouring leaves are as alike as they can be."
+_ORDER_TIP = tr("Turn branches so that neighbouring leaves are as alike as they can be.")
 
 
 def _laid_out(linkage: Floats, space: Space | None, monitor: Monitor) -> Dendrogram:
@@ -38,7 +39,7 @@ def _laid_out(linkage: Floats, space: Space | None, monitor: Monitor) -> Dendrog
 
 
 class DendrogramView(View):
-    name, title = "dendrogram", "Dendrogram"
+    name, title = "dendrogram", tr("Dendrogram")
 
     @classmethod
     def applies(cls, session: Session) -> bool:
@@ -60,21 +61,21 @@ class DendrogramView(View):
         self.body.addWidget(plot, 1)
         self.body.addWidget(self.legend)
 
-        self.k = CountField("dendrogram-k", "Number of clusters", 1)
+        self.k = CountField("dendrogram-k", tr("Number of clusters"), 1)
         self.k.valueChanged.connect(self._cut_into)
-        self.leaf_names = Choice("dendrogram-names", "Column that names the leaves", 9)
+        self.leaf_names = Choice("dendrogram-names", tr("Column that names the leaves"), 9)
         self.heat_map = tool_button(
-            "dendrogram-heat", "Heat map", "Show the values beside the leaves."
+            "dendrogram-heat", tr("Heat map"), tr("Show the values beside the leaves.")
         )
-        self.best_order = tool_button("dendrogram-order", "Best order")
+        self.best_order = tool_button("dendrogram-order", tr("Best order"))
         self.heat_map.setCheckable(True)
         self.best_order.setCheckable(True)
         self.on_change(session.adjusting.failed)  # the line and the field go back
         self.on_change(self.leaf_names.activated, self.heat_map.toggled, self.best_order.toggled)
-        captioned(self.tools, "Clusters", self.k)
-        captioned(self.tools, "Names", self.leaf_names)
+        captioned(self.tools, tr("Clusters"), self.k)
+        captioned(self.tools, tr("Names"), self.leaf_names)
         self.tools.addStretch()
-        fit = tool_button("dendrogram-fit", "Fit", "Show the whole tree (0)", plot.fit)
+        fit = tool_button("dendrogram-fit", tr("Fit"), tr("Show the whole tree (0)"), plot.fit)
         for each in (self.heat_map, self.best_order, fit):
             self.tools.addWidget(each)
 
@@ -106,8 +107,8 @@ class DendrogramView(View):
         self.caption.say(
             self._show_heat(prepared),
             self._figures(run, linkage),
-            "Rings mark inversions: merges lower than one before." * bool(len(tree.inversions)),
-            "Drag the line to cut the tree; scroll to zoom in on the names.",
+            tr("Rings mark inversions: merges lower than one before.") * bool(len(tree.inversions)),
+            tr("Drag the line to cut the tree; scroll to zoom in on the names."),
         )
         plot.redraw()
         return None
@@ -122,9 +123,11 @@ class DendrogramView(View):
         ]
         naming.sort(key=lambda each: roles.get(each.role, 2))
         usual = naming[0].name if naming and naming[0].role in roles else ""
-        self.leaf_names.offer({each.name: each.name for each in naming} | {"": "Row number"}, usual)
+        self.leaf_names.offer(
+            {each.name: each.name for each in naming} | {"": tr("Row number")}, usual
+        )
         small = len(prepared.rows) <= MOST_ROWS_TO_ORDER
-        limit = "" if small else f" For up to {MOST_ROWS_TO_ORDER:,} rows."
+        limit = "" if small else " " + tr("For up to {count:,} rows.", count=MOST_ROWS_TO_ORDER)
         self.best_order.setToolTip(as_tooltip(_ORDER_TIP + limit))
         for tool, possible in (
             (self.best_order, small),
@@ -143,14 +146,10 @@ class DendrogramView(View):
             self._heat.pause()
         if self.changed("heat", heat):
             self.plot.show_heat(heat)
-        return (self._heat.problem or "Ordering the columns…") if wanted and not heat else ""
+        return (self._heat.problem or tr("Ordering the columns…")) if wanted and not heat else ""
 
     def _figures(self, run: Run, linkage: Floats) -> str:
-        figures = {
-            caption: value
-            for caption, value in run.clustering.figures.items()
-            if caption == CAPTION or caption.endswith("coefficient")
-        }
+        figures = dict(run.clustering.figures)
         if CAPTION not in figures:
             work = partial(cophenetic_correlation, linkage, run.prepared.space)
             found = self._cophenetic.get((linkage,), work)
@@ -168,7 +167,7 @@ class DendrogramView(View):
             height = height_for(linkage, clusters)
         if not self.session.adjusting.busy:
             self._asked = clusters
-        line.show_at(height, counted(clusters, "cluster"))
+        line.show_at(height, trn("{count} cluster", "{count} clusters", clusters))
 
     def _cut_at(self, height: float, released: bool) -> None:
         if self.plot.tree and (released or self.session.can_adjust("k")):
@@ -187,11 +186,15 @@ class DendrogramView(View):
         if len(rows) == 1:
             return row_tooltip(prepared, int(rows[0]), cluster)
         height = tree.forks(np.array([node]))[0, 0]
-        return tooltip(counted(len(rows), "row"), cluster, [("Joined at", number(height))])
+        return tooltip(
+            trn("{count} row", "{count} rows", len(rows)),
+            cluster,
+            [(tr("Joined at"), number(height))],
+        )
 
     def _describe_cell(self, row: int, column: int) -> str:
         heat, prepared = self.plot.heat, self.session.prepared
         assert heat and prepared
         shown = heat.columns[column]
-        cell = shown.texts(prepared.rows[row : row + 1])[0] or "(empty)"
+        cell = shown.texts(prepared.rows[row : row + 1])[0] or tr("(empty)")
         return tooltip(self.plot.names_of(np.array([row]))[0], None, [(shown.name, cell)])

@@ -6,7 +6,8 @@ from PySide6.QtGui import QPainter
 
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Clustering
-from covey.core.wording import counted, number
+from covey.core.messages import tr, trn
+from covey.core.wording import number
 from covey.plots.bars import bar_outlines, ceiling, thinned
 from covey.plots.frame import Frame, visible
 from covey.plots.scatter import NO_ROWS
@@ -46,9 +47,9 @@ class RowChartView(TuningView):
         pane.clicked.connect(lambda at, adding: self._select_band(np.array([at.toTuple()]), adding))
         self.line = Threshold(pane, upright=False)
         self.line.dragged.connect(lambda eps, released: self.set_eps(float(f"{eps:.4g}"), released))
-        self.eps = AmountField(f"{self.name}-eps", "Radius (eps)")
+        self.eps = AmountField(f"{self.name}-eps", tr("Radius (eps)"))
         self.eps.valueChanged.connect(self.set_eps)
-        self._eps_caption = captioned(self.settings, "Radius", self.eps)
+        self._eps_caption = captioned(self.settings, tr("Radius"), self.eps)
         self.settings.addStretch()
 
     def refresh_chart(self, run: Run) -> str | None:
@@ -70,7 +71,10 @@ class RowChartView(TuningView):
             self.chart.pane.hold((0, len(self.order)), (0, top), bounded=True, least=10)
             self.line.setBounds((top * 1e-4, top * 0.995))
         if eps:
-            self.line.show_at(None if self.session.adjusting.busy else eps, f"Radius {number(eps)}")
+            self.line.show_at(
+                None if self.session.adjusting.busy else eps,
+                tr("Radius {value}", value=number(eps)),
+            )
             self.eps.show_value(eps)
         if self.changed("marked", self.order, selected := self.selected()):
             self._marked = selected[self.order] if len(selected) else NO_ROWS
@@ -100,8 +104,8 @@ class RowChartView(TuningView):
 
 
 class KDistanceView(RowChartView):
-    name, title = "k-distance", "k-distance"
-    advice = "Drag the line to where the curve bends up: rows under it are core rows."
+    name, title = "k-distance", tr("k-distance")
+    advice = tr("Drag the line to where the curve bends up: rows under it are core rows.")
 
     @staticmethod
     def holds(clustering: Clustering) -> bool:
@@ -116,8 +120,15 @@ class KDistanceView(RowChartView):
     def refresh_chart(self, run: Run) -> str | None:
         if self.changed("scales", count := self.setting("min_samples")):
             self.chart.show_scales(
-                Scale(f"Rows, by the radius that holds {counted(count, 'row')}", "count"),
-                Scale("Radius"),
+                Scale(
+                    trn(
+                        "Rows, by the radius that holds {count} row",
+                        "Rows, by the radius that holds {count} rows",
+                        count,
+                    ),
+                    "count",
+                ),
+                Scale(tr("Radius")),
             )
         return super().refresh_chart(run)
 
@@ -131,8 +142,8 @@ class KDistanceView(RowChartView):
 
 
 class ReachabilityView(RowChartView):
-    name, title = "reachability", "Reachability"
-    advice = "Valleys are clusters. Drag across bars to select them."
+    name, title = "reachability", tr("Reachability")
+    advice = tr("Valleys are clusters. Drag across bars to select them.")
 
     @staticmethod
     def holds(clustering: Clustering) -> bool:
@@ -141,11 +152,13 @@ class ReachabilityView(RowChartView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._labels: Ints = np.arange(0)
-        self.chart.show_scales(Scale("Rows, in the order visited", "count"), Scale("Reachability"))
-        ways = {"threshold": "Threshold", "xi": "Steepness"}
-        self.way = Segments("reachability-way", "How clusters are cut out", ways)
+        self.chart.show_scales(
+            Scale(tr("Rows, in the order visited"), "count"), Scale(tr("Reachability"))
+        )
+        ways = {"threshold": tr("Threshold"), "xi": tr("Steepness")}
+        self.way = Segments("reachability-way", tr("How clusters are cut out"), ways)
         self.way.switched.connect(lambda: self.tune(extraction=self.way.value))
-        self.xi = AmountField("reachability-xi", "Steepness (xi)", most=0.99)
+        self.xi = AmountField("reachability-xi", tr("Steepness (xi)"), most=0.99)
         self.xi.valueChanged.connect(lambda xi: self.tune(extraction="xi", xi=xi))
         self._xi_caption = captioned(self.settings, "xi", self.xi, place=0)
         self.settings.insertWidget(0, self.way)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from covey.core.arrays import Floats
+from covey.core.messages import tr
 from covey.plots.frame import Frame, extent
 from covey.plots.ticks import Scale
 from covey.profiles.contrasts import ColumnProfile
@@ -74,7 +75,9 @@ class Distributions(QWidget):
         self._columns: Sequence[ColumnProfile] = ()
         self._names: Sequence[str] = ()
         self._dates: set[str] = set()
-        self.ranking = named(QListWidget(), "profiles-columns", "Columns, the most telling first")
+        self.ranking = named(
+            QListWidget(), "profiles-columns", tr("Columns, the most telling first")
+        )
         self.ranking.setProperty("kind", "plain")
         self.ranking.setItemDelegate(_Importance(self))
         self.ranking.setFixedWidth(210)
@@ -84,7 +87,7 @@ class Distributions(QWidget):
         pane.invertY()
         pane.describe = self._describe
         pane.clicked.connect(self._click)
-        self.plot = Plot("profiles-distribution", "Distribution in each cluster", pane)
+        self.plot = Plot("profiles-distribution", tr("Distribution in each cluster"), pane)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(4, 4, 0, 0)
         layout.addWidget(self.ranking)
@@ -103,11 +106,15 @@ class Distributions(QWidget):
         self.ranking.clear()
         self._columns, self._names, self._dates = columns, names, dates
         for each in columns:
-            note = f"{each.importance:.0%} of its variation lies between the clusters."
+            note = tr(
+                "{share:.0%} of its variation lies between the clusters.", share=each.importance
+            )
             item = QListWidgetItem(f"{each.name}: {note}", self.ranking)
             item.setData(Role.UserRole, [each.name, float(each.importance), bool(each.used)])
             item.setToolTip(
-                as_tooltip(item.text() + " It was not used to find them." * (not each.used))
+                as_tooltip(
+                    item.text() + (" " + tr("It was not used to find them.")) * (not each.used)
+                )
             )
             item.setSizeHint(QSize(100, self.fontMetrics().height() + 18))
         self.ranking.setCurrentRow(next((i for i, e in enumerate(columns) if e.name == earlier), 0))
@@ -136,7 +143,7 @@ class Distributions(QWidget):
         colors, edges = theme().colors, frame.across(self._edges(column))
         self.plot.draw_grid(painter, frame, upright=column.edges is not None)
         shares = np.vstack([column.overall_shares, column.shares])
-        captions = zip(("All rows", *self._names), (column.overall, *column.texts), strict=True)
+        captions = zip((tr("All rows"), *self._names), (column.overall, *column.texts), strict=True)
         shown, caption_height = (
             rows_in(frame, len(shares)),
             min(_CAPTION_HEIGHT, frame.y_scale * 0.45),
@@ -158,7 +165,7 @@ class Distributions(QWidget):
             if caption_height >= 8:
                 painter.setFont(font_within(caption_height))
                 area = QRectF(2, top, frame.width - 4, caption_height)
-                text = f"mean {text}" if column.edges is not None and text else text
+                text = tr("mean {value}", value=text) if column.edges is not None and text else text
                 draw_text(painter, area.adjusted(0, 0, -frame.width * 0.35, 0), name)
                 draw_text(
                     painter, area.adjusted(frame.width * 0.65, 0, 0, 0), text, RIGHT, colors.muted
@@ -173,7 +180,7 @@ class Distributions(QWidget):
             return ""
         label, value = self._label_at(at), self.plot.pane.frame.x_at(at.x())
         place = int(np.searchsorted(self._edges(column)[1:-1], value))
-        facts = [("All rows", f"{column.overall_shares[place]:.0%}")]
+        facts = [(tr("All rows"), f"{column.overall_shares[place]:.0%}")]
         if label >= 0:
             facts.insert(0, (self._names[label], f"{column.shares[label, place]:.0%}"))
         return tooltip(f"{column.name}: {column.bins[place]}", None, facts)

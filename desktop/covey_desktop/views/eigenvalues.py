@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from covey.core.wording import counted
+from covey.core.messages import tr, trn
 from covey.graphs.gap import suggested_clusters
 from covey_desktop.state.session import Session
 from covey_desktop.views.k_chart import KChart, Series
@@ -11,7 +11,7 @@ from covey_desktop.widgets.controls import tool_button
 
 
 class EigenvalueView(View):
-    name, title = "eigenvalues", "Eigenvalues"
+    name, title = "eigenvalues", tr("Eigenvalues")
 
     @classmethod
     def applies(cls, session: Session) -> bool:
@@ -25,7 +25,7 @@ class EigenvalueView(View):
         self.chart.chosen.connect(self._use)
         self.body.addWidget(self.chart)
         self.use = tool_button(
-            "eigenvalues-use", "Use the gap", action=lambda: self._use(self.suggested)
+            "eigenvalues-use", tr("Use the gap"), action=lambda: self._use(self.suggested)
         )
         self.tools.addStretch()
         self.tools.addWidget(self.use)
@@ -36,16 +36,19 @@ class EigenvalueView(View):
             return CLUSTERING
         self.suggested, clusters = suggested_clusters(values), run.clustering.clusters
         series = Series(
-            "Eigenvalue", np.arange(1, len(values) + 1), values, self.suggested, gap=True
+            tr("Eigenvalue"), np.arange(1, len(values) + 1), values, self.suggested, gap=True
         )
-        self.chart.show_series(series, clusters, "Eigenvalues, smallest first")
-        suggestion = counted(self.suggested, "cluster")
-        self.use.setText(f"Use {suggestion}")
+        self.chart.show_series(series, clusters, tr("Eigenvalues, smallest first"))
+        self.use.setText(trn("Use {count} cluster", "Use {count} clusters", self.suggested))
         self.use.setEnabled(self.suggested != clusters)
         self.caption.say(
-            "Each well-separated cluster gives one small eigenvalue.",
-            f"The gap suggests {suggestion}.",
-            "Click a dot to use that many.",
+            tr("Each well-separated cluster gives one small eigenvalue."),
+            trn(
+                "The gap suggests {count} cluster.",
+                "The gap suggests {count} clusters.",
+                self.suggested,
+            ),
+            tr("Click a dot to use that many."),
         )
         return None
 

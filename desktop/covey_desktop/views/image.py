@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from covey.core.messages import tr
 from covey.plots.frame import Frame
 from covey.plots.pictures import Painted, Picture
 from covey_desktop.state.session import Session
@@ -23,7 +24,7 @@ _TITLE_HEIGHT = 20
 
 
 class ImageView(View):
-    name, title = "image", "Image"
+    name, title = "image", tr("Image")
 
     @classmethod
     def applies(cls, session: Session) -> bool:
@@ -36,7 +37,7 @@ class ImageView(View):
         self.original: Picture | None = None
         self.result: Painted | None = None
         self._panes = [Pane(partial(self._paint, side)) for side in range(2)]
-        self.plot = Plot("image-plot", "The image and the result", self._panes[0], axes=False)
+        self.plot = Plot("image-plot", tr("The image and the result"), self._panes[0], axes=False)
         self.plot.add_pane(self._panes[1], Plot.ROW, Plot.COLUMN + 1)
         self.plot.ci.layout.setColumnSpacing(Plot.COLUMN, 10)
         self.plot.cleared.connect(self.clear_selection)
@@ -50,12 +51,18 @@ class ImageView(View):
         self.legend.chosen.connect(self.select_label)
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.legend)
-        ways = {"true": "True colours", "clusters": "Distinct colours", "outlines": "Outlines"}
-        self.colors = Segments("image-colours", "How the result is coloured", ways)
+        ways = {
+            "true": tr("True colours"),
+            "clusters": tr("Distinct colours"),
+            "outlines": tr("Outlines"),
+        }
+        self.colors = Segments("image-colours", tr("How the result is coloured"), ways)
         self.on_change(self.colors.switched)
         self.tools.addWidget(self.colors)
         self.tools.addStretch()
-        self.tools.addWidget(tool_button("image-fit", "Fit", "Show everything (0)", self.plot.fit))
+        self.tools.addWidget(
+            tool_button("image-fit", tr("Fit"), tr("Show everything (0)"), self.plot.fit)
+        )
 
     def refresh(self) -> str | None:
         dataset, prepared, labels = self.session.dataset, self.session.prepared, self.session.labels
@@ -81,7 +88,7 @@ class ImageView(View):
         self.legend.colors = self.result.colors if self.result else ()
         self.legend.viewport().update()
         self.show_legend(self.legend)
-        self.caption.say("Click a colour to select its cluster; scroll to zoom; drag to move.")
+        self.caption.say(tr("Click a colour to select its cluster; scroll to zoom; drag to move."))
         self.plot.redraw()
         return None
 
@@ -93,12 +100,12 @@ class ImageView(View):
         area = QRectF(frame.across(0), frame.down(0), width * frame.x_scale, height * frame.y_scale)
         if shown is None:
             painter.fillRect(area, tinted(colors.hover, 0.6))
-            draw_text(painter, area, "The result appears here.", CENTER, colors.muted)
+            draw_text(painter, area, tr("The result appears here."), CENTER, colors.muted)
         else:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, frame.x_scale < 2)
             draw_dots(painter, area, shown.dots)
         above = QRectF(area.left(), area.top() - _TITLE_HEIGHT, area.width(), _TITLE_HEIGHT)
-        draw_text(painter, above, "Result" if side else "Original", LEFT, colors.muted)
+        draw_text(painter, above, tr("Result") if side else tr("Original"), LEFT, colors.muted)
 
     def _follow(self, side: int, *_: object) -> None:
         self._panes[1 - side].follow(self._panes[side])

@@ -7,7 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 
 from covey.core.arrays import Floats, Ints
-from covey.core.wording import counted, number
+from covey.core.messages import tr, trn
+from covey.core.wording import number
 from covey.plots.frame import Frame, extent
 from covey.plots.ticks import Scale
 from covey_desktop.support.theme import theme
@@ -44,7 +45,9 @@ class KChart(Plot):
         self.pane.clicked.connect(lambda at, _: self._choose(self._k_at(at)))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_series(self, series: Series, current: int, across: str = "Number of clusters") -> None:
+    def show_series(
+        self, series: Series, current: int, across: str = tr("Number of clusters")
+    ) -> None:
         self.series, self._current = series, current
         slack = 0 if series.errors is None else np.nan_to_num(series.errors)
         low, high = extent(np.concatenate([series.values - slack, series.values + slack]), 0.08)
@@ -79,7 +82,7 @@ class KChart(Plot):
                 area = QRectF(frame.across(k) - width / 2, 0, width, frame.height)
                 painter.fillRect(area, tinted(wash, 0.8))
         area = QRectF(frame.across(self._current) - 30, 2, 60, 16)
-        draw_text(painter, area, "Now", CENTER, colors.accent)
+        draw_text(painter, area, tr("Now"), CENTER, colors.accent)
         points = np.column_stack([series.ks, series.values])
         pixels = frame.pixels(points[np.isfinite(series.values)])
         if series.errors is not None:
@@ -107,12 +110,14 @@ class KChart(Plot):
             painter.fillRect(QRectF(0, next_y, frame.width, y - next_y), tinted(good, 0.1))
             left = 8 if next_x > frame.width / 2 else next_x + 14
             area = QRectF(left, (y + next_y) / 2 - 8, 260, 16)
-            draw_text(painter, area, f"Gap after {self.series.suggested}", LEFT, good)
+            draw_text(
+                painter, area, tr("Gap after {number}", number=self.series.suggested), LEFT, good
+            )
         else:
             area = QRectF(
                 min(max(x - 40, 0), frame.width - 80), y + (-26 if y > 46 else 10), 80, 16
             )
-            draw_text(painter, area, "Best score", CENTER, good)
+            draw_text(painter, area, tr("Best score"), CENTER, good)
 
     def _k_at(self, at: QPointF) -> int | None:
         if self.series is None:
@@ -129,7 +134,9 @@ class KChart(Plot):
             return ""
         value = float(self.series.values[self.series.ks == k][0])
         facts = [(self.series.title, number(value))] if np.isfinite(value) else []
-        return tooltip(f"Click for {counted(k, 'cluster')}", None, facts)
+        return tooltip(
+            trn("Click for {count} cluster", "Click for {count} clusters", k), None, facts
+        )
 
     def _choose(self, k: int | None) -> None:
         if k is not None and k != self._current:

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 
 from covey.core.arrays import Ints
 from covey.core.clustering import NOISE
-from covey.core.wording import counted
+from covey.core.messages import tr, trn
 from covey.runs.recipe import Run
 from covey_desktop.support.plain import as_tooltip, named
 from covey_desktop.support.theme import theme
@@ -47,7 +47,7 @@ class Legend(QListWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        named(self, name, "Legend")
+        named(self, name, tr("Legend"))
         self.entries: list[tuple[int, str, int]] = []
         """Label, name and size."""
         self.colors: Sequence[str] = ()
@@ -87,7 +87,13 @@ class Legend(QListWidget):
         shown, rest = sizes[:_MOST_ENTRIES].tolist(), sizes[_MOST_ENTRIES:]
         entries = [(label, name_of(label), size) for label, size in enumerate(shown) if size]
         if len(rest):
-            entries.append((_OTHERS, counted(len(rest), "more cluster"), int(rest.sum())))
+            entries.append(
+                (
+                    _OTHERS,
+                    trn("{count} more cluster", "{count} more clusters", len(rest)),
+                    int(rest.sum()),
+                )
+            )
         if noise:
             entries.append((NOISE, name_of(NOISE), noise))
         if entries == self.entries:
@@ -98,7 +104,7 @@ class Legend(QListWidget):
         for label, name, size in entries:
             item = QListWidgetItem(f"{name} ({size:,})", self)
             item.setData(_ENTRY, [label, name, f"({size:,})"])
-            item.setToolTip(as_tooltip(f"Select {name}") if label != _OTHERS else "")
+            item.setToolTip(as_tooltip(tr("Select {name}", name=name)) if label != _OTHERS else "")
             self._widths.append((advance(name[:80]), advance(f"({size:,})") + 36))
         self._fit_lines()
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from covey.core.arrays import Floats
-from covey.core.wording import counted
+from covey.core.messages import tr
 from covey.plots.layouts import (
     LAYOUT_TITLES,
     Layout,
@@ -23,12 +23,12 @@ from covey_desktop.state.session import Session
 from covey_desktop.views.computed import Computed
 from covey_desktop.views.legend import Legend
 from covey_desktop.views.overlays import Overlay, overlay_of
-from covey_desktop.views.rows import row_noun, row_tooltip
+from covey_desktop.views.rows import row_tooltip
 from covey_desktop.views.scatter import Scatter, drawable_layout
 from covey_desktop.views.view import View
 from covey_desktop.widgets.controls import Choice, Segments, tool_button
 
-_FLATTENED = "Clusters that overlap in this flat view may still be apart."
+_FLATTENED = tr("Clusters that overlap in this flat view may still be apart.")
 
 
 class ScatterView(View):
@@ -52,28 +52,33 @@ class ScatterView(View):
         self.body.addWidget(self.scatter, 1)
         self.body.addWidget(self.legend)
         self.dragging = Segments(
-            f"{self.name}-drag", "What dragging does", {"lasso": "Select", "move": "Move"}
+            f"{self.name}-drag",
+            tr("What dragging does"),
+            {"lasso": tr("Select"), "move": tr("Move")},
         )
-        self.dragging.buttons["lasso"].setToolTip("Draw around rows to select them. Shift adds.")
-        self.dragging.buttons["move"].setToolTip("Drag to move. The wheel zooms.")
+        self.dragging.buttons["lasso"].setToolTip(
+            tr("Draw around rows to select them. Shift adds.")
+        )
+        self.dragging.buttons["move"].setToolTip(tr("Drag to move. The wheel zooms."))
         self.on_change(self.dragging.switched)
         self.tools.addStretch()
         self.tools.addWidget(self.dragging)
-        self.fit = tool_button(f"{self.name}-fit", "Fit", "Show everything (0)", self.scatter.fit)
+        self.fit = tool_button(
+            f"{self.name}-fit", tr("Fit"), tr("Show everything (0)"), self.scatter.fit
+        )
         self.tools.addWidget(self.fit)
 
     def refresh(self) -> str | None:
         session, scatter = self.session, self.scatter
         dataset, prepared = session.dataset, session.prepared
         if dataset is None or prepared is None:
-            return session.preview.problem or "Preparing the data…"
+            return session.preview.problem or tr("Preparing the data…")
         choice = self.layout_choice(prepared)
         layout = self._layouts.get(
             (prepared, choice), partial(drawable_layout, dataset, prepared, choice)
         )
         if layout is None:
-            slow = " This one takes a little while." * (choice.kind == "tsne")
-            return self._layouts.problem or f"Laying out the rows…{slow}"
+            return self._layouts.problem or tr("Laying out the rows…")
         if layout is not scatter.places:
             scatter.show_layout(layout)
             scatter.names_of = None
@@ -92,9 +97,9 @@ class ScatterView(View):
             layout.note,
             _FLATTENED * (self._flattens(layout) and not self.advice),
             scatter.overlay.key,
-            "Dots are core rows, rings border rows, crosses noise." * bool(len(scatter.hollow)),
-            "Lines join places of equal density." * (scatter.overlay.contours is not None),
-            self._hint(row_noun(dataset)),
+            tr("Dots are core rows, rings border rows, crosses noise.") * bool(len(scatter.hollow)),
+            tr("Lines join places of equal density.") * (scatter.overlay.contours is not None),
+            self._hint(),
         )
         scatter.redraw()
         return None
@@ -103,10 +108,10 @@ class ScatterView(View):
         directions = layout.directions
         return self.session.run is not None and directions is not None and directions.shape[1] > 2
 
-    def _hint(self, noun: str) -> str:
+    def _hint(self) -> str:
         if selected := len(self.session.selection):
-            return f"{counted(selected, noun)} selected; click on empty ground to clear."
-        return "" if self.advice else f"Drag around {noun}s to select them; scroll to zoom."
+            return tr("{count:,} selected; click on empty ground to clear.", count=selected)
+        return "" if self.advice else tr("Drag around dots to select them; scroll to zoom.")
 
     def _show_clusters(self, prepared: Prepared, layout: Layout) -> None:
         session, scatter = self.session, self.scatter
@@ -136,7 +141,7 @@ class ScatterView(View):
 
 
 class MapView(ScatterView):
-    name, title = "map", "Map"
+    name, title = "map", tr("Map")
 
     @classmethod
     def applies(cls, session: Session) -> bool:
@@ -144,9 +149,9 @@ class MapView(ScatterView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.kind = Choice(f"{self.name}-layout", "How rows are laid out", 16)
-        self.x_column = Choice(f"{self.name}-x", "Column across", 11)
-        self.y_column = Choice(f"{self.name}-y", "Column upwards", 11)
+        self.kind = Choice(f"{self.name}-layout", tr("How rows are laid out"), 16)
+        self.x_column = Choice(f"{self.name}-x", tr("Column across"), 11)
+        self.y_column = Choice(f"{self.name}-y", tr("Column upwards"), 11)
         for index, each in enumerate((self.kind, self.x_column, self.y_column)):
             self.tools.insertWidget(index, each)
             self.on_change(each.activated)
@@ -160,7 +165,7 @@ class MapView(ScatterView):
             x, y = usual_columns(prepared)
             self.kind.offer(kinds, usual_layout(dataset, prepared).kind)
             self.x_column.offer(columns, x)
-            self.y_column.offer(columns | {"": "(spread at random)"}, y)
+            self.y_column.offer(columns | {"": tr("(spread at random)")}, y)
         by_columns = self.kind.value == "columns"
         self.x_column.setVisible(by_columns)
         self.y_column.setVisible(by_columns)
@@ -170,7 +175,7 @@ class MapView(ScatterView):
 
 
 class NetworkView(ScatterView):
-    name, title = "network", "Network"
+    name, title = "network", tr("Network")
 
     @classmethod
     def applies(cls, session: Session) -> bool:

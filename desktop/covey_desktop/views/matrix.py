@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from covey.core.arrays import Ints
+from covey.core.messages import tr
 from covey.core.wording import number
 from covey.plots.bars import stretches
 from covey.plots.frame import Frame
@@ -27,14 +28,14 @@ from covey_desktop.views.rows import tooltip
 from covey_desktop.views.view import WORKING, View
 from covey_desktop.widgets.controls import tool_button
 
-_MEANINGS = {"distances": "Distance", "similarities": "Similarity", "edges": "Link"}
+_MEANINGS = {"distances": tr("Distance"), "similarities": tr("Similarity"), "edges": tr("Link")}
 _STRIP = 12
 _KEY_WIDTH = 110
 _CELL_FOR_TEXT = (30, 13)
 
 
 class MatrixView(View):
-    name, title = "matrix", "Matrix"
+    name, title = "matrix", tr("Matrix")
 
     @classmethod
     def applies(cls, session: Session) -> bool:
@@ -57,7 +58,7 @@ class MatrixView(View):
         pane = Pane(self._paint_cells)
         pane.invertY()
         pane.describe = self._describe
-        self.plot = plot = Plot("matrix-plot", "Reordered matrix", pane, axes=False)
+        self.plot = plot = Plot("matrix-plot", tr("Reordered matrix"), pane, axes=False)
         self._left = plot.add_pane(SidePane(self._paint_left, rows=pane), 1, 0)
         self._under = plot.add_pane(SidePane(self._paint_under, columns=pane), 2, 1)
         plot.add_pane(Pane(self._paint_key, False, False), 1, 2).setFixedWidth(_KEY_WIDTH)
@@ -72,7 +73,9 @@ class MatrixView(View):
         self.body.addWidget(plot, 1)
         self.body.addWidget(self.legend)
         self.tools.addStretch()
-        self.tools.addWidget(tool_button("matrix-fit", "Fit", "Show everything (0)", plot.fit))
+        self.tools.addWidget(
+            tool_button("matrix-fit", tr("Fit"), tr("Show everything (0)"), plot.fit)
+        )
 
     def refresh(self) -> str | None:
         dataset, prepared, run = self.session.dataset, self.session.prepared, self.session.run
@@ -95,10 +98,10 @@ class MatrixView(View):
         self._marked = self.session.selection_mask[self.rows]
         self.show_legend(self.legend)
         self.caption.say(
-            "Rows and columns are ordered by cluster; a good cluster is a clear block."
+            tr("Rows and columns are ordered by cluster; a good cluster is a clear block.")
             if clustering
-            else "Rows and columns are in the file's order until there are clusters.",
-            "Scroll to zoom.",
+            else tr("Rows and columns are in the file's order until there are clusters."),
+            tr("Scroll to zoom."),
         )
         self.plot.redraw()
         return None
@@ -171,7 +174,9 @@ class MatrixView(View):
         pair = self.rows[self._places_at(at)]
         value = number(float(self.grid.values[pair[0], pair[1]]), 6)
         names = row_names(self._plan, pair)
-        return tooltip(" and ".join(names), None, [(self._meaning, value)])
+        return tooltip(
+            tr("{one} and {other}", one=names[0], other=names[1]), None, [(self._meaning, value)]
+        )
 
     def _click(self, at: QPointF, adding: bool) -> None:
         self.select_table_rows(self.rows[self._places_at(at)[:1]], adding)

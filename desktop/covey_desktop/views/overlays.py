@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPolygonF
 
 from covey.core.arrays import Floats
 from covey.core.clustering import Clustering
+from covey.core.messages import tr
 from covey.core.monitor import Snapshot
 from covey.plots.frame import Frame
 from covey.plots.layouts import Layout
@@ -79,19 +80,19 @@ def overlay_of(
     overlay = Overlay()
     if state.medoids is not None and len(state.medoids) <= _MOST_CENTERS:
         overlay.centers = np.where(state.medoids[:, None] < 0, np.nan, layout.points(state.medoids))
-        overlay.are_rows, overlay.key = True, "Diamonds are each cluster's central row."
+        overlay.are_rows, overlay.key = True, tr("Diamonds are each cluster's central row.")
     if layout.place is None or layout.directions is None:
         return overlay
     if isinstance(state, Snapshot) and state.climbers is not None:
         overlay.climbers = layout.place(state.climbers[:_MOST_CLIMBERS])
-        overlay.key = "Dark dots are rows climbing towards denser ground."
+        overlay.key = tr("Dark dots are rows climbing towards denser ground.")
     centers = state.centers
     if centers is None or not 0 < len(centers) <= _MOST_CENTERS:
         return overlay
     if centers.shape[1] != layout.directions.shape[1]:  # centres among sparse rows' own columns
         return overlay
     if overlay.centers is None:
-        overlay.centers, overlay.key = layout.place(centers), "Ringed dots are centres."
+        overlay.centers, overlay.key = layout.place(centers), tr("Ringed dots are centres.")
     steps = [each for each in trail if each.shape == centers.shape]
     if len(steps) > 1:
         count = min(len(steps), _MOST_TRAIL_POINTS // len(centers))
@@ -104,7 +105,7 @@ def overlay_of(
             outline = ball(layout, centers[label], state.radii[label], metric)
             overlay.outlines |= {} if outline is None else {label: outline}
     if overlay.outlines and state.covariances is not None:
-        overlay.key += " Each ellipse holds 95% of its cluster."
+        overlay.key += " " + tr("Each ellipse holds 95% of its cluster.")
     elif overlay.outlines:
-        overlay.key += " Each ball covers its cluster."
+        overlay.key += " " + tr("Each ball covers its cluster.")
     return overlay

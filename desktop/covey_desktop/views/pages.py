@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
+from covey.core.messages import tr
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.views.heat_table import HeatTable
@@ -58,7 +59,7 @@ def paragraph(text: str, tone: str = "") -> QLabel:
 class PagedView(View):
     def __init__(self, session: Session, captions: Mapping[str, str]) -> None:
         super().__init__(session)
-        self.page = Segments(f"{self.name}-page", "Page", captions)
+        self.page = Segments(f"{self.name}-page", tr("Page"), captions)
         self.on_change(self.page.switched)
         self.tools.addWidget(self.page)
         self.tools.addStretch()

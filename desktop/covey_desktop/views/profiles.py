@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from covey.core.messages import tr
 from covey.profiles.profiles import Profiles
 from covey.runs.recipe import Run
 from covey_desktop.state.session import Session
@@ -17,14 +18,16 @@ _FULL_COLOR_DEVIATIONS = 1.8
 
 
 class ProfilesView(PagedView):
-    name, title = "profiles", "Profiles"
+    name, title = "profiles", tr("Profiles")
 
     @classmethod
     def applies(cls, session: Session) -> bool:
         return session.run is not None
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, {"summary": "Summary", "heat": "Heat map", "columns": "Columns"})
+        super().__init__(
+            session, {"summary": tr("Summary"), "heat": tr("Heat map"), "columns": tr("Columns")}
+        )
 
     @cached_property
     def cards(self) -> Cards:
@@ -32,7 +35,7 @@ class ProfilesView(PagedView):
 
     @cached_property
     def heat(self) -> HeatTable:
-        table = HeatTable("profiles-heat", "Each column's mean in each cluster")
+        table = HeatTable("profiles-heat", tr("Each column's mean in each cluster"))
         table.chosen.connect(self._select_column)
         return table
 
@@ -45,22 +48,22 @@ class ProfilesView(PagedView):
     def refresh(self) -> str | None:
         run, profiles = self.session.run, self.session.profiles
         if run is None or profiles is None:
-            return CLUSTERING if run is None else "Describing the clusters…"
+            return CLUSTERING if run is None else tr("Describing the clusters…")
         for page in ("heat", "columns"):
             self.page.allow(page, bool(profiles.columns and profiles.clusters))
         names = tuple(run.name_of(each.label) for each in profiles.clusters)
-        cut = f"Only the {len(names)} largest are described." * (
+        cut = tr("Only the {count} largest are described.", count=len(names)) * (
             len(names) < run.clustering.clusters
         )
         if self.page.value == "summary":
             self._show_summary(run, profiles)
-            self.caption.say(cut, "Click a name to change it.")
+            self.caption.say(cut, tr("Click a name to change it."))
         elif self.page.value == "heat":
             self._show_heat(profiles, names)
             self.caption.say(
                 cut,
-                "Red is above the overall mean, blue below.",
-                "Columns named in grey were not used to find the clusters."
+                tr("Red is above the overall mean, blue below."),
+                tr("Columns named in grey were not used to find the clusters.")
                 * (not all(profiles.heat.used)),
             )
         else:
@@ -70,9 +73,11 @@ class ProfilesView(PagedView):
             self.turn_to(self.distributions)
             self.caption.say(
                 cut,
-                "A column's percentage is how much of its variation the clusters explain.",
-                f"From a sample of {profiles.sample:,} rows." if profiles.sample else "",
-                "Drag to see more clusters." * (len(names) > 8),
+                tr("A column's percentage is how much of its variation the clusters explain."),
+                tr("From a sample of {count:,} rows.", count=profiles.sample)
+                if profiles.sample
+                else "",
+                tr("Drag to see more clusters.") * (len(names) > 8),
             )
         return None
 
@@ -92,7 +97,7 @@ class ProfilesView(PagedView):
             rows = [
                 Heading(e, faint=not used) for e, used in zip(heat.columns, heat.used, strict=True)
             ]
-            columns = [Heading("All rows", faint=True), *map(Heading, names, range(len(names)))]
+            columns = [Heading(tr("All rows"), faint=True), *map(Heading, names, range(len(names)))]
             texts = list(zip(heat.overall, *heat.texts, strict=True))
             shades = np.insert(heat.values.T / _FULL_COLOR_DEVIATIONS, 0, np.nan, axis=1)
             self.heat.show_cells(Cells(rows, columns, texts, shades, diverging=True))

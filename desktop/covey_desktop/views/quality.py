@@ -5,6 +5,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from covey.core.clustering import Clustering
+from covey.core.messages import tr
 from covey.quality import choosing
 from covey.quality.assessment import Assessment
 from covey.runs.recipe import Run
@@ -21,15 +22,15 @@ from covey_desktop.views.view import CLUSTERING
 from covey_desktop.widgets.controls import Choice
 
 _PAGES = {
-    "scores": "Verdict",
-    "k": "How many",
-    "silhouettes": "Silhouettes",
-    "labels": "Against labels",
+    "scores": tr("Verdict"),
+    "k": tr("How many"),
+    "silhouettes": tr("Silhouettes"),
+    "labels": tr("Against labels"),
 }
 
 
 class QualityView(PagedView):
-    name, title = "quality", "Quality"
+    name, title = "quality", tr("Quality")
 
     @classmethod
     def applies(cls, session: Session) -> bool:
@@ -39,17 +40,17 @@ class QualityView(PagedView):
         super().__init__(session, _PAGES)
         self._choices: Computed[choosing.Choice] = self.computed()
         self._charted: Clustering | None = None
-        self.curve = Choice("quality-curve", "Score to chart", 17)
+        self.curve = Choice("quality-curve", tr("Score to chart"), 17)
         self.on_change(self.curve.activated)
         self.tools.addWidget(self.curve)
 
     @cached_property
     def scores(self) -> Sheet:
-        return Sheet("quality-scores", "The verdict and the scores")
+        return Sheet("quality-scores", tr("The verdict and the scores"))
 
     @cached_property
     def chart(self) -> KChart:
-        chart = KChart("quality-k", "Scores for each number of clusters")
+        chart = KChart("quality-k", tr("Scores for each number of clusters"))
         chart.chosen.connect(self._use)
         return chart
 
@@ -76,7 +77,7 @@ class QualityView(PagedView):
             return self._show_chart(run)
         self._choices.pause()
         if assessment is None:
-            return "Checking whether the groups are real…"
+            return tr("Checking whether the groups are real…")
         if self.page.value == "silhouettes":
             return self._show_silhouettes(assessment)
         if self.page.value == "labels":
@@ -95,12 +96,14 @@ class QualityView(PagedView):
             self._charted = run.clustering
         choice = self._choices.get((self._charted,), partial(choosing.choose_k, run))
         if choice is None:
-            return self._choices.problem or "Trying each number of clusters…"
+            return self._choices.problem or tr("Trying each number of clusters…")
         curves = {each.score.name: each for each in choice.curves if np.isfinite(each.values).any()}
         if not curves:
-            return "There are too few different rows to compare numbers of clusters."
+            return tr("There are too few different rows to compare numbers of clusters.")
         captions = {
-            name: each.score.title + (f": best at {each.suggested}" if each.suggested else "")
+            name: tr("{score}: best at {k}", score=each.score.title, k=each.suggested)
+            if each.suggested
+            else each.score.title
             for name, each in curves.items()
         }
         self.curve.offer(captions, "silhouette")
@@ -109,29 +112,35 @@ class QualityView(PagedView):
         series = Series(
             curve.score.title, np.array(choice.ks), curve.values, curve.suggested, curve.errors
         )
-        sample = f", on {choice.sample:,} sampled rows" if choice.sample else ""
-        self.chart.show_series(series, clusters, f"Number of clusters, by {choice.method}{sample}")
+        across = tr("Number of clusters, by {method}", method=choice.method)
+        if choice.sample:
+            across = tr(
+                "Number of clusters, by {method}, on {count:,} sampled rows",
+                method=choice.method,
+                count=choice.sample,
+            )
+        self.chart.show_series(series, clusters, across)
         self.turn_to(self.chart)
-        self.caption.say(curve.score.reading, "Click a dot to use that many.")
+        self.caption.say(curve.score.reading, tr("Click a dot to use that many."))
         return None
 
     def _show_silhouettes(self, assessment: Assessment) -> str | None:
         found = assessment.silhouettes
         if found is None:
-            return "Silhouettes need at least two clusters, and more rows than clusters."
+            return tr("Silhouettes need at least two clusters, and more rows than clusters.")
         self.silhouettes.show_silhouettes(found, self.session.selection_mask)
         self.turn_to(self.silhouettes)
         self.caption.say(
-            f"From {found.sample:,} sampled rows." if found.sample else "",
-            "One bar for each row: near 1 it fits its cluster well; below 0 another fits better.",
-            "Drag across bars to select them.",
+            tr("From {count:,} sampled rows.", count=found.sample) if found.sample else "",
+            tr("One bar for each row: near 1 it fits its cluster; below 0 another is better."),
+            tr("Drag across bars to select them."),
         )
         return None
 
     def _show_crossing(self, run: Run, assessment: Assessment) -> str | None:
         agreement = assessment.agreement
         if agreement is None or not agreement.table.size:
-            return "No clustered row has a label."
+            return tr("No clustered row has a label.")
         if self.changed("crossing", agreement, run):
             columns = [Heading(name) for name in agreement.column_names]
             self.crossing.show_agreement(
@@ -139,11 +148,11 @@ class QualityView(PagedView):
             )
         self.turn_to(self.crossing)
         self.caption.say(
-            f"Clusters against “{assessment.label_column}”.",
+            tr("Clusters against “{column}”.", column=assessment.label_column),
             agreement.scores[0].score.title + ": " + agreement.scores[0].score.reading
             if agreement.scores
             else "",
-            "Click a cell to select its rows.",
+            tr("Click a cell to select its rows."),
         )
         return None
 
@@ -163,5 +172,10 @@ class QualityView(PagedView):
         assert run
         row, label = int(np.searchsorted(run.prepared.rows, table_row)), int(run.labels[table_row])
         return row_tooltip(
-            run.prepared, row, (label, f"{run.name_of(label)}: silhouette {silhouette}")
+            run.prepared,
+            row,
+            (
+                label,
+                tr("{cluster}: silhouette {value}", cluster=run.name_of(label), value=silhouette),
+            ),
         )

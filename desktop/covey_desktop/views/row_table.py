@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 
 from covey.core.arrays import Ints, Mask
 from covey.core.clustering import UNPLACED
+from covey.core.messages import tr
 from covey.plots.listing import Field
 from covey_desktop.support.plain import as_tooltip, named
 from covey_desktop.support.theme import theme
@@ -128,7 +129,12 @@ class RowTable(QTableView):
 
     def __init__(self) -> None:
         super().__init__()
-        named(self, "table-rows", "Rows", "S sorts by the current column; Space selects a row.")
+        named(
+            self,
+            "table-rows",
+            tr("Rows"),
+            tr("S sorts by the current column; Space selects a row."),
+        )
         self.setToolTip("")
         self.rows = RowModel(self)
         self._anchor = 0

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from covey.core.messages import tr, trn
 from covey.data.dataset import Dataset
 from covey.data.table import Column
 from covey.prepare.planning import row_names
@@ -13,11 +14,14 @@ from covey_desktop.views.painting import cluster_color
 
 _MOST_CELLS = 8
 _MOST_READ = 5000
-_NOUNS = {"text": "text", "edges": "node", "image": "pixel"}
 
 
-def row_noun(dataset: Dataset) -> str:
-    return _NOUNS.get(dataset.kind, "row")
+def counted_rows(dataset: Dataset, count: int) -> str:
+    return {
+        "text": trn("{count} text", "{count} texts", count),
+        "edges": trn("{count} node", "{count} nodes", count),
+        "image": trn("{count} pixel", "{count} pixels", count),
+    }.get(dataset.kind, trn("{count} row", "{count} rows", count))
 
 
 def documents_of(plan: Sequence[PlannedColumn]) -> Column | None:
@@ -61,7 +65,7 @@ def row_tooltip(
     leading = [each for each in prepared.plan if each.name in first or each.role == "label"]
     used = (each for each in prepared.plan if each.role == "use" and each not in leading)
     shown = [*leading, *islice(used, _MOST_CELLS)][:_MOST_CELLS]
-    facts = [(each.name, each.column.texts(rows)[0] or "(empty)") for each in shown]
+    facts = [(each.name, each.column.texts(rows)[0] or tr("(empty)")) for each in shown]
     return tooltip(row_names(prepared.plan, rows)[0], cluster, facts, colors)
 
 

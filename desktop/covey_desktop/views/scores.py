@@ -1,10 +1,12 @@
 """The verdict and the scores, each with how to read it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
 
+from covey.core.messages import tr
 from covey.core.wording import number
 from covey.quality.assessment import Assessment
 from covey.runs.recipe import Run
@@ -20,7 +22,20 @@ _MOST_STABILITIES = 12
 
 
 def lines_of(scores: Sequence[Scored]) -> list[Line]:
-    return [(each.score.title, each.text, each.score.reading) for each in scores]
+    return [
+        (
+            each.score.title,
+            replace(each, sample=None).text,
+            tr(
+                "{reading} Estimated from {count:,} sampled rows.",
+                reading=each.score.reading,
+                count=each.sample,
+            )
+            if each.sample
+            else each.score.reading,
+        )
+        for each in scores
+    ]
 
 
 def score_table(lines: Sequence[Line]) -> QWidget:
@@ -31,19 +46,16 @@ def score_table(lines: Sequence[Line]) -> QWidget:
     grid.setVerticalSpacing(6)
     grid.setColumnStretch(2, 1)
     measure = table.fontMetrics().horizontalAdvance
-    width = measure("Calinski-Harabasz") + 14
+    width = measure(tr("Calinski-Harabasz")) + 14
     longest = max((measure(title[:80]) for title, _, _ in lines), default=0) + 4
     terse = all(measure(reading) < width for _, _, reading in lines)  # leaves room for long names
     for row, (title, value, reading) in enumerate(lines):
-        figure, _, sample = value.partition(" (")
-        cells = paragraph(title), paragraph(figure), paragraph(reading, "muted")
+        cells = paragraph(title), paragraph(value), paragraph(reading, "muted")
         cells[0].setFixedWidth(min(max(width, longest), 3 * width) if terse else width)
         named(cells[1], f"score-{title}", f"{title}: {value}")
         cells[1].setFont(font(1, bold=True))
         cells[1].setFixedWidth(int(width * 0.75))
         cells[1].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
-        if sample:
-            cells[2].setText(f"{reading} Estimated {sample.rstrip(')')}.")
         for column, cell in enumerate(cells):
             grid.addWidget(cell, row, column)
     return table
@@ -79,36 +91,47 @@ def fill_scores(sheet: Sheet, run: Run, assessment: Assessment) -> None:
     sheet.start_afresh()
     sheet.add(_verdict(run, assessment))
     noise = assessment.noise_share
-    left_out = f"Noise, which is {number(100 * noise, 2)}% of the rows, is in no score." * bool(
-        noise
-    )
-    add_section(sheet, "Separation", lines_of(assessment.separation), left_out)
-    add_section(sheet, "Cuts", lines_of(assessment.cuts))
+    left_out = tr(
+        "Noise, which is {percent}% of the rows, counts in the density score alone.",
+        percent=number(100 * noise, 2),
+    ) * bool(noise)
+    add_section(sheet, tr("Separation"), lines_of(assessment.separation), left_out)
+    add_section(sheet, tr("Cuts"), lines_of(assessment.cuts))
     stabilities = assessment.judgement.stabilities[:_MOST_STABILITIES]
     add_section(
         sheet,
-        "Stability",
+        tr("Stability"),
         [
             (run.name_of(label), f"{each:.2f}", _steadiness(each))
             for label, each in enumerate(stabilities)
         ],
-        "From 0 to 1: how fully each cluster comes back when the rows are resampled.",
+        tr("From 0 to 1: how fully each cluster comes back when the rows are resampled."),
     )
-    add_section(sheet, "Criteria", lines_of(assessment.criteria))
+    add_section(sheet, tr("Criteria"), lines_of(assessment.criteria))
     figures = dict(run.clustering.figures)
     if run.clustering.objective is not None:
         figures = {run.recipe.algorithm.objective_name: run.clustering.objective} | figures
-    add_section(sheet, "The method's own figures", [(k, number(v), "") for k, v in figures.items()])
+    add_section(
+        sheet, tr("The method's own figures"), [(k, number(v), "") for k, v in figures.items()]
+    )
 
 
 def _steadiness(stability: float) -> str:
     """Hennig (2007), doi:10.1016/j.csda.2006.11.025."""
-    return "Stable" if stability >= 0.75 else "Doubtful" if stability > 0.5 else "Dissolves"
+    return (
+        tr("Stable")
+        if stability >= 0.75
+        else tr("Doubtful")
+        if stability > 0.5
+        else tr("Dissolves")
+    )
 
 
 def _verdict(run: Run, assessment: Assessment) -> QWidget:
     judgement = assessment.judgement
-    banner = named(QFrame(), "quality-verdict", f"Verdict: {judgement.headline}")
+    banner = named(
+        QFrame(), "quality-verdict", tr("Verdict: {headline}", headline=judgement.headline)
+    )
     banner.setProperty("verdict", judgement.verdict)
     headline = plain_label(judgement.headline)
     headline.setFont(font(1.3, bold=True))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QPainter
 
 from covey.core.arrays import Floats, Mask
+from covey.core.messages import tr
 from covey.core.wording import number
 from covey.plots.bars import bar_outlines, stretches
 from covey.plots.frame import Frame, visible
@@ -28,13 +29,13 @@ class SilhouettePlot(Plot):
         self, name_of: Callable[[int], str], describe_row: Callable[[int, str], str]
     ) -> None:
         pane = Pane(self._paint, y=False)
-        super().__init__("quality-silhouettes", "Silhouette plot", pane)
+        super().__init__("quality-silhouettes", tr("Silhouette plot"), pane)
         self.found: Silhouettes | None = None
         self._marked = NO_ROWS
         self._name_of, self._describe_row = name_of, describe_row
         self.ci.removeItem(self.across)
         self.add_pane(SidePane(self._paint_names, columns=pane), 2, 1).setFixedHeight(42)
-        self.show_scales(Scale(kind="blank"), Scale("Silhouette"))
+        self.show_scales(Scale(kind="blank"), Scale(tr("Silhouette")))
         pane.tracing, pane.describe = "band", self._describe
         pane.traced.connect(self._pick)
         pane.clicked.connect(lambda at, adding: self._pick(np.array([at.toTuple()]), adding))
@@ -61,7 +62,7 @@ class SilhouettePlot(Plot):
         level = frame.down(found.mean)
         painter.setPen(pen(theme().colors.text, 1, dashed=True))
         painter.drawLine(QPointF(0, level), QPointF(frame.width, level))
-        text = f"Mean {number(found.mean)}"
+        text = tr("Mean {value}", value=number(found.mean))
         width = painter.fontMetrics().horizontalAdvance(text) + 10
         area = QRectF(frame.width - width, max(level - 9, 0), width, 18)
         painter.fillRect(area, QColor(theme().colors.surface))

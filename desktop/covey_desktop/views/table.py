@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from covey.core.arrays import Ints
 from covey.core.clustering import NOISE, UNPLACED
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
-from covey.core.wording import counted
 from covey.data.table import Column
 from covey.plots.listing import Field, FileField, fields_of, for_clipboard
 from covey.runs.recipe import Run
@@ -19,7 +19,7 @@ from covey_desktop.support.plain import named
 from covey_desktop.support.worker import TaskRunner
 from covey_desktop.views.computed import Computed
 from covey_desktop.views.row_table import RowTable
-from covey_desktop.views.rows import documents_of, row_noun, to_read
+from covey_desktop.views.rows import counted_rows, documents_of, to_read
 from covey_desktop.views.view import WORKING, View
 from covey_desktop.widgets.controls import Choice, captioned, tool_button
 
@@ -32,7 +32,7 @@ Sorting = tuple[str, bool, bool]
 
 
 class TableView(View):
-    name, title = "table", "Table"
+    name, title = "table", tr("Table")
 
     @classmethod
     def applies(cls, session: Session) -> bool:
@@ -50,17 +50,17 @@ class TableView(View):
         self.table.picked.connect(self._pick)
         self.table.sort_asked.connect(self.sort_by)
         self.table.copy_asked.connect(self.copy)
-        self.reader = named(QPlainTextEdit(readOnly=True), "table-reader", "The selected text")
+        self.reader = named(QPlainTextEdit(readOnly=True), "table-reader", tr("The selected text"))
         self.reader.setTabChangesFocus(True)
         self.reader.setFixedHeight(_READER_LINES * self.fontMetrics().lineSpacing())
         self.body.addWidget(self.table)
         self.body.addWidget(self.reader)
-        self.filter = Choice("table-filter", "Rows to show", 20)
+        self.filter = Choice("table-filter", tr("Rows to show"), 20)
         self.on_change(self.filter.activated)
-        captioned(self.tools, "Show", self.filter)
+        captioned(self.tools, tr("Show"), self.filter)
         self.tools.addStretch()
-        tip = "Copy the selected rows, or all that are shown, to paste into a spreadsheet."
-        self.tools.addWidget(tool_button("table-copy", "Copy", tip, self.copy))
+        tip = tr("Copy the selected rows, or all that are shown, to paste into a spreadsheet.")
+        self.tools.addWidget(tool_button("table-copy", tr("Copy"), tip, self.copy))
 
     def refresh(self) -> str | None:
         session, model = self.session, self.table.rows
@@ -93,12 +93,12 @@ class TableView(View):
         if self.changed("reader", plan, session.selection):
             self._show_document(documents_of(plan))
         total, listed = len(session.dataset), len(model.order)
+        rows = counted_rows(session.dataset, total)
         self.caption.say(
-            f"{listed:,} of" * (listed < total),
-            f"{counted(total, row_noun(session.dataset))}.",
-            f"{len(session.selection):,} selected." * bool(len(session.selection)),
-            "The most unusual come first." * (self.filter.value == NOISE and not self._sorting),
-            "Click a heading to sort.",
+            tr("{listed:,} of {rows}.", listed=listed, rows=rows) if listed < total else f"{rows}.",
+            tr("{count:,} selected.", count=len(session.selection)) * bool(len(session.selection)),
+            tr("The most unusual come first.") * (self.filter.value == NOISE and not self._sorting),
+            tr("Click a heading to sort."),
         )
         self.table.viewport().update()
         return None
@@ -124,7 +124,7 @@ class TableView(View):
             if texts[1]:
                 data.setHtml(texts[1])
             QGuiApplication.clipboard().setMimeData(data)
-            self.caption.say(f"Copied {counted(len(rows), 'row')}.")
+            self.caption.say(trn("Copied {count} row.", "Copied {count} rows.", len(rows)))
 
         self._copying.start(lambda _: for_clipboard(fields, rows), deliver)
 
@@ -136,7 +136,7 @@ class TableView(View):
         self.reader.setVisible(bool(text))
 
     def _filters(self, run: Run | None) -> dict[str | int, str]:
-        filters: dict[str | int, str] = {ALL: "All rows", SELECTED: "Selected rows"}
+        filters: dict[str | int, str] = {ALL: tr("All rows"), SELECTED: tr("Selected rows")}
         if run:
             unplaced, noise, *sizes = np.bincount(run.labels + 2, minlength=2).tolist()
             counts = dict(enumerate(sizes[:_MOST_FILTERS])) | {NOISE: noise, UNPLACED: unplaced}

@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named
 from covey_desktop.support.theme import theme
@@ -48,18 +49,20 @@ class ViewTabs(QWidget):
 
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        named(self, "views", "Views")
+        named(self, "views", tr("Views"))
         self.session = session
         self._offered: list[type[View]] = []
         self._built: dict[type[View], View] = {}
         self._restored: dict[str, dict[str, Any]] = {}
-        self.bar = named(QTabBar(drawBase=False, expanding=False), "view-bar", "Views")
+        self.bar = named(QTabBar(drawBase=False, expanding=False), "view-bar", tr("Views"))
         self._pages = named(QStackedWidget(), "view-pages", "")
         strip = named(QFrame(), "view-bar-strip", "")
         row = QHBoxLayout(strip)
         row.setContentsMargins(4, 0, 12, 0)
         row.addWidget(self.bar, 1)
-        self.enlarge = tool_button("enlarge", "Enlarge", "Give the view the whole window (F11)")
+        self.enlarge = tool_button(
+            "enlarge", tr("Enlarge"), tr("Give the view the whole window (F11)")
+        )
         self.enlarge.setCheckable(True)
         row.addWidget(self.enlarge)
         layout = QVBoxLayout(self)
@@ -123,7 +126,7 @@ class ViewTabs(QWidget):
 
     def _finished_view(self) -> View:
         if self.current is None or not self.current.ready:
-            raise CoveyError("There is no picture yet. Wait until the view has been drawn.")
+            raise CoveyError(tr("There is no picture yet. Wait until the view has been drawn."))
         return self.current
 
     def _start_afresh(self) -> None:

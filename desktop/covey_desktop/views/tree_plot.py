@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from covey.core.arrays import Ints, Mask
+from covey.core.messages import tr
 from covey.plots.dendrogram import MIXED, Dendrogram, Segments, node_near
 from covey.plots.frame import Frame
 from covey.plots.grids import ColumnGrid
@@ -63,7 +64,7 @@ class TreePlot(Plot):
         self.add_pane(self._column_names, row + 1, column + 2)
         self._key = self.add_pane(Pane(self._paint_key, False, False), row - 1, column)
         self._strip.setFixedWidth(_STRIP)
-        self.show_scales(Scale("Height"), Scale(kind="blank"))
+        self.show_scales(Scale(tr("Height")), Scale(kind="blank"))
 
         pane.describe, self.heat_pane.describe = self._describe_branch, self._describe_cell
         pane.clicked.connect(self._click_branch)
@@ -192,7 +193,7 @@ class TreePlot(Plot):
         self.cut.paint_tag(painter, frame.height)
         if self.heat:
             ends = [
-                f"{each:+g} SD".replace("-", "−")
+                tr("{value:+g} SD", value=each).replace("-", "−")
                 for each in (self.heat.grid.low, self.heat.grid.high)
             ]
             strips.paint_color_bar(painter, QRectF(4, 4, min(frame.width - 8, 120), 0), True, ends)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QToolButton, QVBoxLayout, QWidget
 
 from covey.core.arrays import Ints, Mask
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.plots.scatter import NO_ROWS
 from covey_desktop.state.session import Session
@@ -20,8 +21,8 @@ from covey_desktop.views.computed import Computed, Key, same
 from covey_desktop.views.legend import Legend
 from covey_desktop.widgets.controls import Choice
 
-WORKING = "Working it out…"
-CLUSTERING = "Finding the clusters…"
+WORKING = tr("Working it out…")
+CLUSTERING = tr("Finding the clusters…")
 _GRACE_MS = 250
 
 
@@ -66,10 +67,12 @@ class View(QWidget):
         self.body = QVBoxLayout(self.picture)
         self.body.setContentsMargins(0, 0, 0, 0)
         self.body.setSpacing(0)
-        self.message = named(plain_label(tone="muted", wrap=True), f"{self.name}-message", "Status")
+        self.message = named(
+            plain_label(tone="muted", wrap=True), f"{self.name}-message", tr("Status")
+        )
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(40)
-        self.caption = named(Caption(), f"{self.name}-caption", "About this view")
+        self.caption = named(Caption(), f"{self.name}-caption", tr("About this view"))
         self._pages = QStackedLayout()
         self._pages.addWidget(self.picture)
         self._pages.addWidget(self.message)
@@ -188,7 +191,7 @@ class View(QWidget):
         run = self.session.run
         if run and label < run.clustering.clusters:
             return run.name_of(label)
-        return "Noise" if label < 0 else f"Cluster {label + 1}"
+        return tr("Noise") if label < 0 else tr("Cluster {number}", number=label + 1)
 
     def state(self) -> dict[str, Any]:
         """What the user has set, by the controls' names."""

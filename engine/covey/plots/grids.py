@@ -7,6 +7,7 @@ import numpy as np
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Clustering
 from covey.core.memory import require_memory
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.table import Column
@@ -61,7 +62,7 @@ def column_grid(prepared: Prepared, monitor: Monitor) -> ColumnGrid:
     from covey.algorithms.agnes import Agnes
 
     columns, rows = number_columns(prepared), prepared.rows
-    require_memory(4 * len(rows) * len(columns), "This heat map", "Use fewer columns.")
+    require_memory(4 * len(rows) * len(columns), tr("This heat map"), tr("Use fewer columns."))
     values = np.empty((len(rows), len(columns)), np.float32)
     step = max(1, 200_000 // len(rows))
     for start in range(0, len(columns), step):

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from covey.core.arrays import Floats, Ints
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
-from covey.core.wording import counted
 from covey.data.dataset import Dataset
 from covey.data.table import Column
 from covey.plots.frame import extent
@@ -20,12 +20,12 @@ from covey.spaces.embedded import EmbeddedSpace
 LayoutKind = Literal["components", "columns", "scaling", "tsne", "eigenmap", "network"]
 
 LAYOUT_TITLES: dict[LayoutKind, str] = {
-    "components": "Principal components",
-    "columns": "Two columns",
-    "scaling": "Multidimensional scaling",
+    "components": tr("Principal components"),
+    "columns": tr("Two columns"),
+    "scaling": tr("Multidimensional scaling"),
     "tsne": "t-SNE",
-    "eigenmap": "Laplacian eigenmap",
-    "network": "Network",
+    "eigenmap": tr("Laplacian eigenmap"),
+    "network": tr("Network"),
 }
 _MOST_ROWS_TO_FIT = 500_000
 _MOST_LINKS = 60_000
@@ -118,33 +118,41 @@ def lay_out(prepared: Prepared, choice: LayoutChoice, monitor: Monitor) -> Layou
         from covey.graphs.eigenmap import eigenmap
 
         x, y = _two_columns(eigenmap(prepared.space, monitor)).T
-        return Layout(x, y, (Scale("Eigenvector 2"), Scale("Eigenvector 3")), isotropic=False)
+        return Layout(
+            x, y, (Scale(tr("Eigenvector 2")), Scale(tr("Eigenvector 3"))), isotropic=False
+        )
     if choice.kind == "network":
         return _as_network(prepared, monitor)
-    return _by_components(prepared, "Dimension" if choice.kind == "scaling" else "Component")
+    return _by_components(prepared, choice.kind == "scaling")
 
 
 def _two_columns(points: Floats) -> Floats:
     return points[:, :2] if points.shape[1] >= 2 else np.pad(points, ((0, 0), (0, 1)))
 
 
-def _by_components(prepared: Prepared, stem: str) -> Layout:
+def _by_components(prepared: Prepared, scaling: bool) -> Layout:
     space = prepared.space
     points = space.vectors()
     found = principal_components(points[:: -(-len(points) // _MOST_ROWS_TO_FIT)], 2)
-    # An embedding has lost variance already, so shares of what is left would flatter the map.
-    whole = not isinstance(space, EmbeddedSpace) and len(points) <= _MOST_ROWS_TO_FIT
-    about = "" if whole else "about "
-    titles = [f"{stem} 1", f"{stem} 2"]
-    if not isinstance(space, EmbeddedSpace):
-        for axis, share in enumerate(found.shares):
-            titles[axis] += f" ({about}{share:.0%} of the variance)"
+
+    def scale(axis: int) -> Scale:
+        name = (
+            tr("Dimension {number}", number=axis + 1)
+            if scaling
+            else tr("Component {number}", number=axis + 1)
+        )
+        # An embedding has lost variance already, so shares of what is left would flatter the map.
+        if isinstance(space, EmbeddedSpace) or axis >= len(found.shares):
+            return Scale(name)
+        share = "≈" * (len(points) > _MOST_ROWS_TO_FIT) + f"{found.shares[axis]:.0%}"
+        title = tr("{axis} ({share} of the variance)", axis=name, share=share)
+        return Scale(title, short_title=f"{name} ({share})")
 
     def place(some: Floats) -> Floats:
         return _two_columns(found.project(some))
 
     x, y = place(points).T
-    scales = Scale(titles[0]), Scale(titles[1])
+    scales = scale(0), scale(1)
     return Layout(x, y, scales, place=place, directions=_two_columns(found.axes.T).T)
 
 
@@ -155,7 +163,11 @@ def _by_columns(prepared: Prepared, x_name: str, y_name: str) -> Layout:
     )
     layout = Layout(x, y, (x_scale, y_scale), isotropic=False)
     if hidden := int(np.count_nonzero(np.isnan(x) | np.isnan(y))):
-        layout.note = f"Not shown: {counted(hidden, 'row')} with an empty cell here."
+        layout.note = trn(
+            "Not shown: {count} row with an empty cell here.",
+            "Not shown: {count} rows with an empty cell here.",
+            hidden,
+        )
     units = prepared.in_file_units
     if x_name in units and (y_name in units or not y_name):
         across, down = units[x_name], units.get(y_name, lambda some: np.zeros(len(some)))
@@ -197,8 +209,8 @@ def _as_network(prepared: Prepared, monitor: Monitor) -> Layout:
     x, y = network_layout(graph, monitor).T
     ends = np.column_stack(graph.nonzero())
     links = ends[ends[:, 0] < ends[:, 1]]
-    note = f"{counted(len(x), 'node')}, {counted(len(links), 'link')}."
+    note = tr("Nodes: {nodes:,}. Links: {links:,}.", nodes=len(x), links=len(links))
     if len(links) > _MOST_LINKS:
         links = links[np.random.default_rng(0).choice(len(links), _MOST_LINKS, replace=False)]
-        note += f" A sample of {_MOST_LINKS:,} links is drawn."
+        note += " " + tr("A sample of {count:,} links is drawn.", count=_MOST_LINKS)
     return Layout(x, y, _BLANK, links=np.ascontiguousarray(links, np.int32), note=note)

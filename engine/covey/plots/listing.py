@@ -10,6 +10,7 @@ import polars as pl
 
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import UNPLACED
+from covey.core.messages import tr
 from covey.data.table import Column
 from covey.runs.recipe import Run
 
@@ -85,11 +86,11 @@ class PositionField:
     """Core, border or noise."""
 
     codes: Ints
-    name: str = "Position"
+    name: str = tr("Position")
     numeric: bool = False
 
     def texts(self, rows: Ints) -> pl.Series:
-        return pl.Series(["core", "border", "noise", None]).gather(self.codes[rows])
+        return pl.Series([tr("core"), tr("border"), tr("noise"), None]).gather(self.codes[rows])
 
     def ordered(self, rows: Ints, falling: bool) -> Ints:
         return _by_number(rows, np.where(self.codes[rows] > 2, np.nan, self.codes[rows]), falling)
@@ -101,7 +102,7 @@ class ClusterField:
 
     run: Run
     oddness: ScoreField | None
-    name: str = "Cluster"
+    name: str = tr("Cluster")
     numeric: bool = False
 
     def texts(self, rows: Ints) -> pl.Series:
@@ -125,21 +126,22 @@ def fields_of(columns: Sequence[Column], run: Run | None) -> list[Field]:
     if run is None:
         return own
     found, places = run.clustering, run.over_table(np.arange(len(run.clustering.labels)), -1)
-    scores = {"Strength": found.strengths, "Outlier score": found.outlier_scores}
+    oddness = tr("Outlier score")
+    scores = {tr("Strength"): found.strengths, oddness: found.outlier_scores}
     if found.memberships is not None:
-        scores["Certainty"] = found.memberships.max(axis=1)
+        scores[tr("Certainty")] = found.memberships.max(axis=1)
     scored = {
         name: ScoreField(name, values, places)
         for name, values in scores.items()
         if values is not None
     }
-    added: list[Field] = [ClusterField(run, scored.get("Outlier score"))]
+    added: list[Field] = [ClusterField(run, scored.get(oddness))]
     if found.core is not None:
         codes = np.where(found.labels < 0, 2, np.where(found.core, 0, 1))
         added.append(PositionField(run.over_table(codes, 3)))
     chances = () if found.memberships is None else found.memberships.T[:_MOST_MEMBERSHIPS]
     memberships = [
-        ScoreField(f"Chance of {run.name_of(label)}", values, places)
+        ScoreField(tr("Chance of {cluster}", cluster=run.name_of(label)), values, places)
         for label, values in enumerate(chances)
     ]
     return [*added, *scored.values(), *own, *memberships]

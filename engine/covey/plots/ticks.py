@@ -19,6 +19,8 @@ class Scale:
     """Dates are days since 1970. A blank scale has values that mean nothing to a reader."""
     names: tuple[str, ...] = ()
     """What stands at 0, 1, 2…"""
+    short_title: str = ""
+    """For where the title does not fit."""
 
     def ticks(self, low: float, high: float, most: int) -> list[Tick]:
         """Up to about `most` marks between two values."""
