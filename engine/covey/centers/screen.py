@@ -5,20 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.centers.simd import (
-    BLOCK,
-    LANES,
-    if_less,
-    load,
-    multiply_add,
-    prefetch,
-    splat,
-    store,
-    turn_block,
-)
 from covey.core.arrays import Floats, Ints
 from covey.kernels import kernel
 from covey.kernels.lean import lean
+from covey.kernels.simd import (
+    LANES,
+    add_product,
+    below,
+    choose,
+    item,
+    larger,
+    load,
+    plus,
+    singles,
+    smaller,
+    store,
+)
+from covey.kernels.tiles import BLOCK, prefetch, turn_block
 
 TILE = LANES
 UNDERFLOW = 1e-35
@@ -101,42 +104,45 @@ def _fill_tile(
 @lean
 def _score_tile(tile: Floats, factors: Floats, scores: Floats) -> None:
     """Squared distances, less the rows' own squared lengths."""
-    columns = np.uint64(len(tile))
+    columns = len(tile)
     for group in range(len(factors) // _GROUP):
         first = _GROUP * group
         a, b, c = factors[first], factors[first + 1], factors[first + 2]
         d, e = factors[first + 3], factors[first + 4]
-        sum_a, sum_b, sum_c = splat(a[columns]), splat(b[columns]), splat(c[columns])
-        sum_d, sum_e = splat(d[columns]), splat(e[columns])
+        sum_a, sum_b, sum_c = (
+            singles(item(a, columns)),
+            singles(item(b, columns)),
+            singles(item(c, columns)),
+        )
+        sum_d, sum_e = singles(item(d, columns)), singles(item(e, columns))
         for column in range(columns):
-            values = load(tile, column, 0)
-            sum_a = multiply_add(values, splat(a[column]), sum_a)
-            sum_b = multiply_add(values, splat(b[column]), sum_b)
-            sum_c = multiply_add(values, splat(c[column]), sum_c)
-            sum_d = multiply_add(values, splat(d[column]), sum_d)
-            sum_e = multiply_add(values, splat(e[column]), sum_e)
-        store(scores, first, 0, sum_a)
-        store(scores, first + 1, 0, sum_b)
-        store(scores, first + 2, 0, sum_c)
-        store(scores, first + 3, 0, sum_d)
-        store(scores, first + 4, 0, sum_e)
+            values = load(tile, column * TILE)
+            sum_a = add_product(sum_a, values, item(a, column))
+            sum_b = add_product(sum_b, values, item(b, column))
+            sum_c = add_product(sum_c, values, item(c, column))
+            sum_d = add_product(sum_d, values, item(d, column))
+            sum_e = add_product(sum_e, values, item(e, column))
+        store(scores, first * TILE, sum_a)
+        store(scores, (first + 1) * TILE, sum_b)
+        store(scores, (first + 2) * TILE, sum_c)
+        store(scores, (first + 3) * TILE, sum_d)
+        store(scores, (first + 4) * TILE, sum_e)
 
 
 @lean
 def _summarise(tile: Floats, scores: Floats, k: int, summary: Floats) -> None:
-    even = odd = winner = number = splat(0.0)
+    even = odd = winner = number = singles(0.0)
     for column in range(len(tile)):
-        values = load(tile, column, 0)
-        even, odd = odd, multiply_add(values, values, even)  # two sums, to overlap in time
-    best = second = splat(np.inf)
+        values = load(tile, column * TILE)
+        even, odd = odd, add_product(even, values, values)  # two sums, to overlap in time
+    best = second = singles(np.inf)
     for label in range(k):
-        score = load(scores, label, 0)
-        loser = if_less(best, score, score, best)
-        second = if_less(loser, second, loser, second)
-        winner = if_less(score, best, number, winner)
-        best = if_less(score, best, score, best)
-        number = multiply_add(number, splat(1.0), splat(1.0))
-    store(summary, 0, 0, multiply_add(even, splat(1.0), odd))
-    store(summary, 1, 0, best)
-    store(summary, 2, 0, second)
-    store(summary, 3, 0, winner)
+        score = load(scores, label * TILE)
+        second = smaller(larger(score, best), second)
+        winner = choose(below(score, best), number, winner)
+        best = smaller(score, best)
+        number = plus(number, 1.0)
+    store(summary, 0, plus(even, odd))
+    store(summary, TILE, best)
+    store(summary, 2 * TILE, second)
+    store(summary, 3 * TILE, winner)

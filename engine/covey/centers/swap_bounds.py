@@ -3,12 +3,23 @@
 import numpy as np
 
 from covey.centers.screen import TILE, UNDERFLOW, Screen, doubt_for, make_screen, score_rows
-from covey.centers.simd import if_less, load, multiply_add, root, splat, store, total
 from covey.core.arrays import Array, Floats, Ints
 from covey.core.monitor import active_monitor
 from covey.core.sampling import members
 from covey.kernels import in_chunks, kernel, stopped
 from covey.kernels.lean import lean
+from covey.kernels.simd import (
+    add_product,
+    larger,
+    load,
+    minus,
+    plus,
+    root,
+    singles,
+    smaller,
+    store,
+    total,
+)
 from covey.spaces.dense import DenseSpace
 from covey.spaces.space import Space
 
@@ -79,14 +90,12 @@ def _bounds(
                 score_rows(points, order, first, screen, 0)
                 _add_tile(screen, reaches, halved, sums)
             for candidate in range(count):
-                gain, loss = (
-                    total(load(sums, 2 * candidate, 0)),
-                    total(load(sums, 2 * candidate + 1, 0)),
-                )
+                at = 2 * candidate * TILE
+                gain, loss = total(load(sums, at)), total(load(sums, at + TILE))
                 shared[candidate] += (gain - _SUMMING_ERROR * paid - UNDERFLOW) / unit
                 bounds[candidate, label] += loss * (1 - _SUMMING_ERROR) / unit
-                store(sums, 2 * candidate, 0, splat(0.0))
-                store(sums, 2 * candidate + 1, 0, splat(0.0))
+                store(sums, at, singles(0.0))
+                store(sums, at + TILE, singles(0.0))
     for candidate in range(count):
         for label in range(k):
             bounds[candidate, label] += shared[candidate]
@@ -97,15 +106,12 @@ def _bounds(
 def _add_tile(screen: Screen, reaches: Floats, halved: bool, sums: Floats) -> None:
     """For each candidate, what the rows gain, and what they lose if their medoid goes."""
     doubt = 2 * doubt_for(len(screen.tile))
-    zero, one, shrink = splat(0.0), splat(1.0), splat(max(1 - doubt, 0.0))
-    length = multiply_add(load(screen.summary, 0, 0), splat((1 - doubt) ** 2), splat(-UNDERFLOW))
-    refund, second = multiply_add(load(reaches, 0, 0), splat(-1.0), zero), load(reaches, 1, 0)
+    length = add_product(-UNDERFLOW, load(screen.summary, 0), (1 - doubt) ** 2)
+    nearest, second, shrink = load(reaches, 0), load(reaches, TILE), max(1 - doubt, 0.0)
     for candidate in range(len(sums) // 2):
-        square = multiply_add(load(screen.scores, candidate, 0), shrink, length)
-        gap = if_less(zero, square, square, zero)
+        gap = larger(add_product(length, load(screen.scores, candidate * TILE), shrink), 0.0)
         if not halved:
             gap = root(gap)
-        change = multiply_add(if_less(gap, second, gap, second), one, refund)
-        gain, loss = if_less(zero, change, zero, change), if_less(zero, change, change, zero)
-        store(sums, 2 * candidate, 0, multiply_add(gain, one, load(sums, 2 * candidate, 0)))
-        store(sums, 2 * candidate + 1, 0, multiply_add(loss, one, load(sums, 2 * candidate + 1, 0)))
+        change, at = minus(smaller(gap, second), nearest), 2 * candidate * TILE
+        store(sums, at, plus(smaller(0.0, change), load(sums, at)))
+        store(sums, at + TILE, plus(larger(change, 0.0), load(sums, at + TILE)))

@@ -25,8 +25,12 @@ from covey.core.files import atomic_write
 
 _PACKAGE = Path(__file__).parent.parent
 _BUNDLED = _PACKAGE / "kernels" / "compiled"
-_PLUMBING = {_PACKAGE / "kernels" / f"{name}.py" for name in ("cache", "compiler", "threads")}
-"""Every kernel imports these, but none takes code from them."""
+_PLUMBING = {
+    *(_PACKAGE / "kernels" / f"{name}.py" for name in ("cache", "compiler", "threads")),
+    *(file for file in (_PACKAGE / "core").glob("*.py") if file.stem != "clustering"),
+    _PACKAGE / "spaces" / "space.py",
+}
+"""Kernels' files import these, but no kernel takes code or constants from them."""
 _IMPORT = re.compile(r"^from (covey[\w.]*) import \(?\s*([\w, ]+)", re.MULTILINE)
 _DIGEST_SIZE = hashlib.sha256().digest_size
 

@@ -2,6 +2,8 @@
 
 numba vectorises only long loops, and a tree's leaves are short. Every operation here takes lanes
 or plain numbers, which it repeats across the lanes. A comparison gives one bit for each lane.
+Lanes are float64, unless they come from float32 values. These are LLVM's portable vectors, so they
+compile for any processor. Nothing checks bounds.
 """
 
 import math
@@ -12,10 +14,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, models, register_model
 
 from covey.core.arrays import Floats
-from covey.kernels.vectors import lanes_type, repeat
 
 Lanes: TypeAlias = Any
 Scratch: TypeAlias = Any
@@ -23,8 +24,23 @@ Scratch: TypeAlias = Any
 
 LANES = 16
 _CACHE_LINE = 64
-_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
-_lanes = lanes_type(_VECTOR)
+_WORD = ir.IntType(32)
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    def __init__(self, number: Any, element: Any) -> None:
+        self.number, self.vector = number, ir.VectorType(element, LANES)
+        super().__init__(f"Lanes{self.vector}")
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, kind.vector)
+
+
+_DOUBLES = _LanesType(types.float64, ir.DoubleType())
+_SINGLES = _LanesType(types.float32, ir.FloatType())
 
 
 def aligned(*shape: int) -> Floats:
@@ -34,19 +50,44 @@ def aligned(*shape: int) -> Floats:
     return memory[-memory.ctypes.data % _CACHE_LINE // 8 :][:size].reshape(shape)
 
 
-def _as_lanes(context: Any, builder: Any, kind: Any, value: Any) -> Any:
-    if kind == _lanes:
-        return value
-    return repeat(builder, context.cast(builder, value, kind, types.float64), LANES)
+def repeat(builder: Any, value: Any, width: int) -> Any:
+    """Emit a vector with `value` in every lane."""
+    first = builder.insert_element(ir.VectorType(value.type, width)(ir.Undefined), value, _WORD(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_WORD, width)(None))
 
 
-def _operation(result: Any, emit: Callable[[Any, Any, Any], Any]) -> Callable[[Lanes, Lanes], Any]:
+def shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
+    """Emit a vector of the picked lanes of two others."""
+    return builder.shuffle_vector(first, second, ir.VectorType(_WORD, len(picks))(picks))
+
+
+def _lanes_for(*kinds: Any) -> Any:
+    return _SINGLES if _SINGLES in kinds else _DOUBLES
+
+
+def _as_lanes(context: Any, builder: Any, kinds: Any, values: Any) -> list[Any]:
+    lanes = _lanes_for(*kinds)
+    return [
+        value
+        if kind == lanes
+        else repeat(builder, context.cast(builder, value, kind, lanes.number), LANES)
+        for kind, value in zip(kinds, values, strict=True)
+    ]
+
+
+def _llvm(builder: Any, name: str, *vectors: Any) -> Any:
+    kind = vectors[0].type
+    name = f"llvm.{name}.v{LANES}{kind.element.intrinsic_name}"
+    shape = ir.FunctionType(kind, [kind] * len(vectors))
+    return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), vectors)
+
+
+def _operation(emit: Callable[..., Any], result: Any = None) -> Callable[[Lanes, Lanes], Any]:
     def operation(typing_context: Any, first: Any, second: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            pairs = zip(signature.args, arguments, strict=True)
-            return emit(builder, *(_as_lanes(context, builder, *pair) for pair in pairs))
+            return emit(builder, *_as_lanes(context, builder, signature.args, arguments))
 
-        return result(first, second), generate
+        return (result or _lanes_for(first, second))(first, second), generate
 
     return cast(Callable[[Lanes, Lanes], Any], intrinsic(operation))
 
@@ -56,14 +97,14 @@ def _comparison(sign: str) -> Callable[[Lanes, Lanes], int]:
         bits = builder.bitcast(builder.fcmp_ordered(sign, first, second), ir.IntType(LANES))
         return builder.zext(bits, ir.IntType(64))
 
-    return _operation(types.int64, emit)
+    return _operation(emit, types.int64)
 
 
-plus = _operation(_lanes, lambda builder, a, b: builder.fadd(a, b))
-minus = _operation(_lanes, lambda builder, a, b: builder.fsub(a, b))
-times = _operation(_lanes, lambda builder, a, b: builder.fmul(a, b))
-larger = _operation(_lanes, lambda ir, a, b: ir.select(ir.fcmp_ordered(">", a, b), a, b))
-smaller = _operation(_lanes, lambda ir, a, b: ir.select(ir.fcmp_ordered("<", a, b), a, b))
+plus = _operation(lambda builder, a, b: builder.fadd(a, b))
+minus = _operation(lambda builder, a, b: builder.fsub(a, b))
+times = _operation(lambda builder, a, b: builder.fmul(a, b))
+larger = _operation(lambda ir, a, b: ir.select(ir.fcmp_ordered(">", a, b), a, b))
+smaller = _operation(lambda ir, a, b: ir.select(ir.fcmp_ordered("<", a, b), a, b))
 below, at_most, equal = _comparison("<"), _comparison("<="), _comparison("==")
 
 
@@ -72,28 +113,48 @@ def _choose(typing_context: Any, bits: Any, then: Any, otherwise: Any) -> Any:
         mask = builder.trunc(arguments[0], ir.IntType(LANES))
         return builder.select(
             builder.bitcast(mask, ir.VectorType(ir.IntType(1), LANES)),
-            _as_lanes(context, builder, then, arguments[1]),
-            _as_lanes(context, builder, otherwise, arguments[2]),
+            *_as_lanes(context, builder, (then, otherwise), arguments[1:]),
         )
 
-    return _lanes(types.int64, then, otherwise), generate
+    return _lanes_for(then, otherwise)(types.int64, then, otherwise), generate
 
 
 def _add_product(typing_context: Any, total: Any, first: Any, second: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        shape = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
-        fused = cgutils.get_or_insert_function(builder.module, shape, f"llvm.fmuladd.v{LANES}f64")
-        pairs = zip(signature.args, arguments, strict=True)
-        addend, *factors = (_as_lanes(context, builder, *pair) for pair in pairs)
-        return builder.call(fused, [*factors, addend])
+        addend, *factors = _as_lanes(context, builder, signature.args, arguments)
+        return _llvm(builder, "fmuladd", *factors, addend)
 
-    return _lanes(total, first, second), generate
+    return _lanes_for(total, first, second)(total, first, second), generate
+
+
+def _singles(typing_context: Any, value: Any) -> Any:
+    return _SINGLES(types.float32), lambda _, builder, __, values: repeat(builder, values[0], LANES)
+
+
+def _root(typing_context: Any, lanes: Any) -> Any:
+    return lanes(lanes), lambda _, builder, __, values: _llvm(builder, "sqrt", *values)
+
+
+def _total(typing_context: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        (values,) = arguments
+        while half := values.type.count // 2:
+            picks = (list(range(half)), list(range(half, 2 * half)))
+            values = builder.fadd(*(shuffle(builder, values, values, each) for each in picks))
+        whole = builder.extract_element(values, _WORD(0))
+        return builder.fpext(whole, ir.DoubleType()) if lanes == _SINGLES else whole
+
+    return types.float64(lanes), generate
 
 
 choose: Callable[[int, Lanes, Lanes], Lanes] = intrinsic(_choose)
 """`choose(bits, then, otherwise)`, lane by lane."""
 add_product: Callable[[Lanes, Lanes, Lanes], Lanes] = intrinsic(_add_product)
 """`add_product(total, a, b)`, in one instruction where the processor has it."""
+singles: Callable[[Any], Lanes] = intrinsic(_singles)
+"""One value in every float32 lane."""
+root: Callable[[Lanes], Lanes] = intrinsic(_root)
+total: Callable[[Lanes], float] = intrinsic(_total)
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -104,20 +165,22 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 
 def _load(typing_context: Any, source: Any, offset: Any) -> Any:
+    lanes = _SINGLES if source.dtype == types.float32 else _DOUBLES
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = _address(context, builder, signature, arguments)
         vector = ir.VectorType(context.get_data_type(source.dtype), LANES)
         values = builder.load(builder.bitcast(address, vector.as_pointer()), align=4)
-        return values if source.dtype == types.float64 else builder.sitofp(values, _VECTOR)
+        return values if source.dtype == lanes.number else builder.sitofp(values, lanes.vector)
 
-    return _lanes(source, offset), generate
+    return lanes(source, offset), generate
 
 
 def _store(typing_context: Any, target: Any, offset: Any, values: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = _address(context, builder, signature, arguments)
-        vector = _as_lanes(context, builder, values, arguments[2])
-        builder.store(vector, builder.bitcast(address, _VECTOR.as_pointer()), align=8)
+        (vector,) = _as_lanes(context, builder, [values], arguments[2:])
+        builder.store(vector, builder.bitcast(address, vector.type.as_pointer()), align=4)
 
     return types.void(target, offset, values), generate
 
@@ -130,7 +193,7 @@ def _item(typing_context: Any, source: Any, offset: Any) -> Any:
 
 
 load: Callable[[Any, int], Lanes] = intrinsic(_load)
-"""Lanes from a flat offset into C-contiguous float64 or int32 values. Bounds are not checked."""
+"""Lanes from a flat offset into C-contiguous float64, float32 or int32 values."""
 store: Callable[[Any, int, Lanes], None] = intrinsic(_store)
 item: Callable[[Any, int], Any] = intrinsic(_item)
 """One value at a flat offset, without the cost of allowing for a negative one."""

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.centers.simd import total
 from covey.core.arrays import Array, Floats, Ints
 from covey.kernels import kernel, stopped
 from covey.kernels.lean import lean
-from covey.kernels.simd import LANES, add_product, load, minus, plus, smaller, store, times
+from covey.kernels.simd import LANES, add_product, load, minus, plus, smaller, store, times, total
 from covey.mixtures.em import normalise
 from covey.mixtures.floors import Floors
 
