@@ -23,3 +23,11 @@ def rings(rows, noise, seed=0):
     truth, angles = random.integers(3, size=rows), random.uniform(0, 2 * np.pi, rows)
     radii = 1 + truth + random.normal(scale=noise, size=rows)
     return np.column_stack((radii * np.cos(angles), radii * np.sin(angles))), truth
+
+
+def latent_answers(rows, questions, levels, k, seed=0):
+    """Category codes drawn from `k` latent classes, and each row's class."""
+    random = np.random.default_rng(seed)
+    truth = random.integers(k, size=rows)
+    bounds = random.dirichlet(np.full(levels, 0.7), (k, questions)).cumsum(axis=2)[truth]
+    return (random.random((rows, questions, 1)) > bounds[:, :, :-1]).sum(axis=2), truth

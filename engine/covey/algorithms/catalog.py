@@ -62,6 +62,8 @@ _METHODS = (
            "For stretched or overlapping groups; gives each row's chance of belonging."),
     Method("multinomial", "MultinomialMixture", "Multinomial mixture", "Mixtures",
            "For counts, such as goods in baskets: groups rows by their mix, not their total."),
+    Method("latent", "LatentClass", "Latent class", "Mixtures",
+           "For surveys: models ratings, categories, counts and numbers together, gaps and all."),
     Method("agnes", "Agnes", "Hierarchical (AGNES)", "Trees",
            "Builds a tree by merging the closest groups; choose how many clusters afterwards."),
     Method("diana", "Diana", "Divisive (DIANA)", "Trees",

@@ -15,7 +15,7 @@ from covey.mixtures.em import normalise
 from covey.mixtures.floors import Floors
 
 TILE = 16 * LANES
-_LOG_TAU = float(np.log(2 * np.pi))
+LOG_TAU = float(np.log(2 * np.pi))
 _SLIGHT = 1e-14  # a membership that would not show in any sum
 _LOST_DIGITS = 1e-13
 
@@ -28,6 +28,22 @@ class Gaussians(NamedTuple):
     """Lower triangles that give a cluster's offsets from its mean unit covariance."""
     log_heights: Floats
     """Of each density at its mean, times the cluster's proportion."""
+
+
+class Room(NamedTuple):
+    """Scratch arrays for one tile."""
+
+    offsets: Floats
+    amounts: Floats
+    weighted: Floats
+    picks: Ints
+
+
+@kernel
+def room_for(columns: int) -> Room:
+    return Room(
+        np.zeros((columns, TILE)), np.zeros(TILE), np.zeros(TILE), np.empty(TILE, np.uint32)
+    )
 
 
 @kernel
@@ -49,9 +65,7 @@ def gather(
     """
     k, lines, columns = model.whiteners.shape
     moments = np.zeros((k, lines + 2, columns))
-    tile, offsets = np.zeros((columns, TILE)), np.zeros((columns, TILE))
-    scores, amounts, weighted = np.zeros((k, TILE)), np.zeros(TILE), np.zeros(TILE)
-    picks = np.empty(TILE, np.uint32)
+    tile, scores, room = np.zeros((columns, TILE)), np.zeros((k, TILE)), room_for(columns)
     likelihood = 0.0
     for first in range(start, stop, TILE):
         count = min(TILE, stop - first)
@@ -65,7 +79,7 @@ def gather(
         else:
             for label in range(k):
                 if not stopped(flag):
-                    _score(tile, count, model, label, offsets, scores)
+                    score_tile(tile, count, model, label, room.offsets, scores)
             likelihood += normalise(scores, first, count, weights, labels)
         for row in range(count if len(memberships) else 0):
             for label in range(k):
@@ -73,19 +87,13 @@ def gather(
         for label in range(k):
             if stopped(flag):
                 return likelihood, moments
-            taken = 0
-            for row in range(count):
-                picks[np.uint64(taken)] = row
-                amounts[np.uint64(taken)] = scores[label, row] * weights[np.uint64(first + row)]
-                taken += scores[label, row] > _SLIGHT
-            if taken:
-                _pick(tile, picks, taken, model.means[label], offsets, amounts)
-                _add_moments(offsets, amounts, taken, weighted, moments[label])
+            shares, mean = scores[label, :count], model.means[label]
+            add_tile(tile, shares, weights[first:], mean, room, moments[label])
     return likelihood, moments
 
 
 @lean
-def _score(
+def score_tile(
     tile: Floats, count: int, model: Gaussians, label: int, offsets: Floats, scores: Floats
 ) -> None:
     """The cluster's log-density at each row of the tile."""
@@ -107,6 +115,22 @@ def _score(
         # Capped, so that a row absurdly far from every cluster still has finite memberships.
         density = plus(times(smaller(squares, 1e300), -0.5), model.log_heights[label])
         store(scores, label * TILE + first, density)
+
+
+@lean
+def add_tile(
+    tile: Floats, shares: Floats, weights: Floats, mean: Floats, room: Room, moments: Floats
+) -> None:
+    """Add the tile's moments about one cluster's mean, given each row's share in it."""
+    offsets, amounts, weighted, picks = room
+    taken = 0
+    for row in range(len(shares)):
+        picks[np.uint64(taken)] = row
+        amounts[np.uint64(taken)] = shares[row] * weights[row]
+        taken += shares[row] > _SLIGHT
+    if taken:
+        _pick(tile, picks, taken, mean, offsets, amounts)
+        _add_moments(offsets, amounts, taken, weighted, moments)
 
 
 @lean
@@ -200,7 +224,7 @@ def gaussians(masses: Floats, means: Floats, covariances: Floats, flag: Array) -
         whole += masses[label]
     for label in range(k):
         covariance, whitener = covariances[label], whiteners[label]
-        log_heights[label] = np.log(masses[label] / whole) - columns * _LOG_TAU / 2
+        log_heights[label] = np.log(masses[label] / whole) - columns * LOG_TAU / 2
         for column in range(columns):
             line = min(column, lines - 1)
             pivot = covariance[line, column]
