@@ -47,13 +47,13 @@ def test_real_files(expected):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_case_18_the_same_letters_in_every_encoding(encoding):
+def test_the_same_letters_in_every_encoding(encoding):
     table = read(PLACES.encode(encoding)).table
     assert table.names == ["Größe", "Ort"]
     assert table.column("Ort").texts(range(3)) == ["Zürich", "Besançon", "Málaga"]
 
 
-def test_case_18_the_encoding_can_be_corrected():
+def test_the_encoding_can_be_corrected():
     assert read(PLACES.encode("mac-roman"), encoding="macintosh").table.names[0] == "Größe"
 
 
@@ -129,7 +129,7 @@ def test_a_damaged_file_is_read_or_refused_plainly(format, tmp_path):
             assert str(error).startswith("data could not be opened. ")
 
 
-def test_case_19_years_as_number_cells(tmp_path):
+def test_years_as_number_cells(tmp_path):
     rows = [["shop", 2021, 2022], ["North", 4.5, 5.5], ["South", 6.5, 8.5]]
     table = read(save_workbook(tmp_path / "a.xlsx", shops=rows)).table
     assert table.names == ["shop", "2021", "2022"]
@@ -173,7 +173,7 @@ def test_the_sheet_with_the_data_is_chosen_and_can_be_changed(tmp_path):
         read(path, sheet="Sales")
 
 
-def test_case_20_declared_missing_codes(tmp_path):
+def test_declared_missing_codes(tmp_path):
     spss, stata = tmp_path / "a.sav", tmp_path / "a.dta"
     pyreadstat.write_sav(pd.DataFrame({"v": [20, 30, 97, 40]}), spss, missing_ranges={"v": [97]})
     frame = pd.DataFrame({"v": [20, 30, "b", 40]})

@@ -95,15 +95,26 @@ def test_dates_agree_with_numpy():
 
 
 @pytest.mark.parametrize(
-    "start", ["", "a,b\n1,2\n", "[{", "@relation r\n@attribute a real\n@data\n", "<table><tr><td>"]
+    ("start", "end"),
+    [
+        ("", ""),
+        ("a,b\n1,2\n", ""),
+        ('[{"a": "', '"}]'),
+        ("@relation r\n@attribute a string\n@data\n'", "'"),
+        ("<table><tr><th>a<tr><td>", ""),
+    ],
 )
-def test_any_text_is_read_or_refused_plainly(start):
-    dice = random.Random(start)
+def test_any_text_is_read_or_refused_plainly(start, end):
+    dice, opened, refusals = random.Random(start), 0, []
     for _ in range(60):
-        text = start + scrap(dice, 40)
+        text = start + scrap(dice, 40) + end
         try:
             dataset = read(text)
-        except CoveyError:
+        except CoveyError as error:
+            refusals.append(str(error))
             continue
+        opened += 1
         assert inspection(dataset)["rows"] == len(rows_of(dataset)) > 0, text
         assert len(set(dataset.table.names)) == len(dataset.table.columns), text
+    assert opened >= 10
+    assert all(each.startswith("The pasted text could not be opened. ") for each in refusals)

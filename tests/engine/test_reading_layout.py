@@ -135,7 +135,7 @@ def test_names_and_rows(text, names, rows):
     assert (dataset.table.names, len(dataset)) == (names, rows)
 
 
-def test_case_19_years_name_the_columns():
+def test_years_name_the_columns():
     table = read("shop,2021,2022\nNorth,4.5,5.5\nSouth,6.5,8.5\n").table
     assert table.names == ["shop", "2021", "2022"]
     assert [column.numbers.mean() for column in table.columns[1:]] == [5.5, 7]

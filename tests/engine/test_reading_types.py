@@ -66,7 +66,7 @@ def test_another_unit_is_not_taken_for_the_usual_one():
     assert "500 g" in notices
 
 
-def test_case_16_codes_and_long_ids_are_not_quantities():
+def test_codes_and_long_ids_are_not_quantities():
     orders = [f"730000000000000000{n}" for n in (1, 2, 3)]
     codes = ["0042", "042", "0907"]
     table = read("code,order\n" + "\n".join(map(",".join, zip(codes, orders, strict=True)))).table
@@ -75,7 +75,7 @@ def test_case_16_codes_and_long_ids_are_not_quantities():
     assert [len(retyped(column, "category").levels) for column in table.columns] == [3, 3]
 
 
-def test_case_17_decimal_commas():
+def test_decimal_commas():
     facts = inspection(read("a;b\n0,250;3,5\n1,500;4\n2,125;12,75\n"))
     assert [each["mean"] for each in facts["columns"]] == pytest.approx([1.291667, 6.75])
     assert (facts["reading"]["decimal"], facts["notices"]) == ("comma", [])

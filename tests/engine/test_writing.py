@@ -35,7 +35,7 @@ def saved(path, table=None, added=ADDED):
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])
-def test_case_16_every_digit_is_kept_as_text(suffix, tmp_path):
+def test_every_digit_is_kept_as_text(suffix, tmp_path):
     rows = saved(tmp_path / f"out{suffix}")
     assert [row[:2] for row in rows[1:]] == [row[:2] for row in rows_of(read(TEXT))]
 

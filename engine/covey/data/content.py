@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from covey.core.arrays import Mask
 from covey.core.notice import Notice
 from covey.data.cells import Cells
-from covey.data.grid import Grid
+from covey.data.grid import CellGrid
 from covey.data.table import ColumnType
 
 
@@ -26,7 +26,7 @@ class Variable:
 
 @dataclass(frozen=True, eq=False)
 class Content:
-    data: Grid | list[Variable]
+    data: CellGrid | list[Variable]
     """A grid, unless the format itself says where the names and rows are."""
     encoding: str | None = None
     separator: str | None = None

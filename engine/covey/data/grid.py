@@ -29,7 +29,7 @@ class Block:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class CellGrid:
     columns: list[Cells]
     forms: Array
     """Columns × lines."""
@@ -43,7 +43,7 @@ class Grid:
         return [column.texts(np.array([index]))[0] for column in self.columns]
 
 
-def grid_of(blocks: Iterable[Block], most_lines: int, monitor: Monitor) -> Grid:
+def grid_of(blocks: Iterable[Block], most_lines: int, monitor: Monitor) -> CellGrid:
     """Put blocks together. Memory that is set aside but never written costs nothing."""
     forms, numbers = np.zeros((0, 0), np.uint8), np.zeros((0, 0))
     kept: list[tuple[pl.Series, Ints]] = []
@@ -68,7 +68,7 @@ def grid_of(blocks: Iterable[Block], most_lines: int, monitor: Monitor) -> Grid:
     for index, texts in enumerate(_kept_by_column(kept, len(forms), height)):
         monitor.check()
         columns.append(Cells(forms[index], _blanked(numbers[index, :height], forms[index]), texts))
-    return Grid(columns, forms, np.concatenate(filled))
+    return CellGrid(columns, forms, np.concatenate(filled))
 
 
 def blocks_of_rows(rows: Iterable[Sequence[Any]], width: int) -> Iterator[Block]:

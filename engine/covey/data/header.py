@@ -9,8 +9,9 @@ import numpy as np
 from covey.core.arrays import Ints
 from covey.data.cells import ABSENT_WORDS, evenly_spread
 from covey.data.dates import looks_like_date
-from covey.data.grid import Grid
+from covey.data.grid import CellGrid
 from covey.data.numerals import MEASURES, NO_NUMBER_WORDS, looks_like_number
+from covey.data.numeric_header import NumberLine, are_years
 
 _LINES = 150
 _COLUMNS = 40
@@ -31,6 +32,10 @@ class Line:
         return [kind_of(text) for text in self.texts]
 
 
+Top = tuple[Line | None, Line]
+"""The header, if there is one, and the first line that is not a title."""
+
+
 def kind_of(text: str) -> str:
     """`number`, `date` or `word`; "" for a cell that is empty or says so."""
     if not text or text in ABSENT_WORDS or text.casefold() in NO_NUMBER_WORDS:
@@ -41,7 +46,7 @@ def kind_of(text: str) -> str:
 class Outline:
     """A look at the top of a grid: its lines that are not empty, in some of its columns."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: CellGrid) -> None:
         self.grid = grid
         self.rows = np.flatnonzero(grid.filled)
         top = self.rows[:_LINES]
@@ -75,33 +80,32 @@ class Outline:
         """How many columns of values have something else in this line."""
         return sum(line.kinds[column] not in ("", kind) for column, kind in self.values.items())
 
-    def find_header(self) -> tuple[Line | None, Line]:
-        """The header, if there is one, and the first line that is not a title."""
+    def find_header(self) -> Top:
         lines = self._below_titles()
         if not self.values:
             first = next((line for line in lines if line.filled * 2 > self.usual), lines[0])
             first = lines[0] if _are_baskets(lines) else first
             return (first if self._heads_words(first, lines) else None), first
-        above: list[Line] = []
         for place, line in enumerate(lines[:_LATEST_HEADER]):
-            if (
-                not self.is_wordy(line)
-                and self.fitting(line)
-                and self._is_full(line, lines[place:])
-            ):
-                named = self._best_names(above)
-                covered = named is not None and self.naming(named) * 2 > len(self.values)
-                if not covered and self._heads_numbers(line, lines[place + 1 :]):
-                    return line, line
-                if named and (named.filled * 2 > self.usual or named.filled > 2 or covered):
-                    return named, named
-                return None, next((each for each in above if self._is_row(each)), line)
-            above.append(line)
-        return (named := self._best_names(above)), named or lines[0]
+            has_values = self.fitting(line) and not self.is_wordy(line)
+            if has_values and self._is_full(line, lines[place:]):
+                return self._header_at(line, lines[:place], lines[place + 1 :])
+        return (named := self._best_names(lines[:_LATEST_HEADER])), named or lines[0]
+
+    def _header_at(self, line: Line, above: list[Line], below: list[Line]) -> Top:
+        """The top of a table whose first full line of values is `line`."""
+        named = self._best_names(above)
+        if named and self.naming(named) * 2 > len(self.values):
+            return named, named
+        if self._heads_numbers(line, below):
+            return line, line
+        if named and (named.filled * 2 > self.usual or named.filled > 2):
+            return named, named
+        return None, next(filter(self._is_row, above), line)
 
     def could_be_row(self, header: Line) -> bool:
         """Whether the header is numbers, with neither years nor an empty corner to vouch for it."""
-        vouched = not header.texts[0] or self.naming(header) or _are_years(self._numbers(header))
+        vouched = not header.texts[0] or self.naming(header) or are_years(self._numbers(header))
         return self.fitting(header) > 0 and not vouched
 
     def units_below(self, header: Line) -> list[Line]:
@@ -157,7 +161,7 @@ class Outline:
     def _may_head(self, line: Line, lines: list[Line]) -> bool:
         if self.is_wordy(line):
             return self.naming(line) == len(self.values) or self.naming(line) > 1
-        return _are_years(self._numbers(line)) and self._heads_numbers(
+        return are_years(self._numbers(line)) and self._heads_numbers(
             line, lines[lines.index(line) + 1 :]
         )
 
@@ -177,7 +181,6 @@ class Outline:
         return [value for each in cells if not np.isnan(value := float(each.numbers[line.index]))]
 
     def _heads_numbers(self, line: Line, below: list[Line]) -> bool:
-        """Whether a line of numbers is names: years, 1 to n, doses, wavelengths."""
         below = below[:30]
         numbers, rows = self._numbers(line), [row for row in map(self._numbers, below) if row]
         if not rows:
@@ -185,24 +188,15 @@ class Outline:
         if not numbers:  # 5 mg and 10 mg, over numbers with no unit
             signs = [line.texts[column] for column in self.values]
             return len(rows) == len(below) and all(re.search(r"[^\W\d]|%", each) for each in signs)
-        corner = not line.texts[0] and all(each.texts[0] for each in below)
-        worded = line.kinds[0] == "word" and all(each.texts[0] != line.texts[0] for each in below)
-        years_below = sum(map(_are_years, rows)) * 2 >= len(rows)
-        if _are_years(numbers) and ("word" in line.kinds or len(numbers) > 1) and not years_below:
-            return True
-        if not _is_ordered(numbers):
-            return False
-        if corner or (self.naming(line) and (worded or self.naming(line) * 2 >= len(numbers))):
-            return True
-        even, whole = _is_even(numbers), not np.mod(numbers, 1).any()
-        fractions = np.mean([each % 1 > 0 for row in rows for each in row]) > 0.6
-        if even and not any(map(_is_even, rows)):
-            counting = numbers[0] in (0, 1) and numbers[1] == numbers[0] + 1
-            if worded or len(numbers) > 4 or (counting and fractions):
-                return True
-        if sum(map(_is_ordered, rows)) * 2 > len(rows):
-            return False
-        return len(numbers) >= 8 or bool(whole and fractions and worded and len(numbers) > 1)
+        corners = [each.texts[0] for each in below]
+        return NumberLine(
+            numbers,
+            rows,
+            words=self.naming(line),
+            has_word="word" in line.kinds,
+            empty_corner=not line.texts[0] and all(corners),
+            worded_corner=line.kinds[0] == "word" and line.texts[0] not in corners,
+        ).names_columns()
 
     def _heads_words(self, line: Line, lines: list[Line]) -> bool:
         """Words over words are names, unless they come again below or are a sentence."""
@@ -212,13 +206,11 @@ class Outline:
         if sum(text in later for text in texts) * 2 >= len(texts):
             return False
         if self.usual > 1 or not below:
-            return not (
-                len(texts) <= 2 and max(map(_length, texts)) > 12 and "?" not in "".join(texts)
-            )
+            is_sentence = max(map(_length, texts)) > 12 and "?" not in "".join(texts)
+            return len(texts) > 2 or not is_sentence
         typical = float(np.median([_length(_first_text(each)) for each in below]))
-        return _length(texts[0]) <= max(1 + (typical < 3), min(typical / 3, 5)) or texts[
-            0
-        ].endswith("?")
+        is_short = _length(texts[0]) <= max(1 + (typical < 3), min(typical / 3, 5))
+        return is_short or texts[0].endswith("?")
 
 
 def _first_text(line: Line) -> str:
@@ -237,19 +229,3 @@ def _are_baskets(lines: list[Line]) -> bool:
         return False
     unbroken = lines[1].index == lines[0].index + 1
     return unbroken and all(all(line.texts[: min(line.filled, 20)]) for line in lines)
-
-
-def _are_years(numbers: list[float]) -> bool:
-    years = all(1800 <= each <= 2100 and each % 1 == 0 for each in numbers)
-    return bool(numbers) and years
-
-
-def _is_ordered(numbers: list[float]) -> bool:
-    steps = np.diff(numbers)
-    return bool((steps > 0).all() or (steps < 0).all())
-
-
-def _is_even(numbers: list[float]) -> bool:
-    """Whether they go up or down in equal steps."""
-    steps = np.diff(numbers)
-    return len(steps) > 1 and bool(steps[0]) and bool(np.allclose(steps, steps[0], atol=0))

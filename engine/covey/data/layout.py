@@ -12,19 +12,19 @@ from covey.core.notice import Notice
 from covey.data import extras, omissions
 from covey.data.cells import EMPTY, OTHER, holds_number
 from covey.data.content import Variable
-from covey.data.grid import Grid
+from covey.data.grid import CellGrid
 from covey.data.header import Line, Outline
 from covey.data.options import ReadOptions
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableCut:
     variables: list[Variable]
     reading: ReadOptions
     notices: tuple[Notice, ...]
 
 
-def lay_out(grid: Grid, options: ReadOptions, monitor: Monitor) -> Layout:
+def lay_out(grid: CellGrid, options: ReadOptions, monitor: Monitor) -> TableCut:
     """The columns, with `header`, `skip` and `footer` decided where `options` leave them open."""
     if not grid.filled.any():
         raise CoveyError(tr("It is empty."))
@@ -51,7 +51,7 @@ def lay_out(grid: Grid, options: ReadOptions, monitor: Monitor) -> Layout:
     if header and options.separator:
         variables = _with_overlong_rows_missing(variables, rows, notices)
     reading = replace(options, header=top, skip=start - top, footer=end - stop)
-    return Layout(variables, reading, tuple(notices))
+    return TableCut(variables, reading, tuple(notices))
 
 
 def _top(outline: Outline, options: ReadOptions, notices: list[Notice]) -> tuple[Line | None, int]:

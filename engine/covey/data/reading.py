@@ -19,7 +19,7 @@ from covey.data.formats.records import read_records
 from covey.data.formats.spreadsheets import OLD_EXCEL_MARK, read_spreadsheet
 from covey.data.formats.statistics import read_statistics, statistics_format
 from covey.data.formats.web_page import read_web_page
-from covey.data.grid import Grid
+from covey.data.grid import CellGrid
 from covey.data.inference import typed
 from covey.data.layout import lay_out
 from covey.data.options import ReadOptions
@@ -55,7 +55,7 @@ def read_table(source: Path | bytes, options: ReadOptions, monitor: Monitor) -> 
             separator=content.separator,
         )
         variables, notices = content.data, content.notices
-        if isinstance(variables, Grid):
+        if isinstance(variables, CellGrid):
             layout = lay_out(variables, reading, monitor)
             variables, reading, notices = layout.variables, layout.reading, notices + layout.notices
         if not variables or not len(variables[0].cells):

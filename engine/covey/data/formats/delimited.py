@@ -19,7 +19,7 @@ from covey.data import limits
 from covey.data.cells import Cells
 from covey.data.content import Content
 from covey.data.formats.separator import chosen_separator, guess_separator, separator_name
-from covey.data.grid import Block, Grid, grid_of
+from covey.data.grid import Block, CellGrid, grid_of
 from covey.data.options import ReadOptions
 from covey.data.overlap import overlapped
 
@@ -57,7 +57,7 @@ def read_delimited(
 def unwrapped(content: Content, options: ReadOptions, monitor: Monitor) -> Content:
     """A CSV that Excel opened with the wrong separator is saved with each line in one cell."""
     grid = content.data
-    if not isinstance(grid, Grid) or len(grid.columns) != 1 or len(grid.columns[0].kept) < 2:
+    if not isinstance(grid, CellGrid) or len(grid.columns) != 1 or len(grid.columns[0].kept) < 2:
         return content
     lines = grid.columns[0].kept.head(100).to_list()
     separator = guess_separator("\n".join(lines))
