@@ -13,10 +13,11 @@ from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
 from covey.export.job import ExportJob
 from covey.inputs.common_words import common_words
-from covey.inputs.image import preview_image, read_image, result_image
+from covey.inputs.image.painting import preview_image, result_image
+from covey.inputs.image.reading import read_image
 from covey.inputs.opening import open_dataset
 from covey.inputs.pipeline import prepare
-from covey.inputs.terms import count_words
+from covey.inputs.text.terms import count_words
 from covey.inputs.words import distinctive_features, typical_rows
 from covey.prepare.input_options import ImageOptions, NetworkOptions, TextOptions
 from covey.prepare.settings import Preparation
@@ -84,7 +85,7 @@ def test_each_weighting():
     assert first_row() == pytest.approx([(1 + np.log(2)) * np.log(3) ** 0.5, np.log(1.5) ** 0.5, 0])
 
 
-def test_case_6_a_text_with_no_words_left_gets_no_cluster():
+def test_a_text_with_no_words_left_gets_no_cluster():
     dataset = pasted("text\ncat\ncat cat cat\nand the 42\nbank bank\nbank\n", "text")
     result = run(dataset, "agnes", k=2, linkage="average")
     assert result.labels.tolist() == [0, 0, UNPLACED, 1, 1]
@@ -112,7 +113,7 @@ def test_new_items_are_matched_by_name():
     assert assign(run(old, "kmeans", k=2), new, Monitor()).labels.tolist() == [1, 0]
 
 
-def test_case_12_a_square_matrix_is_read_as_distances(tmp_path):
+def test_a_square_matrix_is_read_as_distances(tmp_path):
     (tmp_path / "a.csv").write_text(",A,B,C,D\nA,0,2,6,10\nB,2,0,5,9\nC,6,5,0,4\nD,10,9,4,0\n")
     dataset = open_dataset(tmp_path / "a.csv", ReadOptions(), Monitor())
     assert run(dataset, "agnes", linkage="average").clustering.linkage[:, 2].tolist() == [2, 4, 7.5]

@@ -5,6 +5,7 @@ from functools import partial
 
 from covey.core.messages import tr, trc
 from covey.data.dataset import Dataset, Reshape
+from covey.inputs.kind import kind_of
 from covey.prepare.reshape import reshaped
 from covey_desktop.commands.activity import Activity
 from covey_desktop.commands.host import Host
@@ -23,11 +24,15 @@ _GROUPING = tr(
 class DataCommands:
     def __init__(self, host: Host, session: Session, activity: Activity) -> None:
         self._host, self._session, self._activity = host, session, activity
-        bind, tabular = host.commands.bind, partial(self._holds, "table", "text")
+        bind, tabular = host.commands.bind, self._is_tabular
         bind("use-all", self._use_all, tabular)
         bind("use-none", self._use_none, tabular)
         bind("use-suggested", self._use_suggested, tabular)
-        bind("filter", self._filter, lambda: session.plan and not self._holds("image"))
+        bind(
+            "filter",
+            self._filter,
+            lambda: session.plan and session.dataset and kind_of(session.dataset).lists_rows,
+        )
         bind("leave-out", session.leave_out_selection, lambda: len(session.selection))
         bind("group", self._ask_to_group, tabular)
         bind(
@@ -36,9 +41,9 @@ class DataCommands:
             tabular,
         )
 
-    def _holds(self, *kinds: str) -> bool:
+    def _is_tabular(self) -> bool:
         dataset = self._session.dataset
-        return dataset is not None and dataset.kind in kinds and bool(self._session.plan)
+        return dataset is not None and dataset.matrix is None and bool(self._session.plan)
 
     def _use_all(self) -> None:
         """All that can be measured; names, labels and free text stay as they are."""

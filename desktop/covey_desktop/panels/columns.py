@@ -59,7 +59,7 @@ class ColumnList(Listing):
     def tickable(self) -> bool:
         """In other kinds of input it is the matrix that is clustered; columns only describe."""
         dataset = self._session.dataset
-        return dataset is not None and dataset.kind in ("table", "text")
+        return dataset is not None and dataset.matrix is None
 
     def seek(self, words: str) -> None:
         self._sought = words.strip().casefold()

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from covey.core.messages import tr
+from covey.inputs.kind import kind_of
 from covey_desktop.panels.column_editor import ColumnEditor
 from covey_desktop.panels.columns import ColumnList
 from covey_desktop.panels.preparing import PreparingPart
@@ -93,8 +94,8 @@ class DataPanel(QWidget):
         self._sheet.setVisible(len(dataset.sheets) > 1)
         self._search.setVisible(len(dataset.described.columns) > _COLUMNS_WORTH_SEARCHING)
         only_names = not self.columns.tickable and len(dataset.described.columns) < 2
-        self._columns_part.setVisible(dataset.kind != "image" and not only_names)
-        self._rows.setVisible(dataset.kind != "image")
+        self._columns_part.setVisible(kind_of(dataset).lists_rows and not only_names)
+        self._rows.setVisible(kind_of(dataset).lists_rows)
 
     def _count_columns(self) -> None:
         plan = self._session.plan

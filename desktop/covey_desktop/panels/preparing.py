@@ -9,16 +9,13 @@ from PySide6.QtWidgets import QWidget
 
 from covey.core.errors import CoveyError
 from covey.core.params import settings_of, values_of
+from covey.inputs.kind import kind_of
 from covey.prepare.settings import Preparation
 from covey.spaces.metrics import METRICS
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import as_tooltip
 from covey_desktop.widgets.form import AUTOMATIC, Form, Picker, field
 from covey_desktop.widgets.parts import column
-
-_PARTS = {"text": "text", "items": "text", "edges": "network", "image": "image"}
-"""By kind of input: the part of a `Preparation` that holds its options."""
-_WITH_FEATURES = ("table", "text", "items")
 
 
 class PreparingPart(QWidget):
@@ -45,15 +42,14 @@ class PreparingPart(QWidget):
         dataset, preparation = self._session.dataset, self._session.preparation
         if dataset is None:
             return
-        used = {each.column.type for each in self._session.plan if each.role == "use"}
-        kind = "text" if dataset.kind == "table" and used == {"text"} else dataset.kind
-        self._general.setVisible(kind in _WITH_FEATURES)
-        self._general.withhold(() if kind == "table" else ("scale", "learn"))
+        kind = kind_of(dataset, self._session.plan)
+        self._general.setVisible(kind.has_features)
+        self._general.withhold(() if kind.described_by == "columns" else ("scale", "learn"))
         self._general.show_values(values_of(preparation))
         self._metric.setCurrentIndex(
             list(METRICS).index(preparation.metric) + 1 if preparation.metric in METRICS else 0
         )
-        wanted = _PARTS.get(kind)
+        wanted = kind.settings
         if wanted and wanted not in self._forms:
             self._forms[wanted] = form = Form(type(getattr(preparation, wanted)), wanted, False)
             form.edited.connect(partial(self._edit, form, wanted))

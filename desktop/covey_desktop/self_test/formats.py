@@ -19,7 +19,7 @@ from PIL import Image
 from covey.core.monitor import Monitor
 from covey.data.inspection import inspection
 from covey.data.options import ReadOptions
-from covey.inputs.image import IMAGE_SUFFIXES
+from covey.inputs.image.reading import IMAGE_SUFFIXES
 from covey.inputs.opening import open_dataset
 from covey_desktop.self_test.driver import require
 

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from covey.core.arrays import Ints
 from covey.core.clustering import NOISE
 from covey.core.messages import tr
+from covey.inputs.kind import kind_of
 from covey.prepare.planning import row_names
 from covey.profiles.profiles import ClusterProfile, Profiles
 from covey.runs.recipe import Run
@@ -27,7 +28,7 @@ from covey_desktop.support.plain import named
 from covey_desktop.support.theme import theme
 from covey_desktop.views.pages import Sheet, paragraph
 from covey_desktop.views.painting import LEFT, draw_swatch, draw_text, font, pen
-from covey_desktop.views.rows import counted_rows, documents_of, row_tooltip, to_read
+from covey_desktop.views.rows import documents_of, row_tooltip, to_read
 from covey_desktop.widgets.controls import tool_button
 
 _CARDS_AT_ONCE = 2
@@ -106,7 +107,7 @@ class Card(QFrame):
         heading.addWidget(Swatch(label))
         heading.addWidget(self.name, 1)
         percent = f"{share:.0%}" if share >= 0.01 else "<1%"
-        count = f"{counted_rows(run.dataset, size)} · {percent}"
+        count = f"{kind_of(run.dataset).count(size)} · {percent}"
         select = partial(session.select_cluster, label)
         heading.addWidget(
             tool_button(f"profile-select-{label + 1}", count, tr("Select these rows"), select)
@@ -125,11 +126,11 @@ class Card(QFrame):
         if profile.sentence:
             self.lines.insertWidget(1, paragraph(profile.sentence))
         if profile.words:
-            caption = tr("Items") if self._run.dataset.kind == "items" else tr("Words")
+            caption = kind_of(self._run.dataset, self._run.prepared.plan).feature_title
             self._add_fact(caption, paragraph(" · ".join(profile.words)))
         if profile.rule:
             self._add_fact(tr("Rule"), paragraph(profile.rule.sentence))
-        if self._run.dataset.kind != "image":
+        if kind_of(self._run.dataset).lists_rows:
             self.add_rows(tr("Typical"), profile.typical)
             self.add_rows(tr("Borderline"), profile.borderline)
 

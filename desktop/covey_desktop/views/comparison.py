@@ -11,6 +11,7 @@ from covey.core.arrays import Ints
 from covey.core.clustering import NOISE
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
+from covey.inputs.kind import kind_of
 from covey.plots.layouts import Layout, LayoutChoice, usual_layout
 from covey.plots.scatter import NO_ROWS
 from covey.runs.comparison import Comparison, compare
@@ -35,7 +36,7 @@ class _Found:
 
 def _compared(first: Run, second: Run, monitor: Monitor) -> _Found:
     choice = usual_layout(first.dataset, first.prepared)
-    if first.dataset.kind == "edges":
+    if kind_of(first.dataset).layout == "network":
         choice = LayoutChoice("network")
     return _Found(
         compare(first, second), drawable_layout(first.dataset, first.prepared, choice, monitor)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from covey.core.messages import tr
+from covey.inputs.kind import kind_of
 from covey.plots.frame import Frame
 from covey.plots.pictures import Painted, Picture
 from covey_desktop.state.session import Session
@@ -28,7 +29,7 @@ class ImageView(View):
 
     @classmethod
     def applies(cls, session: Session) -> bool:
-        return session.dataset is not None and session.dataset.kind == "image"
+        return session.dataset is not None and kind_of(session.dataset).layout == "image"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 
 from covey.core.arrays import Floats
 from covey.core.messages import tr
+from covey.inputs.kind import kind_of
 from covey.plots.layouts import (
     LAYOUT_TITLES,
     Layout,
@@ -179,7 +180,7 @@ class NetworkView(ScatterView):
 
     @classmethod
     def applies(cls, session: Session) -> bool:
-        return session.dataset is not None and session.dataset.kind == "edges"
+        return session.dataset is not None and kind_of(session.dataset).layout == "network"
 
     def layout_choice(self, prepared: Prepared) -> LayoutChoice:
         return LayoutChoice("network")

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from covey.core.arrays import Ints
 from covey.core.messages import tr
 from covey.core.wording import number
+from covey.inputs.kind import kind_of
 from covey.plots.bars import stretches
 from covey.plots.frame import Frame
 from covey.plots.grids import MOST_NODES, Grid, square_grid, square_order
@@ -28,7 +29,6 @@ from covey_desktop.views.rows import tooltip
 from covey_desktop.views.view import WORKING, View
 from covey_desktop.widgets.controls import tool_button
 
-_MEANINGS = {"distances": tr("Distance"), "similarities": tr("Similarity"), "edges": tr("Link")}
 _STRIP = 12
 _KEY_WIDTH = 110
 _CELL_FOR_TEXT = (30, 13)
@@ -40,9 +40,9 @@ class MatrixView(View):
     @classmethod
     def applies(cls, session: Session) -> bool:
         dataset = session.dataset
-        if dataset is None or dataset.kind not in _MEANINGS:
+        if dataset is None or not kind_of(dataset).cell_title:
             return False
-        return dataset.kind != "edges" or len(dataset) <= MOST_NODES
+        return kind_of(dataset).layout != "network" or len(dataset) <= MOST_NODES
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -162,7 +162,7 @@ class MatrixView(View):
 
     @property
     def _meaning(self) -> str:
-        return _MEANINGS[self.session.dataset.kind] if self.session.dataset else ""
+        return kind_of(self.session.dataset).cell_title if self.session.dataset else ""
 
     def _places_at(self, at: QPointF) -> list[int]:
         frame = self.plot.pane.frame

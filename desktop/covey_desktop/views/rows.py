@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from covey.core.messages import tr, trn
-from covey.data.dataset import Dataset
+from covey.core.messages import tr
 from covey.data.table import Column
 from covey.prepare.planning import row_names
 from covey.prepare.prepared import PlannedColumn, Prepared
@@ -14,14 +13,6 @@ from covey_desktop.views.painting import cluster_color
 
 _MOST_CELLS = 8
 _MOST_READ = 5000
-
-
-def counted_rows(dataset: Dataset, count: int) -> str:
-    return {
-        "text": trn("{count} text", "{count} texts", count),
-        "edges": trn("{count} node", "{count} nodes", count),
-        "image": trn("{count} pixel", "{count} pixels", count),
-    }.get(dataset.kind, trn("{count} row", "{count} rows", count))
 
 
 def documents_of(plan: Sequence[PlannedColumn]) -> Column | None:

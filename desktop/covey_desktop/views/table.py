@@ -12,6 +12,7 @@ from covey.core.clustering import NOISE, UNPLACED
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.data.table import Column
+from covey.inputs.kind import kind_of
 from covey.plots.listing import Field, FileField, fields_of, for_clipboard
 from covey.runs.recipe import Run
 from covey_desktop.state.session import Session
@@ -19,7 +20,7 @@ from covey_desktop.support.plain import named
 from covey_desktop.support.worker import TaskRunner
 from covey_desktop.views.computed import Computed
 from covey_desktop.views.row_table import RowTable
-from covey_desktop.views.rows import counted_rows, documents_of, to_read
+from covey_desktop.views.rows import documents_of, to_read
 from covey_desktop.views.view import WORKING, View
 from covey_desktop.widgets.controls import Choice, captioned, tool_button
 
@@ -36,7 +37,7 @@ class TableView(View):
 
     @classmethod
     def applies(cls, session: Session) -> bool:
-        return session.dataset is not None and session.dataset.kind != "image"
+        return session.dataset is not None and kind_of(session.dataset).lists_rows
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -93,7 +94,7 @@ class TableView(View):
         if self.changed("reader", plan, session.selection):
             self._show_document(documents_of(plan))
         total, listed = len(session.dataset), len(model.order)
-        rows = counted_rows(session.dataset, total)
+        rows = kind_of(session.dataset).count(total)
         self.caption.say(
             tr("{listed:,} of {rows}.", listed=listed, rows=rows) if listed < total else f"{rows}.",
             tr("{count:,} selected.", count=len(session.selection)) * bool(len(session.selection)),

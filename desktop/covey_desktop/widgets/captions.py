@@ -1,7 +1,8 @@
 """How panels and dialogs describe a cluster and a dataset."""
 
-from covey.core.messages import tr, trn
+from covey.core.messages import trn
 from covey.data.dataset import Dataset
+from covey.inputs.kind import kind_of
 from covey.runs.recipe import Run
 from covey_desktop.support.theme import theme
 from covey_desktop.widgets.listing import Text
@@ -18,17 +19,4 @@ def count_of_clusters(run: Run) -> str:
 
 
 def size_of(dataset: Dataset) -> str:
-    count = len(dataset)
-    rows = trn("{count} row", "{count} rows", count)
-    if dataset.kind == "image" and dataset.matrix is not None:
-        height, width = dataset.matrix.shape[:2]
-        return tr("{width} × {height} pixels", width=f"{width:,}", height=f"{height:,}")
-    columns, items = len(dataset.table.columns), len(dataset.feature_names)
-    return {
-        "table": trn("{rows}, {count} column", "{rows}, {count} columns", columns, rows=rows),
-        "text": trn("{count} text", "{count} texts", count),
-        "items": trn("{rows}, {count} item", "{rows}, {count} items", items, rows=rows),
-        "edges": trn("Network of {count} node", "Network of {count} nodes", count),
-        "distances": tr("{count} × {count} distances", count=f"{count:,}"),
-        "similarities": tr("{count} × {count} similarities", count=f"{count:,}"),
-    }[dataset.kind]
+    return kind_of(dataset).size(dataset)

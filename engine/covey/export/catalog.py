@@ -47,7 +47,7 @@ def _needs_tree(run: "Run") -> str | None:
 
 
 def _needs_image(run: "Run") -> str | None:
-    if run.dataset.kind != "image":
+    if run.kind.layout != "image":
         return tr("Only the clusters of an image can be saved as .png. Use .csv or .xlsx.")
     return None
 

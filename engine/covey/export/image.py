@@ -6,7 +6,7 @@ import numpy as np
 
 from covey.core.monitor import Monitor
 from covey.export.job import ExportJob
-from covey.inputs.image import result_image, write_png
+from covey.inputs.image.painting import result_image, write_png
 
 
 def write(path: Path, job: ExportJob, monitor: Monitor) -> None:

@@ -1,1 +1,1 @@
-"""Data that is not a plain table: text, items, networks, matrices and images."""
+"""Opening and preparing data: one module or package for each kind of input."""

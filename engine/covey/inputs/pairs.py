@@ -1,21 +1,16 @@
 """Lists of pairs: the two ends of a link, or an item and one of its features."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from covey.core.arrays import Floats
 from covey.core.errors import CoveyError
-from covey.core.notice import Notice
-from covey.core.wording import counted
 from covey.data.dataset import Dataset
 from covey.data.names import words_in
 from covey.data.options import Kind
 from covey.data.table import Column, Table
-from covey.inputs.network import name_table, network_of
-from covey.inputs.terms import numbered, summed
 
 EDGE_SUFFIXES = (".edges", ".edgelist", ".ncol")
 
@@ -34,7 +29,7 @@ _FEATURES = {
     "cites", "cited", "citation", "reference", "product", "item", "sku", "bought", "purchase",
     "feature", "tag", "keyword", "word", "term", "movie",
 }  # fmt: skip
-_AMOUNTS = {
+AMOUNTS = {
     "weight",
     "w",
     "count",
@@ -46,8 +41,8 @@ _AMOUNTS = {
     "freq",
     "rating",
 }
-_LENGTHS = {"distance", "dist", "length", "km", "miles", "cost"}
-_STAMPS = {"id", "time", "timestamp", "year", "date", "type"}
+LENGTHS = {"distance", "dist", "length", "km", "miles", "cost"}
+STAMPS = {"id", "time", "timestamp", "year", "date", "type"}
 _GEPHI = {"source", "target", "type", "id", "label", "weight", "timeset", "kind"}
 _SAMPLE = 50_000
 _FEWEST_UNNAMED = 5
@@ -90,7 +85,7 @@ def kind_of_pairs(read: Dataset) -> Kind | None:
         two_sided = nodes < 2 * rows and (min(lefts, rights) > 2 or different == rows)
         return "edges" if nodes > 2 and (common or two_sided) else None
     if named == "items":
-        counts = not rest or _is_called(rest[0], _AMOUNTS)
+        counts = not rest or is_called(rest[0], AMOUNTS)
         return "items" if counts and 1 < lefts < rows and rights > 1 else None
     if rows < _FEWEST_UNNAMED or different < 0.8 * rows:
         return None
@@ -101,55 +96,10 @@ def kind_of_pairs(read: Dataset) -> Kind | None:
         return "edges" if loops <= 0.1 * rows and nodes >= _FEWEST_UNNAMED else None
     repeats = _FEWEST_UNNAMED <= lefts <= 0.67 * rows and _FEWEST_UNNAMED <= rights <= 0.8 * rows
     sparse = different <= 0.6 * lefts * rights
-    return "items" if repeats and sparse and (not rest or _is_called(rest[0], _AMOUNTS)) else None
+    return "items" if repeats and sparse and (not rest or is_called(rest[0], AMOUNTS)) else None
 
 
-def edges_of(read: Dataset) -> Dataset:
-    first, second, rest = _split(read, "edges", "the two ends of each link")
-    rows = len(read)
-    in_turn = np.arange(2 * rows).reshape(2, rows).T.ravel()
-    codes, names = numbered(pl.concat((_cells(first), _cells(second))).gather(in_turn))
-    starts, ends = codes[::2], codes[1::2]
-    weights, notices = np.full(rows, np.nan), []
-    chosen = [each for each in rest if _is_called(each, _AMOUNTS | _LENGTHS | {"value"})]
-    if not chosen and len(read.table.columns) == 3:
-        chosen = [each for each in rest if not _is_called(each, _STAMPS)]
-    if chosen:
-        weights, told = _amounts(chosen[0]), f"Links are weighted by {chosen[0].name}."
-        if _is_called(chosen[0], _LENGTHS) and (weights > 0).any():
-            weights = 1 / np.where(weights == 0, weights[weights > 0].min() / 2, weights)
-            told = f"Links are weighted by 1 / {chosen[0].name}, so that short ones are strong."
-        notices.append(Notice(told))
-    whole = (starts >= 0) & (ends >= 0)
-    return network_of(read, names, starts[whole], ends[whole], weights[whole], notices)
-
-
-def items_of(read: Dataset) -> Dataset:
-    first, second, rest = _split(read, "items", "each item and one of its features")
-    (rows, names), (columns, features) = numbered(_cells(first)), numbered(_cells(second))
-    size = f"{counted(len(names), 'row')} ({first.name}) by {len(features):,} items ({second.name})"
-    notices = [Notice(f"Read as a sparse table of {size}.")]
-    amounts = np.ones(len(read))
-    chosen = [each for each in rest if _is_called(each, _AMOUNTS)]
-    if not chosen and len(read.table.columns) == 3:
-        chosen = [each for each in rest if not _is_called(each, _STAMPS)]
-    if chosen:
-        amounts = np.nan_to_num(_amounts(chosen[0]), nan=1)
-        notices.append(Notice(f"Amounts are taken from {chosen[0].name}."))
-    whole = (rows >= 0) & (columns >= 0)
-    if broken := int((~whole).sum()):
-        notices.append(Notice(f"Left out: {counted(broken, 'line')} with half of the pair empty."))
-    return replace(
-        read,
-        kind="items",
-        table=name_table(first.name, names, notices),
-        matrix=summed(rows[whole], columns[whole], amounts[whole], (len(names), len(features))),
-        feature_names=tuple(features),
-        reading=replace(read.reading, kind="items"),
-    )
-
-
-def _split(read: Dataset, kind: Kind, meaning: str) -> tuple[Column, Column, list[Column]]:
+def pair_columns(read: Dataset, kind: Kind, meaning: str) -> tuple[Column, Column, list[Column]]:
     """The pair's two columns, by their headings or else the first two, and the other numbers."""
     table: Table = read.table
     if len(table.columns) < 2:
@@ -174,21 +124,21 @@ def _kind_named(first: str, second: str) -> Kind | None:
     return "edges" if twins and (left[-1], right[-1]) in (("1", "2"), ("a", "b")) else None
 
 
-def _is_called(column: Column, words: set[str]) -> bool:
+def is_called(column: Column, words: set[str]) -> bool:
     return bool(words.intersection(words_in(column.name)))
 
 
-def _amounts(column: Column) -> Floats:
+def amounts_in(column: Column) -> Floats:
     assert column.numbers is not None
     return column.numbers
 
 
-def _cells(column: Column) -> pl.Series:
+def names_in(column: Column) -> pl.Series:
     return column.series().str.strip_chars().replace("", None)
 
 
 def _head(column: Column) -> pl.Series:
-    return _cells(column.take(slice(0, _SAMPLE)))
+    return names_in(column.take(slice(0, _SAMPLE)))
 
 
 def _could_name(column: Column) -> bool:

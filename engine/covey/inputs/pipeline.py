@@ -10,12 +10,12 @@ from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.wording import counted
 from covey.data.dataset import Dataset
+from covey.inputs.kind import Task, kind_of
 from covey.prepare.filters import kept_rows
 from covey.prepare.labels import known_labels, row_weights
 from covey.prepare.planning import plan_columns
-from covey.prepare.prepared import PlannedColumn, Prepared
+from covey.prepare.prepared import Prepared
 from covey.prepare.settings import Preparation
-from covey.prepare.tabular import prepare_table
 from covey.spaces.metrics import PRECOMPUTED, metric_named
 
 
@@ -38,12 +38,8 @@ def prepare(
         cause = "Fewer than two rows are left" if notices else f"{dataset.name} has only one row"
         raise CoveyError(f"{cause}, so there are no groups to find.")
 
-    if dataset.kind == "table" and not _only_text(plan):
-        prepared = prepare_table(plan, preparation, rows, weights, monitor)
-    else:
-        from covey.inputs.preparing import prepare_input
-
-        prepared = prepare_input(dataset, preparation, rows, plan, monitor)
+    task = Task(dataset, preparation, plan, rows, weights, monitor)
+    prepared = kind_of(dataset, plan).prepare(task)
     space = prepared.space.having(known=known_labels(prepared.plan, prepared.rows))
     if weights is not None:
         space = space.having(weights=weights[prepared.rows])
@@ -60,10 +56,10 @@ def _fitted_to(
         others = [each.name for each in preparation.columns if each.role == "label"]
         preparation = preparation.with_columns(*others, role="ignore")
         preparation = preparation.with_columns(dataset.described.column(teacher).name, role="label")
-    if algorithm is not None and algorithm.uses_counts and dataset.kind == "table":
+    if (
+        algorithm is not None
+        and algorithm.uses_counts
+        and kind_of(dataset).described_by == "columns"
+    ):
         return replace(preparation, scale="none", metric=None, components=0, learn="none")
     return preparation
-
-
-def _only_text(plan: tuple[PlannedColumn, ...]) -> bool:
-    return {each.column.type for each in plan if each.role == "use"} == {"text"}

@@ -1,25 +1,19 @@
 """Square and triangular matrices of distances, similarities or links."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
 from covey.core.arrays import Floats
-from covey.core.errors import CoveyError
-from covey.core.notice import Notice
-from covey.core.wording import counted
 from covey.data.columns import column_from_cells, retyped
 from covey.data.dataset import Dataset
 from covey.data.options import Kind
 from covey.data.table import Column
-from covey.inputs.network import name_table, network_of
 
 MOST_THINGS = 20_000
 
-_ROUNDING = 1e-6
+ROUNDING = 1e-6
 _DASHES = r"^[-–—.xX]*$"
 _FEWEST_WITHOUT_SYMMETRY = 6
 
@@ -61,11 +55,11 @@ def kind_of(square: Square) -> Kind | None:
     """What a matrix holds; None if it could as well be an ordinary table."""
     values, size = square.values, len(square.values)
     apart, own = ~np.eye(size, dtype=np.bool_), square.values.diagonal()
-    both = _mirrored(values)
+    both = mirrored(values)
     given = both[apart & ~np.isnan(both)]
     if size < 3 or not given.any():
         return None
-    symmetric, hollow = _is_symmetric(both), not np.nan_to_num(own).any()
+    symmetric, hollow = is_symmetric(both), not np.nan_to_num(own).any()
     complete = len(given) == size * (size - 1)
     binary = bool(np.isin(given, (0, 1)).all())
     if not square.matched and not (complete and symmetric):
@@ -86,43 +80,6 @@ def kind_of(square: Square) -> Kind | None:
     first, second = (each[:1000] for each in np.nonzero((both == 0) & apart))
     unlike = np.abs(filled[first] - filled[second]).max(axis=1) > 0.05 * given.max()
     return "edges" if unlike.any() and (given == 0).mean() > 0.1 else "distances"
-
-
-def matrix_of(read: Dataset, square: Square, kind: Kind) -> Dataset:
-    names, notices = pl.Series(square.names, dtype=pl.String), []
-    if kind == "edges":
-        starts, ends = np.nonzero(np.nan_to_num(square.values))
-        return network_of(read, names, starts, ends, square.values[starts, ends], [])
-    values = _mirrored(square.values)
-    own = values.diagonal()
-    if kind == "distances":
-        if (
-            np.nanmin(values, initial=0) < 0
-            or (own > _ROUNDING * np.nanmax(values, initial=0)).any()
-        ):
-            raise CoveyError(
-                f"{read.name} has negative cells, or a diagonal that is not zero, so it does not "
-                "hold distances. Open it as similarities."
-            )
-        np.fill_diagonal(values, 0)
-    elif not np.nan_to_num(own).any():
-        np.fill_diagonal(values, np.nanmax(values, initial=1))
-    if not np.isfinite(values).all():
-        row, column = np.argwhere(~np.isfinite(values))[0]
-        raise CoveyError(
-            f"{read.name} has no number for {square.names[row]} and {square.names[column]}. "
-            "Fill it in, or open the file as edges or as a table."
-        )
-    if not _is_symmetric(values):
-        notices.append(Notice("The two halves of the matrix differ, so their mean is used."))
-    notices.insert(0, Notice(f"Read as a matrix of {kind} between {counted(len(names), 'row')}."))
-    return replace(
-        read,
-        kind=kind,
-        table=name_table("name", names, notices),
-        matrix=(values + values.T) / 2,
-        reading=replace(read.reading, kind=kind),
-    )
 
 
 def _key(name: str) -> str:
@@ -177,7 +134,7 @@ def _by_position(side: list[str], top: list[str], values: Floats) -> Square | No
     return Square(names or [str(place + 1) for place in range(len(values))], values, False)
 
 
-def _mirrored(values: Floats) -> Floats:
+def mirrored(values: Floats) -> Floats:
     """With each empty cell, or a half that is all zeros, taken from across the diagonal."""
     for half in (np.tril, np.triu):
         other = half(np.ones(values.shape, np.bool_), -1 if half is np.tril else 1)
@@ -186,5 +143,5 @@ def _mirrored(values: Floats) -> Floats:
     return np.where(np.isnan(values), values.T, values)
 
 
-def _is_symmetric(values: Floats) -> bool:
-    return not (np.abs(values - values.T) > _ROUNDING * np.nanmax(np.abs(values), initial=0)).any()
+def is_symmetric(values: Floats) -> bool:
+    return not (np.abs(values - values.T) > ROUNDING * np.nanmax(np.abs(values), initial=0)).any()

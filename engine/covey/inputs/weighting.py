@@ -8,7 +8,7 @@ import polars as pl
 
 from covey.core.arrays import Floats, Sparse
 from covey.inputs.common_words import common_words
-from covey.inputs.terms import Counts, folded, summed
+from covey.inputs.counts import Counts, folded, summed
 from covey.prepare.input_options import TextOptions
 from covey.spaces.sparse import row_of_entries
 

@@ -11,6 +11,7 @@ from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.table import Column
+from covey.inputs.kind import kind_of
 from covey.plots.dendrogram import Dendrogram
 from covey.plots.heat import reduced, standardised
 from covey.prepare.prepared import Prepared
@@ -84,7 +85,7 @@ def square_grid(dataset: Dataset) -> Grid:
     values = matrix if isinstance(matrix, np.ndarray) else matrix.astype(np.float32).toarray()
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     reach = max(-low, high) or 1.0
-    if dataset.kind == "distances":  # the strong colour always means alike
+    if kind_of(dataset).cells_are_distances:  # the strong colour always means alike
         return Grid(values, reach, 0.0)
     return Grid(values, -reach if low < 0 else 0.0, reach)
 

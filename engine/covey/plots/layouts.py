@@ -11,6 +11,7 @@ from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.table import Column
+from covey.inputs.kind import kind_of
 from covey.plots.frame import extent
 from covey.plots.ticks import Scale
 from covey.prepare.components import principal_components
@@ -77,7 +78,7 @@ def plottable(prepared: Prepared) -> dict[str, Column]:
 def layout_kinds(dataset: Dataset, prepared: Prepared) -> list[LayoutKind]:
     """The layouts that make sense for this data."""
     kinds: list[LayoutKind] = ["components", "columns", "tsne", "eigenmap"]
-    if dataset.kind in ("distances", "similarities"):
+    if kind_of(dataset).layout == "scaling":
         kinds[0] = "scaling"
     return [kind for kind in kinds if kind != "columns" or plottable(prepared)]
 
@@ -92,7 +93,7 @@ def usual_columns(prepared: Prepared) -> tuple[str, str]:
 
 def usual_layout(dataset: Dataset, prepared: Prepared) -> LayoutChoice:
     """The columns themselves where two of them tell all; otherwise the best flat view."""
-    few = dataset.kind == "table" and len(prepared.columns) <= 2
+    few = kind_of(dataset).described_by == "columns" and len(prepared.columns) <= 2
     if few and plottable(prepared).keys() >= set(prepared.columns):
         return LayoutChoice("columns", *usual_columns(prepared))
     return LayoutChoice(layout_kinds(dataset, prepared)[0])

@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.core.arrays import Array, Ints, Mask
 from covey.core.clustering import UNPLACED
-from covey.inputs.image import cluster_colors, preview_image
+from covey.inputs.image.painting import cluster_colors, preview_image
 from covey.plots.scatter import color_table
 
 _LONGEST = 1400

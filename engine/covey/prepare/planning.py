@@ -7,6 +7,7 @@ from covey.core.arrays import Ints
 from covey.core.monitor import active_monitor
 from covey.data.columns import retyped
 from covey.data.dataset import Dataset
+from covey.data.kinds import kind_entry
 from covey.data.table import Column, ColumnType
 from covey.prepare import names
 from covey.prepare.missing_codes import settled_codes, suspected_code, without_codes
@@ -25,7 +26,8 @@ _ONE_TO_A_TABLE: tuple[Role, ...] = ("label", "name", "weight")
 def plan_columns(dataset: Dataset, preparation: Preparation) -> tuple[PlannedColumn, ...]:
     """Every column of the table, in order, with all decisions about it made."""
     table = dataset.described
-    if dataset.kind == "image":
+    holds = kind_entry(dataset.kind).columns
+    if holds == "pixels":
         return tuple(
             PlannedColumn(column, "ignore", "part of the image") for column in table.columns
         )
@@ -49,7 +51,7 @@ def plan_columns(dataset: Dataset, preparation: Preparation) -> tuple[PlannedCol
                 suspected_code=suspect if not codes and choice.missing_codes is None else None,
             )
         )
-    plan = _with_roles(plan, choices, dataset.kind)
+    plan = _with_roles(plan, choices, holds)
     metric = metric_named(preparation.metric or "euclidean")
     if preparation.scale == "auto" and traits_of(metric).norm:
         plan = _with_logarithms(plan, choices)
@@ -99,10 +101,10 @@ def _typed(column: Column, choice: ColumnChoice) -> Column:
 
 
 def _with_roles(
-    plan: list[PlannedColumn], choices: list[ColumnChoice], kind: str
+    plan: list[PlannedColumn], choices: list[ColumnChoice], holds: str
 ) -> list[PlannedColumn]:
-    suggested = suggest_roles([each.column for each in plan], for_text=kind == "text")
-    if kind not in ("table", "text"):  # the matrix is what is clustered; columns only describe
+    suggested = suggest_roles([each.column for each in plan], for_text=holds == "texts")
+    if holds == "descriptions":
         answers = [index for index, (role, _) in enumerate(suggested) if index and role == "label"]
         answers += [index for index, each in enumerate(plan) if index and each.column.levels]
         suggested = [("name", ""), *[("ignore", DESCRIBES) for _ in plan[1:]]]

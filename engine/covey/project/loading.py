@@ -20,6 +20,7 @@ from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.storing import restored
 from covey.data.table import Table
+from covey.inputs.kind import kind_named
 from covey.prepare.prepared import Prepared
 from covey.project import manifest
 from covey.project.checks import require_consistent
@@ -105,9 +106,7 @@ class _Reader:
     def _dataset(self, saved: manifest.SavedDataset) -> Dataset:
         matrix = self._matrix(saved.matrix)
         if saved.table is None:
-            from covey.inputs.image import pixel_table
-
-            table = pixel_table(matrix)
+            table = kind_named(saved.kind).table_of(matrix)  # type: ignore[misc]
         else:
             table = self._table(saved.table)
         return Dataset(

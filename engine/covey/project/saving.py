@@ -18,6 +18,7 @@ from covey.core.version import __version__
 from covey.data.dataset import Dataset
 from covey.data.storing import stored
 from covey.data.table import Table
+from covey.inputs.kind import kind_of
 from covey.prepare.settings import ColumnChoice, Preparation
 from covey.project import manifest
 from covey.project.contents import Project
@@ -61,7 +62,7 @@ class _Writer:
         return manifest.SavedDataset(
             name=dataset.name,
             kind=dataset.kind,
-            table=None if dataset.kind == "image" else self._table(dataset.table),
+            table=self._table(dataset.table) if kind_of(dataset).lists_rows else None,
             notices=dataset.notices,
             attributes=self._table(dataset.attributes) if dataset.attributes else None,
             matrix=self._matrix(dataset.matrix),

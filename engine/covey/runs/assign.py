@@ -129,7 +129,7 @@ def _unknown_cells(run: Run, dataset: Dataset, placed: Mask) -> tuple[Mask, list
     used = [each for each in run.prepared.plan if each.name in run.prepared.columns]
     used = [each for each in used if each.column.type in ("number", "date", "category")]
     unknown, notices, gappy = np.zeros(len(dataset), np.bool_), [], []
-    columns = matching_columns(dataset, used) if dataset.kind == "table" else {}
+    columns = matching_columns(dataset, used) if run.kind.described_by == "columns" else {}
     for planned, column in zip(used, columns.values(), strict=False):
         if (column.missing & placed).any():
             gappy.append(planned.name)

@@ -17,6 +17,7 @@ from covey.core.notice import Notice
 from covey.core.palette import CLUSTER_COLORS
 from covey.core.params import values_of
 from covey.data.dataset import Dataset
+from covey.inputs.kind import InputKind, kind_of
 from covey.inputs.pipeline import prepare
 from covey.prepare.prepared import Prepared
 from covey.prepare.settings import Preparation
@@ -73,12 +74,13 @@ class Run:
     @cached_property
     def colors(self) -> tuple[str, ...]:
         """For `color_of`. An image's clusters have the mean colours that they are named after."""
-        if self.dataset.kind != "image" or not self.clustering.clusters:
+        if self.kind.colors is None or not self.clustering.clusters:
             return CLUSTER_COLORS
-        from covey.inputs.image import cluster_colors
+        return self.kind.colors(self.dataset, self.labels)
 
-        means = cluster_colors(np.asarray(self.dataset.matrix), self.labels)
-        return tuple(f"#{each.tobytes().hex()}" for each in means)
+    @cached_property
+    def kind(self) -> InputKind:
+        return kind_of(self.dataset, self.prepared.plan)
 
     @property
     def settings(self) -> dict[str, Any]:

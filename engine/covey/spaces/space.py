@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -65,6 +65,8 @@ class Space(ABC):
     """The rows themselves, if sparse: of length 1 under cosine."""
     counts: Sparse | None = None
     """The counts behind `sparse`, before any weighting."""
+    features: Literal["words", "items"] | None = None
+    """What the columns of `counts` are, where they have names."""
     graph: Sparse | None = None
     """Symmetric similarities that came with the data: a network or a similarity matrix."""
     rescalable: bool = False

@@ -187,7 +187,7 @@ class Content:
             yield Text(self._examples("Most unusual", self.profiles.unusual, 10), "quiet")
 
     def _examples(self, caption: str, rows: Ints, most: int = 3) -> str:
-        if not len(rows) or self.run.dataset.kind == "image":
+        if not len(rows) or not self.run.kind.lists_rows:
             return ""
         names = [name[:80] for name in row_names(self.run.prepared.plan, rows[:most])]
         column = column_with_role(self.run.prepared.plan, "name")

@@ -24,13 +24,13 @@ _MOST_NAMED_LEAVES = 50
 
 
 def figures_of(run: Run, monitor: Monitor) -> Iterator[Figure]:
-    yield _image(run) if run.dataset.kind == "image" else _map(run, monitor)
-    if run.clustering.linkage is not None and run.dataset.kind != "image":
+    yield _image(run) if run.kind.layout == "image" else _map(run, monitor)
+    if run.clustering.linkage is not None and run.kind.lists_rows:
         yield _tree(run)
 
 
 def _map(run: Run, monitor: Monitor) -> Figure:
-    network = run.dataset.kind == "edges" and run.prepared.space.graph is not None
+    network = run.kind.layout == "network" and run.prepared.space.graph is not None
     choice = LayoutChoice("network") if network else usual_layout(run.dataset, run.prepared)
     layout = lay_out(run.prepared, choice, monitor)
     (left, right), (low, high) = layout.ranges
@@ -82,7 +82,7 @@ def _tree(run: Run) -> Figure:
 
 
 def _image(run: Run) -> Figure:
-    from covey.inputs.image import preview_image
+    from covey.inputs.image.painting import preview_image
 
     pixels = np.asarray(run.dataset.matrix)
     result = preview_image(

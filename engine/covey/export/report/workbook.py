@@ -32,7 +32,7 @@ def write(path: Path, job: ExportJob, monitor: Monitor) -> None:
     if content.profiles.heat.columns:
         everyone = range(len(content.profiles.clusters))
         sheets.append(_sheet("Profiles", [content.profile_grid(everyone), content.profile_key()]))
-    sheets += _row_sheets(run) if run.dataset.kind != "image" else []
+    sheets += _row_sheets(run) if run.kind.lists_rows else []
     sheets += [_sheet("Quality", content.quality()), _sheet("Settings", _settings(run))]
     write_workbook(path, sheets, monitor.part(0.5, 1), job.inputs)
 

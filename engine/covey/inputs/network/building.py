@@ -10,14 +10,7 @@ from covey.core.errors import CoveyError
 from covey.core.notice import Notice
 from covey.core.wording import counted
 from covey.data.dataset import Dataset
-from covey.data.table import Column, Table
-from covey.inputs.terms import summed
-
-
-def name_table(heading: str, names: pl.Series, notices: list[Notice]) -> Table:
-    """The table of an input whose rows have nothing but a name."""
-    column = Column(heading, "identifier", names, np.zeros(len(names), np.bool_))
-    return Table((replace(column, reason="it names the rows"),), tuple(notices))
+from covey.inputs.counts import name_table, summed
 
 
 def network_of(

@@ -1,25 +1,16 @@
 """From texts to counts of their words."""
 
-from typing import NamedTuple
-
 import numpy as np
 import polars as pl
 
-from covey.core.arrays import Ints, Sparse
 from covey.core.monitor import Monitor
+from covey.inputs.counts import Counts, folded, numbered, summed
 
 _WORD = r"\p{Han}+|[\p{L}\p{N}--\p{Han}][\p{L}\p{M}\p{N}--\p{Han}]*(?:'(?:t|s|d|m|ll|re|ve)\b)?"
 _HAN = r"^\p{Han}"
 _TELLING = r"\p{Han}|\p{Hangul}|\p{L}.|.\p{L}"  # neither a number nor a lone letter
 _BYTES_PER_BATCH = 1 << 19
 _MARKUP = r"https?://\S+|</?[a-z]{1,6} ?/?>|&[a-z]{2,6};"
-
-
-class Counts(NamedTuple):
-    """Rows × features."""
-
-    matrix: Sparse
-    names: tuple[str, ...]
 
 
 def count_words(texts: pl.Series, monitor: Monitor) -> Counts:
@@ -37,30 +28,6 @@ def count_words(texts: pl.Series, monitor: Monitor) -> Counts:
     columns, names = numbered(pairs["word"])
     rows, amounts = pairs["row"].to_numpy(), pairs["len"].to_numpy()
     return Counts(summed(rows, columns, amounts, (len(texts), len(names))), tuple(names))
-
-
-def numbered(names: pl.Series) -> tuple[Ints, pl.Series]:
-    """Each cell's place among the different names, or -1 if it is null; and those, in order."""
-    different = names.drop_nulls().unique(maintain_order=True)
-    places = names.cast(pl.Enum(different)).to_physical().cast(pl.Int32).fill_null(-1)
-    return places.to_numpy(), different
-
-
-def summed(
-    rows: Ints, columns: Ints, amounts: np.typing.ArrayLike, shape: tuple[int, int]
-) -> Sparse:
-    """A sparse matrix in which amounts at the same place are added up."""
-    from scipy.sparse import csr_array
-
-    places = (rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False))
-    matrix = csr_array((np.asarray(amounts, np.float64), places), shape=shape)
-    matrix.eliminate_zeros()
-    return matrix
-
-
-def folded(text: pl.Series) -> pl.Series:
-    """One spelling for capitals, accents, full-width letters and apostrophes."""
-    return text.str.normalize("NFKC").str.to_lowercase().str.replace_all("’", "'", literal=True)
 
 
 def _words(texts: pl.Series, first_row: int) -> pl.DataFrame:

@@ -6,6 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,9 @@ from covey.core.monitor import Monitor
 from covey.data.columns import column_from_cells, retyped
 from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
-from covey.data.reading import decode
+from covey.data.reading import decode, read_bytes
 from covey.data.table import Column, Table
-from covey.inputs.network import network_of
+from covey.inputs.network.building import network_of
 
 NETWORK_SUFFIXES = (".gml", ".graphml")
 LARGEST_FILE = 200_000_000
@@ -40,11 +41,10 @@ class _Stoppable(io.BytesIO):
         return super().read(size)
 
 
-def read_network(
-    name: str, data: bytes, is_xml: bool, options: ReadOptions, monitor: Monitor
-) -> Dataset:
+def read_network(path: Path, options: ReadOptions, monitor: Monitor) -> Dataset:
     import networkx
 
+    name, data, is_xml = path.name, read_bytes(path), ".graphml" in path.name.lower()
     if len(data) > LARGEST_FILE:
         raise CoveyError(
             f"{name} is larger than {LARGEST_FILE // 10**6} MB. Save the network as an edge list."

@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.core.arrays import Array, Floats, Ints
 from covey.core.monitor import Monitor
-from covey.inputs.image import PIXELS_PER_CHUNK, color_totals
+from covey.inputs.image.painting import PIXELS_PER_CHUNK, color_totals
 from covey.kernels import in_chunks, kernel
 
 _MOST_COLORS = 20_000

@@ -2,30 +2,34 @@
 
 import io
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
+from covey.data.reading import read_bytes
 from covey.data.table import Table
-from covey.inputs.network import name_table, network_of
-from covey.inputs.squares import MOST_THINGS, Square, matrix_of
-from covey.inputs.terms import summed
+from covey.inputs.counts import name_table, summed
+from covey.inputs.matrix.reading import matrix_of
+from covey.inputs.network.building import network_of
+from covey.inputs.squares import MOST_THINGS, Square
 from covey.spaces.from_array import LARGEST_VALUE
 
 MARKET_SUFFIXES = (".mtx", ".mm")
 MOST_ROWS = 10_000_000
 
 
-def read_market(name: str, data: bytes, options: ReadOptions) -> Dataset:
+def read_market(path: Path, options: ReadOptions, monitor: Monitor) -> Dataset:
     """Rows of items, or any kind of square matrix that `options` asks for."""
     from scipy.io import mminfo, mmread
     from scipy.sparse import coo_array
 
-    data = data.removeprefix(b"\xef\xbb\xbf") + b"\n"
+    name, data = path.name, read_bytes(path).removeprefix(b"\xef\xbb\xbf") + b"\n"
     try:
         rows, columns, entries, _, field, _ = mminfo(io.BytesIO(data))
         if rows > MOST_ROWS or columns >= 2**31 or entries > len(data):
