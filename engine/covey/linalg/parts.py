@@ -81,10 +81,30 @@ def undirected(links: Sparse) -> Sparse:
     """Each link both ways, with the mean of its two weights, and none from a node to itself."""
     from scipy.sparse import csr_array, triu
 
+    given = csr_array(links, dtype=np.float64)
+    if given.has_canonical_format and given.data.all() and _is_undirected(Links.of(given)):
+        return given
     upper = triu(links + links.T, 1, format="csr") / 2
     graph = csr_array(upper + upper.T, dtype=np.float64)
     graph.eliminate_zeros()
     return graph
+
+
+@kernel
+def _is_undirected(links: Links) -> bool:
+    """With each node's links in order, a link's twin is the next that its other end has."""
+    starts, others, weights = links
+    nexts = starts[:-1].copy()
+    for node in range(len(nexts)):
+        for at in range(nexts[node], starts[node + 1]):
+            other = others[at]
+            twin = nexts[other]
+            if other <= node or twin == starts[other + 1]:
+                return False
+            if others[twin] != node or weights[twin] != weights[at]:
+                return False
+            nexts[other] += np.uint64(1)
+    return True
 
 
 @kernel

@@ -9,7 +9,7 @@ from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.spaces.geometry import measurable
 from covey.spaces.gower import GowerSpace
-from covey.spaces.metrics import PRECOMPUTED, metric_named, traits_of
+from covey.spaces.metrics import ADJACENCY, PRECOMPUTED, metric_named, traits_of
 from covey.spaces.pairwise import space_of_rows
 from covey.spaces.space import Known, Space
 from covey.spaces.variables import array_variables
@@ -22,8 +22,11 @@ _NOT_NUMBERS = tr("The data must be real numbers, in rows of equal length.")
 
 def space_of(x: Any, metric: str = "euclidean", weights: Any = None) -> tuple[Space, Mask]:
     """The space of the rows that can be placed, and which rows those are."""
-    metric = metric_named(metric)
-    space, placed = (_sparse_space if hasattr(x, "tocsr") else _dense_space)(x, metric)
+    if str(metric).strip().lower() == ADJACENCY:
+        space, placed = _network_space(x)
+    else:
+        metric = metric_named(metric)
+        space, placed = (_sparse_space if hasattr(x, "tocsr") else _dense_space)(x, metric)
     require_directions(placed, metric)
     if weights is None:
         return space, placed
@@ -74,6 +77,25 @@ def _is_label(value: Any) -> bool:
         return bool(value is not None and value == value and value != "")
     except TypeError:  # pandas' NA is neither true nor false
         return False
+
+
+def _network_space(x: Any) -> tuple[Space, Mask]:
+    from covey.linalg.parts import undirected
+    from covey.spaces.graph import GraphSpace
+    from covey.spaces.sparse import canonical
+
+    given = x if hasattr(x, "tocsr") else _numbers(x)
+    _require_table(given.shape)
+    if given.dtype.kind == "c":
+        raise CoveyError(_NOT_NUMBERS)
+    links = canonical(given)
+    _require_in_range(links.data)
+    if links.shape[0] != links.shape[1] or links.data.min(initial=0) < 0:
+        raise CoveyError(tr("An adjacency matrix must be square, with no negative link."))
+    graph = undirected(links)
+    if not graph.nnz:
+        raise CoveyError(tr("The adjacency matrix has no links between different nodes."))
+    return GraphSpace(graph), np.ones(graph.shape[0], np.bool_)
 
 
 def _sparse_space(x: Any, metric: str) -> tuple[Space, Mask]:

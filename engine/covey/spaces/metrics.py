@@ -80,6 +80,8 @@ METRICS = {
 }
 # fmt: on
 PRECOMPUTED = "precomputed"
+ADJACENCY = "adjacency"
+"""For `covey.cluster`: the matrix holds the weights of a network's links."""
 
 _GIVEN = Metric(tr("Precomputed"), "", straight=True)
 _OTHER_NAMES = {"cityblock": "manhattan", "haversine": "great-circle", "bray-curtis": "braycurtis"}
