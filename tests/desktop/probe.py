@@ -74,7 +74,7 @@ def watching(exec_, steps):
                 facts["up"] = beats[1]  # the window has been painted by the second beat
                 facts["stall"] = max(b - a for a, b in pairwise(beats[1:]))
                 print(json.dumps(facts), flush=True)
-                QApplication.quit()
+                QApplication.exit()
 
         timer = QTimer(interval=BEAT_MS, timerType=Qt.TimerType.PreciseTimer)
         timer.timeout.connect(beat)

@@ -13,7 +13,7 @@ import pytest
 
 from covey.core.monitor import Monitor
 from covey.project import load_project
-from covey_desktop.commands.recovery import abandoned_copies
+from covey_desktop.support.copies import abandoned_copies
 from covey_desktop.support.freeing import free_memory
 from covey_desktop.views.view import View
 from tests.desktop.using import PENGUINS, rows_of, shoppers
@@ -64,7 +64,6 @@ after(lambda: workspace.views.show_view("table"))
 after(workspace.views.current.copy)
 KMeans.run = endless
 session.start(KMeans(k=2))
-window.close()
 assert window.wind_up(60_000)
 print(application.clipboard().text())
 """

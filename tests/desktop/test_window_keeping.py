@@ -5,8 +5,8 @@ import openpyxl
 import pytest
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QImage
 
-from covey_desktop.commands import projects as keeping
-from covey_desktop.commands.recovery import abandoned_copies
+from covey_desktop.commands import recovery
+from covey_desktop.support.copies import abandoned_copies
 from tests.desktop.using import rows_of, shoppers
 
 
@@ -141,7 +141,7 @@ def test_the_window_closes_only_once_the_save_has_worked(worked):
 
 
 def test_a_copy_is_kept_while_there_is_unsaved_work_and_dropped_on_saving(user, monkeypatch, qtbot):
-    monkeypatch.setattr(keeping, "COPY_DELAY_MS", 1)
+    monkeypatch.setattr(recovery, "COPY_DELAY_MS", 1)
     user.open()
     user.run(k=3)
     folder = user.folder / "covey-home" / "recovery"
@@ -153,7 +153,7 @@ def test_a_copy_is_kept_while_there_is_unsaved_work_and_dropped_on_saving(user, 
 
 def test_work_that_nobody_was_asked_about_is_offered_next_time(worked):
     first = worked.window
-    first.close()
+    first.hide()
     assert first.wind_up(60_000)
     worked.launch()
     first.deleteLater()

@@ -56,7 +56,9 @@ class Application(QApplication):
         collector.timeout.connect(lambda: gc.collect(1))
         collector.start()
         self.applicationStateChanged.connect(self._collect_unseen)
-        signal.signal(signal.SIGINT, lambda *_: self.exit(1))
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):  # many Linux desktops log out by a signal
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), lambda *_: self.exit(1))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):
@@ -90,6 +92,7 @@ def run_window(arguments: Namespace) -> int:
     window = MainWindow()
     application.file_opened.connect(window.open_path)
     application.fault_met.connect(window.report_fault)
+    application.commitDataRequest.connect(window.before_log_out, Qt.ConnectionType.DirectConnection)
     window.loader.then(lambda: _ready_kernels(window, arguments))
     if arguments.file:
         window.open_as_asked(arguments)

@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QDragLeaveEvent,
     QDropEvent,
     QGuiApplication,
+    QSessionManager,
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -91,12 +92,21 @@ class MainWindow(QMainWindow):
         else:
             self._close_for_good()
 
+    def before_log_out(self, manager: QSessionManager) -> None:
+        """The system may end the process once this returns, whatever it is told."""
+        if self.loader.done:
+            self.workspace.projects.secure()
+            if self.workspace.projects.unsaved and manager.allowsInteraction():
+                manager.cancel()
+                self.leave()
+
     def wind_up(self, patience_ms: int) -> bool:
         """End all background work, and say whether that succeeded."""
         return not self.loader.done or self.workspace.wind_up(patience_ms)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if event.spontaneous() and self.loader.done and self.workspace.projects.unsettled:
+        # Quit in the macOS Dock closes the window from within Qt, so any close must ask.
+        if self.loader.done and self.workspace.projects.unsettled:
             event.ignore()
             self.leave()
         else:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
-from covey.core.messages import tr
-from covey_desktop.commands.recovery import Copy, abandoned_copies
+from covey.core.messages import tr, trn
+from covey_desktop.support.copies import KEPT_DAYS, Copy, abandoned_copies
 from covey_desktop.support.home import recent_files
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.widgets.listing import Listing, Text
@@ -99,6 +99,9 @@ class StartScreen(QWidget):
 
     def _offer(self, copy: Copy) -> QWidget:
         words = Line(tr("Unsaved work was kept from last time: {work}", work=copy.description))
+        words.setToolTip(
+            trn("It is deleted after {count} day.", "It is deleted after {count} days.", KEPT_DAYS)
+        )
         recover = button("recover", tr("Recover"), partial(self.copy_chosen.emit, copy))
         discard = button("discard", tr("Discard"), partial(self._discard, copy))
         return framed(row(words, recover, discard, margins=(16, 8, 8, 8), grow=words), "warning")

@@ -74,9 +74,9 @@ class Workspace(QSplitter):
         self._follow_session()
 
     def wind_up(self, patience_ms: int) -> bool:
-        ended = worker.stop_all(patience_ms)
+        self.session.stop()
         self.projects.wind_up()
-        return ended
+        return worker.stop_all(patience_ms)
 
     def _bind(self) -> None:
         session, bind = self.session, self._commands.bind

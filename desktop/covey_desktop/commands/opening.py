@@ -21,18 +21,19 @@ from covey.runs.recipe import Recipe
 from covey_desktop.commands.activity import Activity
 from covey_desktop.commands.host import Host
 from covey_desktop.commands.projects import ProjectCommands
-from covey_desktop.commands.recovery import Copy
 from covey_desktop.dialogs.paths import file_to_open, folder_to_open
 from covey_desktop.dialogs.reading import ReadingDialog
 from covey_desktop.state.history import counted_up
 from covey_desktop.state.session import Session
 from covey_desktop.support import home
+from covey_desktop.support.copies import Copy
 from covey_desktop.support.worker import TaskRunner
 from covey_desktop.views.tabs import ViewTabs
 from covey_resources import FOLDER
 
 if TYPE_CHECKING:
     from covey.project import Project
+    from covey.project.merging import Revision
 
 T = TypeVar("T")
 Source = Path | bytes
@@ -125,21 +126,22 @@ class Opener:
         )
 
     def _open_project(self, path: Path, copy: Copy | None = None) -> None:
-        def load(monitor: Monitor) -> "Project":
-            from covey.project import load_project
+        def load(monitor: Monitor) -> "tuple[Project, Revision]":
+            from covey.project.merging import load_revision
 
-            project = load_project(path, monitor)
+            project, revision = load_revision(path, monitor)
             for run in project.runs:
                 counted_up(run)
-            return project
+            return project, revision
 
-        def show(project: "Project") -> None:
+        def show(loaded: "tuple[Project, Revision]") -> None:
+            project, revision = loaded
             self._pasted = b""
             self._session.load(
                 project.dataset, project.preparation, project.runs, project.current, project.notes
             )
             self._views.restore(dict(project.window))
-            self._projects.begin(None if copy else path, copy)
+            self._projects.begin(None if copy else (path, revision), copy)
 
         self._read(path, load, show)
 
@@ -199,6 +201,11 @@ class Opener:
     def _source(self) -> Source | None:
         dataset = self._session.dataset
         source = dataset is not None and (dataset.source or self._pasted)
+        if not source and dataset is not None and dataset.sources:  # a project keeps no paths
+            title = tr("Where is {file}?", file=dataset.sources[0].name)
+            if dataset.sources[0].members:
+                return folder_to_open(self._host.window(), title)
+            return file_to_open(self._host.window(), title, OPEN_SUFFIXES)
         if not source:
             self._host.banner.tell(
                 tr("These cells were pasted, so there is no file to read again.")

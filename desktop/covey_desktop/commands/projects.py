@@ -1,30 +1,31 @@
 """Keeping work safe: saving projects, recovery copies, and asking before anything is lost."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, QTimer
 
 from covey.algorithms.base import Algorithm
-from covey.core.errors import CoveyError
 from covey.core.files import PROJECT_SUFFIX
-from covey.core.messages import tr
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
+from covey.runs.recipe import Run
 from covey_desktop.commands.activity import Activity
 from covey_desktop.commands.host import Host
-from covey_desktop.commands.recovery import Copy
+from covey_desktop.commands.recovery import RecoveryCopies
 from covey_desktop.dialogs.dialog import ask
 from covey_desktop.dialogs.paths import ask_where_to_save
 from covey_desktop.state.session import Session
 from covey_desktop.support import home
-from covey_desktop.support.worker import TaskRunner
+from covey_desktop.support.copies import Copy
 from covey_desktop.views.tabs import ViewTabs
 
-COPY_DELAY_MS = 3000
-_CELLS_A_MS = 1000  # a large table takes longer to write, and so is written less often
+if TYPE_CHECKING:
+    from covey.project import Project
+    from covey.project.merging import Revision
 
 
 def stem_of(dataset: Dataset) -> str:
@@ -40,12 +41,11 @@ class ProjectCommands(QObject):
         self.repeatable: Algorithm | None = None
         """The run that the command line asked for. By itself it is no work to lose."""
         self._saved: int | None = session.version
-        self._copied: int | None = None
-        self._copy: Copy | None = None
-        self._copying = TaskRunner(self)
-        self._copying.refused.connect(self._say_no_copy)
-        self._timer = QTimer(self, singleShot=True, interval=COPY_DELAY_MS)
-        self._timer.timeout.connect(self.keep_copy)
+        self._revisions: dict[Path, Revision] = {}
+        self._copies = RecoveryCopies(self, self._unsaved_work)
+        self._copies.refused.connect(
+            lambda cause: activity.say(tr("No recovery copy. {cause}", cause=cause))
+        )
         self._openings = 0
         self._waiting_saves: list[Callable[[], None]] = []
         """One at a time: an earlier save must not land after a later one."""
@@ -71,14 +71,15 @@ class ProjectCommands(QObject):
     def _writing(self) -> bool:
         return self._activity.writing or bool(self._waiting_saves)
 
-    def begin(self, path: Path | None = None, recovered: Copy | None = None) -> None:
-        """The session now holds something else: a file, the project at `path`, or nothing."""
-        if self._copy is not recovered:
-            self._drop_copy()
+    def begin(
+        self, opened: "tuple[Path, Revision] | None" = None, recovered: Copy | None = None
+    ) -> None:
+        """The session now holds something else: a file, a project, a recovered copy or nothing."""
         self._openings += 1
-        self.path, self.repeatable, self._copy = path, None, recovered
+        self.path, self.repeatable = opened[0] if opened else None, None
+        self._revisions.update([opened] if opened else [])
         self._saved = None if recovered else self._session.version
-        self._copied = self._session.version
+        self._copies.begin(recovered, self._session.version)
         self._note_change()
 
     def settle(self, then: Callable[[], object]) -> None:
@@ -107,77 +108,77 @@ class ProjectCommands(QObject):
             )
 
     def keep_copy(self) -> None:
-        """Write a recovery copy in the background, if there is anything new to keep."""
-        version = self._session.version
-        if self._copying.busy:
-            self._timer.start()
-        elif writer := self._copier():
-            self._copying.start(writer, lambda _: setattr(self, "_copied", version))
+        self._copies.keep()
 
     def give_up(self) -> None:
         """The user is leaving, and has been asked."""
-        self._drop_copy()
+        self._copies.drop()
         self._saved = self._session.version
 
+    def secure(self) -> None:
+        """For a process that may end at any moment: finish every file, and copy unsaved work."""
+        self._after_writing = None
+        flags = QEventLoop.ProcessEventsFlag
+        while self._writing:
+            QCoreApplication.processEvents(flags.WaitForMoreEvents | flags.ExcludeUserInputEvents)
+        self._copies.keep_now()
+
     def wind_up(self) -> None:
-        """Work that nobody could be asked about, as at a log-out, is offered again next time."""
-        self._timer.stop()
-        if writer := self._copier():
-            with suppress(CoveyError):
-                writer(Monitor())
-        if self._copy:
-            self._copy.release()
+        """Work that nobody could be asked about is offered again next time."""
+        self.secure()
+        self._copies.release()
 
-    def _copier(self) -> Callable[[Monitor], None] | None:
-        dataset = self._session.dataset
-        if dataset is None or not self.unsaved or self._copied == self._session.version:
-            return None
-        try:
-            self._copy = self._copy or Copy.new(dataset.name)
-        except OSError as error:
-            self._say_no_copy(str(error.strerror))
-            return None
-        copy, write = self._copy, self._writer(self._copy.path)
+    def _unsaved_work(self) -> "tuple[int, Project] | None":
+        return (self._session.version, self._project()) if self.unsaved else None
 
-        def write_copy(monitor: Monitor) -> None:
-            write(monitor)
-            if copy.discarded:  # while it was being written
-                copy.path.unlink(missing_ok=True)
+    def _project(self) -> "Project":
+        """The session as it is now."""
+        from covey.project.contents import Project
 
-        return write_copy
-
-    def _say_no_copy(self, cause: str) -> None:
-        self._activity.say(tr("No recovery copy. {cause}", cause=cause))
-
-    def _writer(self, path: Path) -> Callable[[Monitor], None]:
-        """Writes the session as it is now, whenever and on whichever thread it is called."""
-        session, history = self._session, list(self._session.history)
-        dataset, preparation, window = session.dataset, session.preparation, self._views.state()
+        session, history = self._session, self._session.history
         runs, notes = [each.named for each in history], [each.note for each in history]
         current = history.index(session.kept_entry) if session.kept_entry else None
-        assert dataset is not None
-
-        def write(monitor: Monitor) -> None:
-            from covey.project import Project, save_project
-
-            save_project(path, Project(dataset, preparation, runs, current, notes, window), monitor)
-
-        return write
+        assert session.dataset is not None
+        return Project(
+            session.dataset, session.preparation, runs, current, notes, self._views.state()
+        )
 
     def _write(self, then: Callable[[], object] | None, path: Path) -> None:
-        version, openings = self._session.version, self._openings
+        version, openings, project = self._session.version, self._openings, self._project()
+        again = path == self.path  # any other file the user has agreed to replace
+        gained: list[tuple[Run, str]] = []
+
+        def write(monitor: Monitor) -> None:
+            from covey.project.merging import save_revision
+
+            with home.only_window_saving(monitor):
+                known = self._revisions.get(path) if again else None
+                gained[:], self._revisions[path] = save_revision(path, project, known, monitor)
 
         def written() -> None:
             if openings == self._openings:  # or Save would put other work in this project's place
-                self.path, self._saved = path, version
-                self._drop_copy()
+                unchanged = version == self._session.version
+                self._take_up(gained, path)
+                self.path, self._saved = path, self._session.version if unchanged else version
+                self._copies.drop()
                 self._note_change()
             home.remember_file(path)
             if then:
                 self.settle(then)
 
-        self._waiting_saves.append(partial(self._activity.write, path, self._writer(path), written))
+        self._waiting_saves.append(partial(self._activity.write, path, write, written))
         self._go_on()
+
+    def _take_up(self, gained: list[tuple[Run, str]], path: Path) -> None:
+        if gained:
+            self._session.add_runs(gained)
+            words = trn(
+                "Another window had saved {count} run to {file}. It is kept beside yours.",
+                "Another window had saved {count} runs to {file}. They are kept beside yours.",
+                len(gained),
+                file=path.name,
+            )
+            self._host.banner.tell(words)
 
     def _go_on(self) -> None:
         if self._activity.writing:
@@ -193,12 +194,5 @@ class ProjectCommands(QObject):
         name = self.path.name if self.path else "" if dataset is None else dataset.name
         self._host.window().setWindowTitle(f"{name}[*] – Covey" if name else "Covey")
         self._host.window().setWindowModified(self.unsaved)
-        if dataset is not None and self.unsaved and not self._timer.isActive():
-            cells = len(dataset) * len(dataset.table.columns)
-            self._timer.start(COPY_DELAY_MS + cells // _CELLS_A_MS)
-
-    def _drop_copy(self) -> None:
-        self._copying.cancel()
-        if self._copy:
-            self._copy.discard()
-        self._copy = self._copied = None
+        if dataset is not None and self.unsaved:
+            self._copies.keep_soon(len(dataset) * len(dataset.table.columns))

@@ -1,71 +1,87 @@
-"""Copies of unsaved work, which outlast a crash."""
+"""Keeping a recovery copy of unsaved work up to date."""
 
-import time
-import uuid
+from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
-from pathlib import Path
+from functools import partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLockFile
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from covey.core.files import PROJECT_SUFFIX
-from covey_desktop.support.home import home_folder
+from covey.core.errors import CoveyError
+from covey.core.monitor import Monitor
+from covey_desktop.support.copies import Copy
+from covey_desktop.support.worker import TaskRunner
 
-_SCRAP_SECONDS = 3600
+if TYPE_CHECKING:
+    from covey.project import Project
+
+COPY_DELAY_MS = 3000
+_CELLS_A_MS = 1000  # a large table takes longer to write, and so is written less often
 
 
-class Copy:
-    """One recovery file. Whoever is working on it holds its lock, which ends with the process."""
+class RecoveryCopies(QObject):
+    """`work` gives the unsaved work, if any, with its version."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.discarded = False
-        self._lock = QLockFile(str(path.with_suffix(".lock")))
-        self._lock.setStaleLockTime(0)
+    refused = Signal(str)
 
-    @staticmethod
-    def new(name: str) -> "Copy":
-        """Raises `OSError` if there is nowhere to keep it."""
-        _folder().mkdir(parents=True, exist_ok=True, mode=0o700)
-        fit = "".join(each if each.isalnum() or each in " .-_" else "_" for each in name[:50])
-        copy = Copy(_folder() / f"{uuid.uuid4().hex[:8]} {fit}{PROJECT_SUFFIX}")
-        copy.claim()
-        return copy
+    def __init__(self, parent: QObject, work: "Callable[[], tuple[int, Project] | None]") -> None:
+        super().__init__(parent)
+        self._work = work
+        self._copy: Copy | None = None
+        self._copied: int | None = None
+        self._tasks = TaskRunner(self)
+        self._tasks.refused.connect(self.refused)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.keep)
 
-    @property
-    def description(self) -> str:
-        name = self.path.stem.partition(" ")[2]
-        with suppress(OSError):
-            return f"{name}, {datetime.fromtimestamp(self.path.stat().st_mtime):%d %b %H:%M}"
-        return name
+    def begin(self, recovered: Copy | None, version: int) -> None:
+        if self._copy is not recovered:
+            self.drop()
+        self._copy, self._copied = recovered, version
 
-    def claim(self) -> bool:
-        return self._lock.isLocked() or self._lock.tryLock(0)
+    def keep_soon(self, cells: int = 0) -> None:
+        if not self._timer.isActive():
+            self._timer.start(COPY_DELAY_MS + cells // _CELLS_A_MS)
+
+    def keep(self) -> None:
+        if self._tasks.busy:
+            self.keep_soon()
+        elif write := self._writer():
+            self._tasks.start(write, partial(setattr, self, "_copied"))
+
+    def keep_now(self) -> None:
+        self._timer.stop()
+        self._tasks.cancel()
+        if write := self._writer():
+            with suppress(CoveyError):
+                self._copied = write(Monitor())
+
+    def drop(self) -> None:
+        self._tasks.cancel()
+        if self._copy:
+            self._copy.discard()
+        self._copy = self._copied = None
 
     def release(self) -> None:
-        self._lock.unlock()
+        if self._copy:
+            self._copy.release()
 
-    def discard(self) -> None:
-        if self.claim():
-            self.discarded = True
-            with suppress(OSError):
-                self.path.unlink()
-            self.release()
+    def _writer(self) -> Callable[[Monitor], int] | None:
+        if not (work := self._work()) or work[0] == self._copied:
+            return None
+        version, project = work
+        try:
+            self._copy = copy = self._copy or Copy.new(project.dataset.name)
+        except OSError as error:
+            self.refused.emit(str(error.strerror))
+            return None
 
+        def write(monitor: Monitor) -> int:
+            from covey.project import save_project
 
-def abandoned_copies() -> list[Copy]:
-    """Those that no running Covey is working on."""
-    found = []
-    for scrap in _folder().glob(f".*{PROJECT_SUFFIX}"):  # from a crash in the middle of writing
-        with suppress(OSError):
-            if time.time() - scrap.stat().st_mtime > _SCRAP_SECONDS:
-                scrap.unlink()
-    for copy in map(Copy, sorted(_folder().glob(f"[!.]*{PROJECT_SUFFIX}"))):
-        if copy.claim():
-            copy.release()
-            found.append(copy)
-    return found
+            save_project(copy.path, project, monitor)
+            if copy.discarded:  # while it was being written
+                copy.path.unlink(missing_ok=True)
+            return version
 
-
-def _folder() -> Path:
-    return home_folder() / "recovery"
+        return write

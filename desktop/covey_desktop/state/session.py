@@ -153,6 +153,12 @@ class Session(SessionState):
             self._drop_pending_work()
             self.runner.derive(lambda monitor: work(run, monitor), note)
 
+    def add_runs(self, runs: Sequence[tuple[Run, str]]) -> None:
+        """Put runs, each with its note, in the history, and leave what is on show alone."""
+        self.history += [Entry(next(self._numbers), run, note) for run, note in runs]
+        self.version += 1
+        self.history_changed.emit()
+
     def stop(self) -> None:
         self.runner.stop()
 

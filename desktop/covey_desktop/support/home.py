@@ -1,16 +1,42 @@
 """What Covey remembers between launches."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import platformdirs
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QLockFile, QSettings
+
+if TYPE_CHECKING:
+    from covey.core.monitor import Monitor
 
 _MOST_RECENT = 8
 
 
 def home_folder() -> Path:
     return Path(os.environ.get("COVEY_HOME") or platformdirs.user_data_path("Covey", False))
+
+
+def private_folder(folder: Path) -> None:
+    """Make a folder that other users cannot look into, or close an existing one to them."""
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with suppress(OSError):  # some network disks have no modes
+        folder.chmod(0o700)
+
+
+@contextmanager
+def only_window_saving(monitor: "Monitor") -> Iterator[None]:
+    """Wait for any other window's save, whose runs would otherwise go unnoticed."""
+    lock = QLockFile(str(home_folder() / "saving.lock"))
+    lock.setStaleLockTime(0)
+    while not lock.tryLock(50) and lock.error() == QLockFile.LockError.LockFailedError:
+        monitor.check()
+    try:
+        yield
+    finally:
+        lock.unlock()
 
 
 def settings() -> QSettings:
@@ -42,4 +68,10 @@ def usual_folder() -> Path:
 
 
 def _keep(paths: list[Path]) -> None:
+    """The paths name the user's clients and folders, so only the user may read the file."""
+    file = Path(settings().fileName())
+    with suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        file.touch(0o600)
+        file.chmod(0o600)
     settings().setValue("recent", [str(each) for each in paths[:_MOST_RECENT]])

@@ -39,8 +39,10 @@ def scratch_folder() -> Iterator[Path]:
         yield path
 
 
-def remove_leftovers() -> None:
-    """Remove the scratch files of processes that have ended."""
+def remove_leftovers(*folders: Path) -> None:
+    """Remove the scratch files of processes that have ended: those noted, and any in `folders`."""
+    for each in (each for folder in folders for each in _abandoned(folder)):
+        _remove(each)
     for note in _abandoned(_notes()):
         with suppress(OSError):
             path = Path(os.fsdecode(note.read_bytes()))
@@ -51,9 +53,7 @@ def remove_leftovers() -> None:
 
 @contextmanager
 def _scratch(folder: Path, suffix: str) -> Iterator[Path]:
-    remove_leftovers()
-    for each in _abandoned(folder):
-        _remove(each)
+    remove_leftovers(folder)
     path = folder / f".covey-{_COMPUTER}-{os.getpid()}-{uuid.uuid4().hex[:8]}{suffix}"
     note = _notes() / path.name
     with suppress(OSError):
