@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QSize
 
 from covey.core.arrays import Floats
+from covey.core.figures import titled
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.wording import number
@@ -17,7 +18,7 @@ from covey.prepare.planning import row_names
 from covey.prepare.prepared import Prepared
 from covey.runs.recipe import Run
 from covey.spaces.space import Space
-from covey.trees.cophenetic import CAPTION, Cophenetic, cophenetic_correlation
+from covey.trees.cophenetic import FIGURE, Cophenetic, cophenetic_correlation
 from covey.trees.cuts import clusters_at, height_for
 from covey.trees.order import MOST_ROWS_TO_ORDER, optimal_order
 from covey_desktop.state.session import Session
@@ -149,8 +150,8 @@ class DendrogramView(View):
         return (self._heat.problem or tr("Ordering the columns…")) if wanted and not heat else ""
 
     def _figures(self, run: Run, linkage: Floats) -> str:
-        figures = dict(run.clustering.figures)
-        if CAPTION not in figures:
+        figures = titled(run.clustering.figures)
+        if FIGURE not in run.clustering.figures:
             work = partial(cophenetic_correlation, linkage, run.prepared.space)
             found = self._cophenetic.get((linkage,), work)
             if found and found.value is not None:

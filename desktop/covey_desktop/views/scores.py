@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
 
+from covey.core.figures import titled
 from covey.core.messages import tr
 from covey.core.wording import number
 from covey.quality.assessment import Assessment
@@ -108,7 +109,7 @@ def fill_scores(sheet: Sheet, run: Run, assessment: Assessment) -> None:
         tr("From 0 to 1: how fully each cluster comes back when the rows are resampled."),
     )
     add_section(sheet, tr("Criteria"), lines_of(assessment.criteria))
-    figures = dict(run.clustering.figures)
+    figures = titled(run.clustering.figures)
     if run.clustering.objective is not None:
         figures = {run.recipe.algorithm.objective_name: run.clustering.objective} | figures
     add_section(

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from covey.algorithms.tree_method import TreeMethod, leaner_trees, straight_points
 from covey.core.arrays import Floats
 from covey.core.memory import available_memory, require_memory
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.params import Param
@@ -19,13 +20,13 @@ from covey.trees.triangle import triangle_bytes
 from covey.trees.ward import ward_linkage
 
 _CAPTIONS = {
-    "ward": "Ward (least added variance)",
-    "average": "Average (mean over all pairs)",
-    "complete": "Complete (farthest pair)",
-    "single": "Single (closest pair)",
-    "weighted": "Weighted (mean of the two branches)",
-    "centroid": "Centroid (between centres)",
-    "median": "Median (between midpoints)",
+    "ward": tr("Ward (least added variance)"),
+    "average": tr("Average (mean over all pairs)"),
+    "complete": tr("Complete (farthest pair)"),
+    "single": tr("Single (closest pair)"),
+    "weighted": tr("Weighted (mean of the two branches)"),
+    "centroid": tr("Centroid (between centres)"),
+    "median": tr("Median (between midpoints)"),
 }
 _MOST_COLUMNS = {"ward": 48, "centroid": 24, "median": 24}
 """The linkages that work on centres, and up to how many columns that is the quicker way."""
@@ -42,7 +43,11 @@ class Agnes(TreeMethod):
 
     linkage: Annotated[
         Literal["ward", "average", "complete", "single", "weighted", "centroid", "median"],
-        Param("Linkage", "How the distance between two groups is measured.", captions=_CAPTIONS),
+        Param(
+            tr("Linkage"),
+            tr("How the distance between two groups is measured."),
+            captions=_CAPTIONS,
+        ),
     ] = "ward"
 
     def grow(self, space: Space, monitor: Monitor) -> Floats:
@@ -53,7 +58,7 @@ class Agnes(TreeMethod):
             if self.linkage == "ward":
                 return ward_linkage(points, monitor)
             return centroid_linkage(points, self.linkage == "median", monitor)
-        job = f"{self.linkage.capitalize()} linkage on {len(space):,} rows"
+        job = trn("This linkage on {count} row", "This linkage on {count} rows", len(space))
         require_memory(triangle_bytes(len(space)), job, leaner_trees(space))
         return matrix_linkage(space, self.linkage, monitor)
 
@@ -63,12 +68,11 @@ class Agnes(TreeMethod):
     def notices(self, space: Space) -> tuple[Notice, ...]:
         if self.linkage not in _MOST_COLUMNS or space.traits.norm == 2:
             return ()
-        return (
-            Notice(
-                f"{self.linkage.capitalize()} linkage treats these distances as straight lines "
-                "between rows. Average linkage makes no such assumption."
-            ),
+        text = tr(
+            "This linkage treats these distances as straight lines between rows. Average linkage "
+            "makes no such assumption."
         )
+        return (Notice(text, code="straight-linkage"),)
 
     def _triangle_pays(self, points: Floats) -> bool:
         """With many columns and few rows it is quicker to measure each pair once and keep it."""

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from covey.core.arrays import Ints
 from covey.core.clustering import Clustering
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.spaces.space import Space
 
@@ -21,7 +22,7 @@ class Algorithm(ABC):
     """Whether it wants the file's own counts, unscaled."""
     uses_known_labels: ClassVar[bool] = False
     """Whether it learns from `Space.known`."""
-    objective_name: ClassVar[str] = "Objective"
+    objective_name: ClassVar[str] = tr("Objective")
 
     @abstractmethod
     def run(self, space: Space, monitor: Monitor) -> Clustering:

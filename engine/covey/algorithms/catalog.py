@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.params import build, settings_of
 from covey.core.wording import listed
 
@@ -25,6 +26,8 @@ class Method:
     """When an analyst should use it, in one line."""
     module: str | None = None
     """Where its class is, if not in `algorithms/` under the method's name."""
+    aliases: tuple[str, ...] = ()
+    """What people may search for: its other names, and methods whose job it does."""
 
     def load(self) -> "type[Algorithm]":
         module = self.module or f"covey.algorithms.{self.name}"
@@ -41,47 +44,62 @@ class Method:
 
 # fmt: off
 _METHODS = (
-    Method("auto", "Auto", "Find groups", "Automatic",
-           "Tries the fitting methods and numbers of clusters, and says if the groups are real.",
+    Method("auto", "Auto", tr("Find groups"), tr("Automatic"),
+           tr("Tries the fitting methods and numbers of clusters, and says if the groups "
+              "are real."),
            "covey.auto.method"),
-    Method("kmeans", "KMeans", "k-means", "Centres",
-           "The usual first choice: compact groups of similar spread, on data of any size."),
-    Method("kmedians", "KMedians", "k-medians", "Centres",
-           "Like k-means, but a few extreme rows cannot drag a centre away."),
-    Method("kmedoids", "KMedoids", "k-medoids", "Centres",
-           "When each group should have a real row as its typical member; takes any distance."),
-    Method("kcenter", "KCenter", "k-center", "Centres",
-           "When no row may be far from its centre, as in placing depots or picking samples."),
-    Method("minsum", "MinSum", "Min-sum", "Centres",
-           "When rows in a group should all be close to each other, in groups of similar size."),
-    Method("kprototypes", "KPrototypes", "k-prototypes", "Centres",
-           "For numbers and categories together, or categories alone."),
-    Method("lvq", "LVQ", "LVQ", "Centres",
-           "When some rows already have a label and the rest should get one."),
-    Method("gmm", "GaussianMixture", "Gaussian mixture", "Mixtures",
-           "For stretched or overlapping groups; gives each row's chance of belonging."),
-    Method("multinomial", "MultinomialMixture", "Multinomial mixture", "Mixtures",
-           "For counts, such as goods in baskets: groups rows by their mix, not their total."),
-    Method("latent", "LatentClass", "Latent class", "Mixtures",
-           "For surveys: models ratings, categories, counts and numbers together, gaps and all."),
-    Method("agnes", "Agnes", "Hierarchical (AGNES)", "Trees",
-           "Builds a tree by merging the closest groups; choose how many clusters afterwards."),
-    Method("diana", "Diana", "Divisive (DIANA)", "Trees",
-           "Builds a tree from the top by splitting; good when the few main groups matter most."),
-    Method("genie", "Genie", "Genie", "Trees",
-           "A fast tree that follows groups of any shape and is not thrown by outliers."),
-    Method("dbscan", "DBSCAN", "DBSCAN", "Density",
-           "For groups of any shape and similar density; sets outliers aside as noise."),
-    Method("hdbscan", "HDBSCAN", "HDBSCAN", "Density",
-           "For groups of any shape and differing density; finds their number itself."),
-    Method("optics", "OPTICS", "OPTICS", "Density",
-           "To see groups within groups at every density, as valleys in one plot."),
-    Method("denclue", "DENCLUE", "DENCLUE", "Density",
-           "To find the peaks of the data's density and the rows that belong to each."),
-    Method("spectral", "Spectral", "Spectral", "Graphs",
-           "For networks, text and intertwined shapes: cuts where rows are least connected."),
-    Method("leiden", "Leiden", "Leiden", "Graphs",
-           "For networks and texts of any size: finds communities, and their number too."),
+    Method("kmeans", "KMeans", tr("k-means"), tr("Centres"),
+           tr("The usual first choice: compact groups of similar spread, on data of any size."),
+           aliases=("Lloyd", "Hartigan-Wong", "k-means++", "spherical k-means")),
+    Method("kmedians", "KMedians", tr("k-medians"), tr("Centres"),
+           tr("Like k-means, but a few extreme rows cannot drag a centre away.")),
+    Method("kmedoids", "KMedoids", tr("k-medoids"), tr("Centres"),
+           tr("When each group should have a real row as its typical member; takes any distance."),
+           aliases=("PAM", "CLARA", "FasterPAM")),
+    Method("kcenter", "KCenter", tr("k-center"), tr("Centres"),
+           tr("When no row may be far from its centre, as in placing depots or picking samples."),
+           aliases=("farthest-first",)),
+    Method("minsum", "MinSum", tr("Min-sum"), tr("Centres"),
+           tr("When rows in a group should all be close to each other, in groups of "
+              "similar size.")),
+    Method("kprototypes", "KPrototypes", tr("k-prototypes"), tr("Centres"),
+           tr("For numbers and categories together, or categories alone."),
+           aliases=("k-modes", "TwoStep")),
+    Method("lvq", "LVQ", tr("LVQ"), tr("Centres"),
+           tr("When some rows already have a label and the rest should get one."),
+           aliases=("learning vector quantisation",)),
+    Method("gmm", "GaussianMixture", tr("Gaussian mixture"), tr("Mixtures"),
+           tr("For stretched or overlapping groups; gives each row's chance of belonging."),
+           aliases=("EM", "GMM", "mclust", "latent profile analysis")),
+    Method("multinomial", "MultinomialMixture", tr("Multinomial mixture"), tr("Mixtures"),
+           tr("For counts, such as goods in baskets: groups rows by their mix, not their total.")),
+    Method("latent", "LatentClass", tr("Latent class"), tr("Mixtures"),
+           tr("For surveys: models ratings, categories, counts and numbers together, gaps "
+              "and all."),
+           aliases=("LCA", "Latent GOLD", "poLCA", "finite mixture")),
+    Method("agnes", "Agnes", tr("Hierarchical (AGNES)"), tr("Trees"),
+           tr("Builds a tree by merging the closest groups; choose how many clusters afterwards."),
+           aliases=("Ward", "UPGMA", "dendrogram", "agglomerative", "single linkage", "BIRCH")),
+    Method("diana", "Diana", tr("Divisive (DIANA)"), tr("Trees"),
+           tr("Builds a tree from the top by splitting; good when the few main groups "
+              "matter most.")),
+    Method("genie", "Genie", tr("Genie"), tr("Trees"),
+           tr("A fast tree that follows groups of any shape and is not thrown by outliers.")),
+    Method("dbscan", "DBSCAN", tr("DBSCAN"), tr("Density"),
+           tr("For groups of any shape and similar density; sets outliers aside as noise.")),
+    Method("hdbscan", "HDBSCAN", tr("HDBSCAN"), tr("Density"),
+           tr("For groups of any shape and differing density; finds their number itself.")),
+    Method("optics", "OPTICS", tr("OPTICS"), tr("Density"),
+           tr("To see groups within groups at every density, as valleys in one plot.")),
+    Method("denclue", "DENCLUE", tr("DENCLUE"), tr("Density"),
+           tr("To find the peaks of the data's density and the rows that belong to each."),
+           aliases=("mean shift", "density peaks")),
+    Method("spectral", "Spectral", tr("Spectral"), tr("Graphs"),
+           tr("For networks, text and intertwined shapes: cuts where rows are least connected."),
+           aliases=("normalised cut", "ratio cut", "minimum cut")),
+    Method("leiden", "Leiden", tr("Leiden"), tr("Graphs"),
+           tr("For networks and texts of any size: finds communities, and their number too."),
+           aliases=("Louvain", "modularity", "community detection", "PhenoGraph")),
 )
 # fmt: on
 
@@ -92,7 +110,11 @@ def method_named(name: str) -> Method:
     method = CATALOG.get(str(name).strip().lower())
     if method is None:
         raise CoveyError(
-            f"There is no method called “{name}”. Choose {listed(list(CATALOG), 99, 'or')}."
+            tr(
+                "There is no method called “{name}”. Choose {methods}.",
+                name=name,
+                methods=listed(list(CATALOG), 99, "or"),
+            )
         )
     return method
 

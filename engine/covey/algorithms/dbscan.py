@@ -8,6 +8,7 @@ import numpy as np
 from covey.algorithms.base import Algorithm
 from covey.core.arrays import Ints
 from covey.core.clustering import NOISE, Clustering
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.params import Param
 from covey.density.common import MIN_SAMPLES, join_cores, left_automatic, notices_for
@@ -17,7 +18,7 @@ from covey.neighbors.spanning import MutualTree, mutual_tree
 from covey.neighbors.walking import tree_geometry
 from covey.spaces.space import Space
 
-_REMEDY = "Raise the radius, or ask for fewer neighbours."
+_REMEDY = tr("Raise the radius, or ask for fewer neighbours.")
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,8 @@ class DBSCAN(Algorithm):
     eps: Annotated[
         float | None,
         Param(
-            "Radius",
-            "How close two rows must be to count as neighbours. You can drag it afterwards.",
+            tr("Radius"),
+            tr("How close two rows must be to count as neighbours. You can drag it afterwards."),
             above=0,
         ),
     ] = None

@@ -10,6 +10,7 @@ from covey.centers.straight import straight_line_notices
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import NOISE, Clustering
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor, Snapshot
 from covey.core.params import Param, Seed
 from covey.core.sampling import sample_rows
@@ -22,7 +23,7 @@ from covey.neighbors.nearest import nearest_among
 from covey.spaces.dense import DenseSpace
 from covey.spaces.space import Space
 
-_REMEDY = "Raise the bandwidth, or lower the lowest peak."
+_REMEDY = tr("Raise the bandwidth, or lower the lowest peak.")
 _CLIMBERS_SHOWN = 1500
 _STEPS_ALL_SHOWN = 30
 _FINEST = 1e-10  # a bandwidth, as a share of the data's extent, that floats can still climb with
@@ -41,30 +42,34 @@ class DENCLUE(Algorithm):
     bandwidth: Annotated[
         float | None,
         Param(
-            "Bandwidth", "How far each row's influence spreads. More gives fewer peaks.", above=0
+            tr("Bandwidth"),
+            tr("How far each row's influence spreads. More gives fewer peaks."),
+            above=0,
         ),
     ] = None
     min_density: Annotated[
         float | None,
         Param(
-            "Lowest peak",
-            "Rows that climb to a lower peak are noise. A lone row makes a peak of 1.",
+            tr("Lowest peak"),
+            tr("Rows that climb to a lower peak are noise. A lone row makes a peak of 1."),
             minimum=0,
         ),
     ] = None
     valley: Annotated[
         float,
         Param(
-            "Dip between clusters",
-            "Two peaks are one cluster unless the density between them dips by this share of the "
-            "lower. 0 keeps every peak apart; 1 joins all that dense ground links.",
+            tr("Dip between clusters"),
+            tr(
+                "Two peaks are one cluster unless the density between them dips by this share of "
+                "the lower. 0 keeps every peak apart; 1 joins all that dense ground links."
+            ),
             minimum=0,
             maximum=1,
             advanced=True,
         ),
     ] = 0.3
     max_iter: Annotated[
-        int, Param("Most steps", "Climbing ends after this many.", minimum=1, advanced=True)
+        int, Param(tr("Most steps"), tr("Climbing ends after this many."), minimum=1, advanced=True)
     ] = 300
     seed: Seed = 0
 
@@ -76,8 +81,12 @@ class DENCLUE(Algorithm):
         extent = float(np.abs(rows).max())
         if self.bandwidth and not extent * _FINEST <= bandwidth < np.inf:
             raise CoveyError(
-                f"A bandwidth of {bandwidth:g} is out of all proportion to the data, which spreads "
-                f"over about {2 * extent:.3g}. Leave it automatic to see a fitting one."
+                tr(
+                    "A bandwidth of {bandwidth:g} is out of all proportion to the data, which "
+                    "spreads over about {spread:.3g}. Leave it automatic to see a fitting one.",
+                    bandwidth=bandwidth,
+                    spread=2 * extent,
+                )
             )
         bandwidth = max(bandwidth, extent * _FINEST)
         rows /= bandwidth
@@ -111,7 +120,7 @@ class DENCLUE(Algorithm):
             lambda: Snapshot(steps + 1, grouped.labels.copy(), centers=grouped.centers)
         )
         return grouped.with_notices(
-            *sources.notices, *space.vector_notices(), *straight_line_notices(space, "DENCLUE")
+            *sources.notices, *space.vector_notices(), *straight_line_notices(space, tr("DENCLUE"))
         )
 
     def adjust(self, space: Space, earlier: Clustering, monitor: Monitor) -> Clustering:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from covey.algorithms.tree_method import TreeMethod, leaner_trees
 from covey.core.arrays import Floats
 from covey.core.memory import require_memory
+from covey.core.messages import trn
 from covey.core.monitor import Monitor
 from covey.spaces.space import Space
 from covey.trees.divisive import divisive_linkage
@@ -19,7 +20,8 @@ class Diana(TreeMethod):
     """
 
     def grow(self, space: Space, monitor: Monitor) -> Floats:
-        require_memory(8 * len(space) ** 2, f"DIANA on {len(space):,} rows", leaner_trees(space))
+        job = trn("DIANA on {count} row", "DIANA on {count} rows", len(space))
+        require_memory(8 * len(space) ** 2, job, leaner_trees(space))
         return divisive_linkage(space, monitor)
 
     def figures(self, space: Space, linkage: Floats, monitor: Monitor) -> dict[str, float]:

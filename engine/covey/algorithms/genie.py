@@ -5,6 +5,7 @@ from typing import Annotated
 
 from covey.algorithms.tree_method import TreeMethod
 from covey.core.arrays import Floats
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.params import Param
 from covey.neighbors.spanning import spanning_tree
@@ -22,9 +23,11 @@ class Genie(TreeMethod):
     gini_threshold: Annotated[
         float,
         Param(
-            "Inequality allowed",
-            "The greatest Gini index of the groups' sizes. Lower gives groups of more equal "
-            "size; 1 is single linkage.",
+            tr("Inequality allowed"),
+            tr(
+                "The greatest Gini index of the groups' sizes. Lower gives groups of more equal "
+                "size; 1 is single linkage."
+            ),
             minimum=0,
             maximum=1,
         ),

@@ -9,6 +9,7 @@ from covey.centers.straight import straight_line_notices
 from covey.core.arrays import Ints
 from covey.core.clustering import Clustering
 from covey.core.memory import require_memory
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.params import Param, Seed
 from covey.mixtures.em import EMOptions, Tolerance, fit_mixture
@@ -29,20 +30,22 @@ class GaussianMixture(Algorithm):
     """
 
     uses_row_weights: ClassVar[bool] = True
-    objective_name: ClassVar[str] = "Log-likelihood"
+    objective_name: ClassVar[str] = tr("Log-likelihood")
 
     k: Clusters = DEFAULT_CLUSTERS
     covariance: Annotated[
         Literal["full", "tied", "diagonal", "spherical"] | None,
         Param(
-            "Shape",
-            "The covariance of a cluster. Automatic is full, or diagonal if the clusters have "
-            "too few rows for so many columns.",
+            tr("Shape"),
+            tr(
+                "The covariance of a cluster. Automatic is full, or diagonal if the clusters have "
+                "too few rows for so many columns."
+            ),
             captions={
-                "full": "Any ellipse (full)",
-                "tied": "One ellipse for all (tied)",
-                "diagonal": "Upright ellipses (diagonal)",
-                "spherical": "Circles (spherical)",
+                "full": tr("Any ellipse (full)"),
+                "tied": tr("One ellipse for all (tied)"),
+                "diagonal": tr("Upright ellipses (diagonal)"),
+                "spherical": tr("Circles (spherical)"),
             },
         ),
     ] = None
@@ -63,7 +66,7 @@ class GaussianMixture(Algorithm):
                 form = "diagonal"
                 fit = self._fit(space, form, monitor.part(1, 1))
         return noting(fit, "covariance", self.covariance, form).with_notices(
-            *space.vector_notices(), *straight_line_notices(space, "A Gaussian mixture")
+            *space.vector_notices(), *straight_line_notices(space, tr("A Gaussian mixture"))
         )
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
@@ -75,8 +78,8 @@ class GaussianMixture(Algorithm):
         cells = columns * (columns if form in ("full", "tied") else 1)
         require_memory(
             8 * self.k * (2 * count + _MODELS_HELD * cells),
-            "This Gaussian mixture",
-            "Ask for fewer clusters or diagonal covariances, or use k-means.",
+            tr("This Gaussian mixture"),
+            tr("Ask for fewer clusters or diagonal covariances, or use k-means."),
         )
         options = EMOptions(self.restarts, self.max_iter, self.tol, self.seed)
         with monitor.active():

@@ -8,6 +8,7 @@ import numpy as np
 from covey.algorithms.base import Algorithm
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import NOISE, Clustering
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.params import Param
 from covey.density.common import (
@@ -24,6 +25,7 @@ from covey.spaces.space import Space
 from covey.trees.linkage import linkage_from_edges
 
 _MOST_IMPLIED_NEIGHBORS = 100
+_REMEDY = tr("Lower the smallest cluster, or allow one cluster.")
 
 
 @dataclass(frozen=True)
@@ -38,21 +40,23 @@ class HDBSCAN(Algorithm):
     )
 
     min_cluster_size: Annotated[
-        int | None, Param("Smallest cluster", "Smaller groups count as noise.", minimum=2)
+        int | None, Param(tr("Smallest cluster"), tr("Smaller groups count as noise."), minimum=2)
     ] = None
     min_samples: Annotated[int | None, MIN_SAMPLES] = None
     selection: Annotated[
         Literal["eom", "leaf"],
         Param(
-            "Keep",
-            "Which clusters of the tree to keep.",
+            tr("Keep"),
+            tr("Which clusters of the tree to keep."),
             advanced=True,
-            captions={"eom": "The most stable", "leaf": "The finest"},
+            captions={"eom": tr("The most stable"), "leaf": tr("The finest")},
         ),
     ] = "eom"
     allow_single_cluster: Annotated[
         bool,
-        Param("Allow one cluster", "Whether all the rows may be one cluster.", advanced=True),
+        Param(
+            tr("Allow one cluster"), tr("Whether all the rows may be one cluster."), advanced=True
+        ),
     ] = False
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:
@@ -95,5 +99,5 @@ class HDBSCAN(Algorithm):
                 "merges": merges,
                 "rank": np.array(self._neighbors(space)),
             },
-            notices=notices_for(space, labels, "Lower the smallest cluster, or allow one cluster."),
+            notices=notices_for(space, labels, _REMEDY),
         )

@@ -21,6 +21,7 @@ from covey.centers.restarts import (
 from covey.centers.steps import settle
 from covey.core.arrays import Ints
 from covey.core.clustering import Clustering
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.params import Param, Seed
 from covey.spaces.space import Space
@@ -37,23 +38,25 @@ class KCenter(Algorithm):
     For a given radius, the greedy cover of Hochbaum and Shmoys (1985), doi:10.1287/moor.10.2.180.
     """
 
-    objective_name: ClassVar[str] = "Largest radius"
+    objective_name: ClassVar[str] = tr("Largest radius")
 
     k: Clusters = DEFAULT_CLUSTERS
     radius: Annotated[
         float | None,
         Param(
-            "Radius",
-            "If set, makes as many clusters as it takes to have every row this near a centre, "
-            "in the units of the scaled data.",
+            tr("Radius"),
+            tr(
+                "If set, makes as many clusters as it takes to have every row this near a centre, "
+                "in the units of the scaled data."
+            ),
             minimum=0,
         ),
     ] = None
     recentre: Annotated[
         bool,
         Param(
-            "Recentre",
-            "Farthest-first picks outlying rows; this moves each to its cluster's middle.",
+            tr("Recentre"),
+            tr("Farthest-first picks outlying rows; this moves each to its cluster's middle."),
             advanced=True,
             only_if=("radius", (None,)),
         ),

@@ -14,9 +14,9 @@ from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Clustering
 from covey.core.errors import CoveyError
 from covey.core.memory import require_memory
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.params import Param, Seed
-from covey.core.wording import counted
 from covey.spaces.from_array import LARGEST_VALUE
 from covey.spaces.space import Space
 
@@ -30,29 +30,33 @@ class KMeans(Algorithm):
     """
 
     uses_row_weights: ClassVar[bool] = True
-    objective_name: ClassVar[str] = "Sum of squares"
+    objective_name: ClassVar[str] = tr("Sum of squares")
 
     k: Clusters = DEFAULT_CLUSTERS
     algorithm: Annotated[
         Literal["lloyd", "hartigan-wong", "macqueen"],
         Param(
-            "Algorithm",
-            "Lloyd is fastest. Hartigan-Wong, R's default, often ends slightly better.",
+            tr("Algorithm"),
+            tr("Lloyd is fastest. Hartigan-Wong, R's default, often ends slightly better."),
             advanced=True,
-            captions={"lloyd": "Lloyd", "hartigan-wong": "Hartigan-Wong", "macqueen": "MacQueen"},
+            captions={
+                "lloyd": tr("Lloyd"),
+                "hartigan-wong": tr("Hartigan-Wong"),
+                "macqueen": tr("MacQueen"),
+            },
         ),
     ] = "lloyd"
     init: Annotated[
         Literal["k-means++", "farthest-first", "random", "pca"] | Floats,
         Param(
-            "Start",
-            "How the first centres are chosen. Principal components need no restarts or seed.",
+            tr("Start"),
+            tr("How the first centres are chosen. Principal components need no restarts or seed."),
             advanced=True,
             captions={
-                "k-means++": "k-means++",
-                "farthest-first": "Farthest first",
-                "random": "Random rows",
-                "pca": "Principal components",
+                "k-means++": tr("k-means++"),
+                "farthest-first": tr("Farthest first"),
+                "random": tr("Random rows"),
+                "pca": tr("Principal components"),
             },
         ),
     ] = "k-means++"
@@ -61,9 +65,12 @@ class KMeans(Algorithm):
     tol: Annotated[
         float | None,
         Param(
-            "Tolerance",
-            "Stop once the sum of squares falls by less than this share; at 0, once no row moves. "
-            "Automatic is 0 up to 100,000 rows, and a millionth for each million rows beyond.",
+            tr("Tolerance"),
+            tr(
+                "Stop once the sum of squares falls by less than this share; at 0, once no row "
+                "moves. Automatic is 0 up to 100,000 rows, and a millionth for each million rows "
+                "beyond."
+            ),
             minimum=0,
             advanced=True,
         ),
@@ -77,8 +84,8 @@ class KMeans(Algorithm):
         space.require_distinct(k)
         dense = isinstance(rows, DenseRows)
         if not dense:
-            job = f"k-means with {k:,} centres of {rows.columns:,} columns"
-            require_memory(64 * k * rows.columns, job, "Ask for fewer clusters.")
+            job = tr("k-means with {k:,} centres of {columns:,} columns", k=k, columns=rows.columns)
+            require_memory(64 * k * rows.columns, job, tr("Ask for fewer clusters."))
         init = self.init if isinstance(self.init, str) else ""
         tol = default_tolerance(len(space)) if self.tol is None else self.tol
         search = MeansSearch(k, self.algorithm, init, self.max_iter, tol)
@@ -87,7 +94,7 @@ class KMeans(Algorithm):
         else:
             fit = search.once(rows, start, monitor)
         return fit.with_notices(
-            *(space.vector_notices() if dense else ()), *straight_line_notices(space, "k-means")
+            *(space.vector_notices() if dense else ()), *straight_line_notices(space, tr("k-means"))
         )
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
@@ -97,7 +104,11 @@ class KMeans(Algorithm):
     def _given_start(self, columns: int) -> Floats:
         """The array of centres, which also says how many there are unless `k` was set."""
         refusal = CoveyError(
-            f"Start (init) must be {counted(self.k, 'centre')} of {counted(columns, 'number')}."
+            tr(
+                "Start (init) must be an array of {k} × {columns} numbers.",
+                k=self.k,
+                columns=columns,
+            )
         )
         try:
             start = np.array(self.init, np.float64, order="C")

@@ -11,6 +11,7 @@ from covey.centers.restarts import DEFAULT_CLUSTERS, Clusters, MaxIter, Restarts
 from covey.centers.straight import straight_line_notices
 from covey.core.arrays import Ints
 from covey.core.clustering import Clustering
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.params import Seed
 from covey.spaces.space import Space
@@ -25,7 +26,7 @@ class KMedians(Algorithm):
     Street (1997), "Clustering via concave minimization".
     """
 
-    objective_name: ClassVar[str] = "Sum of distances"
+    objective_name: ClassVar[str] = tr("Sum of distances")
 
     k: Clusters = DEFAULT_CLUSTERS
     restarts: Restarts = None
@@ -37,7 +38,7 @@ class KMedians(Algorithm):
         manhattan = space.traits.norm == 1
         rows = MedianRows(space.vectors(), manhattan)
         fit = best_centers(rows, self.k, self.restarts, self.max_iter, self.seed, monitor)
-        unheeded = () if manhattan else straight_line_notices(space, "k-medians")
+        unheeded = () if manhattan else straight_line_notices(space, tr("k-medians"))
         return anchored(fit).with_notices(*space.vector_notices(), *unheeded)
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:

@@ -29,6 +29,7 @@ from covey.centers.steps import Step, settle
 from covey.centers.swap_bounds import screens
 from covey.core.arrays import Ints
 from covey.core.clustering import Clustering
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.params import Param, Seed
@@ -49,15 +50,15 @@ class KMedoids(Algorithm):
     the medoids of a sample, as in CLARA: Kaufman and Rousseeuw (1990).
     """
 
-    objective_name: ClassVar[str] = "Sum of distances"
+    objective_name: ClassVar[str] = tr("Sum of distances")
 
     k: Clusters = DEFAULT_CLUSTERS
     restarts: Restarts = None
     candidates: Annotated[
         int | None,
         Param(
-            "Rows tried as medoids",
-            "Automatic tries every row, unless there are too many to compare all pairs.",
+            tr("Rows tried as medoids"),
+            tr("Automatic tries every row, unless there are too many to compare all pairs."),
             minimum=1,
             advanced=True,
         ),
@@ -90,12 +91,16 @@ class KMedoids(Algorithm):
         if not whole:
             fit = best_of(1, finish, self.seed, monitor)
         if len(rows) < len(space) > tried:
-            text = (
-                f"k-medoids used its sampled form: it started from {len(rows):,} of the "
-                f"{len(space):,} rows, and then tried the {tried:,} most promising as medoids. "
-                "Every row is with its nearest medoid, and counts in the sum of distances."
+            text = tr(
+                "k-medoids used its sampled form: it started from {sampled:,} of the {rows:,} "
+                "rows, and then tried the {tried:,} most promising as medoids. Every row is with "
+                "its nearest medoid, and counts in the sum of distances.",
+                sampled=len(rows),
+                rows=len(space),
+                tried=tried,
             )
-            fit = noting(fit, "candidates", self.candidates, tried).with_notices(Notice(text))
+            fit = noting(fit, "candidates", self.candidates, tried)
+            fit = fit.with_notices(Notice(text, code="sampled-medoids"))
         return noting(anchored(fit), "restarts", self.restarts, count)
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:

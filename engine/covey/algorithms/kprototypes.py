@@ -20,6 +20,7 @@ from covey.centers.restarts import (
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Clustering
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.params import Param, Seed
 from covey.spaces.space import Mixed, Space
@@ -32,14 +33,14 @@ class KPrototypes(Algorithm):
     With no numbers it is k-modes. Huang (1998), doi:10.1023/A:1009769707641.
     """
 
-    objective_name: ClassVar[str] = "Total cost"
+    objective_name: ClassVar[str] = tr("Total cost")
 
     k: Clusters = DEFAULT_CLUSTERS
     gamma: Annotated[
         float | None,
         Param(
-            "Weight of categories",
-            "What a differing category costs. Automatic is a typical number column's variance.",
+            tr("Weight of categories"),
+            tr("What a differing category costs. Automatic is a typical number column's variance."),
             above=0,
             maximum=1e100,
             advanced=True,
@@ -48,8 +49,8 @@ class KPrototypes(Algorithm):
     categorical: Annotated[
         Ints | None,
         Param(
-            "Category columns",
-            "For an array: the positions, from 0, of the columns that hold category codes.",
+            tr("Category columns"),
+            tr("For an array: the positions, from 0, of the columns that hold category codes."),
             advanced=True,
         ),
     ] = None
@@ -83,8 +84,10 @@ class KPrototypes(Algorithm):
                 is_category[np.asarray(self.categorical)] = True
             except IndexError:
                 raise CoveyError(
-                    "Category columns (categorical) must be positions from 0 to "
-                    f"{points.shape[1] - 1}."
+                    tr(
+                        "Category columns (categorical) must be positions from 0 to {last}.",
+                        last=points.shape[1] - 1,
+                    )
                 ) from None
         codes = np.empty((len(points), np.count_nonzero(is_category)), np.int32)
         for place, column in enumerate(np.flatnonzero(is_category)):

@@ -16,6 +16,7 @@ from covey.centers.straight import straight_line_notices
 from covey.core.arrays import Array, Floats, Ints
 from covey.core.clustering import Clustering
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.params import Param, Seed
 from covey.spaces.from_array import known_from
@@ -32,27 +33,44 @@ class LVQ(Algorithm):
     """
 
     uses_known_labels: ClassVar[bool] = True
-    objective_name: ClassVar[str] = "Share of labels missed"
+    objective_name: ClassVar[str] = tr("Share of labels missed")
 
     labels: Annotated[
         str | Array | None,
         Param(
-            "Labels",
-            "The column to learn from, if not the label column; or an array, with -1 for no label.",
+            tr("Labels"),
+            tr(
+                "The column to learn from, if not the label column; or an array, with -1 for no "
+                "label."
+            ),
             advanced=True,
         ),
     ] = None
     prototypes: Annotated[
         int | None,
-        Param("Prototypes for each label", "More can follow a more winding border.", minimum=1),
+        Param(
+            tr("Prototypes for each label"), tr("More can follow a more winding border."), minimum=1
+        ),
     ] = None
     rate: Annotated[
         float,
-        Param("Learning rate", "How far a row first moves one.", above=0, maximum=1, advanced=True),
+        Param(
+            tr("Learning rate"),
+            tr("How far a row first moves one."),
+            above=0,
+            maximum=1,
+            advanced=True,
+        ),
     ] = 0.03
     rounds: Annotated[
         int,
-        Param("Rounds", "Passes over the labelled rows.", minimum=1, maximum=1000, advanced=True),
+        Param(
+            tr("Rounds"),
+            tr("Passes over the labelled rows."),
+            minimum=1,
+            maximum=1000,
+            advanced=True,
+        ),
     ] = 20
     seed: Seed = 0
 
@@ -90,7 +108,7 @@ class LVQ(Algorithm):
             centers=best if len(best) == len(names) else cluster_means(points, labels, len(names)),
             given_names=names,
             figures={"Labelled rows": len(taught), "Prototypes": len(best)},
-            notices=(*space.vector_notices(), *straight_line_notices(space, "LVQ")),
+            notices=(*space.vector_notices(), *straight_line_notices(space, tr("LVQ"))),
         )
         return anchored(fit, prototypes=best, prototype_labels=owners)
 
@@ -104,11 +122,11 @@ class LVQ(Algorithm):
         known = space.known if by_column else known_from(self.labels, len(space))
         if known is None:
             raise CoveyError(
-                "LVQ learns from labels. Choose a label column, which may be partly empty."
+                tr("LVQ learns from labels. Choose a label column, which may be partly empty.")
             )
         taught = np.flatnonzero(known.codes >= 0)
         used, classes = np.unique(known.codes[taught], return_inverse=True)
         if len(used) < 2:
-            raise CoveyError("LVQ needs rows with at least two different labels to learn from.")
+            raise CoveyError(tr("LVQ needs rows with at least two different labels to learn from."))
         space.require_distinct(len(used))
         return taught, classes, tuple(known.names[code] for code in used)

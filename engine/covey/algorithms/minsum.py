@@ -24,6 +24,7 @@ from covey.centers.steps import settle
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Clustering
 from covey.core.memory import require_memory
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.params import Seed
@@ -42,7 +43,7 @@ class MinSum(Algorithm):
     The criterion is that of Sahni and Gonzalez (1976), doi:10.1145/321958.321975.
     """
 
-    objective_name: ClassVar[str] = "Sum over pairs"
+    objective_name: ClassVar[str] = tr("Sum over pairs")
 
     k: Clusters = DEFAULT_CLUSTERS
     restarts: Restarts = None
@@ -51,7 +52,7 @@ class MinSum(Algorithm):
 
     def run(self, space: Space, monitor: Monitor) -> Clustering:
         space.require_distinct(self.k)
-        require_memory(16 * self.k * len(space), "Min-sum", "Ask for fewer clusters.")
+        require_memory(16 * self.k * len(space), tr("Min-sum"), tr("Ask for fewer clusters."))
         rows, sample = self._sample(space, monitor)
         few, whole = stored(sample, monitor), len(rows) == len(space)
         count = restarts_for(self.restarts, _RESTART_BUDGET / len(few) ** 2, 4, 30)
@@ -101,8 +102,9 @@ class MinSum(Algorithm):
             return self._search(space, labels, attempt)
         estimate = total_within(sums, labels) * len(space) / sampled
         attempt.report(1, labels, objective=estimate)
-        text = (
-            f"There are too many rows to compare all pairs, so min-sum grouped {sampled:,} of them "
-            "and put each row where it adds least. The sum over pairs is an estimate."
+        text = tr(
+            "There are too many rows to compare all pairs, so min-sum grouped {rows:,} of them and "
+            "put each row where it adds least. The sum over pairs is an estimate.",
+            rows=sampled,
         )
-        return Clustering(labels, estimate, 1, notices=(Notice(text),))
+        return Clustering(labels, estimate, 1, notices=(Notice(text, code="sampled-min-sum"),))

@@ -12,10 +12,10 @@ from covey.core.arrays import Ints, Sparse
 from covey.core.clustering import Clustering
 from covey.core.errors import CoveyError
 from covey.core.memory import require_memory
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.params import Param, Seed
-from covey.core.wording import counted
 from covey.kernels import in_chunks
 from covey.mixtures.counts import CountRows, likeliest
 from covey.mixtures.em import EMOptions, Tolerance, fit_mixture
@@ -35,14 +35,14 @@ class MultinomialMixture(Algorithm):
 
     uses_row_weights: ClassVar[bool] = True
     uses_counts: ClassVar[bool] = True
-    objective_name: ClassVar[str] = "Log-likelihood"
+    objective_name: ClassVar[str] = tr("Log-likelihood")
 
     k: Clusters = DEFAULT_CLUSTERS
     smoothing: Annotated[
         float,
         Param(
-            "Smoothing",
-            "A count added to every column in every cluster, so that nothing is impossible.",
+            tr("Smoothing"),
+            tr("A count added to every column in every cluster, so that nothing is impossible."),
             above=0,
             maximum=1e6,
             advanced=True,
@@ -57,12 +57,14 @@ class MultinomialMixture(Algorithm):
         counts = _counts_of(space)
         if counts.shape[1] < 2:
             raise CoveyError(
-                "A multinomial mixture compares rows by their mix of at least two columns. "
-                "For one column, use k-means or a Gaussian mixture."
+                tr(
+                    "A multinomial mixture compares rows by their mix of at least two columns. "
+                    "For one column, use k-means or a Gaussian mixture."
+                )
             )
         space.require_distinct(self.k)
         size = 8 * self.k * (2 * len(space) + _MODELS_HELD * counts.shape[1])
-        require_memory(size, "This multinomial mixture", "Ask for fewer clusters.")
+        require_memory(size, tr("This multinomial mixture"), tr("Ask for fewer clusters."))
         mixture = CountRows(counts, space.weights, self.k, self.smoothing)
         fit = fit_mixture(
             mixture, EMOptions(self.restarts, self.max_iter, self.tol, self.seed), monitor
@@ -71,14 +73,18 @@ class MultinomialMixture(Algorithm):
             means = cluster_means(space.vectors(), fit.labels, self.k, space.weights)
             fit = replace(fit, centers=means)
         if empty := int(np.count_nonzero(np.diff(counts.indptr) == 0)):
-            text = f"{counted(empty, 'row')} with no counts at all went to the largest cluster."
-            fit = fit.with_notices(Notice(text))
+            text = trn(
+                "{count} row with no counts at all went to the largest cluster.",
+                "{count} rows with no counts at all went to the largest cluster.",
+                empty,
+            )
+            fit = fit.with_notices(Notice(text, code="empty-rows"))
         if (counts.data != np.rint(counts.data)).any():
-            text = (
+            text = tr(
                 "Some values are not whole numbers, but were read as counts. "
                 "For shares or amounts, k-means with cosine distance suits better."
             )
-            fit = fit.with_notices(Notice(text))
+            fit = fit.with_notices(Notice(text, code="not-counts"))
         return fit
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
@@ -91,7 +97,9 @@ def _counts_of(space: Space) -> Sparse:
     if space.counts is not None:
         given = space.counts
     elif not space.traits.own_values:
-        raise CoveyError("A multinomial mixture works on the counts themselves, with no distance.")
+        raise CoveyError(
+            tr("A multinomial mixture works on the counts themselves, with no distance.")
+        )
     elif space.sparse is not None:
         given = space.sparse
     elif isinstance(space, DenseSpace):
@@ -100,13 +108,17 @@ def _counts_of(space: Space) -> Sparse:
         given = vstack(in_chunks(lambda a, b: csr_array(table[a:b]), len(table), chunk=chunk))
     else:
         raise CoveyError(
-            "A multinomial mixture needs a table of counts, text or items. For a network or a "
-            "matrix, use spectral clustering or k-medoids."
+            tr(
+                "A multinomial mixture needs a table of counts, text or items. For a network or a "
+                "matrix, use spectral clustering or k-medoids."
+            )
         )
     counts = csr_array(given, dtype=np.float64)
     if (counts.data < 0).any():
         raise CoveyError(
-            "A multinomial mixture needs counts, and some values are negative. "
-            "Leave those columns out, or use a Gaussian mixture."
+            tr(
+                "A multinomial mixture needs counts, and some values are negative. "
+                "Leave those columns out, or use a Gaussian mixture."
+            )
         )
     return counts

@@ -9,6 +9,7 @@ from covey.algorithms.base import Algorithm
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Clustering
 from covey.core.memory import require_memory
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.params import Param
 from covey.density.common import (
@@ -49,17 +50,19 @@ class OPTICS(Algorithm):
     extraction: Annotated[
         Literal["threshold", "xi"] | None,
         Param(
-            "Cut by",
-            "A level line finds clusters of one density; steepness finds them at any. Left "
-            "automatic, it is steepness only if you set one.",
-            captions={"threshold": "Threshold", "xi": "Steepness"},
+            tr("Cut by"),
+            tr(
+                "A level line finds clusters of one density; steepness finds them at any. Left "
+                "automatic, it is steepness only if you set one."
+            ),
+            captions={"threshold": tr("Threshold"), "xi": tr("Steepness")},
         ),
     ] = None
     eps: Annotated[
         float | None,
         Param(
-            "Threshold",
-            "Valleys below this reachability are the clusters. You can drag it afterwards.",
+            tr("Threshold"),
+            tr("Valleys below this reachability are the clusters. You can drag it afterwards."),
             above=0,
             only_if=("extraction", (None, "threshold")),
         ),
@@ -67,9 +70,11 @@ class OPTICS(Algorithm):
     xi: Annotated[
         float | None,
         Param(
-            "Steepness",
-            "The share by which reachability must change from one row to the next to make the "
-            "wall of a cluster.",
+            tr("Steepness"),
+            tr(
+                "The share by which reachability must change from one row to the next to make the "
+                "wall of a cluster."
+            ),
             above=0,
             maximum=0.99,
             only_if=("extraction", (None, "xi")),
@@ -78,8 +83,8 @@ class OPTICS(Algorithm):
     min_cluster_size: Annotated[
         int | None,
         Param(
-            "Smallest cluster",
-            "When cutting by steepness, smaller valleys are passed over.",
+            tr("Smallest cluster"),
+            tr("When cutting by steepness, smaller valleys are passed over."),
             minimum=2,
             advanced=True,
             only_if=("extraction", (None, "xi")),
@@ -90,8 +95,8 @@ class OPTICS(Algorithm):
         rank = self._neighbors(space)
         require_memory(
             len(space) * rank * _BYTES_PER_NEIGHBOR,
-            f"OPTICS with {rank:,} neighbours",
-            "Ask for fewer neighbours, or use HDBSCAN.",
+            trn("OPTICS with {count} neighbour", "OPTICS with {count} neighbours", rank),
+            tr("Ask for fewer neighbours, or use HDBSCAN."),
         )
         tree = mutual_tree(space, rank, monitor.part(0, 0.8), rank)
         return self._cut(space, walk(tree, monitor), tree.core_distances, suggested_radius(tree))
@@ -126,7 +131,7 @@ class OPTICS(Algorithm):
             eps = self.eps or suggested
             labels, core = below_threshold(found, core_distances, eps), core_distances <= eps
             used = {"eps": eps}
-        remedy = "Lower the steepness." if core is None else "Raise the threshold."
+        remedy = tr("Lower the steepness.") if core is None else tr("Raise the threshold.")
         return Clustering(
             labels,
             core=core,

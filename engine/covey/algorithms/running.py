@@ -5,6 +5,7 @@ from covey.algorithms.catalog import method_of
 from covey.core.blas import serial_blas
 from covey.core.clustering import Clustering
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.spaces.space import Space
@@ -13,18 +14,20 @@ from covey.spaces.space import Space
 def run_algorithm(algorithm: Algorithm, space: Space, monitor: Monitor) -> Clustering:
     title = method_of(algorithm).title
     if len(space) < 2:
-        raise CoveyError("At least two rows are needed to find groups.")
+        raise CoveyError(tr("At least two rows are needed to find groups."))
     with monitor.active(), serial_blas():
         monitor.stage(title)
         try:
             clustering = algorithm.run(space, monitor)
         except MemoryError:
             raise CoveyError(
-                f"{title} ran out of memory. Use fewer rows or columns, or k-means."
+                tr(
+                    "{method} ran out of memory. Use fewer rows or columns, or k-means.",
+                    method=title,
+                )
             ) from None
     monitor.progress(1, 1)
     if space.weights is not None and not algorithm.uses_row_weights:
-        return clustering.with_notices(
-            Notice(f"{title} counts every row once, whatever its weight.")
-        )
+        text = tr("{method} counts every row once, whatever its weight.", method=title)
+        return clustering.with_notices(Notice(text, code="weights-unused"))
     return clustering

@@ -9,6 +9,7 @@ import numpy as np
 from covey.algorithms.base import Algorithm
 from covey.core.arrays import Ints
 from covey.core.clustering import NOISE, Clustering
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.params import Param, Seed
 from covey.graphs.cuts import CUT_TITLES, Cut
@@ -28,33 +29,43 @@ class Spectral(Algorithm):
     """
 
     uses_row_weights: ClassVar[bool] = True
-    objective_name: ClassVar[str] = "Sum of squares in the eigenvectors"
+    objective_name: ClassVar[str] = tr("Sum of squares in the eigenvectors")
     adjustable: ClassVar[frozenset[str]] = frozenset({"k"})
 
     k: Annotated[
         int | None,
-        Param("Clusters", "How many groups to make. Automatic follows the eigenvalues.", minimum=1),
+        Param(
+            tr("Clusters"),
+            tr("How many groups to make. Automatic follows the eigenvalues."),
+            minimum=1,
+        ),
     ] = None
     graph: Annotated[
         GraphKind | None,
         Param(
-            "Graph",
-            "Which rows are linked. Automatic takes the file's own links, or nearest neighbours.",
+            tr("Graph"),
+            tr(
+                "Which rows are linked. Automatic takes the file's own links, or nearest "
+                "neighbours."
+            ),
             advanced=True,
             captions={
-                "nearest": "Nearest neighbours",
-                "mutual": "Mutual neighbours",
-                "threshold": "Within a distance",
-                "gaussian": "Gaussian, locally scaled",
-                "given": "The data are the similarities",
+                "nearest": tr("Nearest neighbours"),
+                "mutual": tr("Mutual neighbours"),
+                "threshold": tr("Within a distance"),
+                "gaussian": tr("Gaussian, locally scaled"),
+                "given": tr("The data are the similarities"),
             },
         ),
     ] = None
     neighbors: Annotated[
         int | None,
         Param(
-            "Neighbours",
-            "How many rows each is linked to; in a Gaussian graph, which neighbour sets its scale.",
+            tr("Neighbours"),
+            tr(
+                "How many rows each is linked to; in a Gaussian graph, which neighbour sets its "
+                "scale."
+            ),
             minimum=1,
             advanced=True,
             only_if=("graph", (None, "nearest", "mutual", "gaussian")),
@@ -63,8 +74,8 @@ class Spectral(Algorithm):
     threshold: Annotated[
         float | None,
         Param(
-            "Distance",
-            "Rows at most this far apart are linked.",
+            tr("Distance"),
+            tr("Rows at most this far apart are linked."),
             above=0,
             advanced=True,
             only_if=("graph", ("threshold",)),
@@ -73,22 +84,27 @@ class Spectral(Algorithm):
     laplacian: Annotated[
         Literal["symmetric", "random-walk", "unnormalised"] | None,
         Param(
-            "Laplacian",
-            "The normalised ones balance clusters by their links, the unnormalised by their rows.",
+            tr("Laplacian"),
+            tr(
+                "The normalised ones balance clusters by their links, the unnormalised by their "
+                "rows."
+            ),
             advanced=True,
             captions={
-                "symmetric": "Symmetric",
-                "random-walk": "Random walk (normalised cut)",
-                "unnormalised": "Unnormalised (ratio cut)",
+                "symmetric": tr("Symmetric"),
+                "random-walk": tr("Random walk (normalised cut)"),
+                "unnormalised": tr("Unnormalised (ratio cut)"),
             },
         ),
     ] = None
     regularisation: Annotated[
         float | None,
         Param(
-            "Regularisation",
-            "Faint links between all nodes, as a share of the real ones, that stop loose ends "
-            "from becoming clusters. Automatic tries a network with and without them.",
+            tr("Regularisation"),
+            tr(
+                "Faint links between all nodes, as a share of the real ones, that stop loose ends "
+                "from becoming clusters. Automatic tries a network with and without them."
+            ),
             minimum=0,
             maximum=100,
             advanced=True,
@@ -98,17 +114,20 @@ class Spectral(Algorithm):
     split: Annotated[
         Literal["k-means", "recursive"],
         Param(
-            "Splitting",
-            "Make every cluster at once, or cut in two again and again, which gives a tree.",
+            tr("Splitting"),
+            tr("Make every cluster at once, or cut in two again and again, which gives a tree."),
             advanced=True,
-            captions={"k-means": "k-means on the eigenvectors", "recursive": "Recursive two-way"},
+            captions={
+                "k-means": tr("k-means on the eigenvectors"),
+                "recursive": tr("Recursive two-way"),
+            },
         ),
     ] = "k-means"
     criterion: Annotated[
         Cut,
         Param(
-            "Cut",
-            "What each two-way split makes as small as it can.",
+            tr("Cut"),
+            tr("What each two-way split makes as small as it can."),
             advanced=True,
             captions=CUT_TITLES,
             only_if=("split", ("recursive",)),
@@ -136,7 +155,7 @@ class Spectral(Algorithm):
         return voted_labels(space, clustering.labels)
 
     def _cutter(self, space: Space, most: int | None, monitor: Monitor) -> Cutter:
-        monitor.stage("Linking similar rows")
+        monitor.stage(tr("Linking similar rows"))
         linked = link_rows(space, monitor, self.graph, self.neighbors, self.threshold)
         criterion = self.criterion if self.split == "recursive" else None
         return Cutter(

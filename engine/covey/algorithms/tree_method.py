@@ -9,6 +9,7 @@ import numpy as np
 from covey.algorithms.base import Algorithm
 from covey.core.arrays import Floats
 from covey.core.clustering import Clustering
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.params import Param
@@ -22,13 +23,15 @@ class TreeMethod(Algorithm):
 
     k: Annotated[
         int | None,
-        Param("Clusters", "Where to cut the tree. You can move the cut afterwards.", minimum=1),
+        Param(
+            tr("Clusters"), tr("Where to cut the tree. You can move the cut afterwards."), minimum=1
+        ),
     ] = None
     height: Annotated[
         float | None,
         Param(
-            "Cut height",
-            "Cuts the tree at this height, if no number of clusters is given.",
+            tr("Cut height"),
+            tr("Cuts the tree at this height, if no number of clusters is given."),
             minimum=0,
             advanced=True,
         ),
@@ -79,6 +82,10 @@ def straight_points(space: Space) -> Floats | None:
 def leaner_trees(space: Space) -> str:
     """A sentence naming the trees that need no table of all the distances."""
     if straight_points(space) is not None:
-        return "AGNES with Ward or single linkage would fit, and so would Genie."
-    ward = ", or with Ward linkage and Euclidean distance" if space.minkowski() else ""
-    return f"Genie would fit, and so would AGNES with single linkage{ward}."
+        return tr("AGNES with Ward or single linkage would fit, and so would Genie.")
+    if space.minkowski():
+        return tr(
+            "Genie would fit, and so would AGNES with single linkage, or with Ward linkage and "
+            "Euclidean distance."
+        )
+    return tr("Genie would fit, and so would AGNES with single linkage.")

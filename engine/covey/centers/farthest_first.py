@@ -8,6 +8,7 @@ from covey.centers.pairwise import coordinates_of, distances_from
 from covey.centers.steps import Step
 from covey.core.arrays import Floats, Ints
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import active_monitor
 from covey.core.sampling import members
 from covey.core.wording import number
@@ -82,8 +83,12 @@ def cover_steps(space: Space, order: Ints, radius: float) -> Iterator[Step]:
         while (place := _next_uncovered(order, place, balls.gaps, radius)) < len(order):
             if len(balls.centers) == MOST_BALLS:
                 raise CoveyError(
-                    f"A radius of {number(radius)} needs more than {MOST_BALLS:,} clusters. "
-                    "Choose a larger one."
+                    tr(
+                        "A radius of {radius} needs more than {most:,} clusters. Choose a larger "
+                        "one.",
+                        radius=number(radius),
+                        most=MOST_BALLS,
+                    )
                 )
             yield int(order[place])
 

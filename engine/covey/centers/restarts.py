@@ -9,27 +9,28 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Clustering
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor, Snapshot
 from covey.core.notice import Notice
 from covey.core.params import Param
-from covey.core.wording import counted
 from covey.kernels import in_parallel
 
 DEFAULT_CLUSTERS = 3
 
-Clusters = Annotated[int, Param("Clusters", "How many groups to make.", minimum=1)]
+Clusters = Annotated[int, Param(tr("Clusters"), tr("How many groups to make."), minimum=1)]
 Restarts = Annotated[
     int | None,
     Param(
-        "Restarts",
-        "How many starts to try; the best is kept. Automatic tries more on small data.",
+        tr("Restarts"),
+        tr("How many starts to try; the best is kept. Automatic tries more on small data."),
         minimum=1,
         maximum=100_000,
         advanced=True,
     ),
 ]
 MaxIter = Annotated[
-    int, Param("Most iterations", "Each start stops after this many.", minimum=1, advanced=True)
+    int,
+    Param(tr("Most iterations"), tr("Each start stops after this many."), minimum=1, advanced=True),
 ]
 
 _TYPICAL_ITERATIONS = 15
@@ -117,7 +118,11 @@ def noting(fit: Clustering, name: str, given: Any, used: Any) -> Clustering:
 
 
 def unsettled(iterations: int) -> Notice:
-    return Notice(
-        f"The clusters were still changing after {counted(iterations, 'iteration')}. "
-        "Allow more iterations to let them settle."
+    text = trn(
+        "The clusters were still changing after {count} iteration. Allow more iterations to let "
+        "them settle.",
+        "The clusters were still changing after {count} iterations. Allow more iterations to let "
+        "them settle.",
+        iterations,
     )
+    return Notice(text, code="unsettled")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
+from covey.core.messages import tr
 from covey.core.version import __version__
 
 _MOST_BYTES = 1_000_000
@@ -31,5 +32,5 @@ def log_fault(error: BaseException) -> str:
         with path.open("a", encoding="utf-8", errors="backslashreplace") as log:
             log.write(fault_details(error) + "\n")
     except OSError:
-        return "The details could not be logged."
-    return f"The details are in {path}."
+        return tr("The details could not be logged.")
+    return tr("The details are in {path}.", path=path)

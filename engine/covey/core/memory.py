@@ -3,6 +3,7 @@
 import psutil
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.wording import size_in_bytes
 
 _USABLE_SHARE = 0.8
@@ -18,6 +19,11 @@ def require_memory(size: int, job: str, instead: str) -> None:
     free = available_memory()
     if size > free:
         raise CoveyError(
-            f"{job} needs {size_in_bytes(size)} of memory, and only {size_in_bytes(free)} "
-            f"can be spared. {instead}"
+            tr(
+                "{job} needs {size} of memory, and only {free} can be spared. {instead}",
+                job=job,
+                size=size_in_bytes(size),
+                free=size_in_bytes(free),
+                instead=instead,
+            )
         )

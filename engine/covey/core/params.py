@@ -9,6 +9,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.wording import listed
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ class Param:
 
 
 Seed = Annotated[
-    int, Param("Seed", "The same seed gives the same answer.", minimum=0, advanced=True)
+    int, Param(tr("Seed"), tr("The same seed gives the same answer."), minimum=0, advanced=True)
 ]
 
 
@@ -61,11 +62,11 @@ class Setting:
         if self.choices:
             return self._accept_choice(value)
         if self.kind is bool:
-            return _TRUTHS[self._one_of(list(_TRUTHS), value, "true or false")]
+            return _TRUTHS[self._one_of(list(_TRUTHS), value, tr("true or false"))]
         if self.kind in (int, float):
             return self._accept_number(value)
         if self.kind is not str:
-            raise self._refusal("an array", value)
+            raise self._refusal(tr("an array"), value)
         return str(value)
 
     def _means_automatic(self, value: Any) -> bool:
@@ -81,7 +82,7 @@ class Setting:
         return spelling
 
     def _accept_number(self, value: Any) -> float:
-        wanted = "a whole number" if self.kind is int else "a number"
+        wanted = tr("a whole number") if self.kind is int else tr("a number")
         try:
             amount = float(value)
         except (TypeError, ValueError, OverflowError):
@@ -91,17 +92,25 @@ class Setting:
         low, above = self.param.minimum, self.param.above
         high = self.param.maximum or (_LARGEST_WHOLE if self.kind is int else math.inf)
         if low is not None and amount < low:
-            raise self._refusal(f"at least {low:g}", value)
+            raise self._refusal(tr("at least {bound:g}", bound=low), value)
         if above is not None and amount <= above:
-            raise self._refusal(f"more than {above:g}", value)
+            raise self._refusal(tr("more than {bound:g}", bound=above), value)
         if amount > high:
-            raise self._refusal(f"at most {high:g}", value)
+            raise self._refusal(tr("at most {bound:g}", bound=high), value)
         if self.kind is float:
             return amount
         return value if type(value) is int else int(amount)
 
     def _refusal(self, wanted: str, value: Any) -> CoveyError:
-        return CoveyError(f"{self.param.label} ({self.name}) must be {wanted}, not “{value}”.")
+        return CoveyError(
+            tr(
+                "{label} ({name}) must be {wanted}, not “{value}”.",
+                label=self.param.label,
+                name=self.name,
+                wanted=wanted,
+                value=value,
+            )
+        )
 
 
 @cache
@@ -137,11 +146,16 @@ def values_of(instance: Any) -> dict[str, Any]:
     return {name: getattr(instance, name) for name in settings_of(type(instance))}
 
 
-def build(owner: type[T], values: Mapping[str, Any], title: str = "This") -> T:
+def build(owner: type[T], values: Mapping[str, Any], title: str = "") -> T:
     """An instance of `owner` from values or their spellings, each of them checked."""
     settings = settings_of(owner)
     for name in values.keys() - settings.keys():
         raise CoveyError(
-            f"{title} has no setting called “{name}”. It has {listed(list(settings), 20)}."
+            tr(
+                "{owner} has no setting called “{name}”. It has {settings}.",
+                owner=title or tr("This"),
+                name=name,
+                settings=listed(list(settings), 20),
+            )
         )
     return owner(**{name: settings[name].accept(value) for name, value in values.items()})

@@ -1,6 +1,10 @@
 """Counts, lists and numbers as they read in a sentence."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
+from typing import Literal
+
+from covey.core.messages import tr, trc, trn
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -8,12 +12,17 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def listed(names: Sequence[str], most: int = 5, last: str = "and") -> str:
+def listed(names: Sequence[str], most: int = 5, last: Literal["and", "or"] = "and") -> str:
     """`a, b and c`; well past `most` names, `a, b and 7 more`."""
-    shown = (
-        list(names) if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"]
-    )
-    return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+    shown = list(names)
+    if len(names) > most + 1:
+        shown[most:] = [trn("{count} more", "{count} more", len(names) - most)]
+    if len(shown) < 2:
+        return "".join(shown)
+    first = reduce(lambda a, b: trc("list", "{first}, {next}", first=a, next=b), shown[:-1])
+    if last == "or":
+        return tr("{first} or {last}", first=first, last=shown[-1])
+    return tr("{first} and {last}", first=first, last=shown[-1])
 
 
 def number(value: float, digits: int = 3) -> str:

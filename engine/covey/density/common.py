@@ -7,6 +7,7 @@ import numpy as np
 from covey.core.arrays import Floats, Ints, Mask
 from covey.core.clustering import NOISE, Clustering
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import active_monitor
 from covey.core.notice import Notice
 from covey.core.params import Param, values_of
@@ -14,9 +15,11 @@ from covey.neighbors.nearest import nearest_among
 from covey.spaces.space import Space
 
 MIN_SAMPLES = Param(
-    "Neighbours",
-    "How many rows, itself included, must be near a row for it to count as dense. More gives "
-    "smoother clusters and more noise.",
+    tr("Neighbours"),
+    tr(
+        "How many rows, itself included, must be near a row for it to count as dense. More gives "
+        "smoother clusters and more noise."
+    ),
     minimum=1,
 )
 _WIDE = 15
@@ -33,8 +36,12 @@ def fitting_rank(space: Space, given: int | None, otherwise: int) -> int:
     """How many neighbours to count, which cannot be more than there are rows."""
     if given and given > len(space):
         raise CoveyError(
-            f"A row cannot have {given:,} neighbours: there are only {len(space):,} rows. "
-            "Ask for fewer neighbours (min_samples)."
+            tr(
+                "A row cannot have {asked:,} neighbours: there are only {rows:,} rows. Ask for "
+                "fewer neighbours (min_samples).",
+                asked=given,
+                rows=len(space),
+            )
         )
     return given or min(otherwise, len(space))
 
@@ -43,13 +50,18 @@ def notices_for(space: Space, labels: Ints, remedy: str) -> tuple[Notice, ...]:
     """`remedy` is a sentence saying what to change when every row is noise."""
     notices = []
     if labels.max() == NOISE:
-        notices.append(Notice(f"No dense group was found, so every row is noise. {remedy}"))
+        text = tr("No dense group was found, so every row is noise. {remedy}", remedy=remedy)
+        notices.append(Notice(text, code="all-noise"))
     if (width := width_of(space) or 0) > _WIDE:
-        text = (
-            f"Over {width:,} columns all rows are about equally far apart, so density says "
-            f"little. Clustering on {_COMPONENTS} principal components usually works better."
+        text = tr(
+            "Over {columns:,} columns all rows are about equally far apart, so density says "
+            "little. Clustering on {components} principal components usually works better.",
+            columns=width,
+            components=_COMPONENTS,
         )
-        notices.append(Notice(text, remedy="components", value=_COMPONENTS))
+        notices.append(
+            Notice(text, remedy="components", value=_COMPONENTS, code="too-wide-for-density")
+        )
     return tuple(notices)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.core.arrays import Floats, Ints
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.sampling import sample_rows
@@ -36,13 +37,20 @@ def sources_for(rows: Floats, seed: int, monitor: Monitor) -> Sources:
         cells = cells_of(rows, _CELL_WIDTHS[columns])[1]
         weights = np.bincount(cells).astype(np.float64)
         means = np.column_stack([np.bincount(cells, column) / weights for column in rows.T])
-        text = "Rows much closer together than the bandwidth climbed the density as one."
-        return Sources(means, weights, cells, notices=(Notice(text),))
+        text = tr("Rows much closer together than the bandwidth climbed the density as one.")
+        return Sources(means, weights, cells, notices=(Notice(text, code="pooled-density"),))
     sample = sample_rows(count, MOST_ROWS, seed)
     nearest, distances = nearest_among(DenseSpace(rows), np.arange(count), sample, 1, monitor)
-    text = (
-        f"The density is that of a random {MOST_ROWS:,} rows. Every other row follows the nearest "
-        "of those to its peak."
+    text = tr(
+        "The density is that of a random {rows:,} rows. Every other row follows the nearest of "
+        "those to its peak.",
+        rows=MOST_ROWS,
     )
     stand_ins, weight = np.where(distances <= REACH, nearest, -1).ravel(), count / MOST_ROWS
-    return Sources(rows[sample], np.full(MOST_ROWS, weight), stand_ins, weight, (Notice(text),))
+    return Sources(
+        rows[sample],
+        np.full(MOST_ROWS, weight),
+        stand_ins,
+        weight,
+        (Notice(text, code="sampled-density"),),
+    )

@@ -6,9 +6,9 @@ import numpy as np
 
 from covey.core.arrays import Ints, Sparse
 from covey.core.clustering import NOISE
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
-from covey.core.wording import counted
 from covey.graphs.similarity import Linked
 from covey.linalg.parts import Parts, separate_parts, subgraph
 from covey.neighbors.nearest import nearest_among
@@ -60,27 +60,56 @@ def core_of(
     """A network's fragments are noise; other rows in fragments follow the nearest row."""
     inside = np.isin(parts.labels, kept)
     nodes, outside = np.flatnonzero(inside), np.flatnonzero(~inside)
-    whole = "network" if is_network else "similarity graph"
     notices = []
     if (joined := int((parts.sizes > 1).sum())) > 1:
-        notices.append(f"The {whole} has {joined:,} separate parts, with no link between them.")
+        text = (
+            tr("The network has {parts:,} separate parts, with no link between them.", parts=joined)
+            if is_network
+            else tr(
+                "The similarity graph has {parts:,} separate parts, with no link between them.",
+                parts=joined,
+            )
+        )
+        notices.append(Notice(text, code="separate-parts"))
     if not len(outside):
-        return Core(linked.graph, parts, nodes, linked.nodes, tuple(map(Notice, notices)))
+        return Core(linked.graph, parts, nodes, linked.nodes, tuple(notices))
 
     places = np.where(inside, np.cumsum(inside) - 1, -1)
     if not is_network:
         nearest, _ = nearest_among(space, linked.rows[outside], linked.rows[nodes], 1, monitor)
         places[outside] = nearest[:, 0]
-    noun = "node" if is_network else "row"
-    outcome = "Set aside as noise" if is_network else "Placed with the nearest linked row"
     sizes = parts.sizes[parts.labels[linked.nodes[~inside[linked.nodes]]]]
-    if alone := int((sizes == 1).sum()):
-        notices.append(f"{outcome}: {counted(alone, 'isolated ' + noun)}, with no link to another.")
-    if few := len(sizes) - alone:
-        notices.append(f"{outcome}: {counted(few, noun)} in parts too small to be a cluster.")
+    alone = int((sizes == 1).sum())
+    notices += _fragment_notices(alone, len(sizes) - alone, is_network)
     graph = subgraph(linked.graph, nodes)
-    told = tuple(map(Notice, notices))
-    return Core(graph, separate_parts(graph), nodes, places[linked.nodes], told)
+    return Core(graph, separate_parts(graph), nodes, places[linked.nodes], tuple(notices))
+
+
+def _fragment_notices(alone: int, few: int, is_network: bool) -> list[Notice]:
+    if is_network:
+        isolated = trn(
+            "Set aside as noise: {count} isolated node, with no link to another.",
+            "Set aside as noise: {count} isolated nodes, with no link to another.",
+            alone,
+        )
+        small = trn(
+            "Set aside as noise: {count} node in parts too small to be a cluster.",
+            "Set aside as noise: {count} nodes in parts too small to be a cluster.",
+            few,
+        )
+    else:
+        isolated = trn(
+            "Placed with the nearest linked row: {count} isolated row, with no link to another.",
+            "Placed with the nearest linked row: {count} isolated rows, with no link to another.",
+            alone,
+        )
+        small = trn(
+            "Placed with the nearest linked row: {count} row in parts too small to be a cluster.",
+            "Placed with the nearest linked row: {count} rows in parts too small to be a cluster.",
+            few,
+        )
+    told = (alone, Notice(isolated, code="isolated")), (few, Notice(small, code="small-parts"))
+    return [notice for count, notice in told if count]
 
 
 def grouped_parts(

@@ -5,17 +5,18 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from covey.core.arrays import Floats, Ints, Sparse
+from covey.core.messages import tr
 from covey.kernels import kernel
 from covey.linalg.parts import Links, degrees
 from covey.spaces.sparse import row_of_entries
 
 Cut = Literal["cut", "ratio", "normalised", "min-max", "conductance"]
 CUT_TITLES: dict[str, str] = {
-    "cut": "Cut",
-    "ratio": "Ratio cut",
-    "normalised": "Normalised cut",
-    "min-max": "Min-max cut",
-    "conductance": "Conductance",
+    "cut": tr("Cut"),
+    "ratio": tr("Ratio cut"),
+    "normalised": tr("Normalised cut"),
+    "min-max": tr("Min-max cut"),
+    "conductance": tr("Conductance"),
 }
 
 

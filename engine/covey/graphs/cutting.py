@@ -7,10 +7,9 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import NOISE, Clustering
-from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor, Snapshot
 from covey.core.notice import Notice
-from covey.core.wording import counted
 from covey.graphs.core import Core, core_of, grouped_parts, sizeable_parts
 from covey.graphs.cuts import modularity
 from covey.graphs.gap import suggested_clusters
@@ -21,7 +20,7 @@ from covey.linalg.blocks import directions
 from covey.linalg.parts import Parts, separate_parts
 from covey.linalg.spectrum import SMALL_GRAPH, Spectrum, laplacian_spectrum
 from covey.spaces.graph import REGULARISATION, GraphSpace
-from covey.spaces.space import Space
+from covey.spaces.space import Space, too_few_rows
 from covey.trees.cuts import cut
 
 _MOST_SUGGESTED = 20
@@ -29,8 +28,11 @@ _SPARE_VALUES = 4
 _FEW_FEATURES = 15
 _STRAYS = 5
 _UNSETTLED = Notice(
-    "The eigenvectors had not quite settled, which happens when the graph has no clear cut. "
-    "Treat these clusters as rough."
+    tr(
+        "The eigenvectors had not quite settled, which happens when the graph has no clear cut. "
+        "Treat these clusters as rough."
+    ),
+    code="unsettled-eigenvectors",
 )
 
 
@@ -55,10 +57,7 @@ class Cutter:
 
     def cut(self, k: int | None, monitor: Monitor) -> Clustering:
         if k and k > self.nodes:
-            raise CoveyError(
-                f"{k:,} clusters cannot be made: there {'is' if self.nodes == 1 else 'are'} only "
-                f"{counted(self.nodes, 'different row')}. Ask for {self.nodes:,} or fewer."
-            )
+            raise too_few_rows(k, self.nodes)
         # A tree can be cut anywhere, so what it leaves out must not depend on k.
         core = self._core(max(k or 0, LEAVES) if self.criterion else k, k or 1, monitor)
         chosen = self.linked.chosen | ({} if self.laplacian else {"laplacian": self._laplacian})
@@ -120,7 +119,7 @@ class Cutter:
 
     def _spectrum(self, core: Core, amount: float, monitor: Monitor) -> Spectrum:
         if (id(core), amount) not in self._spectra:
-            monitor.stage("Finding eigenvectors")
+            monitor.stage(tr("Finding eigenvectors"))
             used = self.most or max(_MOST_SUGGESTED, len(core.parts.sizes))
             count = used + (_SPARE_VALUES if self.most else 1)
             self._spectra[id(core), amount] = laplacian_spectrum(
@@ -146,7 +145,7 @@ class Cutter:
             labels = grouped_parts(self.space, self.linked, core, k, self._is_network, monitor)
             fit = Clustering(core.row_labels(labels))
         else:
-            monitor.part(0.8, 1).stage("Grouping the rows")
+            monitor.part(0.8, 1).stage(tr("Grouping the rows"))
             weights = self.linked.weights[core.nodes]
             fit = means_by_part(
                 points,
@@ -178,7 +177,7 @@ class Cutter:
             if splits < k:
                 monitor.snapshot(lambda: Snapshot(splits, core.row_labels(leaves)))
 
-        monitor.stage("Splitting the graph")
+        monitor.stage(tr("Splitting the graph"))
         weights, normalised = self.linked.weights[core.nodes], self._laplacian != "unnormalised"
         splits = split_recursively(
             core.graph, weights, criterion, normalised, max(k, LEAVES), report, monitor

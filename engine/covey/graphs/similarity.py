@@ -10,6 +10,7 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints, Sparse
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.linalg.parts import undirected
 from covey.neighbors.nearest import nearest_neighbors
@@ -98,8 +99,10 @@ def _given(space: Space) -> Sparse:
     square = csr_array(space.vectors() if space.sparse is None else space.sparse)
     if square.shape[0] != square.shape[1] or square.min() < 0:
         raise CoveyError(
-            "To be used as the graph, the data must be a square matrix of similarities, none of "
-            "them negative. Choose the nearest-neighbour graph instead."
+            tr(
+                "To be used as the graph, the data must be a square matrix of similarities, none "
+                "of them negative. Choose the nearest-neighbour graph instead."
+            )
         )
     return undirected(square)
 

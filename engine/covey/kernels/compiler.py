@@ -15,6 +15,7 @@ from typing import Any
 
 from numba.core import serialize
 
+from covey.core.messages import tr
 from covey.core.monitor import active_monitor
 
 FROZEN_ARGUMENT = "--kernel-compiler"
@@ -47,7 +48,7 @@ def compile_in_child(function: Callable[..., Any], arguments: tuple[Any, ...]) -
     """Return once the child has tried. If it failed, numba compiles here and reports why."""
     monitor = active_monitor()
     interrupted = monitor.stage_name
-    monitor.stage("Getting ready (first time only)")
+    monitor.stage(tr("Getting ready (first time only)"))
     request = _requests.submit(_ask, (f"{function.__module__}:{function.__name__}", arguments))
     try:
         while not wait([request], timeout=0.02).done:

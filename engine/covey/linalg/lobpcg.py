@@ -9,6 +9,7 @@ import numpy as np
 
 from covey.core.arrays import Array, Floats, Ints
 from covey.core.memory import require_memory
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.kernels import in_chunks, in_parallel, kernel, stopped
 from covey.linalg.blocks import orthonormaliser
@@ -38,8 +39,8 @@ class Solver:
         size = len(level.masses)
         require_memory(
             8 * width * (9 * size + 60 * width),
-            f"Finding {count:,} eigenvectors of {size:,} rows",
-            "Ask for fewer clusters, or use k-means.",
+            tr("Finding {vectors:,} eigenvectors", vectors=count),
+            tr("Ask for fewer clusters, or use k-means."),
         )
         self._roots = np.sqrt(level.masses)
         self._chunk = max(_CELLS_PER_CHUNK // width, 32 * width)

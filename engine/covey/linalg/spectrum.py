@@ -7,6 +7,7 @@ import numpy as np
 from covey.core.arrays import Floats, Sparse
 from covey.core.blas import serial_blas
 from covey.core.memory import require_memory
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.linalg.blocks import signed
 from covey.linalg.lobpcg import Solution, Solver
@@ -76,7 +77,8 @@ def _beyond_zeros(
 ) -> Solution:
     size, zeros = len(level.masses), len(parts.sizes)
     if size <= max(_MOST_FOR_DENSE, 6 * count + zeros):
-        require_memory(48 * size**2, f"Finding {count:,} eigenvectors", "Ask for fewer clusters.")
+        job = tr("Finding {vectors:,} eigenvectors", vectors=count)
+        require_memory(48 * size**2, job, tr("Ask for fewer clusters."))
         labels = parts.labels[parts.order]
         # Each part's constant vector is lifted past the rest, to which it may be close.
         lift = 3 * (level.diagonal / level.masses).max() / np.bincount(labels, level.masses)[labels]

@@ -13,10 +13,10 @@ from covey.centers.restarts import Attempt, best_of, noting, objective_of, resta
 from covey.centers.rows import fill_empty_clusters
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Clustering
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.params import Param
-from covey.core.wording import counted
 from covey.kernels import kernel
 
 M = TypeVar("M")
@@ -24,8 +24,8 @@ M = TypeVar("M")
 Tolerance = Annotated[
     float,
     Param(
-        "Tolerance",
-        "Stop once the log-likelihood gains less than this for each row. 0 turns it off.",
+        tr("Tolerance"),
+        tr("Stop once the log-likelihood gains less than this for each row. 0 turns it off."),
         minimum=0,
         advanced=True,
     ),
@@ -141,12 +141,14 @@ def _finished(mixture: Mixture[M], fit: Clustering, model: M) -> Clustering:
     memberships = np.empty((len(labels), k))
     mixture.step(model, labels, memberships)
     if unclaimed := fill_empty_clusters(labels, k, lambda label: memberships[:, label]):
-        fit = fit.with_notices(
-            Notice(
-                f"{counted(unclaimed, 'cluster')} would have been empty, and got the row that "
-                "fits best. Fewer clusters may describe the data as well."
-            )
+        text = trn(
+            "{count} cluster would have been empty, and got the row that fits best. Fewer clusters "
+            "may describe the data as well.",
+            "{count} clusters would have been empty, and got the row that fits best. Fewer "
+            "clusters may describe the data as well.",
+            unclaimed,
         )
+        fit = fit.with_notices(Notice(text, code="empty-clusters"))
     misfit, size = -2 * objective_of(fit), max(float(mixture.weights.sum()), 2)
     figures = {
         "BIC": misfit + mixture.free_parameters * float(np.log(size)),

@@ -12,9 +12,9 @@ from covey.centers.restarts import Attempt, centers_of, objective_of
 from covey.centers.rows import DenseRows, Rows, as_doubles, chunk_for
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Clustering
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor, active_monitor
 from covey.core.notice import Notice
-from covey.core.wording import counted
 from covey.kernels import in_chunks
 from covey.mixtures.em import Mixture
 from covey.mixtures.floors import SHARE_OF_VARIANCE, floors_of
@@ -87,12 +87,20 @@ class GaussianRows(Mixture[Gaussians]):
     def completed(self, fit: Clustering, model: Gaussians) -> Clustering:
         fit = replace(fit, proportions=model.masses / model.masses.sum())
         if flat := int(self._too_small(model).sum()):
-            advice = "fewer clusters" + (" or diagonal covariances" if self._lines > 1 else "")
-            text = (
-                f"{counted(flat, 'cluster has', 'clusters have')} too few rows to show a shape, "
-                f"which flatters the likelihood and BIC. Try {advice}."
+            advice = (
+                tr("Try fewer clusters or diagonal covariances.")
+                if self._lines > 1
+                else tr("Try fewer clusters.")
             )
-            return fit.with_notices(Notice(text))
+            text = trn(
+                "{count} cluster has too few rows to show a shape, which flatters the likelihood "
+                "and BIC. {advice}",
+                "{count} clusters have too few rows to show a shape, which flatters the likelihood "
+                "and BIC. {advice}",
+                flat,
+                advice=advice,
+            )
+            return fit.with_notices(Notice(text, code="flat-clusters"))
         return fit
 
     @cached_property

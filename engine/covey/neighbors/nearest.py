@@ -4,6 +4,7 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints
 from covey.core.memory import require_memory
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.kernels.lean import lean
 from covey.neighbors.kdtree import build_tree
@@ -26,8 +27,12 @@ def nearest_neighbors(
     asked = np.arange(len(space)) if queries is None else np.asarray(queries, np.int64)
     require_memory(
         len(asked) * count * _BYTES_PER_NEIGHBOR,
-        f"Finding {count:,} neighbours for each row",
-        "Ask for fewer neighbours.",
+        trn(
+            "Finding {count} neighbour for each row",
+            "Finding {count} neighbours for each row",
+            count,
+        ),
+        tr("Ask for fewer neighbours."),
     )
     found, lengths = _search(space, None if queries is None else asked, count + 1, monitor)
     rows, distances = np.empty((len(asked), count), np.int32), np.empty((len(asked), count))

@@ -162,16 +162,20 @@ class Space(ABC):
         """Refuse to make more clusters than there are different rows."""
         found = self.distinct_rows(k)
         if found < k:
-            raise CoveyError(
-                trn(
-                    "{k:,} clusters cannot be made: there is only {count} different row. "
-                    "Ask for {count} or fewer.",
-                    "{k:,} clusters cannot be made: there are only {count} different rows. "
-                    "Ask for {count} or fewer.",
-                    found,
-                    k=k,
-                )
-            )
+            raise too_few_rows(k, found)
+
+
+def too_few_rows(k: int, found: int) -> CoveyError:
+    return CoveyError(
+        trn(
+            "{k:,} clusters cannot be made: there is only {count} different row. Ask for {count} "
+            "or fewer.",
+            "{k:,} clusters cannot be made: there are only {count} different rows. Ask for {count} "
+            "or fewer.",
+            found,
+            k=k,
+        )
+    )
 
 
 def count_distinct(points: Floats, enough: int) -> int:

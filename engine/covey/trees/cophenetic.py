@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.core.arrays import Floats, Ints
+from covey.core.figures import FIGURE_TITLES
+from covey.core.messages import tr
 from covey.core.monitor import Monitor, active_monitor
 from covey.core.sampling import sample_rows
 from covey.kernels import in_chunks, kernel
 from covey.spaces.space import Space
 from covey.trees.order import fork_positions, leaf_order
 
-CAPTION = "Cophenetic correlation"
+FIGURE = "Cophenetic correlation"
 MOST_ROWS = 5000
 """Above this, the correlation is over the pairs in a fixed random sample of so many rows."""
 
@@ -26,7 +28,9 @@ class Cophenetic(NamedTuple):
 
     @property
     def caption(self) -> str:
-        return f"{CAPTION} (sample of {self.rows:,} rows)" if self.sampled else CAPTION
+        if self.sampled:
+            return tr("Cophenetic correlation (sample of {rows:,} rows)", rows=self.rows)
+        return FIGURE_TITLES[FIGURE]
 
 
 def cophenetic_correlation(

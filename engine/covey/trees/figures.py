@@ -3,7 +3,7 @@
 from covey.core.arrays import Floats
 from covey.core.monitor import Monitor
 from covey.spaces.space import Space
-from covey.trees.cophenetic import CAPTION, cophenetic_correlation
+from covey.trees.cophenetic import FIGURE, cophenetic_correlation
 from covey.trees.linkage import coefficient
 
 _MOST_ROWS_TO_CORRELATE = 1000  # past this it would slow the run, so a view asks for it instead
@@ -15,5 +15,5 @@ def tree_figures(kind: str, space: Space, linkage: Floats, monitor: Monitor) -> 
     if len(space) <= _MOST_ROWS_TO_CORRELATE:
         correlation = cophenetic_correlation(linkage, space, monitor.quiet()).value
         if correlation is not None:
-            figures[CAPTION] = correlation
+            figures[FIGURE] = correlation
     return figures

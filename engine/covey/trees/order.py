@@ -4,6 +4,7 @@ import numpy as np
 
 from covey.core.arrays import Array, Floats, Ints
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor, active_monitor
 from covey.kernels import kernel, stopped
 from covey.spaces.space import Space
@@ -40,8 +41,11 @@ def optimal_order(linkage: Floats, space: Space, monitor: Monitor | None = None)
     rows = len(space)
     if rows > MOST_ROWS_TO_ORDER:
         raise CoveyError(
-            f"The best leaf order can be found for up to {MOST_ROWS_TO_ORDER:,} rows, "
-            f"and there are {rows:,}."
+            tr(
+                "The best leaf order can be found for up to {most:,} rows, and there are {rows:,}.",
+                most=MOST_ROWS_TO_ORDER,
+                rows=rows,
+            )
         )
     distances = space.take(leaf_order(linkage)).matrix(monitor.quiet())
     children = linkage[:, :2].astype(np.int32)
