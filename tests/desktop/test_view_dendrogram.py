@@ -88,7 +88,7 @@ def test_names_appear_on_zooming_in(desk, qtbot):
     assert f"<leaf> {plot.tree.order[0]}" not in texts
 
 
-def test_case_9_the_dendrogram_shows_the_inversion(desk):
+def test_the_dendrogram_shows_the_inversion(desk):
     desk.open(csv_of("x,y", [(0, 0), (10, 0), (5, 9)]))
     run = desk.run("agnes", linkage="centroid", k=2)
     view = desk.view("dendrogram")
@@ -106,7 +106,7 @@ def test_case_9_the_dendrogram_shows_the_inversion(desk):
     assert view.plot.node_labels.tolist()[:4] == [0, 0, 1, 0]
 
 
-def test_case_21_a_tree_19999_levels_deep_is_drawn_and_saved(desk):
+def test_a_tree_19999_levels_deep_is_drawn_and_saved(desk):
     desk.open(csv_of("x", [(i * i,) for i in range(1, 20_001)]))
     desk.run("agnes", linkage="single", k=2)
     view = desk.view("dendrogram")

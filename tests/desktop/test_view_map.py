@@ -29,7 +29,7 @@ def test_the_data_is_on_the_map_before_any_run(desk):
     assert view.legend.entries == []
 
 
-def test_case_15_table_plot_and_legend_agree(desk):
+def test_table_plot_and_legend_agree(desk):
     rows = [(1, 50), (3, 70), (21, 10), (23, 20), (25, 30)]
     desk.open(csv_of("zinc,age", rows), scale="standard")
     run = desk.run("kmeans", k=2)

@@ -23,7 +23,7 @@ def click_line(desk, table, line, keys=Keys.NoModifier):
     desk.qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, keys, at)
 
 
-def test_case_15_cluster_10_never_sorts_before_2(desk):
+def test_cluster_10_never_sorts_before_2(desk):
     rows = [(f"shop {i}", i * i + 0.5) for i in (7, 12, 1, 10, 2, 11, 3, 9, 4, 8, 5, 6)]
     desk.open(csv_of("shop,size", rows))
     desk.run("agnes", k=12)
@@ -45,7 +45,7 @@ def test_numbers_sort_by_value_with_empty_cells_last_then_back_to_the_file(desk)
     assert sort(desk, "x") == ["10", "", "9", "-1.5"]
 
 
-def test_case_14_a_row_that_was_not_placed_is_listed_as_such(desk):
+def test_a_row_that_was_not_placed_is_listed_as_such(desk):
     rows = [("a", 1.0, 1.2), ("b", "", ""), ("c", 1.1, 1.0), ("d", 9.0, 9.1), ("e", 9.2, 9.0)]
     desk.open(csv_of("name,x,y", rows))
     desk.run("kmeans", k=2)

@@ -73,9 +73,13 @@ def test_views_appear_by_what_the_result_holds_with_named_controls(desk, method,
 def test_every_page_draws_or_explains_itself_on_odd_results(desk, rows, method, settings):
     desk.open(csv_of("x,y", rows))
     desk.run(method, **settings)
+    explained = set()
     for view in every_page(desk):
-        view.grab()
-        assert view.ready or view.message.text().endswith("."), view.name
+        if view.ready:
+            assert dots_of(view.picture).std() > 1, view.name
+        else:
+            explained.add((view.name, view.message.text().split()[0]))
+    assert explained <= {("quality", "Silhouettes")}
 
 
 def test_hidden_views_do_no_work_and_catch_up_when_shown(desk, monkeypatch):

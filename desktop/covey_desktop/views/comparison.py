@@ -12,7 +12,7 @@ from covey.core.clustering import NOISE
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.inputs.kind import kind_of
-from covey.plots.layouts import Layout, LayoutChoice, usual_layout
+from covey.plots.layouts import LayoutChoice, MapLayout, usual_layout
 from covey.plots.scatter import NO_ROWS
 from covey.runs.comparison import Comparison, compare
 from covey.runs.recipe import Run
@@ -31,7 +31,7 @@ from covey_desktop.widgets.controls import Segments, tool_button
 @dataclass(frozen=True, eq=False)
 class _Found:
     comparison: Comparison
-    layout: Layout
+    layout: MapLayout
 
 
 def _compared(first: Run, second: Run, monitor: Monitor) -> _Found:

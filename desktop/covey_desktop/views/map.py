@@ -9,8 +9,8 @@ from covey.core.messages import tr
 from covey.inputs.kind import kind_of
 from covey.plots.layouts import (
     LAYOUT_TITLES,
-    Layout,
     LayoutChoice,
+    MapLayout,
     layout_kinds,
     plottable,
     usual_columns,
@@ -42,7 +42,7 @@ class ScatterView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._layouts: Computed[Layout] = self.computed(kept=3)
+        self._layouts: Computed[MapLayout] = self.computed(kept=3)
         self._contours: Computed[Floats] = self.computed()
         self.scatter = Scatter(f"{self.name}-plot", self.title)
         self.scatter.describe_row = self._describe
@@ -105,7 +105,7 @@ class ScatterView(View):
         scatter.redraw()
         return None
 
-    def _flattens(self, layout: Layout) -> bool:
+    def _flattens(self, layout: MapLayout) -> bool:
         directions = layout.directions
         return self.session.run is not None and directions is not None and directions.shape[1] > 2
 
@@ -114,7 +114,7 @@ class ScatterView(View):
             return tr("{count:,} selected; click on empty ground to clear.", count=selected)
         return "" if self.advice else tr("Drag around dots to select them; scroll to zoom.")
 
-    def _show_clusters(self, prepared: Prepared, layout: Layout) -> None:
+    def _show_clusters(self, prepared: Prepared, layout: MapLayout) -> None:
         session, scatter = self.session, self.scatter
         result = session.run.clustering if session.run and not session.snapshot else None
         state = session.snapshot or result
@@ -126,7 +126,7 @@ class ScatterView(View):
                 scatter.overlay = overlay_of(layout, state, session.trail, prepared.space.metric)
         self.show_legend(self.legend)
 
-    def _contours_on(self, layout: Layout) -> Floats | None:
+    def _contours_on(self, layout: MapLayout) -> Floats | None:
         bandwidth = self.setting("bandwidth")
         if not bandwidth or layout.directions is None:
             return None

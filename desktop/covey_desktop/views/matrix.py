@@ -12,7 +12,7 @@ from covey.core.wording import number
 from covey.inputs.kind import kind_of
 from covey.plots.bars import stretches
 from covey.plots.frame import Frame
-from covey.plots.grids import MOST_NODES, Grid, square_grid, square_order
+from covey.plots.grids import MOST_NODES, HeatGrid, square_grid, square_order
 from covey.plots.scatter import NO_ROWS
 from covey.plots.ticks import Scale
 from covey.prepare.planning import row_names
@@ -46,10 +46,10 @@ class MatrixView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._grids: Computed[Grid] = self.computed()
+        self._grids: Computed[HeatGrid] = self.computed()
         self._orders: Computed[Ints] = self.computed()
         self._cells = strips.HeatPainter()
-        self.grid: Grid | None = None
+        self.grid: HeatGrid | None = None
         self.rows: Ints = np.arange(0)
         """The table row at each place."""
         self._labels: Ints = np.arange(0)
@@ -133,10 +133,10 @@ class MatrixView(View):
                 corners = frame.pixels(np.array([[start, start], [stop, stop]], float))
                 painter.drawRect(QRectF(QPointF(*corners[0]), QPointF(*corners[1])))
 
-    def _paint_values(self, painter: QPainter, frame: Frame, grid: Grid) -> None:
+    def _paint_values(self, painter: QPainter, frame: Frame, grid: HeatGrid) -> None:
         painter.setFont(font_within(min(frame.y_scale - 3, frame.x_scale / 3.3)))
         for i, row in enumerate(strips.rows_in(frame, len(self.rows))):
-            for j, column in enumerate(strips.rows_in(strips.flipped(frame), len(self.rows))):
+            for j, column in enumerate(strips.rows_in(frame.flipped, len(self.rows))):
                 area = QRectF(frame.across(column), frame.down(row), frame.x_scale, frame.y_scale)
                 value = float(grid.values[self.rows[row], self.rows[column]])
                 ink = strips.ink_on(QColor(int(self._cells.dots[i, j])))

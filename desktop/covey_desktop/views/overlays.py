@@ -11,7 +11,7 @@ from covey.core.clustering import Clustering
 from covey.core.messages import tr
 from covey.core.monitor import Snapshot
 from covey.plots.frame import Frame
-from covey.plots.layouts import Layout
+from covey.plots.layouts import MapLayout
 from covey.plots.outlines import ball, ellipse
 from covey_desktop.support.theme import theme
 from covey_desktop.views.painting import cluster_color, path_through, pen, tinted
@@ -74,7 +74,7 @@ class Overlay:
 
 
 def overlay_of(
-    layout: Layout, state: Snapshot | Clustering, trail: list[Floats], metric: str
+    layout: MapLayout, state: Snapshot | Clustering, trail: list[Floats], metric: str
 ) -> Overlay:
     """All that can be shown of an iteration or a result on this layout."""
     overlay = Overlay()

@@ -11,7 +11,7 @@ from covey.core.monitor import Monitor
 from covey.core.palette import NOISE_COLOR
 from covey.data.dataset import Dataset
 from covey.plots.frame import Frame
-from covey.plots.layouts import Layout, LayoutChoice, lay_out, with_links
+from covey.plots.layouts import LayoutChoice, MapLayout, lay_out, with_links
 from covey.plots.loading import load_link_kernels, load_map_kernels
 from covey.plots.picking import in_view, lassoed, nearest_point
 from covey.plots.scatter import (
@@ -47,7 +47,7 @@ _MOST_NAMES = 80
 
 def drawable_layout(
     dataset: Dataset, prepared: Prepared, choice: LayoutChoice, monitor: Monitor
-) -> Layout:
+) -> MapLayout:
     """For a worker: the layout, with everything loaded that drawing it will need."""
     load_map_kernels()
     if choice.kind == "network":
@@ -62,7 +62,7 @@ class Scatter(Plot):
 
     def __init__(self, name: str, title: str) -> None:
         super().__init__(name, title, Pane(self._paint))
-        self.places: Layout | None = None
+        self.places: MapLayout | None = None
         self.labels: Ints | None = None
         self.colors: Sequence[str] = ()
         """In place of those of the run on show."""
@@ -79,7 +79,7 @@ class Scatter(Plot):
         self.pane.clicked.connect(self._click)
         self.pane.traced.connect(self._lasso)
 
-    def show_layout(self, layout: Layout) -> None:
+    def show_layout(self, layout: MapLayout) -> None:
         earlier, self.places, self._hovered = self.places, layout, None
         if earlier is None or (earlier.ranges, earlier.scales) != (layout.ranges, layout.scales):
             self.pane.setAspectLocked(layout.isotropic)
@@ -110,7 +110,7 @@ class Scatter(Plot):
             at = frame.pixels(layout.points(np.array([self._hovered])))[0]
             painter.drawEllipse(QPointF(*at), 7.5, 7.5)
 
-    def _paint_images(self, painter: QPainter, frame: Frame, layout: Layout) -> None:
+    def _paint_images(self, painter: QPainter, frame: Frame, layout: MapLayout) -> None:
         density, colors = density_of(painter), theme().colors
         own = self.colors or theme().cluster_colors
 
@@ -138,7 +138,7 @@ class Scatter(Plot):
             )
         draw("points", (self.labels, self.hollow, self.selected, own), points)
 
-    def _paint_shapes(self, painter: QPainter, frame: Frame, layout: Layout) -> None:
+    def _paint_shapes(self, painter: QPainter, frame: Frame, layout: MapLayout) -> None:
         colors, rows = theme().colors, in_view(layout.x, layout.y, frame)
         radius, opacity = marks_for(len(rows), frame)
         if layout.links is not None and len(layout.links):
@@ -161,7 +161,7 @@ class Scatter(Plot):
             painter.setBrush(Qt.BrushStyle.NoBrush if ring else color)
             painter.drawEllipse(QPointF(x, y), *[radius * (0.8 if ring else 1)] * 2)
 
-    def _paint_names(self, painter: QPainter, frame: Frame, layout: Layout) -> None:
+    def _paint_names(self, painter: QPainter, frame: Frame, layout: MapLayout) -> None:
         if self.names_of is None or len(layout.x) > 200_000:
             return
         rows = in_view(layout.x, layout.y, frame)

@@ -11,7 +11,7 @@ from covey.core.arrays import Array, Ints, Mask
 from covey.core.palette import is_dark
 from covey.plots.bars import marked_stretches, stretches
 from covey.plots.frame import Frame, visible
-from covey.plots.grids import Grid
+from covey.plots.grids import HeatGrid
 from covey.plots.heat import colored, reduced, shades
 from covey_desktop.support.theme import theme
 from covey_desktop.views.computed import Key, same
@@ -36,13 +36,7 @@ _WIDEST_NAME = 170
 def turned(painter: QPainter, frame: Frame) -> Frame:
     """Mirror the painter so that what runs across can be drawn as if it ran down."""
     painter.setTransform(QTransform(0, 1, 1, 0, 0, 0), combine=True)
-    return flipped(frame)
-
-
-def flipped(frame: Frame) -> Frame:
-    return Frame(
-        frame.y_top, frame.y_bottom, frame.x_left, frame.x_right, 0, 0, frame.height, frame.width
-    )
+    return frame.flipped
 
 
 def rows_in(frame: Frame, count: int) -> range:
@@ -110,7 +104,7 @@ def paint_column_names(
     """Under the columns, reading upwards."""
     painter.translate(0, frame.height)
     painter.rotate(-90)
-    paint_names(painter, replace(flipped(frame), width=frame.height - 3), count, names_of, 0, RIGHT)
+    paint_names(painter, replace(frame.flipped, width=frame.height - 3), count, names_of, 0, RIGHT)
 
 
 def heat_colors(diverging: bool) -> Array:
@@ -140,8 +134,10 @@ class HeatPainter:
         self._key: Key | None = None
         self.dots: Array = np.zeros((0, 0), np.uint32)
 
-    def paint(self, painter: QPainter, frame: Frame, grid: Grid, rows: Ints, columns: Ints) -> None:
-        down, across = rows_in(frame, len(rows)), rows_in(flipped(frame), len(columns))
+    def paint(
+        self, painter: QPainter, frame: Frame, grid: HeatGrid, rows: Ints, columns: Ints
+    ) -> None:
+        down, across = rows_in(frame, len(rows)), rows_in(frame.flipped, len(columns))
         density = density_of(painter)
         # Exports can afford a dot for every cell; a screen's frames must keep coming.
         raster = frame.raster(density if density >= 3 else 1)

@@ -44,6 +44,12 @@ class Frame:
         """For kernels: the values at the top left corner, then the two scales."""
         return float(self.x_left), float(self.y_top), float(self.x_scale), float(self.y_scale)
 
+    @property
+    def flipped(self) -> "Frame":
+        """With across and down exchanged, at the origin."""
+        values = self.y_top, self.y_bottom, self.x_left, self.x_right
+        return Frame(*values, 0, 0, self.height, self.width)
+
     def across(self, x: Any) -> Any:
         return self.left + (x - self.x_left) * self.x_scale
 

@@ -26,7 +26,7 @@ _DEVIATIONS = 2.5
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class HeatGrid:
     values: Floats
     low: float
     high: float
@@ -45,7 +45,7 @@ class Grid:
 class ColumnGrid:
     """A space's rows by the number columns that were clustered, in standard deviations."""
 
-    grid: Grid
+    grid: HeatGrid
     columns: tuple[Column, ...]
     tree: Dendrogram
     """Over the columns."""
@@ -75,10 +75,10 @@ def column_grid(prepared: Prepared, monitor: Monitor) -> ColumnGrid:
     linkage = Agnes(linkage="ward").grow(space, monitor)
     if len(columns) <= _MOST_COLUMNS_TO_ORDER:
         linkage = optimal_order(linkage, space, monitor)
-    return ColumnGrid(Grid(values, -_DEVIATIONS, _DEVIATIONS), columns, Dendrogram.of(linkage))
+    return ColumnGrid(HeatGrid(values, -_DEVIATIONS, _DEVIATIONS), columns, Dendrogram.of(linkage))
 
 
-def square_grid(dataset: Dataset) -> Grid:
+def square_grid(dataset: Dataset) -> HeatGrid:
     """A file's own distances, similarities or links."""
     matrix = dataset.matrix
     assert matrix is not None
@@ -86,8 +86,8 @@ def square_grid(dataset: Dataset) -> Grid:
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     reach = max(-low, high) or 1.0
     if kind_of(dataset).cells_are_distances:  # the strong colour always means alike
-        return Grid(values, reach, 0.0)
-    return Grid(values, -reach if low < 0 else 0.0, reach)
+        return HeatGrid(values, reach, 0.0)
+    return HeatGrid(values, -reach if low < 0 else 0.0, reach)
 
 
 def square_order(prepared: Prepared, clustering: Clustering | None) -> Ints:

@@ -42,7 +42,7 @@ class LayoutChoice:
 
 
 @dataclass(eq=False)
-class Layout:
+class MapLayout:
     """A place for each row of a space; NaN for a row that has none."""
 
     x: Floats
@@ -107,19 +107,19 @@ def with_links(dataset: Dataset, prepared: Prepared) -> Prepared:
     return replace(prepared, space=prepared.space.having(graph=graph))
 
 
-def lay_out(prepared: Prepared, choice: LayoutChoice, monitor: Monitor) -> Layout:
+def lay_out(prepared: Prepared, choice: LayoutChoice, monitor: Monitor) -> MapLayout:
     if choice.kind == "columns":
         return _by_columns(prepared, choice.x, choice.y)
     if choice.kind == "tsne":
         from covey.plots.tsne import tsne
 
         points, note = tsne(prepared.space, monitor)
-        return Layout(points[:, 0], points[:, 1], _BLANK, note=note)
+        return MapLayout(points[:, 0], points[:, 1], _BLANK, note=note)
     if choice.kind == "eigenmap":
         from covey.graphs.eigenmap import eigenmap
 
         x, y = _two_columns(eigenmap(prepared.space, monitor)).T
-        return Layout(
+        return MapLayout(
             x, y, (Scale(tr("Eigenvector 2")), Scale(tr("Eigenvector 3"))), isotropic=False
         )
     if choice.kind == "network":
@@ -131,7 +131,7 @@ def _two_columns(points: Floats) -> Floats:
     return points[:, :2] if points.shape[1] >= 2 else np.pad(points, ((0, 0), (0, 1)))
 
 
-def _by_components(prepared: Prepared, scaling: bool) -> Layout:
+def _by_components(prepared: Prepared, scaling: bool) -> MapLayout:
     space = prepared.space
     points = space.vectors()
     found = principal_components(points[:: -(-len(points) // _MOST_ROWS_TO_FIT)], 2)
@@ -154,15 +154,15 @@ def _by_components(prepared: Prepared, scaling: bool) -> Layout:
 
     x, y = place(points).T
     scales = scale(0), scale(1)
-    return Layout(x, y, scales, place=place, directions=_two_columns(found.axes.T).T)
+    return MapLayout(x, y, scales, place=place, directions=_two_columns(found.axes.T).T)
 
 
-def _by_columns(prepared: Prepared, x_name: str, y_name: str) -> Layout:
+def _by_columns(prepared: Prepared, x_name: str, y_name: str) -> MapLayout:
     columns, random = plottable(prepared), np.random.default_rng(0)
     (x, x_scale), (y, y_scale) = (
         _axis_of(columns.get(name), prepared.rows, random) for name in (x_name, y_name)
     )
-    layout = Layout(x, y, (x_scale, y_scale), isotropic=False)
+    layout = MapLayout(x, y, (x_scale, y_scale), isotropic=False)
     if hidden := int(np.count_nonzero(np.isnan(x) | np.isnan(y))):
         layout.note = trn(
             "Not shown: {count} row with an empty cell here.",
@@ -202,7 +202,7 @@ def _slopes(place: Callable[[Floats], Floats], points: Floats) -> Floats:
     return np.asarray((np.concatenate(moved) - place(center[None])).T / steps)
 
 
-def _as_network(prepared: Prepared, monitor: Monitor) -> Layout:
+def _as_network(prepared: Prepared, monitor: Monitor) -> MapLayout:
     from covey.graphs.layout import network_layout
 
     graph = prepared.space.graph
@@ -214,4 +214,4 @@ def _as_network(prepared: Prepared, monitor: Monitor) -> Layout:
     if len(links) > _MOST_LINKS:
         links = links[np.random.default_rng(0).choice(len(links), _MOST_LINKS, replace=False)]
         note += " " + tr("A sample of {count:,} links is drawn.", count=_MOST_LINKS)
-    return Layout(x, y, _BLANK, links=np.ascontiguousarray(links, np.int32), note=note)
+    return MapLayout(x, y, _BLANK, links=np.ascontiguousarray(links, np.int32), note=note)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from covey.core.arrays import Floats
-from covey.plots.layouts import Layout
+from covey.plots.layouts import MapLayout
 from covey.spaces.geometry import EARTH_RADIUS_KM
 from covey.spaces.metrics import traits_of
 
@@ -14,7 +14,7 @@ _GRID = 160
 _LEVELS = (0.04, 0.12, 0.25, 0.45, 0.7, 0.9)
 
 
-def ellipse(layout: Layout, center: Floats, covariance: Floats) -> Floats:
+def ellipse(layout: MapLayout, center: Floats, covariance: Floats) -> Floats:
     """The outline on the map of the region that holds 95% of a Gaussian."""
     assert layout.place and layout.directions is not None
     lengths = np.linalg.norm(layout.directions, axis=1, keepdims=True)
@@ -27,7 +27,7 @@ def ellipse(layout: Layout, center: Floats, covariance: Floats) -> Floats:
     return layout.place(center + _RADIUS_HOLDING_95_PERCENT * rim)
 
 
-def ball(layout: Layout, center: Floats, radius: float, metric: str) -> Floats | None:
+def ball(layout: MapLayout, center: Floats, radius: float, metric: str) -> Floats | None:
     """The slice through a ball's centre in the map's plane; None if the metric gives no shape."""
     assert layout.place and layout.directions is not None
     traits = traits_of(metric)
@@ -46,7 +46,7 @@ def _cap(center: Floats, kilometres: float) -> Floats:
     return np.asarray(np.cos(angle) * center + np.sin(angle) * _CIRCLE @ beside)
 
 
-def density_contours(layout: Layout, bandwidth: float) -> Floats:
+def density_contours(layout: MapLayout, bandwidth: float) -> Floats:
     """Segments × 2 ends × (x, y) along the level lines of the rows' density, seen on the map.
 
     A Gaussian kernel estimate, flattened, is the estimate of the flattened rows.

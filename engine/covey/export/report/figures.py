@@ -6,20 +6,20 @@ from io import BytesIO
 import numpy as np
 from PIL import Image, ImageDraw
 
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.palette import NOISE_COLOR, color_of
 from covey.export.report.blocks import Figure, Label
+from covey.plots.dendrogram import Dendrogram
 from covey.plots.frame import Frame
 from covey.plots.layouts import LayoutChoice, lay_out, usual_layout
 from covey.plots.scatter import color_table, links_image, points_image
 from covey.plots.ticks import Scale
 from covey.prepare.planning import row_names
 from covey.runs.recipe import Run
-from covey.trees.order import leaf_order
 
 _WIDTH, _MARGIN, _DENSITY = 500, 52, 3
 _RULE_COLOR = "#e3e6ea"
-_MOST_FORKS = 3000
 _MOST_NAMED_LEAVES = 50
 
 
@@ -53,30 +53,22 @@ def _map(run: Run, monitor: Monitor) -> Figure:
 
 
 def _tree(run: Run) -> Figure:
-    linkage, clusters = np.asarray(run.clustering.linkage), run.clustering.labels
-    rows, order = len(clusters), leaf_order(linkage)
-    across = np.argsort(order).tolist()
-    heights = np.concatenate((np.zeros(rows), linkage[:, 2]))
-    frame = Frame(-1, rows, heights.max() * 1.04 or 1, 0, _MARGIN, 4, _WIDTH - _MARGIN, 200)
-    picture, labels = _ruled(frame, Scale(kind="blank"), Scale("Height"))
-    owners = clusters.tolist()
-    forks = linkage[:, :2].astype(np.int64).tolist()
-    for first, second in forks:
-        across.append((across[first] + across[second]) / 2)
-        owners.append(owners[first] if owners[first] == owners[second] else -1)
+    tree = Dendrogram.of(np.asarray(run.clustering.linkage))
+    rows, order = len(tree), tree.order
+    frame = Frame(0, rows, tree.top_within(0, rows) * 1.04, 0, _MARGIN, 4, _WIDTH - _MARGIN, 200)
+    picture, labels = _ruled(frame, Scale(kind="blank"), Scale(tr("Height")))
     pen, raster = ImageDraw.Draw(picture), frame.raster(_DENSITY)
-    for node in range(rows, 2 * rows - 1)[-_MOST_FORKS:]:
-        for child in forks[node - rows]:
-            corner = across[child], heights[node]
-            path = np.array(
-                [(across[child], heights[child]), corner, (across[node], heights[node])]
-            )
-            pen.line(raster.pixels(path).ravel().tolist(), color_of(owners[child]), _DENSITY)
+    ends, nodes = tree.segments(raster.flipped)
+    owners = tree.node_labels(run.clustering.labels)[nodes].tolist()
+    for line, owner in zip(raster.pixels(ends[..., ::-1]), owners, strict=True):
+        pen.line(line.ravel().tolist(), color_of(owner), _DENSITY)
     named = rows <= _MOST_NAMED_LEAVES
     for place, name in enumerate(
         row_names(run.prepared.plan, run.prepared.rows[order]) if named else ()
     ):
-        labels.append(Label(frame.across(place) + 3, frame.bottom + 4, name[:16], "end", True))
+        labels.append(
+            Label(frame.across(place + 0.5) + 3, frame.bottom + 4, name[:16], "end", True)
+        )
     caption = "The tree: groups that join lower down are more alike."
     return _figure(picture, frame, labels, 84 if named else 6, caption)
 
