@@ -27,7 +27,7 @@ def application():
 class Stage:
     """The views over a session with one finished run, at their size in a 1440 × 900 window."""
 
-    def __init__(self, rows, columns, method, **settings):
+    def __init__(self, rows, columns, method, view="map", **settings):
         from covey.algorithms.catalog import method_named
         from covey.data.dataset import Dataset
         from covey.data.table import Column, Table
@@ -41,6 +41,7 @@ class Stage:
         self.tabs.resize(900, 620)
         self.tabs.show()
         self.session.load(Dataset("generated", "table", table))
+        self.tabs.show_view(view)
         self.settle()
         self.session.start(method_named(method).build(settings))
         self.settle()
@@ -93,6 +94,7 @@ class Stage:
         return max((time.perf_counter() - start) * 1e3, self.settle())
 
     def show(self, name):
+        assert self.tabs.current.name != name, "there would be nothing to time"
         return self.stall(lambda: self.tabs.show_view(name))
 
 
@@ -194,7 +196,8 @@ def million_rows():
 @case
 def dendrogram():
     for linkage in ("ward", "single"):
-        with stage(100_000, 3, "agnes", linkage=linkage, k=8) as on:
+        # From the map, the window would turn to the tree by itself, before it is timed.
+        with stage(100_000, 3, "agnes", view="table", linkage=linkage, k=8) as on:
             work = f"Dendrogram, 100k leaves, {linkage}"
             yield within_limit(f"{work}: longest wait on opening", on.show("dendrogram"))
             view = on.tabs.current

@@ -9,16 +9,17 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, Qt, QTimer, QtMsgType, Signal, qInstallMessageHandler
-from PySide6.QtGui import QFileOpenEvent, QFont, QFontDatabase, QFontMetrics, QIcon
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from covey import __version__
 from covey_desktop.app.main_window import MainWindow
+from covey_desktop.support.fonts import fonts_for_the_window
 from covey_desktop.support.freeing import free_memory
 from covey_desktop.support.libraries import advice_on_starting
 from covey_desktop.support.style import apply_style
 from covey_desktop.support.theme import theme
-from covey_resources import FONTS, ICON
+from covey_resources import ICON
 
 _COLLECT_MS = 250
 _SWITCH_SECONDS = 0.0005  # every call from Qt into Python waits this long for a busy thread
@@ -40,10 +41,7 @@ class Application(QApplication):
         self.setDesktopFileName("covey")
         self.setWindowIcon(QIcon(str(ICON)))
         self.setStyle("Fusion")
-        if not QFontMetrics(self.font()).inFont("a"):  # Qt lists families even with no font at all
-            added = [QFontDatabase.addApplicationFont(str(each)) for each in FONTS.glob("*.ttf")]
-            families = QFontDatabase.applicationFontFamilies(added[0])
-            self.setFont(QFont(families, self.font().pointSize()))
+        fonts_for_the_window()
         theme().changed.connect(self._restyle)
         self._restyle()
 

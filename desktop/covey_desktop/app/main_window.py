@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,7 @@ from covey_desktop.dialogs.fault import FaultDialog
 from covey_desktop.dialogs.manual import ManualWindow
 from covey_desktop.support import home
 from covey_desktop.support.focus import follow_layout
+from covey_desktop.support.fonts import fonts_for_missing_scripts
 from covey_desktop.support.plain import as_caption, named
 from covey_desktop.support.theme import theme
 from covey_desktop.widgets.banner import Banner
@@ -57,7 +59,9 @@ class MainWindow(QMainWindow):
         self._page = framed(column(self.banner, self.pages, gap=0, grow=self.pages))
         self.setCentralWidget(self._page)
         named(self.statusBar(), "status", tr("Status")).setSizeGripEnabled(False)
-        self.loader = Loader(self, "covey_desktop.app.workspace", self._build())
+        self.loader = Loader(
+            self, "covey_desktop.app.workspace", chain(fonts_for_missing_scripts(), self._build())
+        )
         self._fault: FaultDialog | None = None
         self._bind()
         self._offer_looks()
@@ -145,6 +149,7 @@ class MainWindow(QMainWindow):
         bind = self.commands.bind
         bind("open", lambda: self._later(lambda workspace: workspace.opener.ask_for_file()))
         bind("open-folder", lambda: self._later(lambda each: each.opener.ask_for_folder()))
+        bind("paint", lambda: self._later(lambda each: each.opener.ask_for_points()))
         bind("paste", lambda: self._open_carried(QGuiApplication.clipboard().mimeData()))
         bind("quit", self.leave)
         bind("manual", lambda: ManualWindow(self).show())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
 from covey.core.messages import tr, trn
 from covey_desktop.support.copies import KEPT_DAYS, Copy, abandoned_copies
@@ -14,9 +14,10 @@ from covey_desktop.support.plain import named, plain_label
 from covey_desktop.widgets.listing import Listing, Text
 from covey_desktop.widgets.menus import Commands
 from covey_desktop.widgets.parts import Line, Pile, Scroller, button, column, framed, row, set_look
-from covey_resources import ICON, SAMPLES, Sample
+from covey_resources import ICON, JOBS, SAMPLES, SHAPES, Sample
 
-_WIDTH = 940
+_WIDTH = 1020
+_CARDS_ACROSS = 4
 _INVITATION = tr("Drop a data file here")
 _FORMATS = tr(
     "Excel, CSV, SPSS, Stata, SAS, Parquet, JSON, texts, networks, images or a Covey project"
@@ -39,14 +40,21 @@ class StartScreen(QWidget):
             framed(self._ways_in(commands), "drop"), "drop-zone", tr("Drop zone")
         )
         self._files = Listing("recent-files", tr("Recent files"), self._describe, tall=True)
+        self._files.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._files.chosen.connect(lambda line: self.path_chosen.emit(self._recent[line]))
         self._files_part = framed(
-            column(_indented(plain_label(tr("Recent"), "heading")), self._files, gap=6)
+            column(
+                _indented(plain_label(tr("Recent"), "heading")),
+                self._files,
+                gap=6,
+                grow=self._files,
+            )
         )
         self._files_part.setFixedWidth(290)
-        samples = column(plain_label(tr("Or try a sample"), "heading"), self._sample_cards(), None)
-        lower = row(samples, self._files_part, gap=24, grow=samples)
-        page = framed(column(_masthead(), self._copies, self._drop_zone, lower, gap=20))
+        upper = row(self._drop_zone, self._files_part, gap=20, grow=self._drop_zone)
+        jobs = column(plain_label(tr("Or try a job on a sample"), "heading"), self._cards())
+        parts = (_masthead(), self._copies, upper, jobs, self._links(commands))
+        page = framed(column(*parts, gap=18))
         page.setMaximumWidth(_WIDTH)
         centered = row(None, page, None, gap=0)
         centered.setStretchFactor(page, 100)
@@ -83,15 +91,34 @@ class StartScreen(QWidget):
         buttons = row(None, self._open, paste, folder, None)
         return column(self._invitation, formats, 10, buttons, gap=6, margins=(24, 30, 24, 30))
 
-    def _sample_cards(self) -> QLayout:
+    def _cards(self) -> QLayout:
         grid = QGridLayout()
         grid.setSpacing(8)
-        across = 2 if len(SAMPLES) <= 6 else 3
-        for index, sample in enumerate(SAMPLES):
+        for index, sample in enumerate((*JOBS, SAMPLES[0])):
             card = _Card(sample)
             card.clicked.connect(lambda _=False, path=sample.path: self.path_chosen.emit(path))
-            grid.addWidget(card, *divmod(index, across))
-            grid.setColumnStretch(index % across, 1)
+            grid.addWidget(card, *divmod(index, _CARDS_ACROSS))
+            grid.setColumnStretch(index % _CARDS_ACROSS, 1)
+        return grid
+
+    def _links(self, commands: Commands) -> QLayout:
+        def link(sample: Sample) -> QWidget:
+            choose = partial(self.path_chosen.emit, sample.path)
+            return button(
+                f"sample-{sample.path.stem}", sample.title, choose, "link", sample.description
+            )
+
+        paint = button("paint", tr("Paint your own…"), lambda: commands.give("paint"), "link")
+        lines = {
+            tr("More samples"): [*map(link, SAMPLES[1:])],
+            tr("See methods work"): [*map(link, SHAPES), paint],
+        }
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(18)
+        grid.setColumnStretch(1, 1)
+        for line, (heading, links) in enumerate(lines.items()):
+            grid.addWidget(plain_label(heading, "heading"), line, 0)
+            grid.addLayout(row(*links, None, gap=16), line, 1)
         return grid
 
     def _describe(self, line: int) -> Text:

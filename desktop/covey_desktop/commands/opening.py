@@ -21,6 +21,7 @@ from covey.runs.recipe import Recipe
 from covey_desktop.commands.activity import Activity
 from covey_desktop.commands.host import Host
 from covey_desktop.commands.projects import ProjectCommands
+from covey_desktop.dialogs.painting import PaintDialog
 from covey_desktop.dialogs.paths import file_to_open, folder_to_open
 from covey_desktop.dialogs.reading import ReadingDialog
 from covey_desktop.state.history import counted_up
@@ -66,6 +67,18 @@ class Opener:
     def ask_for_folder(self) -> None:
         if path := folder_to_open(self._host.window(), tr("Open a folder of texts")):
             self.open(path)
+
+    def ask_for_points(self) -> None:
+        def take(cells: bytes, dataset: Dataset) -> None:
+            named = replace(dataset, name=tr("Painted points"))
+            # Unscaled, so that distances are as they looked on the canvas.
+            painted = Preparation(scale="none").with_columns("x", "y", role="use")
+            self._take(cells, named, ReadOptions(), painted)
+
+        def read(cells: bytes) -> None:
+            self._read(cells, partial(open_dataset, cells, ReadOptions()), partial(take, cells))
+
+        self._projects.settle(lambda: PaintDialog(self._host.window(), read).open())
 
     def open(self, source: Source) -> None:
         if isinstance(source, Path) and source.suffix.lower() == PROJECT_SUFFIX:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from covey.auto.judgement import HEADLINES
 from covey.core.clustering import Verdict
 from covey.core.messages import tr, trn
+from covey.data.dataset import Dataset
 from covey.runs.recipe import Run
 from covey_desktop.panels.replay import Replay
 from covey_desktop.state.session import Session
@@ -23,6 +24,7 @@ from covey_desktop.widgets.parts import (
     say,
     set_look,
 )
+from covey_resources import JOBS, SHAPES
 
 _INVITATION = tr(
     "Press Find groups. Covey tries the methods that suit this data, picks a number of clusters "
@@ -76,7 +78,7 @@ class VerdictPart(QWidget):
         elif problem:
             texts = (tr("Not ready yet"), problem, "")
         else:
-            texts = (tr("Ready"), _INVITATION, "")
+            texts = (tr("Ready"), _invitation(session.dataset), "")
         for label, text in zip((self._headline, self._sentence, self._why), texts, strict=True):
             label.setText(text)
         set_look(self._sentence, "tone", "caution" if problem else "")
@@ -100,6 +102,12 @@ class VerdictPart(QWidget):
     def _run_again(self) -> None:
         if run := self._session.run:
             self._session.start(run.recipe.algorithm)
+
+
+def _invitation(dataset: Dataset | None) -> str:
+    """A sample says what to do with it."""
+    source = None if dataset is None else dataset.source
+    return next((each.steps for each in (*JOBS, *SHAPES) if each.path == source), _INVITATION)
 
 
 def _reasons(run: Run) -> str:

@@ -15,6 +15,7 @@ _EXPORT_KEYS = {"workbook": "Ctrl+Shift+E", "labels": "Ctrl+E", "report": "Ctrl+
 _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
     "open": (tr("&Open…"), _Key.Open),
     "open-folder": (tr("Open a &folder of texts…"), "Ctrl+Shift+O"),
+    "paint": (tr("&Paint points…"), ""),
     "save": (tr("&Save project"), _Key.Save),
     "save-as": (tr("Save project &as…"), "Ctrl+Shift+S"),
     **{f"export-{each.name}": (each.caption, _EXPORT_KEYS.get(each.name, "")) for each in PURPOSES},
@@ -55,7 +56,7 @@ _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
 
 # A bar is a separator, and a word that is no command is a menu within the menu.
 _MENUS = {
-    "file": (tr("&File"), "open open-folder recent | save save-as export | close quit"),
+    "file": (tr("&File"), "open open-folder paint recent | save save-as export | close quit"),
     "edit": (tr("&Edit"), "undo redo | copy-view paste | select-none"),
     "data": (
         tr("&Data"),

@@ -1,0 +1,39 @@
+"""The bundled fonts, for whatever the system's own cannot draw."""
+
+from collections.abc import Iterator
+
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetrics, QGuiApplication
+from PySide6.QtWidgets import QApplication
+
+from covey.core.messages import language
+from covey_resources import FONTS
+
+_SCRIPTS = {"中": "NotoSansSC.ttf", "한": "NotoSansKR.ttf"}
+
+
+def fonts_for_the_window() -> None:
+    """Before the window is made."""
+    font = QGuiApplication.font()
+    if not QFontMetrics(font).inFont("a"):  # Qt lists families even with no font at all
+        _add("DejaVuSans-Bold.ttf")
+        QApplication.setFont(QFont(_add("DejaVuSans.ttf"), font.pointSize()))
+    if language().startswith("zh"):
+        _add_unless_drawn("中")
+
+
+def fonts_for_missing_scripts() -> Iterator[None]:
+    """For users' own text. These are large, so one is added at each step once the window is up."""
+    for letter in _SCRIPTS:
+        _add_unless_drawn(letter)
+        yield
+
+
+def _add_unless_drawn(letter: str) -> None:
+    if not QFontMetrics(QGuiApplication.font()).inFont(letter):
+        _add(_SCRIPTS[letter])
+
+
+def _add(name: str) -> list[str]:
+    return QFontDatabase.applicationFontFamilies(
+        QFontDatabase.addApplicationFont(str(FONTS / name))
+    )
