@@ -32,9 +32,8 @@ def cluster(
     """
     algorithm = method_named(method).build(parameters)
     space, placed = space_of(x, metric or "euclidean", weights)
-    if not placed.all() and np.shape(labels := parameters.get("labels", ())) == placed.shape:
-        kept = np.asarray(labels, object)[placed]
-        algorithm = method_named(method).build(parameters | {"labels": kept})
+    if not placed.all():
+        algorithm = algorithm.for_rows(placed)
     clustering = run_algorithm(algorithm, space, monitor or Monitor())
     if placed.all():
         return clustering

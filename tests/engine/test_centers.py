@@ -73,6 +73,11 @@ def test_snapshots_lead_to_the_result_and_a_run_can_be_stopped(method):
     result = covey.cluster(rows, method, monitor=Monitor(on_snapshot=seen.append), **settings)
 
     film = [each for each in seen if each.restart == result.restart]
+    if film[0].iteration == 0:
+        start, *film = film
+        assert (start.labels == -1).all() and start.centers.shape == (4, 3)
+    else:  # these have no centres, or add them one at a time
+        assert method in ("kcenter", "minsum", "lvq", "multinomial")
     assert [each.iteration for each in film] == list(range(1, result.iterations + 1))
     assert any(each.objective == pytest.approx(result.objective) for each in film)
     np.testing.assert_array_equal(result.labels, covey.cluster(rows, method, **settings).labels)

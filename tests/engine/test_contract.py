@@ -8,6 +8,7 @@ import covey
 from covey.algorithms.catalog import CATALOG
 from covey.core.clustering import NOISE, UNPLACED
 from covey.core.errors import Cancelled, CoveyError
+from covey.core.figures import FIGURE_TITLES
 from covey.core.monitor import Monitor
 from covey.core.params import settings_of
 from covey.kernels import using_threads
@@ -15,6 +16,7 @@ from covey.prepare.settings import Preparation
 from covey.project import Project, load_project, save_project
 from covey.project.checks import require_consistent
 from covey.runs.assign import assign
+from covey.spaces.from_array import space_of
 from tests.groups import overlapping_groups
 from tests.runs import dataset_of, run_of
 
@@ -23,8 +25,7 @@ pytestmark = pytest.mark.parametrize("method", CATALOG)
 
 def with_k(method, k):
     """The number of clusters, for a method that takes one."""
-    takes_k = "k" in settings_of(CATALOG[method].load()) and method != "lvq"
-    return {"k": k} if takes_k else {}
+    return {"k": k} if CATALOG[method].load().takes_k else {}
 
 
 def cluster(x, method, truth, k, **settings):
@@ -69,13 +70,29 @@ def test_duplicates_stay_together(method):
     assert (labels.reshape(30, 8) == labels[::8, None]).all()
 
 
-def test_identical_rows_are_one_group_or_are_refused(method):
-    try:
-        result = cluster(np.full((40, 2), 3.0), method, np.zeros(40, int), 1)
-    except CoveyError as refusal:
-        assert str(refusal).endswith(".")
+def test_what_a_method_declares_is_true_of_its_settings(method):
+    owner = CATALOG[method].load()
+    settings = settings_of(owner).keys()
+    assert owner.takes_k == ("k" in settings)
+    assert owner.adjustable | owner.instead_of_k <= settings
+
+
+def test_a_method_can_be_run_again_on_a_subsample(method):
+    x, truth = counts(300)
+    given = {"labels": truth} if method == "lvq" else {}
+    rows = np.arange(0, 300, 2)
+    again = CATALOG[method].build(given).for_subsample(rows, 3, 7)
+    fit = again.run(space_of(x[rows])[0], Monitor())
+    assert fit.clusters == 3 and fit.figures.keys() <= FIGURE_TITLES.keys()
+
+
+def test_identical_rows_are_never_divided(method):
+    x, labels = np.full((40, 2), 3.0), np.zeros(40, int)
+    if method == "lvq":
+        with pytest.raises(CoveyError, match="two different labels"):
+            cluster(x, method, labels, 1)
     else:
-        assert result.clusters <= 1
+        assert cluster(x, method, labels, 1).clusters <= 1
 
 
 def test_one_column(method):

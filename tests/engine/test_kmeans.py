@@ -161,7 +161,7 @@ def test_centres_that_start_far_from_every_row_still_get_rows(algorithm):
 
 @pytest.mark.parametrize("start", [[[1, 2, 3]] * 4, [[0, 1]] * 5, [[np.nan, 1]] * 4, [["a", "b"]]])
 def test_a_start_that_does_not_fit_is_refused(start):
-    with pytest.raises(CoveyError, match="4 centres of 2 numbers"):
+    with pytest.raises(CoveyError, match="4 × 2 numbers"):
         covey.cluster(overlapping_groups(20, 2, 2)[0], "kmeans", k=4, init=start)
 
 

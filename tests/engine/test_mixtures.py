@@ -159,7 +159,7 @@ def test_snapshots_show_ellipses_and_a_rising_likelihood():
     covey.cluster(stretched(300, 2, 3)[0], "gmm", monitor=Monitor(on_snapshot=seen.append))
 
     assert len(seen) > 2 and all(each.covariances.shape == (3, 2, 2) for each in seen)
-    assert (np.diff([each.objective for each in seen]) > -1e-6).all()
+    assert (np.diff([each.objective for each in seen[1:]]) > -1e-6).all()
 
 
 @pytest.mark.parametrize("kind", [np.array, sparse.csr_array])

@@ -88,6 +88,8 @@ class IterationHistory:
         """The centres in each frame up to and including `last`."""
         with self._lock:
             frames = self._frames.get(self.restart, [])[: None if last is None else last + 1]
+        if last is None:  # a finished run does not point at the rows that it started from
+            frames = [frame for frame in frames if frame[1].iteration]
         return [self._reordered(each.centers) for _, each in frames if each.centers is not None]
 
     def _numbering_for(self, clusters: int) -> Ints:

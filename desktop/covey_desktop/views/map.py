@@ -127,7 +127,8 @@ class ScatterView(View):
         self.show_legend(self.legend)
 
     def _contours_on(self, layout: MapLayout) -> Floats | None:
-        bandwidth = self.setting("bandwidth")
+        run = self.session.run
+        bandwidth = run.recipe.algorithm.bandwidth_of(run.clustering) if run else None
         if not bandwidth or layout.directions is None:
             return None
         return self._contours.get(

@@ -132,8 +132,11 @@ class DENCLUE(Algorithm):
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
         """A later row goes with its nearest row, if that is near enough to draw it."""
-        reach, labels = REACH * float(clustering.details["bandwidth"]), clustering.labels
+        reach, labels = REACH * self.bandwidth_of(clustering), clustering.labels
         return join_nearest(DenseSpace(space.vectors()), labels, np.ones(len(labels), bool), reach)
+
+    def bandwidth_of(self, clustering: Clustering) -> float:
+        return float(clustering.details["bandwidth"])
 
     def _group(self, space: Space, climbed: Clustering, monitor: Monitor) -> Clustering:
         details = climbed.details

@@ -29,6 +29,7 @@ class GaussianMixture(Algorithm):
     (1995), doi:10.1016/0031-3203(94)00125-6.
     """
 
+    takes_k: ClassVar[bool] = True
     uses_row_weights: ClassVar[bool] = True
     objective_name: ClassVar[str] = tr("Log-likelihood")
 

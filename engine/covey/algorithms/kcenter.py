@@ -38,6 +38,8 @@ class KCenter(Algorithm):
     For a given radius, the greedy cover of Hochbaum and Shmoys (1985), doi:10.1287/moor.10.2.180.
     """
 
+    takes_k: ClassVar[bool] = True
+    instead_of_k: ClassVar[frozenset[str]] = frozenset({"radius"})
     objective_name: ClassVar[str] = tr("Largest radius")
 
     k: Clusters = DEFAULT_CLUSTERS

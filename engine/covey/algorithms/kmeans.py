@@ -29,6 +29,7 @@ class KMeans(Algorithm):
     spherical k-means: Dhillon and Modha (2001), doi:10.1023/A:1007612920971.
     """
 
+    takes_k: ClassVar[bool] = True
     uses_row_weights: ClassVar[bool] = True
     objective_name: ClassVar[str] = tr("Sum of squares")
 

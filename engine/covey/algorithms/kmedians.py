@@ -26,6 +26,7 @@ class KMedians(Algorithm):
     Street (1997), "Clustering via concave minimization".
     """
 
+    takes_k: ClassVar[bool] = True
     objective_name: ClassVar[str] = tr("Sum of distances")
 
     k: Clusters = DEFAULT_CLUSTERS

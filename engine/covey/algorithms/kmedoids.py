@@ -12,6 +12,7 @@ from covey.centers.fasterpam import Medoids, steepest_steps, swap_steps
 from covey.centers.pairwise import (
     all_pairs_limit,
     contest_sample,
+    coordinates_of,
     placed_by_medoids,
     stored,
 )
@@ -50,6 +51,7 @@ class KMedoids(Algorithm):
     the medoids of a sample, as in CLARA: Kaufman and Rousseeuw (1990).
     """
 
+    takes_k: ClassVar[bool] = True
     objective_name: ClassVar[str] = tr("Sum of distances")
 
     k: Clusters = DEFAULT_CLUSTERS
@@ -75,14 +77,16 @@ class KMedoids(Algorithm):
             if attempt.number == 0 and self.k * len(few) ** 2 <= _CLASSIC_BUDGET:
                 built = greedy(few.matrix(attempt.monitor.quiet()), self.k)
                 if len(set(built)) == self.k:
-                    return settle(steepest_steps(Medoids(few, built)), attempt)
+                    return settle(steepest_steps(_begun(few, built, attempt)), attempt)
             start = plus_plus(few.distances, np.ones(len(few)), self.k, attempt)
             candidates = attempt.random.permutation(len(few))
-            return settle(swap_steps(Medoids(few, start), candidates, attempt.monitor), attempt)
+            return settle(
+                swap_steps(_begun(few, start, attempt), candidates, attempt.monitor), attempt
+            )
 
         def finish(attempt: Attempt) -> Clustering:
             assert fit.medoids is not None
-            medoids = Medoids(space, rows[fit.medoids])
+            medoids = _begun(space, rows[fit.medoids], attempt)
             return settle(_steps_on_all(medoids, tried, attempt.monitor), attempt)
 
         whole = few is space
@@ -110,6 +114,12 @@ class KMedoids(Algorithm):
         limit = all_pairs_limit(space)
         affordable = len(space) if len(space) <= limit else limit**2 // 8 // len(space)
         return min(self.candidates or max(affordable, _FEWEST_CANDIDATES * self.k), len(space))
+
+
+def _begun(space: Space, rows: Ints, attempt: Attempt) -> Medoids:
+    if attempt.monitor.watched:
+        attempt.begin(len(space), coordinates_of(space, np.asarray(rows)), medoids=np.array(rows))
+    return Medoids(space, rows)
 
 
 def _steps_on_all(medoids: Medoids, tried: int, monitor: Monitor) -> Iterator[Step]:

@@ -33,6 +33,7 @@ class KPrototypes(Algorithm):
     With no numbers it is k-modes. Huang (1998), doi:10.1023/A:1009769707641.
     """
 
+    takes_k: ClassVar[bool] = True
     objective_name: ClassVar[str] = tr("Total cost")
 
     k: Clusters = DEFAULT_CLUSTERS

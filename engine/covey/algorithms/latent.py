@@ -36,6 +36,7 @@ class LatentClass(Algorithm):
     doi:10.1111/1467-842X.00071. Each covariance is shrunk toward the pooled one.
     """
 
+    takes_k: ClassVar[bool] = True
     uses_row_weights: ClassVar[bool] = True
     objective_name: ClassVar[str] = tr("Log-likelihood")
 

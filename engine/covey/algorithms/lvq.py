@@ -1,7 +1,7 @@
 """Learning vector quantisation."""
 
-from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from covey.centers.quantising import first_prototypes, training_rounds
 from covey.centers.restarts import Attempt
 from covey.centers.rows import as_doubles, fill_empty_clusters
 from covey.centers.straight import straight_line_notices
-from covey.core.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints, Mask
 from covey.core.clustering import Clustering
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
@@ -86,6 +86,7 @@ class LVQ(Algorithm):
         def classify(rows: Floats, prototypes: Floats) -> Ints:
             return owners[nearest_center(rows, prototypes)[0]].astype(np.int32)
 
+        attempt.begin(len(points), centers=start if len(start) == len(names) else None)
         best, least = start, np.inf
         rounds = training_rounds(examples, classes, start, owners, orders, self.rate, monitor)
         for iteration, prototypes in enumerate(rounds, 1):
@@ -115,6 +116,15 @@ class LVQ(Algorithm):
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
         nearest = nearest_center(space.vectors()[fitted_count:], clustering.details["prototypes"])
         return present_labels(clustering)[clustering.details["prototype_labels"][nearest[0]]]
+
+    def for_rows(self, rows: Ints | Mask) -> Self:
+        given = np.asarray(self.labels, object)
+        if given.ndim != 1 or (rows.dtype == bool and len(rows) != len(given)):
+            return self
+        return replace(self, labels=given[rows])
+
+    def label_column(self) -> str | None:
+        return self.labels if isinstance(self.labels, str) else None
 
     def _lessons(self, space: Space) -> tuple[Ints, Ints, tuple[str, ...]]:
         """The rows that have a label, their classes, and the names of those."""

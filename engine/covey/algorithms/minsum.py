@@ -43,6 +43,7 @@ class MinSum(Algorithm):
     The criterion is that of Sahni and Gonzalez (1976), doi:10.1145/321958.321975.
     """
 
+    takes_k: ClassVar[bool] = True
     objective_name: ClassVar[str] = tr("Sum over pairs")
 
     k: Clusters = DEFAULT_CLUSTERS

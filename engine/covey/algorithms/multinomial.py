@@ -33,6 +33,7 @@ class MultinomialMixture(Algorithm):
     Nigam, McCallum, Thrun and Mitchell (2000), doi:10.1023/A:1007692713085.
     """
 
+    takes_k: ClassVar[bool] = True
     uses_row_weights: ClassVar[bool] = True
     uses_counts: ClassVar[bool] = True
     objective_name: ClassVar[str] = tr("Log-likelihood")

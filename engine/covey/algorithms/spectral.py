@@ -28,6 +28,7 @@ class Spectral(Algorithm):
     clustering: analysis and an algorithm".
     """
 
+    takes_k: ClassVar[bool] = True
     uses_row_weights: ClassVar[bool] = True
     objective_name: ClassVar[str] = tr("Sum of squares in the eigenvectors")
     adjustable: ClassVar[frozenset[str]] = frozenset({"k"})
@@ -139,7 +140,7 @@ class Spectral(Algorithm):
         return self._cutter(space, self.k, monitor.part(0, 0.4)).cut(self.k, monitor.part(0.4, 1))
 
     def each_k(self, space: Space, ks: Sequence[int], monitor: Monitor) -> Iterator[Clustering]:
-        """The result for each of `ks` that the rows allow, from one graph and its spectrum."""
+        """From one graph and its spectrum."""
         cutter = self._cutter(space, max(ks), monitor)
         return (cutter.cut(k, monitor) for k in ks if k <= cutter.nodes)
 

@@ -37,6 +37,8 @@ class TreeMethod(Algorithm):
         ),
     ] = None
 
+    takes_k: ClassVar[bool] = True
+    instead_of_k: ClassVar[frozenset[str]] = frozenset({"height"})
     adjustable: ClassVar[frozenset[str]] = frozenset({"k", "height"})
 
     @abstractmethod

@@ -25,6 +25,7 @@ class Auto(Algorithm):
     sizeable segments. A network gets the communities of highest modularity.
     """
 
+    takes_k: ClassVar[bool] = True
     uses_row_weights: ClassVar[bool] = True
 
     k: Annotated[

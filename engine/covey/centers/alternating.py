@@ -82,6 +82,8 @@ def best_centers(
         return among.at(plus_plus(among.costs, among.weights, k, attempt))
 
     def refine(among: Costed, start: Floats, attempt: Attempt) -> Clustering:
+        if attempt.monitor.watched:
+            attempt.begin(len(among.points), among.shown(start, among.nearest(start)[0]))
         return settle(_steps(among, start), replace(attempt, shown=among.shown), max_iter)
 
     pool, size = rows, max(_CONTEST_ROWS, 50 * k)

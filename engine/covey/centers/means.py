@@ -81,6 +81,7 @@ class MeansSearch:
         steps = self._steps(rows, start, attempt.monitor)
         if isinstance(rows, SparseRows):  # their centres are too wide to keep, or to draw
             attempt = replace(attempt, shown=lambda *_: None)
+        attempt.begin(rows.count, start)
         fit = settle(steps, attempt, self.max_iter, self.tol)
         labels, centers = fit.labels, centers_of(fit).copy()
         # Cut short, Lloyd's rows would otherwise be one move of the centres behind.

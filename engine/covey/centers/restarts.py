@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from covey.core.arrays import Floats, Ints
-from covey.core.clustering import Clustering
+from covey.core.clustering import NOISE, Clustering
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor, Snapshot
 from covey.core.notice import Notice
@@ -46,6 +46,11 @@ class Attempt:
     monitor: Monitor
     shown: Callable[[Floats, Ints], Floats | None] = lambda centers, _: centers
     """From the method's own centres, and the labels, to the centres that a snapshot has."""
+
+    def begin(self, rows: int, centers: Floats | None, **state: Any) -> None:
+        """Report where the centres start, as iteration 0, before any row has a cluster."""
+        if self.monitor.watched and centers is not None:
+            self.report(0, np.full(rows, NOISE, np.int32), centers=centers, **state)
 
     def report(self, iteration: int, labels: Ints, **state: Any) -> None:
         """Report an iteration; `state` holds further fields of `Snapshot`."""

@@ -52,7 +52,7 @@ def _fitted_to(
     if preparation.metric:
         metric = metric_named(preparation.metric)
         preparation = replace(preparation, metric=None if metric == PRECOMPUTED else metric)
-    if isinstance(teacher := getattr(algorithm, "labels", None), str) and teacher:
+    if algorithm and (teacher := algorithm.label_column()):
         others = [each.name for each in preparation.columns if each.role == "label"]
         preparation = preparation.with_columns(*others, role="ignore")
         preparation = preparation.with_columns(dataset.described.column(teacher).name, role="label")

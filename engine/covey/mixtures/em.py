@@ -121,6 +121,7 @@ def _climb(
 ) -> tuple[Clustering, M]:
     labels, unwanted = np.zeros(len(mixture.weights), np.int32), np.empty((0, mixture.k))
     least_gain = options.tol * mixture.weights.sum()
+    attempt.begin(len(labels), **{"centers": None} | mixture.shown(model, labels))
     likelihood, following = mixture.step(model, labels, unwanted)
     for iteration in range(1, options.max_iter + 1):
         model, before = following, likelihood

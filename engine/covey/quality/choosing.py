@@ -3,20 +3,18 @@
 The gap is that of Tibshirani, Walther and Hastie (2001), doi:10.1111/1467-9868.00293.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from covey.algorithms.base import Algorithm
 from covey.algorithms.catalog import DEFAULT_METHOD, method_named, method_of
 from covey.algorithms.kmeans import KMeans
 from covey.auto.search_sample import leading_components
 from covey.core.arrays import Floats, Ints
-from covey.core.clustering import Candidate, Clustering
+from covey.core.clustering import Candidate
 from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
-from covey.core.params import settings_of, values_of
 from covey.core.sampling import sample_rows
 from covey.kernels import in_parallel
 from covey.runs.recipe import Recipe, Run
@@ -80,7 +78,7 @@ def choose_k(run: Run, monitor: Monitor) -> Choice:
         measured = np.full((len(_MEASURED), len(ks)), np.nan)
         reported = np.full(len(ks), np.nan)
         points, squares = leading_components(space.vectors(), 50), np.full(len(ks), np.nan)
-        for place, found in enumerate(_each_k(algorithm, space, ks, monitor.quiet())):
+        for place, found in enumerate(algorithm.each_k(space, ks, monitor.quiet())):
             monitor.progress(place, 2 * len(ks))
             scorer = Scorer(space, found.labels, monitor.quiet(), exact=False, extremes=False)
             for line, name in zip(measured, _MEASURED, strict=True):
@@ -101,18 +99,11 @@ def choose_k(run: Run, monitor: Monitor) -> Choice:
 
 def recipe_with_k(run: Run, k: int) -> Recipe:
     """What a click on the chart runs."""
-    method, values = run.recipe.method, values_of(run.recipe.algorithm)
-    if method.name == DEFAULT_METHOD or "k" not in values:
+    algorithm = run.recipe.algorithm
+    if run.recipe.method.name == DEFAULT_METHOD or not algorithm.takes_k:
         method = method_named("kmeans" if run.prepared.space.graph is None else "spectral")
-        values = {"seed": values.get("seed", 0)}
-    settings = settings_of(method.load())
-    # These fix the number of clusters in some other way.
-    values = {
-        name: value
-        for name, value in values.items()
-        if name not in ("height", "radius") and isinstance(value, settings[name].kind | int)
-    }
-    return replace(run.recipe, algorithm=method.build(values | {"k": k}))
+        algorithm = method.build({"seed": run.settings.get("seed", 0)})
+    return replace(run.recipe, algorithm=algorithm.with_k(k))
 
 
 def recipe_of(run: Run, candidate: Candidate) -> Recipe:
@@ -125,22 +116,6 @@ def _charted_ks(space: Space, current: int) -> list[int]:
     wanted = sorted({*range(1, _USUAL_KS + 1), *nearby})
     most = min(space.distinct_rows(wanted[-1]), max(len(space) - 1, 2))
     return [k for k in wanted if 1 <= k <= most]
-
-
-def _each_k(
-    algorithm: Algorithm, space: Space, ks: Sequence[int], monitor: Monitor
-) -> Iterator[Clustering]:
-    if each_k := getattr(algorithm, "each_k", None):
-        yield from each_k(space, ks, monitor)
-        return
-    found = None
-    for k in ks:
-        method = method_of(algorithm).build(values_of(algorithm) | {"k": k})
-        if found and "k" in method.adjustable:
-            found = method.adjust(space, found, monitor)
-        else:
-            found = method.run(space, monitor)
-        yield found
 
 
 def _peaked(score: Score, ks: Sequence[int], values: Floats) -> Curve:

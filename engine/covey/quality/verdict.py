@@ -1,7 +1,5 @@
 """Whether a run's groups are real, whatever method made them."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from covey.algorithms.catalog import DEFAULT_METHOD
@@ -12,6 +10,7 @@ from covey.auto.search_sample import SearchSample, search_sample_of
 from covey.core.arrays import Floats, Ints
 from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor, active_monitor
+from covey.core.params import values_of
 from covey.core.sampling import sample_rows
 from covey.runs.recipe import Run
 from covey.scores.stability import stabilities
@@ -33,7 +32,7 @@ def judge(run: Run, monitor: Monitor) -> Judgement:
             from covey.auto.communities import judge_network
 
             return judge_network(space.graph, clustering.labels, seed)
-        survey = search_sample_of(space, seed, getattr(run.recipe.algorithm, "k", None) or 1)
+        survey = search_sample_of(space, seed, values_of(run.recipe.algorithm).get("k") or 1)
         evidence = evidence_for(
             survey, clustering.labels[survey.rows], cluster_tendency(survey, seed)
         )
@@ -48,7 +47,7 @@ def _stabilities(run: Run, survey: SearchSample, separated: bool, seed: int) -> 
     families, most = _STAND_INS, affordable(space, _RERUN_ROWS)
     if not run.edits and run.recipe.method.name == DEFAULT_METHOD:
         families = witnesses(run.settings["family"] or "kmeans", separated)
-    elif not run.edits and (hasattr(run.recipe.algorithm, "k") or len(space) <= most):
+    elif not run.edits and (run.recipe.algorithm.takes_k or len(space) <= most):
         rows = sample_rows(len(space), most, seed)
         return stabilities(
             labels[rows], k, lambda some, fresh: _rerun(run, rows[some], k, fresh), seed
@@ -58,10 +57,7 @@ def _stabilities(run: Run, survey: SearchSample, separated: bool, seed: int) -> 
 
 def _rerun(run: Run, rows: Ints, k: int, seed: int) -> Ints:
     algorithm, part = run.recipe.algorithm, run.prepared.space.take(rows)
-    changes = {
-        name: value for name, value in (("k", k), ("seed", seed)) if hasattr(algorithm, name)
-    }
     try:
-        return replace(algorithm, **changes).run(part, active_monitor().quiet()).labels
+        return algorithm.for_subsample(rows, k, seed).run(part, active_monitor().quiet()).labels
     except CoveyError:  # fewer different rows were drawn than it needs
         return np.zeros(len(rows), np.int32)
