@@ -6,9 +6,9 @@ import numpy as np
 
 from covey.algorithms.base import Algorithm
 from covey.core.errors import CoveyError
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
-from covey.core.wording import counted
 from covey.data.dataset import Dataset
 from covey.inputs.kind import Task, kind_of
 from covey.prepare.filters import kept_rows
@@ -23,20 +23,33 @@ def prepare(
     dataset: Dataset, preparation: Preparation, algorithm: Algorithm | None, monitor: Monitor
 ) -> Prepared:
     """Ready the data for `algorithm`, or with None for a look at it before any run."""
-    monitor.stage("Preparing the data")
+    monitor.stage(tr("Preparing the data"))
     preparation = _fitted_to(algorithm, preparation, dataset)
     plan = plan_columns(dataset, preparation)
     rows = kept_rows(plan, preparation) if plan else np.arange(len(dataset))
     notices = []
     if left_out := len(dataset) - len(rows):
-        notices.append(Notice(f"You left out {counted(left_out, 'row')}; they have no cluster."))
+        text = trn(
+            "You left out {count} row; it has no cluster.",
+            "You left out {count} rows; they have no cluster.",
+            left_out,
+        )
+        notices.append(Notice(text, code="rows-left-out"))
     weights = row_weights(plan)
     if weights is not None and (weightless := np.count_nonzero(weights[rows] == 0)):
-        notices.append(Notice(f"{counted(int(weightless), 'row')} with no weight got no cluster."))
+        text = trn(
+            "{count} row with no weight got no cluster.",
+            "{count} rows with no weight got no cluster.",
+            int(weightless),
+        )
+        notices.append(Notice(text, code="weightless-rows"))
         rows = rows[weights[rows] > 0]
     if len(rows) < 2:
-        cause = "Fewer than two rows are left" if notices else f"{dataset.name} has only one row"
-        raise CoveyError(f"{cause}, so there are no groups to find.")
+        if notices:
+            raise CoveyError(tr("Fewer than two rows are left, so there are no groups to find."))
+        raise CoveyError(
+            tr("{file} has only one row, so there are no groups to find.", file=dataset.name)
+        )
 
     task = Task(dataset, preparation, plan, rows, weights, monitor)
     prepared = kind_of(dataset, plan).prepare(task)

@@ -30,25 +30,35 @@ def _prepare(task: Task) -> Prepared:
     metric, by_color = preparation.metric or "euclidean", preparation.image.pixels_by == "colors"
     if metric not in _PIXEL_METRICS:
         raise CoveyError(
-            f"An image cannot use {metric} distance. Choose {listed(_PIXEL_METRICS, last='or')}."
+            tr(
+                "An image cannot use {metric} distance. Choose {choices}.",
+                metric=metric,
+                choices=listed(_PIXEL_METRICS, last="or"),
+            )
         )
     pixels = np.asarray(dataset.matrix)
     pooled = (pooled_colors if by_color else pooled_patches)(pixels, rows, monitor)
     if len(pooled.points) < 2:
-        raise CoveyError("The image is all one colour, so there are no groups to find.")
+        raise CoveyError(tr("The image is all one colour, so there are no groups to find."))
     points, channels = pooled.points, ("red", "green", "blue")
     units: dict[str, Callable[[Floats], Floats]] = {}
     if by_color:
         names: tuple[str, ...] = channels
         units = {name: itemgetter((..., at)) for at, name in enumerate(names)}
-        description = f"Pixels were pooled into {len(points):,} colours, weighted by their number."
+        description = trn(
+            "Pixels were pooled into {count} colour.",
+            "Pixels were pooled into {count} colours, weighted by their number.",
+            len(points),
+        )
     else:
         names = ("lightness", "green to red", "blue to yellow", "x", "y")
         stretch = _IMAGE_SPAN * preparation.image.compactness / np.sqrt(len(dataset))
         points = points * (1, 1, 1, stretch, stretch)
-        description = (
-            f"Pixels were pooled into {len(points):,} SLIC superpixels, which were compared by "
-            f"CIELAB colour and position with compactness {preparation.image.compactness:g}."
+        description = tr(
+            "Pixels were pooled into {patches:,} SLIC superpixels, which were compared by "
+            "CIELAB colour and position with compactness {compactness:g}.",
+            patches=len(points),
+            compactness=preparation.image.compactness,
         )
 
     def extend(new: Dataset, listener: Monitor) -> tuple[Space, Ints]:

@@ -9,6 +9,7 @@ import polars as pl
 
 from covey.core.arrays import Array, Ints
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.notice import Notice
 from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
@@ -63,7 +64,12 @@ def _decoded(name: str, data: bytes) -> tuple[Array, tuple[Notice, ...]]:
             if image.width * image.height > MOST_PIXELS:
                 raise Image.DecompressionBombError
             if getattr(image, "is_animated", False) and image.format != "MPO":
-                notices.append(Notice("The file holds several images. The first is used."))
+                notices.append(
+                    Notice(
+                        tr("The file holds several images. The first is used."),
+                        code="several-images",
+                    )
+                )
             ImageOps.exif_transpose(image, in_place=True)
             if image.mode.startswith(("I", "F")):  # converting would clip all above 255
                 levels = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
@@ -73,13 +79,19 @@ def _decoded(name: str, data: bytes) -> tuple[Array, tuple[Notice, ...]]:
                 image = image.convert("RGBA")
                 if image.getchannel("A").getextrema() != (255, 255):
                     image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
-                    notices.append(Notice("Transparent areas are treated as white."))
+                    notices.append(
+                        Notice(tr("Transparent areas are treated as white."), code="transparent")
+                    )
             return np.array(image if image.mode == "RGB" else image.convert("RGB")), tuple(notices)
     except Image.DecompressionBombError:
         raise CoveyError(
-            f"{name} has more than {MOST_PIXELS // 10**6} million pixels. Save a smaller copy."
+            tr(
+                "{file} has more than {most} million pixels. Save a smaller copy.",
+                file=name,
+                most=MOST_PIXELS // 10**6,
+            )
         ) from None
     except (OSError, SyntaxError, ValueError, EOFError):
         raise CoveyError(
-            f"{name} is damaged, or is not a PNG, JPEG, BMP, GIF, TIFF or WebP image."
+            tr("{file} is damaged, or is not a PNG, JPEG, BMP, GIF, TIFF or WebP image.", file=name)
         ) from None

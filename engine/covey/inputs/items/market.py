@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.data.dataset import Dataset
@@ -34,34 +35,61 @@ def read_market(path: Path, options: ReadOptions, monitor: Monitor) -> Dataset:
         rows, columns, entries, _, field, _ = mminfo(io.BytesIO(data))
         if rows > MOST_ROWS or columns >= 2**31 or entries > len(data):
             raise CoveyError(
-                f"{name} declares {rows:,} × {columns:,} cells with {entries:,} values: more than "
-                f"the file holds, or more than Covey's limit of {MOST_ROWS:,} rows."
+                tr(
+                    "{file} declares {rows:,} × {columns:,} cells with {values:,} values: more "
+                    "than the file holds, or more than Covey's limit of {most:,} rows.",
+                    file=name,
+                    rows=rows,
+                    columns=columns,
+                    values=entries,
+                    most=MOST_ROWS,
+                )
             )
         cells = coo_array(mmread(io.BytesIO(data), spmatrix=False))
     except CoveyError:
         raise
     except (ValueError, OverflowError, RuntimeError, IndexError) as error:
-        raise CoveyError(f"{name} could not be read as Matrix Market: {error}") from None
+        raise CoveyError(
+            tr("{file} could not be read as Matrix Market: {cause}", file=name, cause=error)
+        ) from None
     if field == "complex" or not (np.abs(cells.data.astype(np.float64)) < LARGEST_VALUE).all():
-        raise CoveyError(f"{name} has complex, missing or infinite values. Covey needs real ones.")
+        raise CoveyError(
+            tr("{file} has complex, missing or infinite values. Covey needs real ones.", file=name)
+        )
 
     read = Dataset(name, "items", Table(()), reading=ReadOptions("items"))
     names = pl.int_range(1, rows + 1, eager=True).cast(pl.String)
     if options.kind in ("edges", "distances", "similarities"):
         if rows != columns:
-            raise CoveyError(f"{name} is {rows:,} × {columns:,}, not square. Open it as items.")
+            raise CoveyError(
+                tr(
+                    "{file} is {rows:,} × {columns:,}, not square. Open it as items.",
+                    file=name,
+                    rows=rows,
+                    columns=columns,
+                )
+            )
         if options.kind == "edges":
             return network_of(read, names, cells.row, cells.col, cells.data.astype(np.float64), [])
         if rows > MOST_THINGS:
-            raise CoveyError(f"A matrix can have at most {MOST_THINGS:,} rows. Open it as edges.")
+            raise CoveyError(
+                tr("A matrix can have at most {most:,} rows. Open it as edges.", most=MOST_THINGS)
+            )
         return matrix_of(
             read, Square(names.to_list(), cells.toarray().astype(np.float64), True), options.kind
         )
     used, places = np.unique(cells.col, return_inverse=True)
-    notice = Notice(f"Read as a sparse table of {rows:,} rows and {columns:,} columns.")
+    notice = Notice(
+        tr(
+            "Read as a sparse table of {rows:,} rows and {columns:,} columns.",
+            rows=rows,
+            columns=columns,
+        ),
+        code="read-as",
+    )
     return replace(
         read,
         table=name_table("row", names, [notice]),
         matrix=summed(cells.row, places, cells.data, (rows, len(used))),
-        feature_names=tuple(f"Column {column + 1}" for column in used.tolist()),
+        feature_names=tuple(tr("Column {number}", number=column + 1) for column in used.tolist()),
     )

@@ -19,8 +19,12 @@ from covey.spaces.matrix import MatrixSpace
 def _from_table(kind: Kind, readings: Readings) -> Dataset:
     if not readings.matrix:
         raise CoveyError(
-            f"{readings.table.name} is not a square or triangular matrix of numbers, so it cannot "
-            f"be opened as {kind}. Open it as a table, or as edges if each line names a pair."
+            tr(
+                "{file} is not a square or triangular matrix of numbers, so it cannot be opened "
+                "as {kind}. Open it as a table, or as edges if each line names a pair.",
+                file=readings.table.name,
+                kind=kind,
+            )
         )
     return matrix_of(*readings.matrix[:2], kind)
 
@@ -31,7 +35,7 @@ def _kept(task: Task) -> Floats:
 
 
 def _by_distances(task: Task) -> Prepared:
-    description = "The distances were those in the file."
+    description = tr("The distances were those in the file.")
     return Prepared(MatrixSpace(_kept(task)), task.rows, task.plan, (), description=description)
 
 
@@ -46,9 +50,9 @@ def _by_similarities(task: Task) -> Prepared:
     distances, links = top - square, np.maximum(square, 0)
     np.fill_diagonal(distances, 0)
     np.fill_diagonal(links, 0)
-    description = f"Each distance was {top:.6g} less the similarity in the file."
+    description = tr("Each distance was {top:.6g} less the similarity in the file.", top=top)
     if np.ptp(own) and own.min() > 0:
-        description += " Similarities were first scaled to 1 on the diagonal."
+        description += " " + tr("Similarities were first scaled to 1 on the diagonal.")
     space = MatrixSpace(distances).having(graph=csr_array(links))
     return Prepared(space, task.rows, task.plan, (), description=description)
 

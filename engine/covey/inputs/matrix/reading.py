@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.notice import Notice
-from covey.core.wording import counted
 from covey.data.dataset import Dataset
 from covey.data.options import Kind
 from covey.inputs.counts import name_table
@@ -24,8 +24,11 @@ def matrix_of(read: Dataset, square: Square, kind: Kind) -> Dataset:
             or (own > ROUNDING * np.nanmax(values, initial=0)).any()
         ):
             raise CoveyError(
-                f"{read.name} has negative cells, or a diagonal that is not zero, so it does not "
-                "hold distances. Open it as similarities."
+                tr(
+                    "{file} has negative cells, or a diagonal that is not zero, so it does not "
+                    "hold distances. Open it as similarities.",
+                    file=read.name,
+                )
             )
         np.fill_diagonal(values, 0)
     elif not np.nan_to_num(own).any():
@@ -33,12 +36,24 @@ def matrix_of(read: Dataset, square: Square, kind: Kind) -> Dataset:
     if not np.isfinite(values).all():
         row, column = np.argwhere(~np.isfinite(values))[0]
         raise CoveyError(
-            f"{read.name} has no number for {square.names[row]} and {square.names[column]}. "
-            "Fill it in, or open the file as edges or as a table."
+            tr(
+                "{file} has no number for {first} and {second}. Fill it in, or open the file as "
+                "edges or as a table.",
+                file=read.name,
+                first=square.names[row],
+                second=square.names[column],
+            )
         )
     if not is_symmetric(values):
-        notices.append(Notice("The two halves of the matrix differ, so their mean is used."))
-    notices.insert(0, Notice(f"Read as a matrix of {kind} between {counted(len(names), 'row')}."))
+        notices.append(
+            Notice(
+                tr("The two halves of the matrix differ, so their mean is used."), code="asymmetric"
+            )
+        )
+    told = tr("Read as a matrix of similarities between {rows:,} rows.", rows=len(names))
+    if kind == "distances":
+        told = tr("Read as a matrix of distances between {rows:,} rows.", rows=len(names))
+    notices.insert(0, Notice(told, code="read-as"))
     return replace(
         read,
         kind=kind,

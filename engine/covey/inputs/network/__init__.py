@@ -6,7 +6,6 @@ import polars as pl
 from covey.core.errors import CoveyError
 from covey.core.messages import tr, trn
 from covey.core.notice import Notice
-from covey.core.wording import counted
 from covey.data.dataset import Dataset
 from covey.inputs.kind import FileFormat, InputKind, Task
 from covey.inputs.network.building import network_of
@@ -34,29 +33,43 @@ def _prepare(task: Task) -> Prepared:
     dataset, preparation, plan, rows, _, _ = task
     graph = subgraph(dataset.matrix, rows)
     if not graph.nnz:
-        raise CoveyError("None of these nodes is linked to another, so there is nothing to cut.")
+        raise CoveyError(
+            tr("None of these nodes is linked to another, so there is nothing to cut.")
+        )
     if not preparation.network.edge_weights:
         graph.data[:] = 1
-    weighted = "weighted " if np.ptp(graph.data) else ""
-    network = f"a network with {counted(graph.nnz // 2, weighted + 'link')}"
-    if preparation.network.nodes_by == "cut":
-        return Prepared(
-            GraphSpace(graph), rows, plan, (), description=f"The rows are the nodes of {network}."
+    links = graph.nnz // 2
+    network = trn(
+        "The rows are the nodes of a network with {count} link.",
+        "The rows are the nodes of a network with {count} links.",
+        links,
+    )
+    if np.ptp(graph.data):
+        network = tr(
+            "The rows are the nodes of a network with {links:,} weighted links.", links=links
         )
+    if preparation.network.nodes_by == "cut":
+        return Prepared(GraphSpace(graph), rows, plan, (), description=network)
     metric, placed = preparation.metric or "cosine", np.flatnonzero(np.diff(graph.indptr))
     notices = []
     if alone := len(rows) - len(placed):
-        notices.append(
-            Notice(f"{counted(alone, 'isolated node')} had no link, and got no cluster.")
+        text = trn(
+            "{count} isolated node had no link, and got no cluster.",
+            "{count} isolated nodes had no link, and got no cluster.",
+            alone,
         )
+        notices.append(Notice(text, code="isolated-nodes"))
+    compared = tr(
+        "They were compared by their rows of the adjacency matrix, under {metric} distance.",
+        metric=METRICS[metric].title,
+    )
     return Prepared(
         SparseSpace(graph[placed], metric).having(counts=graph[placed], features="items"),
         rows[placed],
         plan,
         (),
         tuple(dataset.table.columns[0].texts(rows)),
-        f"The nodes of {network} were compared by their rows of the adjacency matrix, under "
-        f"{METRICS[metric].title} distance.",
+        f"{network} {compared}",
         tuple(notices),
     )
 

@@ -7,8 +7,8 @@ import polars as pl
 
 from covey.core.arrays import Floats, Ints
 from covey.core.errors import CoveyError
+from covey.core.messages import tr, trn
 from covey.core.notice import Notice
-from covey.core.wording import counted
 from covey.data.dataset import Dataset
 from covey.inputs.counts import name_table, summed
 
@@ -17,31 +17,54 @@ def network_of(
     read: Dataset, names: pl.Series, starts: Ints, ends: Ints, weights: Floats, notes: list[Notice]
 ) -> Dataset:
     """`read` as an undirected network. A weight that is NaN was not given."""
-    told = []
+    told = {}
     if (blank := ~np.isfinite(weights)).any():
         usual = 1.0 if blank.all() else float(np.median(weights[~blank]))
         if not blank.all():
-            told.append(
-                f"{counted(int(blank.sum()), 'link')} with no weight got the median, {usual:g}."
+            told["unweighted-links"] = trn(
+                "{count} link with no weight got the median, {usual:g}.",
+                "{count} links with no weight got the median, {usual:g}.",
+                blank.sum(),
+                usual=usual,
             )
         weights = np.where(blank, usual, weights)
     if loops := int((starts == ends).sum()):
-        told.append(f"Left out: {counted(loops, 'link')} from a node to itself.")
+        told["self-links"] = trn(
+            "Left out: {count} link from a node to itself.",
+            "Left out: {count} links from a node to itself.",
+            loops,
+        )
     if negative := int((weights < 0).sum()):
-        told.append(f"Left out: {counted(negative, 'link')} with a negative weight.")
+        told["negative-links"] = trn(
+            "Left out: {count} link with a negative weight.",
+            "Left out: {count} links with a negative weight.",
+            negative,
+        )
     kept = (starts != ends) & (weights > 0)
     if not kept.any():
-        raise CoveyError(f"{read.name} has no links between different nodes.")
+        raise CoveyError(tr("{file} has no links between different nodes.", file=read.name))
     directed = summed(starts[kept], ends[kept], weights[kept], (len(names), len(names)))
     graph = directed.maximum(directed.T).tocsr()
     if directed.nnz < kept.sum():
-        told.append("Where a link is listed more than once, its weights are added up.")
+        told["repeated-links"] = tr(
+            "Where a link is listed more than once, its weights are added up."
+        )
     if directed.nnz < graph.nnz < 2 * directed.nnz or (
         graph.nnz == directed.nnz and (graph != directed).nnz
     ):
-        told.append("Directions are ignored: a link listed both ways counts once, at its heavier.")
-    size = f"{counted(len(names), 'node')} and {counted(graph.nnz // 2, 'link')}"
-    notices = [*notes, Notice(f"Read as a network of {size}."), *map(Notice, told)]
+        told["directed-links"] = tr(
+            "Directions are ignored: a link listed both ways counts once, at its heavier."
+        )
+    size = trn(
+        "Read as a network of {nodes:,} nodes and {count} link.",
+        "Read as a network of {nodes:,} nodes and {count} links.",
+        graph.nnz // 2,
+        nodes=len(names),
+    )
+    notices = [
+        *notes,
+        *(Notice(text, code=code) for code, text in ({"read-as": size} | told).items()),
+    ]
     return replace(
         read,
         kind="edges",
