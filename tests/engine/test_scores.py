@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
+from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist, pdist
 from sklearn import metrics
 
@@ -13,6 +14,7 @@ from covey.core.errors import Cancelled, CoveyError
 from covey.core.monitor import Monitor
 from covey.quality.assessment import assess
 from covey.quality.choosing import choose_k, recipe_with_k
+from covey.quality.solutions import solutions
 from covey.runs.comparison import compare
 from covey.runs.recipe import run_recipe
 from covey.scores.agreement import agreement
@@ -119,6 +121,12 @@ def test_dbcv_of_two_short_lines():
     assert covey.score(x, [0, 0, 0, 1, 1, 1], "dbcv") == pytest.approx((10 - core) / 10)
 
 
+def test_dbcv_does_not_reward_calling_rows_noise():
+    x = [(along, 0) for along in (0, 1, 2, 10, 11, 12, 5, 7)]
+    whole = covey.score(x[:6], [0, 0, 0, 1, 1, 1], "dbcv")
+    assert covey.score(x, [0, 0, 0, 1, 1, 1, -1, -1], "dbcv") == pytest.approx(whole * 6 / 8)
+
+
 def test_dbcv_prefers_rings_to_halves_where_the_silhouette_does_not():
     angles = np.random.default_rng(0).uniform(0, 2 * np.pi, 400)
     rings = np.arange(400) % 2
@@ -161,6 +169,7 @@ def test_agreement_matches_scikit_learn(seed):
             table.max(axis=1).sum() / 300,
             both / (both + only_first + only_second),
             metrics.fowlkes_mallows_score(first, second),
+            table[linear_sum_assignment(table, maximize=True)].sum() / 300,
         ]
     )
 
@@ -208,3 +217,16 @@ def test_every_curve_points_to_four_plain_groups(method):
     suggested = {each.score.name: each.suggested for each in choice.curves}
     assert len(suggested) == 6
     assert set(suggested.values()) == {4}, suggested
+
+
+@pytest.mark.parametrize("method", ["kmeans", "agnes", "hdbscan"])
+def test_solutions_show_how_clusters_split_and_which_number_is_steady(method):
+    x = np.random.default_rng(0).normal(size=(90, 2)) + 12 * np.eye(3, 2)[np.arange(90) % 3]
+    run = run_of(
+        dataset_of(x=x[:, 0], y=x[:, 1]), method, **({} if method == "hdbscan" else {"k": 3})
+    )
+    found = solutions(run, Monitor())
+    assert [each.run.clustering.clusters for each in found] == list(range(2, 9))
+    assert found[1].run is run
+    assert sorted(found[1].flows.ravel()) == [0, 0, 0, 30, 30, 30]
+    assert found[1].steadiness == 1 > found[-1].steadiness

@@ -25,8 +25,9 @@ from covey.trees.cuts import cut
 from covey.trees.genie import genie_linkage
 
 FamilyName = Literal[
-    "kmeans", "mixture", "tied", "genie", "peaks", "hills", "links", "segments", "spectral"
-]
+    "kmeans", "mixture", "tied", "genie", "peaks", "hills", "links", "segments", "spectral",
+    "leiden", "topics",
+]  # fmt: skip
 
 _EVERY_K_UP_TO = 16
 _MOST_CLUSTERS = 100
@@ -142,6 +143,8 @@ FAMILIES: dict[FamilyName, Family] = {
                    partial(_mixtures, "tied"), 8),
     "segments": Family("k-means segmentation", "segments", _segments, 8),
     "spectral": Family("spectral clustering", "communities", None, 20),
+    "leiden": Family("Leiden", "communities", None),
+    "topics": Family("topics by Leiden", "topics", None),
 }
 # fmt: on
 NATURAL: tuple[FamilyName, ...] = ("kmeans", "hills", "peaks", "links", "genie", "mixture", "tied")

@@ -41,6 +41,11 @@ def judge(run: Run, monitor: Monitor) -> Judgement:
     return judgement_from(evidence, steady, clustering.sizes)
 
 
+def steadiness(run: Run, monitor: Monitor) -> Floats:
+    """Each cluster's stability, as the verdict gives it."""
+    return np.array(judge(run, monitor).stabilities)
+
+
 def _stabilities(run: Run, survey: SearchSample, separated: bool, seed: int) -> Floats:
     """By the run's own method, unless it was edited, or its settings suit only all of many rows."""
     space, labels, k = run.prepared.space, run.clustering.labels, run.clustering.clusters

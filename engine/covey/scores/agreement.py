@@ -25,6 +25,9 @@ AGREEMENT = (
           "Of the pairs of rows that are together in either grouping, the share together in both."),
     Score("fowlkes_mallows", "Fowlkes-Mallows",
           "From 0 to 1: how often rows that are together in one grouping are so in the other."),
+    Score("accuracy", "Accuracy",
+          "The share of rows that are right when each cluster is matched to a different label, "
+          "in the best way."),
 )
 # fmt: on
 MOST_LINES = 200
@@ -136,4 +139,17 @@ def _values(cells: Cells) -> tuple[float, ...]:
         commonest.sum() / cells.counts.sum(),
         both / (first + second - both) if first + second else 1.0,
         both / (first * second) ** 0.5 if both else 0.0,
+        _best_matched(cells) / cells.counts.sum(),
     )
+
+
+def _best_matched(cells: Cells) -> float:
+    """The most rows that a one-to-one matching of the two sides' groups can keep together."""
+    from scipy.sparse import csr_array, eye_array, hstack
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    table = csr_array((cells.counts + 1.0, (cells.first, cells.second)))
+    # A spare column for each group lets it go unmatched. Every match then scores one too many.
+    table = hstack((table, eye_array(table.shape[0])), format="csr")
+    matches = min_weight_full_bipartite_matching(table, maximize=True)
+    return float(table[matches].sum() - table.shape[0])

@@ -83,7 +83,7 @@ SCORES = {score.name: score for score in (*SEPARATION, *CRITERIA)}
 
 
 class Scorer:
-    """Scores of one grouping, sharing the work they have in common. Noise is left out.
+    """Scores of one grouping, sharing the work they have in common. Only DBCV counts noise.
 
     Unless `exact`, whatever needs every pair of rows uses a fixed sample of a large space.
     """
@@ -144,7 +144,8 @@ class Scorer:
 
     def _dbcv(self) -> tuple[float, Ints]:
         rows = self._sample(_DENSITY_ROWS)
-        return dbcv(self._space.take(rows), compacted(self.labels[rows]), self._monitor), rows
+        validity = dbcv(self._space.take(rows), compacted(self.labels[rows]), self._monitor)
+        return validity * self._sizes.sum() / len(self.labels), rows  # noise counts as 0
 
     def _minsum(self) -> tuple[float, Ints]:
         drawn = np.bincount(self.pairs.labels).astype(np.float64)

@@ -1,0 +1,62 @@
+"""Choosing among solutions: a run's own method with each small number of clusters."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.core.arrays import Floats, Ints
+from covey.core.errors import CoveyError
+from covey.core.messages import tr
+from covey.core.monitor import Monitor
+from covey.quality.choosing import recipe_with_k
+from covey.quality.verdict import steadiness
+from covey.runs.recipe import Run, run_recipe
+
+KS = range(2, 9)
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    run: Run
+    """Ready to adopt. For the number of clusters on show, it is the run on show."""
+    stabilities: Floats
+    """For each cluster, from 0 to 1: how fully it comes back when the rows are resampled."""
+    flows: Ints | None
+    """Rows in each cluster of the solution before × each cluster of this one."""
+
+    @property
+    def steadiness(self) -> float:
+        """The stability of the average row's cluster."""
+        return float(np.average(self.stabilities, weights=self.run.clustering.sizes))
+
+
+def solutions(run: Run, monitor: Monitor) -> tuple[Solution, ...]:
+    """From 2 to 8 clusters, without the numbers that the method cannot make of these rows."""
+    monitor.stage(tr("Trying each number of clusters"))
+    found: list[Solution] = []
+    for done, k in enumerate(KS):
+        monitor.progress(done, len(KS))
+        try:
+            other = _with_k(run, k, monitor.quiet())
+        except CoveyError:
+            continue
+        if other.clustering.clusters == k:
+            flows = _flows(found[-1].run, other) if found else None
+            found.append(Solution(other, steadiness(other, monitor.quiet()), flows))
+    return tuple(found)
+
+
+def _with_k(run: Run, k: int, monitor: Monitor) -> Run:
+    if k == run.clustering.clusters:
+        return run
+    if "k" in run.recipe.algorithm.adjustable:
+        unset = dict.fromkeys(run.recipe.algorithm.instead_of_k)
+        return run.adjusted(monitor, k=k, **unset)
+    return run_recipe(run.dataset, recipe_with_k(run, k), monitor, run.prepared)
+
+
+def _flows(before: Run, after: Run) -> Ints:
+    shape = before.clustering.clusters, after.clustering.clusters
+    both = (before.labels >= 0) & (after.labels >= 0)
+    cells = before.labels[both] * shape[1] + after.labels[both]
+    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
