@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.core.arrays import Floats, Ints
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.prepare.planning import column_with_role
 from covey.quality.verdict import Judgement, judge
@@ -15,16 +16,21 @@ from covey.scores.catalog import CRITERIA, SEPARATION, Score, Scored, Scorer
 
 _MODULARITY = Score(
     "modularity",
-    "Modularity",
-    "The share of links inside clusters, less the share that chance would put there. Above 0.3 "
-    "suggests communities.",
+    tr("Modularity"),
+    tr(
+        "The share of links inside clusters, less the share that chance would put there. Above 0.3 "
+        "suggests communities."
+    ),
 )
 _CUT_READINGS = {
-    "cut": "The total weight of the links between clusters.",
-    "ratio": "The links that leave each cluster, for each of its members.",
-    "normalised": "The share of each cluster's links that leave it, added up.",
-    "min-max": "The links that leave each cluster against those that stay inside, added up.",
-    "conductance": "How easily a walk along the links leaves a cluster.",
+    "cut": tr("The total weight of the links between clusters. Lower is better."),
+    "ratio": tr("The links that leave each cluster, for each of its members. Lower is better."),
+    "normalised": tr("The share of each cluster's links that leave it, added up. Lower is better."),
+    "min-max": tr(
+        "The links that leave each cluster against those that stay inside, added up. "
+        "Lower is better."
+    ),
+    "conductance": tr("How easily a walk along the links leaves a cluster. Lower is better."),
 }
 
 
@@ -54,7 +60,7 @@ class Assessment:
     agreement: Agreement | None
     label_column: str
     noise_share: float
-    """No score counts these rows."""
+    """Of the scores, only DBCV counts these rows."""
 
     @property
     def scores(self) -> tuple[Scored, ...]:
@@ -67,7 +73,7 @@ class Assessment:
 def assess(run: Run, monitor: Monitor) -> Assessment:
     judgement = judge(run, monitor.part(0, 0.5))
     scoring = monitor.part(0.5, 1)
-    scoring.stage("Scoring the clusters")
+    scoring.stage(tr("Scoring the clusters"))
     scorer = Scorer(run.prepared.space, run.clustering.labels, monitor.quiet(), exact=False)
     wanted = [score for score in (*SEPARATION, *CRITERIA) if scorer.applies(score.name)]
     scored = []
@@ -109,9 +115,7 @@ def _cuts(run: Run) -> tuple[Scored, ...]:
     from covey.graphs.cuts import CUT_TITLES, cut_scores, modularity
 
     cuts = (
-        Scored(
-            Score(name, CUT_TITLES[name], f"{_CUT_READINGS[name]} Lower is better.", "lower"), value
-        )
+        Scored(Score(name, CUT_TITLES[name], _CUT_READINGS[name], "lower"), value)
         for name, value in cut_scores(graph, labels).items()
     )
     return Scored(_MODULARITY, modularity(graph, labels)), *cuts

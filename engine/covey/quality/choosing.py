@@ -14,6 +14,7 @@ from covey.auto.search_sample import leading_components
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Candidate
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.sampling import sample_rows
 from covey.kernels import in_parallel
@@ -31,17 +32,29 @@ _REFERENCES = 8
 _REFERENCE_ROWS = 1_000
 _MODELLED_COLUMNS = 12
 
-# fmt: off
-ELBOW = Score("elbow", "Elbow",
-              "The sum of squares within clusters always falls as k grows. Look for the bend "
-              "after which more clusters gain little.", "lower")
-GAP = Score("gap", "Gap",
-            "How much tighter the clusters are than in evenly spread data. Take the first k after "
-            "which it stops rising; 1 means no groups.")
-BIC = Score("bic", "BIC",
-            "How well k bell-shaped groups fit, with a charge for each further one. Lower is "
-            "better.", "lower")
-# fmt: on
+ELBOW = Score(
+    "elbow",
+    tr("Elbow"),
+    tr(
+        "The sum of squares within clusters always falls as k grows. Look for the bend "
+        "after which more clusters gain little."
+    ),
+    "lower",
+)
+GAP = Score(
+    "gap",
+    tr("Gap"),
+    tr(
+        "How much tighter the clusters are than in evenly spread data. Take the first k after "
+        "which it stops rising; 1 means no groups."
+    ),
+)
+BIC = Score(
+    "bic",
+    tr("BIC"),
+    tr("How well k bell-shaped groups fit, with a charge for each further one. Lower is better."),
+    "lower",
+)
 _MEASURED = ("kmeans", "silhouette", "calinski_harabasz", "davies_bouldin")
 
 
@@ -66,7 +79,7 @@ class Choice:
 
 def choose_k(run: Run, monitor: Monitor) -> Choice:
     """Scores for each k: of the run's own method if that takes a k, otherwise of k-means."""
-    monitor.stage("Trying each number of clusters")
+    monitor.stage(tr("Trying each number of clusters"))
     whole = run.prepared.space
     with monitor.active():
         rows: Ints = np.arange(len(whole))

@@ -10,26 +10,49 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import UNPLACED
+from covey.core.messages import tr, trn
 from covey.scores.catalog import Score, Scored
 
-# fmt: off
 AGREEMENT = (
-    Score("adjusted_rand", "Adjusted Rand",
-          "1 when the two groupings are the same, about 0 when they agree only by chance."),
-    Score("nmi", "NMI",
-          "From 0 to 1: how much knowing a row's group in one tells you about the other."),
-    Score("purity", "Purity",
-          "The share of rows that carry their cluster's commonest label. Many small clusters "
-          "raise it."),
-    Score("jaccard", "Jaccard",
-          "Of the pairs of rows that are together in either grouping, the share together in both."),
-    Score("fowlkes_mallows", "Fowlkes-Mallows",
-          "From 0 to 1: how often rows that are together in one grouping are so in the other."),
-    Score("accuracy", "Accuracy",
-          "The share of rows that are right when each cluster is matched to a different label, "
-          "in the best way."),
+    Score(
+        "adjusted_rand",
+        tr("Adjusted Rand"),
+        tr("1 when the two groupings are the same, about 0 when they agree only by chance."),
+    ),
+    Score(
+        "nmi",
+        tr("NMI"),
+        tr("From 0 to 1: how much knowing a row's group in one tells you about the other."),
+    ),
+    Score(
+        "purity",
+        tr("Purity"),
+        tr(
+            "The share of rows that carry their cluster's commonest label. Many small clusters "
+            "raise it."
+        ),
+    ),
+    Score(
+        "jaccard",
+        tr("Jaccard"),
+        tr(
+            "Of the pairs of rows that are together in either grouping, the share together in both."
+        ),
+    ),
+    Score(
+        "fowlkes_mallows",
+        tr("Fowlkes-Mallows"),
+        tr("From 0 to 1: how often rows that are together in one grouping are so in the other."),
+    ),
+    Score(
+        "accuracy",
+        tr("Accuracy"),
+        tr(
+            "The share of rows that are right when each cluster is matched to a different label, "
+            "in the best way."
+        ),
+    ),
 )
-# fmt: on
 MOST_LINES = 200
 
 
@@ -103,9 +126,12 @@ def agreement(
 def _lines(labels: Ints, names: tuple[str, ...]) -> tuple[Ints, tuple[str, ...]]:
     """Each row's line of the cross-table, and the lines' captions."""
     if len(names) > MOST_LINES:
-        names = (*names[:MOST_LINES], f"{len(names) - MOST_LINES:,} others")
+        names = (
+            *names[:MOST_LINES],
+            trn("{count} other", "{count} others", len(names) - MOST_LINES),
+        )
     lines = np.where(labels < 0, len(names), np.minimum(labels, MOST_LINES)).astype(np.int64)
-    return lines, (*names, "Noise") if (labels < 0).any() else names
+    return lines, (*names, tr("Noise")) if (labels < 0).any() else names
 
 
 def _pair_counts(cells: Cells) -> tuple[float, float, float, float]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from covey.core.arrays import Ints
 from covey.core.errors import CoveyError
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.sampling import compacted, sample_clusters
 from covey.core.wording import listed, number
@@ -42,43 +43,98 @@ class Scored:
     @property
     def text(self) -> str:
         """The value as it is written everywhere."""
-        plain = "infinite" if np.isinf(self.value) else number(self.value)
-        return plain if self.sample is None else f"{plain} (from {self.sample:,} sampled rows)"
+        plain = tr("infinite") if np.isinf(self.value) else number(self.value)
+        if self.sample is None:
+            return plain
+        return trn(
+            "{value} (from {count} sampled row)",
+            "{value} (from {count} sampled rows)",
+            self.sample,
+            value=plain,
+        )
 
 
-# fmt: off
 SEPARATION = (
-    Score("silhouette", "Silhouette",
-          "From −1 to 1. Above 0.5, rows are far closer to their own cluster than to the next; "
-          "below 0.25, clusters overlap or are not round."),
-    Score("calinski_harabasz", "Calinski-Harabasz",
-          "Spread between clusters against spread within. Higher is better; compare on the same "
-          "data only."),
-    Score("davies_bouldin", "Davies-Bouldin",
-          "How much each cluster resembles its closest neighbour. Lower is better; below 1 is "
-          "good.", "lower"),
-    Score("dunn", "Dunn",
-          "The narrowest gap between clusters over the widest cluster. Higher is better; one "
-          "stray row can sink it."),
-    Score("dbcv", "Density (DBCV)",
-          "From −1 to 1, for clusters of any shape. Above 0, the space between clusters is "
-          "emptier than anywhere inside them."),
+    Score(
+        "silhouette",
+        tr("Silhouette"),
+        tr(
+            "From −1 to 1. Above 0.5, rows are far closer to their own cluster than to the next; "
+            "below 0.25, clusters overlap or are not round."
+        ),
+    ),
+    Score(
+        "calinski_harabasz",
+        tr("Calinski-Harabasz"),
+        tr(
+            "Spread between clusters against spread within. Higher is better; compare on the same "
+            "data only."
+        ),
+    ),
+    Score(
+        "davies_bouldin",
+        tr("Davies-Bouldin"),
+        tr(
+            "How much each cluster resembles its closest neighbour. Lower is better; below 1 is "
+            "good."
+        ),
+        "lower",
+    ),
+    Score(
+        "dunn",
+        tr("Dunn"),
+        tr(
+            "The narrowest gap between clusters over the widest cluster. Higher is better; one "
+            "stray row can sink it."
+        ),
+    ),
+    Score(
+        "dbcv",
+        tr("Density (DBCV)"),
+        tr(
+            "From −1 to 1, for clusters of any shape. Above 0, the space between clusters is "
+            "emptier than anywhere inside them."
+        ),
+    ),
 )
 CRITERIA = (
-    Score("minsum", "Min-sum",
-          "The total distance between all pairs of rows that share a cluster. Lower is better "
-          "for the same number of clusters.", "lower"),
-    Score("kmedian", "k-median",
-          "The total distance from rows to their cluster's median. Lower is better for the same "
-          "number of clusters.", "lower"),
-    Score("kmeans", "k-means",
-          "The total squared distance from rows to their cluster's mean. Lower is better for the "
-          "same number of clusters.", "lower"),
-    Score("kcenter", "k-center",
-          "The farthest that any row is from its cluster's most central row. Lower is better for "
-          "the same number of clusters.", "lower"),
+    Score(
+        "minsum",
+        tr("Min-sum"),
+        tr(
+            "The total distance between all pairs of rows that share a cluster. Lower is better "
+            "for the same number of clusters."
+        ),
+        "lower",
+    ),
+    Score(
+        "kmedian",
+        tr("k-median"),
+        tr(
+            "The total distance from rows to their cluster's median. Lower is better for the same "
+            "number of clusters."
+        ),
+        "lower",
+    ),
+    Score(
+        "kmeans",
+        tr("k-means"),
+        tr(
+            "The total squared distance from rows to their cluster's mean. Lower is better for the "
+            "same number of clusters."
+        ),
+        "lower",
+    ),
+    Score(
+        "kcenter",
+        tr("k-center"),
+        tr(
+            "The farthest that any row is from its cluster's most central row. Lower is better for "
+            "the same number of clusters."
+        ),
+        "lower",
+    ),
 )
-# fmt: on
 SCORES = {score.name: score for score in (*SEPARATION, *CRITERIA)}
 
 
@@ -171,7 +227,11 @@ def score_named(name: str) -> Score:
     spelling = "".join(letter for letter in str(name).lower() if letter.isalnum())
     if spelling not in spellings:
         raise CoveyError(
-            f"There is no score called “{name}”. Choose {listed(list(SCORES), 99, 'or')}."
+            tr(
+                "There is no score called “{name}”. Choose {names}.",
+                name=name,
+                names=listed(list(SCORES), 99, "or"),
+            )
         )
     return spellings[spelling]
 
@@ -181,6 +241,12 @@ def exact_score(space: Space, labels: Ints, name: str, monitor: Monitor) -> floa
     score = score_named(name)
     scorer = Scorer(space, labels, monitor, exact=True, extremes=score.name in ("dunn", "kcenter"))
     if not scorer.applies(score.name):
-        needs = "one cluster" if score in CRITERIA else "two clusters, and more rows than clusters"
-        raise CoveyError(f"The {score.title} score needs at least {needs}.")
+        if score in CRITERIA:
+            raise CoveyError(tr("The {score} score needs at least one cluster.", score=score.title))
+        raise CoveyError(
+            tr(
+                "The {score} score needs at least two clusters, and more rows than clusters.",
+                score=score.title,
+            )
+        )
     return scorer.measure(score.name).value
