@@ -9,12 +9,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from covey.auto.search_sample import SearchSample, leading_components, local_dimension
+from covey.auto.search_sample import SearchSample, local_dimension
 from covey.core.arrays import Floats, Ints, Mask
 from covey.core.blas import serial_blas
 from covey.core.monitor import active_monitor
 from covey.core.sampling import sample_rows
 from covey.kernels import in_parallel, kernel
+from covey.linalg.components import leading_components
 from covey.neighbors.nearest import nearest_neighbors
 from covey.spaces.dense import DenseSpace
 

@@ -6,10 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from covey.core.arrays import Floats, Ints, Mask
-from covey.core.blas import serial_blas
 from covey.core.monitor import active_monitor
 from covey.core.sampling import sample_rows
-from covey.linalg.blocks import signed
+from covey.linalg.components import leading_components
 from covey.neighbors.nearest import nearest_neighbors
 from covey.neighbors.spanning import mutual_tree
 from covey.spaces.dense import DenseSpace
@@ -129,18 +128,6 @@ def search_sample_of(space: Space, seed: int, k: int = 1) -> SearchSample:
         _unit_sized(leading_components(sample, _POINT_COLUMNS)),
         None if weights is None else weights[rows],
     )
-
-
-def leading_components(points: Floats, most: int) -> Floats:
-    """Centred coordinates along the principal axes; at least one, and none that never varies."""
-    centered = points - points.mean(axis=0, dtype=np.float64)
-    wide = centered.shape[1] > len(centered)
-    with serial_blas():
-        spreads, axes = np.linalg.eigh(centered @ centered.T if wide else centered.T @ centered)
-        kept = np.flatnonzero(spreads > max(1e-12 * spreads[-1], 0))[::-1][:most]
-        if not len(kept):
-            return np.zeros((len(points), 1))
-        return signed(axes[:, kept] * np.sqrt(spreads[kept]) if wide else centered @ axes[:, kept])
 
 
 def _strays(sample: Floats) -> Mask:

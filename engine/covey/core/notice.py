@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Remedy = Literal["components", "missing-code", "label", "weight", "leave-out", "filter", "topics"]
+
 
 @dataclass(frozen=True)
 class Notice:
     """One or two plain sentences, with the one-click remedy if there is one."""
 
     text: str
-    remedy: Literal["components", "missing-code", "label"] | None = None
+    remedy: Remedy | None = None
     column: str | None = None
     value: float | None = None
-    """The remedy's setting: how many components to keep, or the code that means missing."""
+    """The remedy's setting: a number of components, a missing code, or the level to filter by."""
     code: str = ""
     """What kind of notice it is, in any language: `"constant-column"`."""
 

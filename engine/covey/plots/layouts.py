@@ -12,9 +12,9 @@ from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.table import Column
 from covey.inputs.kind import kind_of
+from covey.linalg.components import principal_components
 from covey.plots.frame import extent
 from covey.plots.ticks import Scale
-from covey.prepare.components import principal_components
 from covey.prepare.prepared import Prepared
 from covey.spaces.embedded import EmbeddedSpace
 

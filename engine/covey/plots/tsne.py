@@ -9,8 +9,8 @@ import numpy as np
 from covey.core.arrays import Floats
 from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
+from covey.linalg.components import principal_components
 from covey.neighbors.nearest import nearest_among
-from covey.prepare.components import principal_components
 from covey.spaces.space import Space
 
 MOST_ROWS = 2500

@@ -7,7 +7,7 @@ import numpy as np
 from covey.core.arrays import Floats
 from covey.core.errors import CoveyError
 from covey.core.wording import counted
-from covey.prepare.components import principal_components
+from covey.linalg.components import principal_components
 from covey.prepare.learning import column_weights, discriminants
 from covey.prepare.settings import Preparation
 from covey.spaces.geometry import whitening

@@ -10,7 +10,6 @@ import numpy as np
 
 from covey.algorithms.catalog import DEFAULT_METHOD, method_named, method_of
 from covey.algorithms.kmeans import KMeans
-from covey.auto.search_sample import leading_components
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Candidate
 from covey.core.errors import CoveyError
@@ -18,6 +17,7 @@ from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.sampling import sample_rows
 from covey.kernels import in_parallel
+from covey.linalg.components import leading_components
 from covey.runs.recipe import Recipe, Run
 from covey.scores.catalog import SCORES, Score, Scorer
 from covey.scores.spread import spread_of_points

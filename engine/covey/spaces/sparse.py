@@ -7,9 +7,9 @@ import numpy as np
 from covey.core.arrays import Floats, Ints, Sparse
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
-from covey.core.monitor import active_monitor
 from covey.core.notice import Notice
 from covey.core.wording import listed
+from covey.linalg.components import SPARE_AXES, power_axes
 from covey.spaces import sparse_tiles as tiles
 from covey.spaces.dense import DenseSpace
 from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
@@ -32,7 +32,6 @@ _FORMULAS = {
     "hamming": tiles.HAMMING,
     "jaccard": tiles.JACCARD,
 }
-_SPARE_AXES = 10
 _POWER_STEPS = 4
 _WALKING_COST = 40  # of one pair of rows, in entries of a whole line of distances
 
@@ -203,18 +202,9 @@ def _dense_twin(sparse: Sparse, metric: str) -> DenseSpace:
 
 
 def _singular_axes(sparse: Sparse) -> Floats:
-    """The leading right singular vectors, by Halko, Martinsson and Tropp (2011)."""
-    from covey.linalg.blocks import leading_axes
-
-    monitor = active_monitor()
-    width = min(COMPONENTS + _SPARE_AXES, *sparse.shape)
-    axes: Floats = np.random.default_rng(0).normal(size=(sparse.shape[1], width))
-    across = sparse.T.tocsr()
-    for _ in range(_POWER_STEPS):
-        monitor.check()
-        scores = sparse @ axes
-        monitor.check()
-        axes = leading_axes(across @ leading_axes(scores))
+    width = min(COMPONENTS + SPARE_AXES, *sparse.shape)
+    start = np.random.default_rng(0).normal(size=(sparse.shape[1], width))
+    axes = power_axes(sparse, start, _POWER_STEPS)
     return np.ascontiguousarray(axes[:, :COMPONENTS])
 
 

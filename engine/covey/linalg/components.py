@@ -4,9 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.core.arrays import Floats
-from covey.linalg.blocks import signed
+from covey.core.arrays import Floats, Sparse
+from covey.core.blas import serial_blas
+from covey.core.monitor import active_monitor
+from covey.linalg.blocks import leading_axes, signed
 
+SPARE_AXES = 10
+
+_POWER_STEPS = 7
 _BLOCK = 1 << 20
 _MOST_FOR_EXACT = 1500
 
@@ -40,16 +45,35 @@ def principal_components(points: Floats, count: int) -> Components:
         variances, axes, total = variances[::-1], vectors.T[::-1], np.trace(scatter)
     else:
         centered = points - mean
-        if min(rows, columns) <= _MOST_FOR_EXACT:
-            _, lengths, axes = np.linalg.svd(centered, full_matrices=False)
+        if rows <= _MOST_FOR_EXACT:
+            span = np.linalg.eigh(centered @ centered.T)[1][:, : -count - 1 : -1]
         else:
-            from sklearn.utils.extmath import randomized_svd
-
-            _, lengths, axes = randomized_svd(centered, count, random_state=0)
+            wide = centered.T if rows >= columns else centered
+            start = np.random.RandomState(0).normal(size=(len(wide), count + SPARE_AXES))
+            span = power_axes(wide.T, start, _POWER_STEPS)
+            span = leading_axes(centered @ span) if rows >= columns else span
+        _, lengths, axes = np.linalg.svd(span.T @ centered, full_matrices=False)
         variances, total = lengths**2, np.vdot(centered, centered)
     # An axis's sign is arbitrary; fixing it keeps maps the same way round everywhere.
     axes = signed(axes[:count].T).T
     return Components(mean, axes, np.maximum(variances[:count], 0) / (total or 1.0))
+
+
+def leading_components(points: Floats, most: int) -> Floats:
+    """Centred coordinates along the principal axes; at least one, and none that never varies."""
+    with serial_blas():
+        found = principal_components(points, most)
+        real = max(1, int(np.count_nonzero(found.shares > 1e-12 * found.shares[0])))
+        return signed(found.project(points)[:, :real])
+
+
+def power_axes(matrix: Floats | Sparse, start: Floats, steps: int) -> Floats:
+    """Turns `start` towards the leading right singular vectors. Halko and others (2011)."""
+    across = matrix.T if isinstance(matrix, np.ndarray) else matrix.T.tocsr()
+    for _ in range(steps):
+        active_monitor().check()
+        start = leading_axes(across @ leading_axes(matrix @ start))
+    return start
 
 
 def _blocks(points: Floats) -> list[slice]:
