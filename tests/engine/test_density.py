@@ -91,14 +91,14 @@ def test_a_row_exactly_at_the_radius_is_a_neighbour(monitor):
     assert found.labels.tolist() == [0, 0, 0, 0]
 
 
-def test_case_5_dbscan_tells_large_times_apart():
+def test_dbscan_tells_large_times_apart():
     times = 1_800_000_000 + np.array([0, 1, 2, 10, 11, 12])
     assert (
         covey.cluster(times, "dbscan", eps=1.5, min_samples=2).labels.tolist() == [0] * 3 + [1] * 3
     )
 
 
-def test_case_22_dbscan_with_a_huge_radius_needs_linear_memory():
+def test_dbscan_with_a_huge_radius_needs_linear_memory():
     rows = np.random.default_rng(0).random((200_000, 2))
     covey.cluster(rows[:100], "dbscan", eps=2)
     tracemalloc.start()
@@ -202,7 +202,7 @@ def test_the_condensed_tree_accounts_for_every_row(space):
     assert np.array_equal(held[found.details["selected_nodes"] - rows], found.sizes[labels])
 
 
-def test_case_3_hdbscan_on_repeats_is_finite():
+def test_hdbscan_on_repeats_is_finite():
     found = covey.cluster([1] * 7 + [4] * 6 + [30], "hdbscan", min_cluster_size=4, min_samples=4)
     assert same_grouping(found.labels, [0] * 7 + [1] * 6 + [2])
     assert found.labels[-1] == -1
@@ -303,3 +303,16 @@ def test_rounded_values_do_not_each_become_a_cluster(method):
     truth = np.arange(6000) % 2
     rows = np.random.default_rng(0).normal(30 * truth[:, None], 3, (6000, 2)).round() / (1, 1.7)
     assert adjusted_rand_score(truth, covey.cluster(rows, method).labels) > 0.95
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("method", ["dbscan", "optics"])
+def test_one_far_denser_group_does_not_shatter_the_others(method, seed):
+    random = np.random.default_rng([7, seed])
+    sizes = [random.choice([400, 1200, 3000]), 400, 400, 400]
+    truth = np.repeat(np.arange(4), sizes)
+    x = random.random((len(truth), 2 + seed % 2))
+    x[truth == 0] *= random.choice([0.1, 0.01])
+    x[:, 0] += 2 * truth
+    found = covey.cluster(x, method)
+    assert found.clusters == 4 and found.noise < 0.02 * len(x)

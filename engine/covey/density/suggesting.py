@@ -6,7 +6,8 @@ import numpy as np
 
 from covey.core.arrays import Floats
 from covey.core.monitor import Monitor
-from covey.density.condensing import condense
+from covey.core.sampling import members
+from covey.density.condensing import Condensed, condense
 from covey.density.modes import cells_of
 from covey.neighbors.nearest import kth_distances
 from covey.neighbors.spanning import MutualTree
@@ -18,6 +19,9 @@ _USUAL = 5
 _CURVE_POINTS = 20  # fewer values than this have no knee to speak of
 _STEADY = 1.2
 _PAST_THE_KNEE = 3.0
+_WHOLE = 0.95  # of a group's rows
+_ISOLATED = 1.3  # times the radius that makes a group whole, before it joins another
+_AMPLE = 1.25  # times a group's usual core distance
 _BANDWIDTH_PROBES = 1000
 _LONE_ROWS = 2
 _SHARE_OF_USUAL_PEAK = 0.15
@@ -45,8 +49,11 @@ def suggested_radius(tree: MutualTree) -> float:
             return float(curve[0]) / 2 if len(curve) else 1.0
     curve = curve[: len(curve) - len(curve) // 100]  # a wild row would drag the knee to the end
     knee = float(curve[np.argmax(np.linspace(curve[0], curve[-1], len(curve)) - curve)])
-    steady = _steadiest_range(tree, curve[len(curve) // 2])
-    return float(np.clip(knee * _PAST_THE_KNEE, *steady)) if steady else knee
+    size = suggested_cluster_size(len(tree.core_distances))
+    clusters = condense(linkage_from_edges(tree.pairs, tree.lengths), size)
+    steady = _steadiest_range(clusters, curve[len(curve) // 2])
+    radius = float(np.clip(knee * _PAST_THE_KNEE, *steady)) if steady else knee
+    return _keeping_groups_whole(clusters, tree.core_distances, radius)
 
 
 def suggested_bandwidth(space: DenseSpace, monitor: Monitor) -> float:
@@ -90,13 +97,46 @@ def _usual_for(rows: int) -> int:
     return min(_USUAL, max(rows // 3, 2))
 
 
-def _steadiest_range(tree: MutualTree, least: float) -> tuple[float, float] | None:
+def _keeping_groups_whole(clusters: Condensed, core_distances: Floats, radius: float) -> float:
+    """The radius, raised if that keeps more rows in isolated groups that are whole and apart.
+
+    A very dense group sets the knee, far below what the sparser groups need.
+    """
+    whole, joins = _whole_radii(clusters), 1 / np.maximum(clusters.births, 1e-300)
+    isolated, holds_one = joins > _ISOLATED * whole, np.zeros(len(whole), bool)
+    for cluster in range(len(whole) - 1, 0, -1):
+        holds_one[clusters.parents[cluster]] |= isolated[cluster] | holds_one[cluster]
+    groups = np.flatnonzero((isolated & ~holds_one)[1:]) + 1
+    owners = np.full(len(whole), -1)
+    owners[groups] = np.arange(len(groups))
+    for cluster in range(1, len(whole)):
+        owners[cluster] = max(owners[cluster], owners[clusters.parents[cluster]])
+    usual = [np.median(core_distances[rows]) for rows in members(owners[clusters.homes])]
+    # A group that the radius splits although its rows are dense enough is several that touch.
+    served = radius >= _AMPLE * np.array(usual)
+    whole, joins, sizes = whole[groups], joins[groups], clusters.sizes[groups]
+    radii = np.append(radius, np.sort(whole[whole > radius]))
+    kept = (whole <= radii[:, None]) & (radii[:, None] < joins)
+    kept[:, served & (whole > radius)] = (radii == radius)[:, None]
+    if not (best := int((kept @ sizes).argmax())):
+        return radius
+    return float(min(radii[best] * 2, joins[kept[best]].min() * 0.999))
+
+
+def _whole_radii(clusters: Condensed) -> Floats:
+    """For each cluster, the least radius at which nearly all its rows are in one piece."""
+    order = np.lexsort((clusters.levels, clusters.homes))
+    own = np.bincount(clusters.homes, minlength=len(clusters.sizes))
+    strays = ((1 - _WHOLE) * clusters.sizes).astype(np.int64)
+    last = order[np.minimum(np.cumsum(own) - own + strays, len(order) - 1)]
+    return np.asarray(1 / np.where(strays < own, clusters.levels[last], clusters.deaths()))
+
+
+def _steadiest_range(clusters: Condensed, least: float) -> tuple[float, float] | None:
     """The widest range of radii above `least` in which no sizeable clusters merge.
 
     Width is a ratio, and counts for more the more clusters there are.
     """
-    size = suggested_cluster_size(len(tree.core_distances))
-    clusters = condense(linkage_from_edges(tree.pairs, tree.lengths), size)
     merging, forming = np.sort(1 / clusters.births[1:]), np.sort(1 / clusters.deaths())
     highs = np.unique(merging[merging > least])
     lows = np.append(least, highs)[:-1]
