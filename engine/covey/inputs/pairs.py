@@ -1,12 +1,12 @@
 """Lists of pairs: the two ends of a link, or an item and one of its features."""
 
 import re
+from collections.abc import Callable
+from itertools import permutations
 
 import numpy as np
 import polars as pl
 
-from covey.core.arrays import Floats
-from covey.core.errors import CoveyError
 from covey.data.dataset import Dataset
 from covey.data.names import words_in
 from covey.data.options import Kind
@@ -30,22 +30,18 @@ _FEATURES = {
     "feature", "tag", "keyword", "word", "term", "movie",
 }  # fmt: skip
 AMOUNTS = {
-    "weight",
-    "w",
-    "count",
-    "n",
-    "quantity",
-    "qty",
-    "strength",
-    "frequency",
-    "freq",
-    "rating",
-}
+    "weight", "w", "count", "n", "quantity", "qty", "strength", "frequency", "freq", "rating",
+}  # fmt: skip
 LENGTHS = {"distance", "dist", "length", "km", "miles", "cost"}
 STAMPS = {"id", "time", "timestamp", "year", "date", "type"}
 _GEPHI = {"source", "target", "type", "id", "label", "weight", "timeset", "kind"}
+_MOST_COLUMNS = 20
 _SAMPLE = 50_000
 _FEWEST_UNNAMED = 5
+
+
+def has_pair_headings(read: Dataset) -> bool:
+    return _named_pair(read.table) is not None
 
 
 def names_pairs(names: list[str]) -> bool:
@@ -56,7 +52,7 @@ def names_pairs(names: list[str]) -> bool:
 def lost_first_pair(read: Dataset) -> bool:
     """Whether the line taken for headings is really a link or an item."""
     columns = read.table.columns
-    if read.reading.header == 0 or len(columns) not in (2, 3) or names_pairs(read.table.names):
+    if read.reading.header == 0 or _named_pair(read.table):
         return False
     seen = pl.concat([_head(column) for column in columns[:2]])
     shapes = [re.sub(r"\d+", "0", column.name) for column in columns[:2]]
@@ -64,51 +60,133 @@ def lost_first_pair(read: Dataset) -> bool:
     return bool(alike or seen.is_in(read.table.names[:2]).any())
 
 
+def are_pairs_too(longer: Dataset, rows: slice, read: Dataset) -> bool:
+    """Whether each of these lines of a longer reading names something that `read` has."""
+    known = pl.concat([names_in(each) for each in read.table.columns[:2]]).implode()
+    found = [names_in(each.take(rows)).is_in(known) for each in longer.table.columns[:2]]
+    return bool((found[0].fill_null(False) | found[-1].fill_null(False)).all())
+
+
+def is_called_edges(read: Dataset) -> bool:
+    """Whether the file's name says that it lists links."""
+    return bool({"edges", "edge", "edgelist", "links", "ncol"} & set(words_in(read.name)))
+
+
 def kind_of_pairs(read: Dataset) -> Kind | None:
     """Edges, items, or None for a table that merely has few columns."""
-    table = read.table
-    if len(table.columns) < 2:
+    columns = read.table.columns
+    if not 2 <= len(columns) <= _MOST_COLUMNS:
         return None
-    if len(table.columns) > 3:
-        lowered = {name.casefold() for name in table.names}
-        return "edges" if {"source", "target"} <= lowered <= _GEPHI else None
-    first, second, *rest = table.columns
-    if not all(map(_could_name, (first, second))) or any(each.numbers is None for each in rest):
+    first, second = _named_pair(read.table, "edges") or columns[:2]
+    if not (_could_name(first) and _could_name(second)):
         return None
-    pairs = pl.DataFrame({"a": _head(first), "b": _head(second)}).drop_nulls()
-    rows, lefts, rights = len(pairs), pairs["a"].n_unique(), pairs["b"].n_unique()
-    nodes, different = pl.concat((pairs["a"], pairs["b"])).n_unique(), pairs.n_unique()
-    common, loops = lefts + rights - nodes, int((pairs["a"] == pairs["b"]).sum())
-    named = _kind_named(first.name, second.name)
-    hinted = bool({"edges", "edge", "edgelist", "links"} & set(words_in(read.name)))
-    if named == "edges" or (hinted and not named):
-        two_sided = nodes < 2 * rows and (min(lefts, rights) > 2 or different == rows)
-        return "edges" if nodes > 2 and (common or two_sided) else None
-    if named == "items":
-        counts = not rest or is_called(rest[0], AMOUNTS)
-        return "items" if counts and 1 < lefts < rows and rights > 1 else None
-    if rows < _FEWEST_UNNAMED or different < 0.8 * rows:
-        return None
-    if first.numbers is not None or second.numbers is not None:
-        whole = read.reading.header == 0 and not loops and different == rows and common > 0
-        return "edges" if whole and _numbered_like_nodes(first, second, nodes) else None
-    if common >= 0.3 * min(lefts, rights):
-        return "edges" if loops <= 0.1 * rows and nodes >= _FEWEST_UNNAMED else None
-    repeats = _FEWEST_UNNAMED <= lefts <= 0.67 * rows and _FEWEST_UNNAMED <= rights <= 0.8 * rows
-    sparse = different <= 0.6 * lefts * rights
-    return "items" if repeats and sparse and (not rest or is_called(rest[0], AMOUNTS)) else None
+    pairs = _Pairs(read, first, second)
+    return next(decide(pairs) for applies, decide in _RULES if applies(pairs))
 
 
-def pair_columns(read: Dataset, kind: Kind, meaning: str) -> tuple[Column, Column, list[Column]]:
-    """The pair's two columns, by their headings or else the first two, and the other numbers."""
-    table: Table = read.table
-    if len(table.columns) < 2:
-        raise CoveyError(f"To open {read.name} as {kind}, it needs two columns: {meaning}.")
-    few = table.columns[:20]
-    named = [(a, b) for a in few for b in few if a is not b and _kind_named(a.name, b.name) == kind]
-    first, second = named[0] if named else table.columns[:2]
-    rest = [each for each in few if each not in (first, second) and each.type != "date"]
-    return first, second, [each for each in rest if each.numbers is not None]
+class _Pairs:
+    """What the first lines show of two columns that may be a pair."""
+
+    def __init__(self, read: Dataset, first: Column, second: Column) -> None:
+        self.read, self.first, self.second = read, first, second
+        self.rest = [each for each in read.table.columns if each not in (first, second)]
+        self.named = _kind_named(first.name, second.name)
+        both = pl.DataFrame({"a": _head(first), "b": _head(second)}).drop_nulls()
+        self.rows, self.different = len(both), both.n_unique()
+        self.lefts, self.rights = both["a"].n_unique(), both["b"].n_unique()
+        self.nodes = pl.concat((both["a"], both["b"])).n_unique()
+        self.common = self.lefts + self.rights - self.nodes
+        self.loops = int((both["a"] == both["b"]).sum())
+
+    def called_links(self) -> bool:
+        return self.named == "edges" or (is_called_edges(self.read) and not self.named)
+
+    def called_items(self) -> bool:
+        return self.named == "items"
+
+    def has_more_than_amounts(self) -> bool:
+        return len(self.rest) > 1 or any(each.numbers is None for each in self.rest)
+
+    def few_or_repeated(self) -> bool:
+        return self.rows < _FEWEST_UNNAMED or self.different < 0.8 * self.rows
+
+    def numeric(self) -> bool:
+        return self.first.numbers is not None or self.second.numbers is not None
+
+    def share_names(self) -> bool:
+        return self.common >= 0.3 * min(self.lefts, self.rights)
+
+    def as_called_links(self) -> Kind | None:
+        two_sided = self.nodes < 2 * self.rows and (
+            min(self.lefts, self.rights) > 2 or self.different == self.rows
+        )
+        linked = bool(self.common or two_sided)
+        if self.has_more_than_amounts() and not is_called_edges(self.read):
+            # Journeys go from and to as well, but come with several measurements.
+            names = {name.casefold() for name in self.read.table.names}
+            measures = [each for each in self.rest if each.type == "number"]
+            few = sum(not is_called(each, STAMPS) for each in measures) < 2
+            gephi = {"source", "target"} <= names
+            linked = (gephi and names <= _GEPHI) or (self.share_names() and (few or gephi))
+        return "edges" if self.nodes > 2 and linked else None
+
+    def as_called_items(self) -> Kind | None:
+        return (
+            "items" if self._counted() and 1 < self.lefts < self.rows and self.rights > 1 else None
+        )
+
+    def as_numbered_links(self) -> Kind | None:
+        whole = self.read.reading.header == 0 and not self.loops and self.different == self.rows
+        numbered = (
+            whole and self.common and _numbered_like_nodes(self.first, self.second, self.nodes)
+        )
+        return "edges" if numbered else None
+
+    def as_named_links(self) -> Kind | None:
+        return "edges" if self.loops <= 0.1 * self.rows and self.nodes >= _FEWEST_UNNAMED else None
+
+    def as_sparse_items(self) -> Kind | None:
+        repeats = self.lefts <= 0.67 * self.rows and self.rights <= 0.8 * self.rows
+        varied = min(self.lefts, self.rights) >= _FEWEST_UNNAMED
+        sparse = self.different <= 0.6 * self.lefts * self.rights
+        return "items" if repeats and varied and sparse and self._counted() else None
+
+    def _counted(self) -> bool:
+        return all(is_called(each, AMOUNTS) for each in self.rest)
+
+
+# The first rule that applies decides.
+_RULES: tuple[tuple[Callable[[_Pairs], bool], Callable[[_Pairs], Kind | None]], ...] = (
+    (_Pairs.called_links, _Pairs.as_called_links),
+    (_Pairs.has_more_than_amounts, lambda _: None),
+    (_Pairs.called_items, _Pairs.as_called_items),
+    (_Pairs.few_or_repeated, lambda _: None),
+    (_Pairs.numeric, _Pairs.as_numbered_links),
+    (_Pairs.share_names, _Pairs.as_named_links),
+    (lambda _: True, _Pairs.as_sparse_items),
+)
+
+
+def pair_columns(
+    read: Dataset, kind: Kind, amounts: set[str]
+) -> tuple[Column, Column, Column | None]:
+    """The pair's columns, by their headings or else the first two; and that of its amounts."""
+    columns = read.table.columns
+    first, second = _named_pair(read.table, kind) or columns[:2]
+    rest = [each for each in columns[:_MOST_COLUMNS] if each not in (first, second)]
+    numbers = [each for each in rest if each.numbers is not None and each.type != "date"]
+    chosen = [each for each in numbers if is_called(each, amounts)]
+    # Published lists with no headings give the weight third, and any time after it.
+    if not chosen and (len(columns) == 3 or read.reading.header == 0):
+        chosen = [each for each in rest[:1] if each in numbers and not is_called(each, STAMPS)]
+    return first, second, next(iter(chosen), None)
+
+
+def _named_pair(table: Table, kind: Kind | None = None) -> tuple[Column, Column] | None:
+    for first, second in permutations(table.columns[:_MOST_COLUMNS], 2):
+        if (named := _kind_named(first.name, second.name)) and kind in (None, named):
+            return first, second
+    return None
 
 
 def _kind_named(first: str, second: str) -> Kind | None:
@@ -126,11 +204,6 @@ def _kind_named(first: str, second: str) -> Kind | None:
 
 def is_called(column: Column, words: set[str]) -> bool:
     return bool(words.intersection(words_in(column.name)))
-
-
-def amounts_in(column: Column) -> Floats:
-    assert column.numbers is not None
-    return column.numbers
 
 
 def names_in(column: Column) -> pl.Series:

@@ -10,7 +10,7 @@ from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.options import Kind, ReadOptions
 from covey.data.reading import read_table
-from covey.inputs import pairs, squares
+from covey.inputs import pairs, ragged, squares
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,23 +32,57 @@ class Readings:
 
     @cached_property
     def pairs(self) -> Dataset:
-        """Where every cell is a name, only their meaning tells if the first line is a header."""
+        """Where every cell is a name, only their meaning tells which lines are not pairs."""
         read, options = self.table, self.options
-        if options.header is not None or len(read.table.columns) not in (2, 3) or not len(read):
+        if options.kind and len(read.table.columns) == 1 and options.separator is None:
+            options = replace(options, separator=ragged.separator_within(read) or "space")
+            read = self.again(options)
+        given = options
+        width, meant = len(read.table.columns), options.kind or pairs.is_called_edges(read)
+        if options.header is not None or width < 2 or (width > 3 and not meant):
             return read
+        skipped = read.reading.skip or 0
         if read.reading.header == 0:
-            first = [column.texts([0])[0] for column in read.table.columns]
-            header = (read.reading.skip or 0) + 1 if pairs.names_pairs(first) else None
-            changed = replace(options, header=header)
-        else:
-            header = 0 if pairs.lost_first_pair(read) else None
-            changed = replace(options, header=header, skip=(read.reading.header or 1) - 1)
-        return read if header is None else self.again(changed)
+            if pairs.names_pairs([column.texts([0])[0] for column in read.table.columns]):
+                options = replace(options, header=skipped + 1)
+        elif pairs.lost_first_pair(read):
+            options = replace(options, header=0, skip=(read.reading.header or 1) - 1)
+        read = read if options is given else self.again(options)
+        # A first or last line with no weight is short, as a title or a footnote is.
+        for end in ("skip", "footer"):
+            if getattr(read.reading, end) and getattr(self.options, end) is None:
+                longer = self.again(
+                    wider := replace(options, header=read.reading.header, **{end: 0})
+                )  # type: ignore[arg-type]
+                added = len(longer) - len(read)
+                rows = slice(0, added) if end == "skip" else slice(len(read), None)
+                if added > 0 and pairs.are_pairs_too(longer, rows, read):
+                    read, options = longer, wider
+        return read
+
+    @cached_property
+    def lists(self) -> ragged.Lists | None:
+        """As lines of any length: a node and its neighbours, or the goods in a basket."""
+        options, read = self.options, self.table
+        if not (options.kind or ragged.may_be_lists(read)):
+            return None
+        if pairs.has_pair_headings(read) and not ragged.has_spare_cells(read):
+            return None
+        whole = replace(
+            options, header=options.header or 0, skip=options.skip or 0, footer=options.footer or 0
+        )
+        separator = options.separator or ragged.separator_within(read)
+        if options.kind and len(read.table.columns) == 1:
+            separator = separator or "space"
+        read = self.again(replace(whole, separator=separator))
+        return ragged.lists_in(read, options.kind, may_have_header=options.header is None)
 
     @cached_property
     def shape(self) -> Kind | None:
         """The kind that the arrangement of its cells suggests, if any."""
-        return (self.matrix and self.matrix[2]) or pairs.kind_of_pairs(self.pairs)
+        if self.matrix and self.matrix[2]:
+            return self.matrix[2]
+        return self.lists.kind if self.lists else pairs.kind_of_pairs(self.pairs)
 
     def again(self, options: ReadOptions) -> Dataset:
         return read_table(self.source, options, self.monitor.quiet())

@@ -6,7 +6,7 @@ from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.inputs.counted import prepare_counts
 from covey.inputs.counts import Counts
-from covey.inputs.items.lists import items_of
+from covey.inputs.items.lists import baskets_of, items_of
 from covey.inputs.items.market import MARKET_SUFFIXES, read_market
 from covey.inputs.kind import FileFormat, InputKind, count_rows
 
@@ -24,7 +24,9 @@ def _size(dataset: Dataset) -> str:
 ITEMS = InputKind(
     lambda task: prepare_counts(task, (), _items),
     _size,
-    from_table=lambda readings: items_of(readings.pairs),
+    from_table=lambda readings: (
+        baskets_of(readings.lists) if readings.lists else items_of(readings.pairs)
+    ),
     recognizes=lambda readings: readings.shape == "items",
     formats=(
         FileFormat(

@@ -1,36 +1,85 @@
-"""Items from a list of pairs."""
+"""Items from a list of pairs, or from a basket on each line."""
 
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
+from covey.core.arrays import Floats, Ints
+from covey.core.errors import CoveyError
+from covey.core.messages import tr, trn
 from covey.core.notice import Notice
-from covey.core.wording import counted
 from covey.data.dataset import Dataset
 from covey.inputs.counts import name_table, numbered, summed
-from covey.inputs.pairs import AMOUNTS, STAMPS, amounts_in, is_called, names_in, pair_columns
+from covey.inputs.pairs import AMOUNTS, names_in, pair_columns
+from covey.inputs.ragged import Lists
 
 
 def items_of(read: Dataset) -> Dataset:
-    first, second, rest = pair_columns(read, "items", "each item and one of its features")
+    if len(read.table.columns) < 2:
+        raise CoveyError(
+            tr(
+                "To open {file} as items, it needs two columns: each item and one of its features.",
+                file=read.name,
+            )
+        )
+    first, second, counted = pair_columns(read, "items", AMOUNTS)
     (rows, names), (columns, features) = numbered(names_in(first)), numbered(names_in(second))
-    size = f"{counted(len(names), 'row')} ({first.name}) by {len(features):,} items ({second.name})"
-    notices = [Notice(f"Read as a sparse table of {size}.")]
-    amounts = np.ones(len(read))
-    chosen = [each for each in rest if is_called(each, AMOUNTS)]
-    if not chosen and len(read.table.columns) == 3:
-        chosen = [each for each in rest if not is_called(each, STAMPS)]
-    if chosen:
-        amounts = np.nan_to_num(amounts_in(chosen[0]), nan=1)
-        notices.append(Notice(f"Amounts are taken from {chosen[0].name}."))
+    size = tr(
+        "Read as a sparse table of {rows:,} rows ({row}) by {items:,} items ({item}).",
+        rows=len(names),
+        row=first.name,
+        items=len(features),
+        item=second.name,
+    )
+    notices, amounts = [Notice(size, code="read-as")], np.ones(len(read))
+    if counted and counted.numbers is not None:
+        amounts = np.nan_to_num(counted.numbers, nan=1)
+        notices.append(
+            Notice(tr("Amounts are taken from {column}.", column=counted.name), code="item-amounts")
+        )
     whole = (rows >= 0) & (columns >= 0)
     if broken := int((~whole).sum()):
-        notices.append(Notice(f"Left out: {counted(broken, 'line')} with half of the pair empty."))
+        text = trn(
+            "Left out: {count} line with half of the pair empty.",
+            "Left out: {count} lines with half of the pair empty.",
+            broken,
+        )
+        notices.append(Notice(text, code="half-pairs"))
+    cells = rows[whole], columns[whole], amounts[whole]
+    return _as_items(read, names.alias(first.name), features, cells, notices)
+
+
+def baskets_of(lists: Lists) -> Dataset:
+    cells = lists.cells.with_columns(pl.col("line").rank("dense") - 1)
+    names = (cells["line"].unique(maintain_order=True) + 1).cast(pl.String)
+    if lists.keyed:
+        first = pl.col("line").is_first_distinct()
+        names, cells = cells.filter(first)["name"], cells.filter(~first)
+    columns, features = numbered(cells["name"])
+    size = tr(
+        "Read as {rows:,} baskets, one on each line, of {items:,} different items.",
+        rows=len(names),
+        items=len(features),
+    )
+    filled = cells["line"].to_numpy(), columns, np.ones(len(cells))
+    return _as_items(
+        lists.read, names.alias("row"), features, filled, [Notice(size, code="read-as")]
+    )
+
+
+def _as_items(
+    read: Dataset,
+    names: pl.Series,
+    features: pl.Series,
+    cells: tuple[Ints, Ints, Floats],
+    notices: list[Notice],
+) -> Dataset:
     return replace(
         read,
         kind="items",
-        table=name_table(first.name, names, notices),
-        matrix=summed(rows[whole], columns[whole], amounts[whole], (len(names), len(features))),
+        table=name_table(names.name, names, notices),
+        matrix=summed(*cells, (len(names), len(features))),
         feature_names=tuple(features),
         reading=replace(read.reading, kind="items"),
     )

@@ -10,7 +10,7 @@ from covey.data.dataset import Dataset
 from covey.inputs.kind import FileFormat, InputKind, Task
 from covey.inputs.network.building import network_of
 from covey.inputs.network.files import NETWORK_SUFFIXES, read_network
-from covey.inputs.network.lists import edges_of
+from covey.inputs.network.lists import edges_of, neighbors_of
 from covey.inputs.readings import Readings
 from covey.linalg.parts import subgraph
 from covey.prepare.prepared import Prepared
@@ -26,7 +26,7 @@ def _from_table(readings: Readings) -> Dataset:
             starts, ends = np.nonzero(np.nan_to_num(square.values))
             names = pl.Series(square.names, dtype=pl.String)
             return network_of(read, names, starts, ends, square.values[starts, ends], [])
-    return edges_of(readings.pairs)
+    return neighbors_of(readings.lists) if readings.lists else edges_of(readings.pairs)
 
 
 def _prepare(task: Task) -> Prepared:

@@ -10,7 +10,8 @@ from covey.data.dataset import Dataset
 from covey.inputs.counted import prepare_counts
 from covey.inputs.counts import Counts
 from covey.inputs.kind import FileFormat, InputKind, Task
-from covey.inputs.text.documents import is_mainly_text, read_folder, texts_of
+from covey.inputs.text.columns import is_mainly_text, texts_of
+from covey.inputs.text.folders import read_folder
 from covey.inputs.text.terms import count_words
 from covey.prepare.prepared import Prepared
 
