@@ -32,22 +32,21 @@ def test_dragging_the_cut_recolours_everything_with_no_new_run(desk):
     assert while_held == [3]
     assert desk.session.run.clustering.linkage is tree
     assert len(desk.session.history) == 1
-    assert view.k.value() == 3
+
     assert view.plot.cut.value() == pytest.approx(end, abs=0.5)
     assert [size for _, _, size in desk.view("map").legend.entries] == [60, 40, 20]
 
 
-def test_typing_k_moves_the_line_and_undo_moves_it_back(desk, qtbot):
+def test_another_k_moves_the_line_and_undo_moves_it_back(desk):
     desk.open(blobs())
     heights = desk.run("agnes", k=2).clustering.linkage[:, 2]
     view = desk.view("dendrogram")
-    view.k.selectAll()
-    qtbot.keyClicks(view.k, "7\r")
+    desk.session.adjust(k=7)
     desk.settle()
     assert desk.session.run.clustering.clusters == 7
     assert heights[-7] < view.plot.cut.value() < heights[-6]
     desk.session.undo()
-    assert view.k.value() == 2
+
     assert heights[-2] < view.plot.cut.value() < heights[-1]
 
 
@@ -55,9 +54,10 @@ def test_a_cut_that_is_refused_goes_back(desk):
     desk.open(csv_of("x", [(2,), (2,), (2,), (7.5,), (7.5,), (9,)]))
     desk.run("agnes", k=2)
     view = desk.view("dendrogram")
-    view.k.setValue(5)
+    height = view.plot.cut.value()
+    desk.session.adjust(k=5)
     desk.settle()
-    assert view.k.value() == desk.session.run.clustering.clusters == 2
+    assert (view.plot.cut.value(), desk.session.run.clustering.clusters) == (height, 2)
 
 
 def test_clicking_a_branch_selects_its_rows(desk):

@@ -47,7 +47,7 @@ def test_a_clustered_heat_map_is_drawn_for_a_paper(user, hand):
     hand.press("run")
     assert hand.views.current.name == "dendrogram"
     hand.press("dendrogram-heat")
-    hand.type("dendrogram-k", "5")
+    hand.type("cluster-count", "5")
     assert len(user.sizes) == 5
     hand.give("enlarge")
     assert hand.views.current.plot.leaves_named

@@ -41,14 +41,14 @@ def endless(monkeypatch):
 def test_a_file_goes_to_live_k_means_a_dendrogram_and_exported_labels(user, name, k):
     source = shared_file(f"tables/{name}")
     user.open(source)
-    user.type("kmeans-k", str(k))
+    user.type("cluster-count", str(k))
     user.press("run")
     assert user.status.startswith(f"{k} clusters")
     assert len(user.session.iterations) > 1
     assert user.sees("replay")
 
     user.pick("method", "agnes")
-    user.type("agnes-k", str(k), Qt.Key.Key_Return)
+    user.type("cluster-count", str(k), Qt.Key.Key_Return)
     view = user.workspace.views.show_view("dendrogram")
     user.wait()
     assert view.ready
@@ -180,7 +180,7 @@ def test_a_replay_past_its_bound_keeps_its_ends_and_its_whole_curve():
 def test_a_refusal_is_said_plainly_and_loses_nothing(user):
     user.open()
     user.run(k=3)
-    user.type("kmeans-k", "61", Qt.Key.Key_Return)
+    user.type("cluster-count", "61", Qt.Key.Key_Return)
     assert "60" in user.banner
     assert not COUNTED.search(user.status)
     assert user.sizes == [30, 20, 10]
@@ -194,7 +194,7 @@ def test_every_method_has_a_form_that_gives_its_defaults(user):
     for name, method in CATALOG.items():
         if name != "auto":
             user.pick("method", name)
-            assert user.workspace.method.form.algorithm() == method.load()()
+            assert user.workspace.method.form.algorithm(None) == method.load()()
             assert user.text("method-advice") == method.advice
             for setting in settings_of(method.load()).values():
                 control = user.window.findChild(QObject, f"{name}-{setting.name}")
@@ -210,7 +210,7 @@ def test_the_history_goes_back_with_the_columns_and_settings_of_each_run(user):
     assert not user.sees("run-again")
     user.click_line("runs", 1)
     assert user.status.startswith("2 clusters")
-    assert user.find("kmeans-k").value() == 2
+    assert user.find("cluster-count").value() == 2
     assert "visits" in user.used
     user.window.findChild(QObject, "action-remove-run").trigger()
     assert [line.figure for line in user.lines("runs")] == ["#2"]
@@ -250,7 +250,7 @@ def test_clusters_are_merged_divided_and_brought_back(user):
     user.give("split")
     user.pick("split-cluster", int(user.session.run.labels[-1]))
     user.pick("split-method", "kmeans")
-    user.type("split-method-kmeans-k", "2")
+    user.type("split-k", "2")
     user.press("split-ok")
     assert user.sizes == [30, 20, 10]
     user.give("undo")

@@ -11,6 +11,7 @@ from covey.core.messages import tr
 from covey_desktop.commands.activity import Activity
 from covey_desktop.commands.data import DataCommands
 from covey_desktop.commands.exporting import Exporter
+from covey_desktop.commands.methods import MethodCommands
 from covey_desktop.commands.opening import Opener
 from covey_desktop.commands.projects import ProjectCommands
 from covey_desktop.commands.regrouping import Regrouper
@@ -24,6 +25,7 @@ from covey_desktop.support import worker
 from covey_desktop.support.focus import controls_in
 from covey_desktop.support.freeing import free_memory
 from covey_desktop.support.plain import as_caption, named
+from covey_desktop.views.map import ScatterView
 from covey_desktop.views.tabs import ViewTabs
 from covey_desktop.widgets.captions import count_of_clusters, size_of
 from covey_desktop.widgets.parts import column, framed, rule
@@ -69,6 +71,7 @@ class Workspace(QSplitter):
         self.exporter = Exporter(window, session, self.views, self.activity)
         self.data_commands = DataCommands(window, session, self.activity)
         self.regrouper = Regrouper(window, session, self.summary.clusters)
+        self.method_commands = MethodCommands(window, session, self.method)
         self.data.sheet_chosen.connect(self.opener.open_sheet)
         self._bind()
         self._follow_session()
@@ -90,6 +93,7 @@ class Workspace(QSplitter):
         bind("enlarge", self.views.enlarge.toggle, self._has_data)
         self._commands.actions["enlarge"].setCheckable(True)
         self.views.enlarge.toggled.connect(self._enlarge)
+        self.summary.verdict.replay.slider.valueChanged.connect(self._show_replay)
         self.summary.needed.connect(lambda: self.views.enlarge.setChecked(False))
 
     def _follow_session(self) -> None:
@@ -106,7 +110,7 @@ class Workspace(QSplitter):
         for signal in (
             session.history_changed,
             session.selection_changed,
-            session.plan_changed,
+            session.preview.changed,
             self.activity.busy_changed,
         ):
             signal.connect(self._commands.refresh)
@@ -153,6 +157,10 @@ class Workspace(QSplitter):
             self.session.stop()
         else:
             self.activity.stop()
+
+    def _show_replay(self) -> None:
+        if self.session.snapshot and not isinstance(self.views.current, ScatterView):
+            self.views.show_view("map")
 
     def _turn_view(self, by: int) -> None:
         bar = self.views.bar

@@ -11,7 +11,7 @@ from covey.runs.recipe import Run
 from covey_desktop.dialogs.dialog import Dialog, Role
 from covey_desktop.support.plain import plain_label
 from covey_desktop.widgets.captions import cluster_text
-from covey_desktop.widgets.form import Picker
+from covey_desktop.widgets.form import ClusterCounter, Picker, field
 from covey_desktop.widgets.listing import Listing, Text
 from covey_desktop.widgets.method_form import MethodForm
 from covey_desktop.widgets.parts import Scroller, column
@@ -49,12 +49,19 @@ class SplitDialog(Dialog):
         self._cluster.offer(names, label)
         self._problem = plain_label(tone="caution", wrap=True)
         self._form = MethodForm("split-method", CATALOG.values(), self._problem.setText)
+        self._k = ClusterCounter("split-k")
+        self._k.show_k(2)
         method = Scroller(column(plain_label(tr("Method")), self._form, self._problem, None, gap=4))
         self.add_button("cancel", tr("Cancel"), self.reject, Role.RejectRole)
         self.add_button("ok", tr("Cluster further"), self._go, Role.AcceptRole)
-        self.lay_out(column(plain_label(tr("Cluster")), self._cluster, gap=4), method, grow=method)
+        self.lay_out(
+            column(plain_label(tr("Cluster")), self._cluster, gap=4),
+            field(tr("Parts"), self._k),
+            method,
+            grow=method,
+        )
         self.resize(440, 440)
 
     def _go(self) -> None:
-        if algorithm := self._form.algorithm():
+        if algorithm := self._form.algorithm(self._k.k):
             self.answer(lambda: self._split(self._cluster.value, algorithm))

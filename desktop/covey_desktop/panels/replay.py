@@ -14,8 +14,8 @@ from covey_desktop.support.style import glyph
 from covey_desktop.support.theme import theme
 from covey_desktop.widgets.parts import Line, column, glyph_button, row
 
-_REPLAY_MS = 4000
-_FRAME_MS = (40, 450)
+_REPLAY_MS = 15_000
+_FRAME_MS = (60, 1200)  # a short replay leaves time to read each caption
 _KNOB = 5
 
 
@@ -58,6 +58,8 @@ class CurveSlider(QSlider):
         shown = self.curve[:: math.ceil(len(self.curve) / max(area.width(), 1))]
         values = [each if each is not None and math.isfinite(each) else None for each in shown]
         known = [each for each in values if each is not None] or [0.0]
+        if values[0] is None and len(known) > 1:  # the starting centres have no objective yet
+            values[0] = known[0]
         low, span = min(known), max(known) - min(known)
         return [
             QPointF(
@@ -83,7 +85,7 @@ class Replay(QWidget):
         self._timer.timeout.connect(lambda: self.slider.setValue(self.slider.value() + 1))
         self.slider.valueChanged.connect(self._seek)
         session.run_changed.connect(self._pause)
-        for signal in (session.labels_changed, session.run_changed):
+        for signal in (session.labels_changed, session.run_changed, session.iterations_changed):
             signal.connect(self._show)
         self.hide()
 
@@ -105,13 +107,13 @@ class Replay(QWidget):
         for each in (slider, self._play):
             each.setEnabled(not live)
         snapshot, objective = session.snapshot, slider.curve[slider.step]
-        step, steps = f"{slider.step + 1:,}", f"{len(slider.curve):,}"
+        step, steps = f"{(slider.step if live else at) + 1:,}", f"{frames:,}"
         facts = [
             tr("Step {step}", step=step)
             if live
             else tr("Step {step} of {steps}", step=step, steps=steps)
         ]
-        if objective is not None and session.algorithm:
+        if objective is not None and session.algorithm and not iterations.retold:
             facts.append(f"{session.algorithm.objective_name} {number(objective, 4)}")
         if snapshot and snapshot.moved is not None:
             facts.append(trn("{count} row moved", "{count} rows moved", snapshot.moved))

@@ -7,8 +7,12 @@ from typing import Any
 import numpy as np
 
 from covey.core.arrays import Array, Floats, Ints
-from covey.core.clustering import relabel
-from covey.core.monitor import Snapshot
+from covey.core.clustering import UNPLACED, relabel
+from covey.core.monitor import Monitor, Snapshot
+from covey.plots.replays.narration import Cue, Narration, cues_for
+from covey.plots.replays.retelling import retold
+from covey.plots.replays.scene import Scene
+from covey.runs.recipe import Run
 
 MEMORY_BOUND = 256 << 20
 _PER_CLUSTER = ("centers", "medoids", "covariances", "radii")
@@ -31,12 +35,27 @@ class IterationHistory:
         self._objectives: dict[int, list[float | None]] = {}
         self._fresh: dict[int, Snapshot] = {}
         self._numbering: Ints | None = None
+        self._cues: list[Cue] = []
         self._lock = threading.Lock()
+        self.retold = False
+        """Whether the scenes were worked out from the result, and so have no objective."""
+
+    @staticmethod
+    def retelling(run: Run, monitor: Monitor) -> "IterationHistory":
+        history = IterationHistory()
+        for scene in retold(run, monitor):
+            history.add(scene)
+        history.retold = True
+        return history
 
     def __len__(self) -> int:
-        return len(self._frames.get(self.restart, ()))
+        return len(self._cues or self._frames.get(self.restart, ()))
 
     def add(self, snapshot: Snapshot) -> None:
+        if not isinstance(snapshot, Scene) and snapshot.labels.min(initial=0) < 0:
+            # While a method is at work, a row with no cluster is still waiting for one.
+            labels = np.where(snapshot.labels < 0, UNPLACED, snapshot.labels)
+            snapshot = replace(snapshot, labels=labels)
         narrow = np.min_scalar_type(-int(snapshot.labels.max(initial=0)) - 1)
         kept = replace(snapshot, labels=snapshot.labels.astype(narrow))
         with self._lock:
@@ -59,25 +78,27 @@ class IterationHistory:
             self.restart = max(fresh)
         return fresh.get(self.restart)
 
-    def finish(self, restart: int, numbering: Ints) -> None:
+    def finish(self, restart: int, numbering: Ints, narration: Narration) -> None:
         """Keep only the restart that won, and from now on use the result's cluster numbers."""
         self.restart, self._numbering, self._fresh = restart, numbering, {}
         self._frames = {restart: self._frames.get(restart, [])}
+        self._cues = cues_for([each for _, each in self._frames[restart]], narration)
         self._measure()
 
-    def frame(self, index: int) -> Snapshot:
-        snapshot = self._frames[self.restart][index][1]
-        numbering = self._numbering_for(int(snapshot.labels.max(initial=0)) + 1)
-        changes: dict[str, Any] = {
-            name: self._reordered(values)
-            for name in _PER_CLUSTER
-            if (values := getattr(snapshot, name)) is not None
-        }
-        return replace(snapshot, labels=relabel(snapshot.labels, numbering), **changes)
+    def frame(self, index: int) -> Scene:
+        frames, cue = self._frames[self.restart], self._cue(index)
+        labelled, centered = frames[cue.labels][1], frames[cue.centers][1]
+        numbering = self._numbering_for(int(labelled.labels.max(initial=0)) + 1)
+        fields: dict[str, Any] = {"caption": cue.caption} | vars(centered)
+        for name in _PER_CLUSTER:
+            if fields[name] is not None:
+                fields[name] = self._reordered(fields[name])
+        moved = labelled.moved if index and self._cue(index - 1).labels != cue.labels else None
+        return Scene(**fields | {"labels": relabel(labelled.labels, numbering), "moved": moved})
 
     def step_of(self, index: int) -> int:
         """Where a frame lies on the curve."""
-        return self._frames[self.restart][index][0]
+        return self._frames[self.restart][max(self._cue(index)[:2])][0]
 
     def curve(self) -> list[float | None]:
         """The objective at every iteration of the restart on show."""
@@ -87,10 +108,14 @@ class IterationHistory:
     def trail(self, last: int | None = None) -> list[Floats]:
         """The centres in each frame up to and including `last`."""
         with self._lock:
-            frames = self._frames.get(self.restart, [])[: None if last is None else last + 1]
+            stop = None if last is None else self._cue(last).centers + 1
+            frames = self._frames.get(self.restart, [])[:stop]
         if last is None:  # a finished run does not point at the rows that it started from
             frames = [frame for frame in frames if frame[1].iteration]
         return [self._reordered(each.centers) for _, each in frames if each.centers is not None]
+
+    def _cue(self, index: int) -> Cue:
+        return self._cues[index] if self._cues else Cue(index, index, "")
 
     def _numbering_for(self, clusters: int) -> Ints:
         """An early iteration may have had more clusters than the result; they keep theirs."""

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from covey.algorithms.base import Algorithm
 from covey.core.clustering import Candidate
 from covey.core.monitor import Monitor, Snapshot
+from covey.plots.replays.narration import narration_of
 from covey.prepare.prepared import Prepared
 from covey.runs.recipe import Recipe, Run, run_recipe
 from covey_desktop.state.history import counted_up
@@ -49,7 +50,7 @@ class Runner(QObject):
             return counted_up(run_recipe(preparer.dataset, recipe, monitor, ready[0]))
 
         def done(run: Run) -> None:
-            iterations.finish(run.clustering.restart, run.numbering)
+            iterations.finish(run.clustering.restart, run.numbering, narration_of(run))
             self.finished.emit(run, iterations, "")
 
         self.iterations, self.algorithm = iterations, algorithm

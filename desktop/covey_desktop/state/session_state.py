@@ -34,6 +34,7 @@ class SessionState(QObject):
     """`run` has another grouping, or `running` changed. Not sent for a renaming."""
     labels_changed = Signal()
     """`labels`, `snapshot` or `trail` changed: at most thirty times a second."""
+    iterations_changed = Signal()
     names_changed = Signal()
     selection_changed = Signal()
     assessment_changed = Signal()
@@ -164,6 +165,7 @@ class SessionState(QObject):
             "prepared_changed": (self.prepared,),
             "run_changed": (clustering, self.running),
             "labels_changed": (self.labels, self.snapshot),
+            "iterations_changed": (self.iterations,),
             "names_changed": (self.run.names if self.run else None,),
             "selection_changed": (self.selection,),
             "assessment_changed": (self.assessment,),

@@ -17,20 +17,16 @@ def fonts_for_the_window() -> None:
     if not QFontMetrics(font).inFont("a"):  # Qt lists families even with no font at all
         _add("DejaVuSans-Bold.ttf")
         QApplication.setFont(QFont(_add("DejaVuSans.ttf"), font.pointSize()))
-    if language().startswith("zh"):
-        _add_unless_drawn("中")
+    if language().startswith("zh") and not QFontMetrics(font).inFont("中"):
+        _add(_SCRIPTS["中"])
 
 
 def fonts_for_missing_scripts() -> Iterator[None]:
     """For users' own text. These are large, so one is added at each step once the window is up."""
-    for letter in _SCRIPTS:
-        _add_unless_drawn(letter)
+    metrics = QFontMetrics(QGuiApplication.font())
+    for name in [name for letter, name in _SCRIPTS.items() if not metrics.inFont(letter)]:
+        _add(name)
         yield
-
-
-def _add_unless_drawn(letter: str) -> None:
-    if not QFontMetrics(QGuiApplication.font()).inFont(letter):
-        _add(_SCRIPTS[letter])
 
 
 def _add(name: str) -> list[str]:

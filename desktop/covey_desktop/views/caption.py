@@ -14,11 +14,18 @@ class Caption(QLabel):
 
     def __init__(self) -> None:
         super().__init__()
+        self._narrating = False
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setContentsMargins(14, 2, 14, 6)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
+    def narrate(self, sentence: str) -> None:
+        """Say what a replay's step does, in a colour that draws the eye."""
+        self.say(sentence)
+        self._narrating = True
+
     def say(self, *sentences: str) -> None:
+        self._narrating = False
         self.setText(" ".join(filter(None, sentences)))
         self.setToolTip(as_tooltip(self.text()))
         self._fit_lines()
@@ -29,7 +36,7 @@ class Caption(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setFont(font())
-            painter.setPen(theme().colors.muted)
+            painter.setPen(theme().colors.accent if self._narrating else theme().colors.muted)
             painter.drawText(self.contentsRect(), Qt.TextFlag.TextWordWrap, self.text())
 
     def _fit_lines(self) -> None:

@@ -27,7 +27,6 @@ from covey_desktop.views.computed import Computed
 from covey_desktop.views.legend import Legend
 from covey_desktop.views.rows import row_tooltip, tooltip
 from covey_desktop.views.strips import tall_enough_for_names
-from covey_desktop.views.threshold import CountField
 from covey_desktop.views.tree_plot import TreePlot
 from covey_desktop.views.view import CLUSTERING, WORKING, View
 from covey_desktop.widgets.controls import Choice, captioned, tool_button
@@ -62,8 +61,6 @@ class DendrogramView(View):
         self.body.addWidget(plot, 1)
         self.body.addWidget(self.legend)
 
-        self.k = CountField("dendrogram-k", tr("Number of clusters"), 1)
-        self.k.valueChanged.connect(self._cut_into)
         self.leaf_names = Choice("dendrogram-names", tr("Column that names the leaves"), 9)
         self.heat_map = tool_button(
             "dendrogram-heat", tr("Heat map"), tr("Show the values beside the leaves.")
@@ -71,9 +68,9 @@ class DendrogramView(View):
         self.best_order = tool_button("dendrogram-order", tr("Best order"))
         self.heat_map.setCheckable(True)
         self.best_order.setCheckable(True)
-        self.on_change(session.adjusting.failed)  # the line and the field go back
+        self.on_change(session.adjusting.failed)  # the line goes back
         self.on_change(self.leaf_names.activated, self.heat_map.toggled, self.best_order.toggled)
-        captioned(self.tools, tr("Clusters"), self.k)
+
         captioned(self.tools, tr("Names"), self.leaf_names)
         self.tools.addStretch()
         fit = tool_button("dendrogram-fit", tr("Fit"), tr("Show the whole tree (0)"), plot.fit)
@@ -102,8 +99,7 @@ class DendrogramView(View):
         self.show_legend(self.legend)
         if self.changed("selection", tree, selected := self.selected()):
             plot.selected = selected[tree.order] if len(selected) else NO_ROWS
-        if not self.session.adjusting.busy and self.changed("k", clustering, self._asked):
-            self.k.show_value(clustering.clusters, len(tree))
+
         self._place_cut(linkage, clustering.clusters)
         self.caption.say(
             self._show_heat(prepared),

@@ -17,6 +17,7 @@ from covey.plots.layouts import (
     usual_layout,
 )
 from covey.plots.outlines import density_contours
+from covey.plots.replays.scene import Scene
 from covey.plots.scatter import NO_ROWS
 from covey.prepare.planning import column_with_role, row_names
 from covey.prepare.prepared import Prepared
@@ -102,6 +103,8 @@ class ScatterView(View):
             tr("Lines join places of equal density.") * (scatter.overlay.contours is not None),
             self._hint(),
         )
+        if isinstance(session.snapshot, Scene):
+            self.caption.narrate(session.snapshot.caption)
         scatter.redraw()
         return None
 
@@ -121,6 +124,8 @@ class ScatterView(View):
         if self.changed("clusters", layout, state):
             scatter.labels = session.labels
             scatter.hollow = NO_ROWS if result is None or result.core is None else ~result.core
+            if isinstance(state, Scene) and state.border is not None:
+                scatter.hollow = state.border
             scatter.overlay = Overlay()
             if state:
                 scatter.overlay = overlay_of(layout, state, session.trail, prepared.space.metric)

@@ -13,6 +13,7 @@ from covey.core.monitor import Snapshot
 from covey.plots.frame import Frame
 from covey.plots.layouts import MapLayout
 from covey.plots.outlines import ball, ellipse
+from covey.plots.replays.scene import Scene
 from covey_desktop.support.theme import theme
 from covey_desktop.views.painting import cluster_color, path_through, pen, tinted
 
@@ -35,6 +36,9 @@ class Overlay:
     outlines: dict[int, Floats] = field(default_factory=dict)
     climbers: Floats | None = None
     contours: Floats | None = None
+    links: Floats | None = None
+    """Segments, the last `fresh_links` of them in bold."""
+    fresh_links: int = 0
     key: str = ""
     """What the marks mean."""
 
@@ -44,6 +48,13 @@ class Overlay:
         if self.contours is not None and len(self.contours):
             lines = path_through(frame.pixels(self.contours), "pairs")
             painter.strokePath(lines, pen(tinted(colors.text, 0.4)))
+        if self.links is not None:
+            ends, earlier = frame.pixels(self.links), len(self.links) - self.fresh_links
+            for some, opacity, width in ((ends[:earlier], 0.35, 1), (ends[earlier:], 0.9, 2)):
+                if len(some):
+                    painter.strokePath(
+                        path_through(some, "pairs"), pen(tinted(colors.text, opacity), width)
+                    )
         for label, outline in self.outlines.items():
             painter.setPen(pen(cluster_color(label), 1.5 if len(self.outlines) < 20 else 1))
             painter.setBrush(cluster_color(label, 0.06))
@@ -78,6 +89,9 @@ def overlay_of(
 ) -> Overlay:
     """All that can be shown of an iteration or a result on this layout."""
     overlay = Overlay()
+    if isinstance(state, Scene) and state.links is not None:
+        overlay.links = layout.points(state.links.ravel()).reshape(-1, 2, 2)
+        overlay.fresh_links = state.fresh_links
     if state.medoids is not None and len(state.medoids) <= _MOST_CENTERS:
         overlay.centers = np.where(state.medoids[:, None] < 0, np.nan, layout.points(state.medoids))
         overlay.are_rows, overlay.key = True, tr("Diamonds are each cluster's central row.")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from covey.core.arrays import Array, Floats, Ints, Mask
+from covey.core.clustering import UNPLACED
 from covey.core.monitor import Monitor
 from covey.core.palette import NOISE_COLOR
 from covey.data.dataset import Dataset
@@ -147,7 +148,7 @@ class Scatter(Plot):
         arm = radius * 0.7
         for row, (x, y) in zip(rows, frame.pixels(layout.points(rows)).tolist(), strict=True):
             shown = opacity * (0.16 if len(self.selected) and not self.selected[row] else 1)
-            if self.labels is None:
+            if self.labels is None or self.labels[row] == UNPLACED:
                 color = tinted(colors.unclustered, shown)
             elif self.labels[row] >= 0:
                 color = cluster_color(int(self.labels[row]), shown, self.colors)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QToolButton, QVBoxLayout, QWidget
 
 from covey.core.arrays import Ints, Mask
+from covey.core.clustering import NOISE
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.plots.scatter import NO_ROWS
@@ -166,7 +167,11 @@ class View(QWidget):
             if run and not self.session.snapshot:
                 legend.show_run(run)
             else:
-                legend.show_labels(np.arange(0) if labels is None else labels, self.name_of)
+                # A replay has rows not yet reached, and small groups that will not last.
+                shown = np.arange(0) if labels is None else labels[labels >= NOISE]
+                legend.show_labels(
+                    shown[shown < run.clustering.clusters] if run else shown, self.name_of
+                )
 
     def select_label(self, label: int, adding: bool = False) -> None:
         """Select a cluster as it is on show, which may be during a run or a replay."""

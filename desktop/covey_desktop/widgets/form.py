@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QLocale, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QPaintEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QLineEdit,
@@ -85,6 +85,40 @@ class Counter(QSpinBox):
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         QTimer.singleShot(0, self, self.selectAll)  # so that typing replaces “Automatic”
+
+
+class ClusterCounter(Counter):
+    """A number of clusters, or none for “Automatic”."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        named(
+            self,
+            name,
+            tr("Clusters"),
+            tr("How many groups to make, for any method that can be told."),
+        )
+        self.setRange(0, _LARGEST)
+        self.show_k(None)
+
+    @property
+    def k(self) -> int | None:
+        self.interpretText()
+        return self.value() or None
+
+    def show_k(self, k: int | None, taken: int | None = None) -> None:
+        self.taken = taken
+        self.blockSignals(True)
+        self.setSpecialValueText(AUTOMATIC if taken is None else tr("Auto: {value}", value=taken))
+        self.setValue(min(k or 0, _LARGEST))
+        self.blockSignals(False)
+
+    def valueFromText(self, text: str) -> int:
+        return super().valueFromText(text) if text else 0
+
+    def validate(self, text: str, position: int) -> object:
+        """Emptying the box is the way back to “Automatic”."""
+        return super().validate(text, position) if text else QValidator.State.Acceptable
 
 
 def field(caption: str, editor: QWidget, width: int | None = _FIELD_WIDTH) -> QWidget:

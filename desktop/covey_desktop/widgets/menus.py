@@ -44,6 +44,8 @@ _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
     "look-dark": (tr("&Dark"), ""),
     "find-groups": (tr("&Find groups"), "Ctrl+G"),
     "run": (tr("&Run the chosen method"), "Ctrl+R"),
+    "gallery": (tr("&Try all methods…"), ""),
+    "place-centers": (tr("Place centres by &hand…"), ""),
     "stop": (tr("&Stop"), "Esc"),
     "rename": (tr("Re&name the cluster"), ""),
     "split": (tr("Cluster it f&urther…"), ""),
@@ -63,7 +65,10 @@ _MENUS = {
         "reading | use-all use-none use-suggested | filter leave-out | group transpose",
     ),
     "view": (tr("&View"), "next-view previous-view next-panel | enlarge look"),
-    "cluster": (tr("&Cluster"), "find-groups run stop | rename split merge | compare assign"),
+    "cluster": (
+        tr("&Cluster"),
+        "find-groups run gallery place-centers stop | rename split merge | compare assign",
+    ),
     "help": (tr("&Help"), "manual about"),
 }
 _INNER_MENUS = {

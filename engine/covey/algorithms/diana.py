@@ -1,6 +1,7 @@
 """Divisive hierarchical clustering."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from covey.algorithms.tree_method import TreeMethod, leaner_trees
 from covey.core.arrays import Floats
@@ -18,6 +19,8 @@ class Diana(TreeMethod):
 
     Kaufman and Rousseeuw (1990), Finding Groups in Data, chapter 6.
     """
+
+    divides: ClassVar[bool] = True
 
     def grow(self, space: Space, monitor: Monitor) -> Floats:
         job = trn("DIANA on {count} row", "DIANA on {count} rows", len(space))

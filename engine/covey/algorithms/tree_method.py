@@ -41,6 +41,9 @@ class TreeMethod(Algorithm):
     instead_of_k: ClassVar[frozenset[str]] = frozenset({"height"})
     adjustable: ClassVar[frozenset[str]] = frozenset({"k", "height"})
 
+    divides: ClassVar[bool] = False
+    """Whether the tree is built from the top."""
+
     @abstractmethod
     def grow(self, space: Space, monitor: Monitor) -> Floats:
         """The tree over every row, in SciPy's layout."""

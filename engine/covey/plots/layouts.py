@@ -99,6 +99,13 @@ def usual_layout(dataset: Dataset, prepared: Prepared) -> LayoutChoice:
     return LayoutChoice(layout_kinds(dataset, prepared)[0])
 
 
+def linear_layout(dataset: Dataset, prepared: Prepared) -> LayoutChoice:
+    """A layout on which any point of the space has a place, and not only the rows."""
+    usual = usual_layout(dataset, prepared)
+    by_columns = usual.kind == "columns" and {usual.x, usual.y} <= prepared.in_file_units.keys()
+    return usual if by_columns else LayoutChoice("components")
+
+
 def with_links(dataset: Dataset, prepared: Prepared) -> Prepared:
     """A network that is clustered by its adjacency rows, made fit for the network layout."""
     if prepared.space.graph is not None or dataset.matrix is None:

@@ -61,7 +61,7 @@ def stamp_points(
                 continue
             color = np.int64(colors[label + 2])
             fading = 40 if selecting and not upper else 256
-            shape = 2 if label < 0 else (1 if hollowing and hollow[row] else 0)
+            shape = 2 if label == -1 else (1 if hollowing and hollow[row] else 0)
             if size == 1:
                 dot_y, dot_x = np.uint32(down), np.uint32(across)
                 cover = sprites[shape, 0, 0, 0, 0] * fading >> 8

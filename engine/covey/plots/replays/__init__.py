@@ -1,0 +1,1 @@
+"""A method at work, as scenes with captions."""
