@@ -22,6 +22,7 @@ _PAST_THE_KNEE = 3.0
 _WHOLE = 0.95  # of a group's rows
 _ISOLATED = 1.3  # times the radius that makes a group whole, before it joins another
 _AMPLE = 1.25  # times a group's usual core distance
+_EVEN = 1.6  # times that distance: an evenly filled group is whole by then
 _BANDWIDTH_PROBES = 1000
 _LONE_ROWS = 2
 _SHARE_OF_USUAL_PEAK = 0.15
@@ -111,9 +112,9 @@ def _keeping_groups_whole(clusters: Condensed, core_distances: Floats, radius: f
     owners[groups] = np.arange(len(groups))
     for cluster in range(1, len(whole)):
         owners[cluster] = max(owners[cluster], owners[clusters.parents[cluster]])
-    usual = [np.median(core_distances[rows]) for rows in members(owners[clusters.homes])]
+    usual = np.array([np.median(core_distances[rows]) for rows in members(owners[clusters.homes])])
     # A group that the radius splits although its rows are dense enough is several that touch.
-    served = radius >= _AMPLE * np.array(usual)
+    served = (radius >= _AMPLE * usual) & (whole[groups] > _EVEN * usual)
     whole, joins, sizes = whole[groups], joins[groups], clusters.sizes[groups]
     radii = np.append(radius, np.sort(whole[whole > radius]))
     kept = (whole <= radii[:, None]) & (radii[:, None] < joins)
