@@ -38,12 +38,18 @@ class Classes(NamedTuple):
 
 
 class LatentRows(Mixture[Classes]):
-    """With `full`, the numbers of a class may be correlated."""
+    """With `full`, the numbers of a class may be correlated; with `tied`, alike in every class."""
 
     def __init__(
-        self, cells: Measurements, scheme: Scheme, weights: Floats | None, k: int, full: bool
+        self,
+        cells: Measurements,
+        scheme: Scheme,
+        weights: Floats | None,
+        k: int,
+        full: bool,
+        tied: bool = False,
     ) -> None:
-        self.k, self._scheme = k, scheme
+        self.k, self._scheme, self._tied = k, scheme, tied
         self._columns = columns = cells.numbers.shape[1]
         self._lines = columns if full and columns else 1
         self._hold(cells, np.ones(len(cells.codes)) if weights is None else weights)
@@ -121,8 +127,8 @@ class LatentRows(Mixture[Classes]):
         )
 
     @property
-    def _prior_rows(self) -> int:
-        return self._lines + 2
+    def _prior_rows(self) -> float:
+        return 1e100 if self._tied else self._lines + 2
 
     def _hold(self, cells: Measurements, weights: Floats) -> None:
         self._cells, self.weights = cells, np.ascontiguousarray(weights, np.float64)
