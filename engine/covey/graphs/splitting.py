@@ -12,6 +12,7 @@ import numpy as np
 from covey.core.arrays import Floats, Ints, Sparse
 from covey.core.monitor import Monitor
 from covey.graphs.cuts import sweep
+from covey.graphs.min_cut import minimum_cut
 from covey.linalg.parts import separate_parts, subgraph
 from covey.linalg.spectrum import laplacian_spectrum
 from covey.trees.linkage import linkage_from_edges
@@ -90,6 +91,9 @@ def _best_split(
     if len(parts.sizes) > 1:
         largest = parts.sizes.argmax()
         return 0.0, np.argsort(parts.labels != largest, kind="stable"), int(parts.sizes[largest])
+    if criterion == "cut":
+        least, side = minimum_cut(graph, monitor)
+        return least, np.argsort(side, kind="stable"), int((~side).sum())
     masses = None if normalised else weights
     spectrum = laplacian_spectrum(graph, 2, monitor.quiet(), masses=masses, parts=parts)
     order = np.argsort(spectrum.vectors[:, 1], kind="stable")
