@@ -37,7 +37,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _with_window(arguments: Namespace) -> int:
-    cli.read_options(arguments)  # a mistyped option is refused before any window appears
+    if arguments.command == "open":
+        from covey.cli.asking import read_options
+
+        read_options(arguments)  # a mistyped option is refused before any window appears
     try:
         from covey_desktop.app.application import run_window
     except ImportError as error:

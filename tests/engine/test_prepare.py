@@ -13,7 +13,6 @@ from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
 from covey.inputs.pipeline import prepare
 from covey.prepare.planning import plan_columns
-from covey.prepare.reshape import grouped, transposed
 from covey.prepare.settings import Preparation, RowFilter
 from tests.runs import dataset_of, opened, run_of, sample
 from tests.shared_data import shared_file
@@ -204,30 +203,6 @@ def test_a_row_weight_counts_like_repeating_the_row():
     first = run_of(dataset_of(age=x, size=y, times=times), k=2, preparation=weighted)
     second = run_of(dataset_of(age=np.repeat(x, times), size=np.repeat(y, times)), k=2)
     assert first.clustering.objective == pytest.approx(second.clustering.objective)
-
-
-def test_transactions_are_grouped_by_id():
-    dataset = dataset_of(
-        customer=["007", "012", "007", None, "007"],
-        day=["2024-01-01", "2024-01-05", "2024-01-09", "2024-01-10", "2024-01-02"],
-        amount=[10.5, 4, None, 1, 1.5],
-    )
-    table = grouped(dataset, "customer").table
-    assert {each.name: each.texts([0, 1]) for each in table.columns} == {
-        "customer": ["007", "012"],
-        "Number of rows": ["3", "1"],
-        "Days since last day": ["1", "5"],
-        "Sum of amount": ["12", "4"],
-        "Mean of amount": ["6", "4"],
-    }
-
-
-def test_transposing_swaps_names_and_cells():
-    table = transposed(
-        dataset_of(gene=["p53", "myc", "ras"], s1=[1.5, 2, 3], s2=["4.50", 7, 6])
-    ).table
-    assert table.names == ["Column", "p53", "myc", "ras"]
-    assert table.column("p53").texts([0, 1]) == ["1.5", "4.50"]
 
 
 def test_a_table_with_nothing_to_cluster_on_says_why():

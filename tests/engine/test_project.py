@@ -10,8 +10,8 @@ import pytest
 
 from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
+from covey.data.steps import Group, applied
 from covey.prepare import roles
-from covey.prepare.reshape import grouped
 from covey.prepare.settings import Preparation, RowFilter
 from covey.project import Project, load_project, save_project
 from covey.runs.assign import assign
@@ -73,13 +73,13 @@ def test_everything_comes_back_without_the_original_file(tmp_path):
         merged(run_of(dataset, "kmeans", k=4), [0, 2]),
         run_of(dataset, "hdbscan"),
         run_of(dataset, "auto"),
-        run_of(grouped(dataset, "island"), "agnes", k=2),
+        run_of(applied(dataset, Group("island"), Monitor()), "agnes", k=2),
     ]
     source.unlink()
     found = reopened(Project(dataset, chosen, runs, 1, ["", "merged"], {"view": "map"}), tmp_path)
     assert (found.preparation, found.current, found.window) == (chosen, 1, {"view": "map"})
     assert found.notes[:3] == ["", "merged", ""]
-    assert found.dataset is found.runs[0].dataset and found.dataset.source == source
+    assert found.dataset is found.runs[0].dataset and found.dataset.sources == dataset.sources
     for ours, theirs in zip(found.dataset.table.columns, dataset.table.columns, strict=True):
         assert (ours.type, ours.series().to_list()) == (theirs.type, theirs.series().to_list())
     for pair in zip(found.runs, runs, strict=True):
@@ -145,7 +145,7 @@ def test_damage_anywhere_is_reported_or_harmless(saved):
 def test_arrays_that_do_not_fit_are_refused(saved, field, values):
     def change(manifest, members):
         np.save(content := io.BytesIO(), values)
-        members[manifest["runs"][0]["clustering"]["arrays"][field]] = content.getvalue()
+        members[manifest["runs"][0]["clustering"][field]["$array"]] = content.getvalue()
 
     rewrite(saved, change)
     with pytest.raises(CoveyError, match="damaged"):

@@ -11,9 +11,9 @@ import pytest
 from covey.core.monitor import Monitor
 from covey.core.wording import number
 from covey.export.job import ExportJob
-from covey.export.report.methods import command_for
 from covey.prepare.settings import Preparation, RowFilter
 from covey.quality.assessment import assess
+from covey.runs.command import command_for
 from covey_resources import SAMPLES
 from tests.runs import dataset_of, opened, run_of, sample
 

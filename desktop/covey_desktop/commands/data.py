@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 from covey.core.messages import tr, trc
-from covey.data.dataset import Dataset, Reshape
+from covey.data.steps import Group, Step, Transpose
 from covey.inputs.kind import kind_of
-from covey.prepare.reshape import reshaped
+from covey.prepare.shaping import Shaped, with_step
 from covey_desktop.commands.activity import Activity
 from covey_desktop.commands.host import Host
 from covey_desktop.dialogs.dialog import Dialog
@@ -37,7 +37,7 @@ class DataCommands:
         bind("group", self._ask_to_group, tabular)
         bind(
             "transpose",
-            partial(self._reshape, Reshape(), trc("undo", "swap rows and columns")),
+            partial(self._reshape, Transpose(), trc("undo", "swap rows and columns")),
             tabular,
         )
 
@@ -75,18 +75,18 @@ class DataCommands:
         likely = next((each.name for each in plan if each.column.type != "number"), None)
         picker.offer({each.name: each.name for each in plan}, likely)
         dialog.add_answers(
-            tr("Group"), lambda: self._reshape(Reshape(picker.value), trc("undo", "group rows"))
+            tr("Group"), lambda: self._reshape(Group(picker.value), trc("undo", "group rows"))
         )
         dialog.lay_out(picker)
         dialog.open()
 
-    def _reshape(self, step: Reshape, name: str) -> None:
+    def _reshape(self, step: Step, name: str) -> None:
         session = self._session
         dataset, preparation = session.dataset, session.preparation
         assert dataset is not None
 
-        def take(result: Dataset) -> None:
+        def take(result: Shaped) -> None:
             if session.dataset is dataset:
-                session.change_dataset(result, name)
+                session.change_dataset(result[0], name, result[1])
 
-        self._activity.start(tr("Reshaping"), lambda _: reshaped(dataset, step, preparation), take)
+        self._activity.start(tr("Reshaping"), partial(with_step, dataset, preparation, step), take)

@@ -15,7 +15,8 @@ from covey.export.catalog import PURPOSES, ROWS, Purpose, choices_for
 from covey.export.job import ExportJob
 from covey.inputs.opening import OPEN_SUFFIXES
 from covey.profiles.profiles import suggested_names
-from covey.runs.assign import Assignment, assign, open_new_rows
+from covey.runs.assign import Assignment, assign
+from covey.runs.new_rows import open_new_rows
 from covey.runs.recipe import Run
 from covey_desktop.commands.activity import Activity
 from covey_desktop.commands.host import Host

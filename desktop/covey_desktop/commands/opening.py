@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 from weakref import WeakKeyDictionary
 
-from covey import cli
+from covey.cli.asking import asked_for, read_options
 from covey.core.errors import CoveyError
 from covey.core.files import PROJECT_SUFFIX
 from covey.core.messages import tr, trc
@@ -88,17 +88,17 @@ class Opener:
         self._projects.settle(work)
 
     def open_as_asked(self, arguments: Namespace) -> None:
-        path, options = arguments.file, cli.read_options(arguments)
+        path, options = arguments.file, read_options(arguments)
         if arguments.command is None or path.suffix.lower() == PROJECT_SUFFIX:
             self.open(path)
             return
 
         def read(monitor: Monitor) -> tuple[Dataset, Recipe | str]:
-            dataset = cli.reshaped_as_asked(open_dataset(path, options, monitor), arguments)
+            asked = asked_for(arguments, monitor)
             try:
-                return dataset, cli.recipe_for(dataset, arguments)
+                return asked.dataset, asked.recipe()
             except CoveyError as refusal:
-                return dataset, str(refusal)
+                return asked.dataset, str(refusal)
 
         def run(asked: tuple[Dataset, Recipe | str]) -> None:
             dataset, recipe = asked
@@ -229,7 +229,7 @@ class Opener:
         dataset = self._session.dataset
         if dataset is not None and (source := self._source()) is not None:
             options = self._overrides.get(dataset, dataset.reading)
-            as_read = None if dataset.reshapes else dataset
+            as_read = None if dataset.steps else dataset
             ReadingDialog(self._host.window(), source, options, as_read, self._retake).open()
 
     def _retake(self, dataset: Dataset, options: ReadOptions) -> None:

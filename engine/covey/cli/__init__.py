@@ -1,53 +1,73 @@
-"""The command line. Parsing it loads nothing heavy, so that a window can follow at once."""
+"""The command line. A plain `covey [FILE]` loads nothing heavy, so a window follows at once."""
 
+import signal
 import sys
 from argparse import Namespace
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from threading import current_thread, main_thread
 
-from covey.cli.arguments import parse, read_options
 from covey.core.errors import Cancelled, CoveyError
+from covey.core.messages import tr
+from covey.core.scratch import remove_leftovers
 
-if TYPE_CHECKING:
-    from covey.data.dataset import Dataset
-    from covey.runs.recipe import Recipe
+_COMMANDS = ("open", "run", "inspect", "assign", "get-model", "self-test", "-h", "--help")
 
-__all__ = ["execute", "parse", "read_options", "recipe_for", "reshaped_as_asked"]
+
+def parse(argv: Sequence[str] | None = None) -> Namespace:
+    """The arguments. `.command` is None for a plain `covey [FILE]`."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if len(words) < 2 and not any(word in _COMMANDS or word.startswith("-") for word in words):
+        return Namespace(command=None, file=Path(words[0]) if words else None)
+    from covey.cli.arguments import parser
+
+    named = words[0] in (*_COMMANDS, "--version")
+    return parser().parse_args(words if named else ["open", *words])
 
 
 def execute(arguments: Namespace) -> int:
-    """Carry out `run`, `inspect` or `assign`, and give the exit status."""
+    """Carry out a command that needs no window, and give the exit status."""
     try:
         from covey.cli.commands import COMMANDS
 
-        COMMANDS[arguments.command](arguments)
+        remove_leftovers()
+        with _stopping_cleanly():
+            COMMANDS[arguments.command](arguments)
     except CoveyError as refusal:
         message = str(refusal)
     except MemoryError:
-        message = "There is not enough memory for this. Use fewer rows or columns."
+        message = tr("There is not enough memory for this. Use fewer rows or columns.")
     except (KeyboardInterrupt, Cancelled):
-        message = "Stopped."
+        message = tr("Stopped.")
     except BrokenPipeError:  # whoever was reading the output has seen enough
         return 1
     except Exception as error:
         from covey.core.fault_log import log_fault
 
-        message = f"Covey met a fault of its own ({error!r}). {log_fault(error)}"
+        message = tr(
+            "Covey met a fault of its own ({fault}). {details}",
+            fault=repr(error),
+            details=log_fault(error),
+        )
     else:
         return 0
-    print(message, file=sys.stderr)
+    from covey.cli.output import complain
+
+    complain(message)
     return 1
 
 
-def reshaped_as_asked(dataset: "Dataset", arguments: Namespace) -> "Dataset":
-    """The dataset after `--group-by` and `--transpose`."""
-    from covey.prepare.reshape import grouped, transposed
-
-    if arguments.group_by:
-        dataset = grouped(dataset, arguments.group_by)
-    return transposed(dataset) if arguments.transpose else dataset
-
-
-def recipe_for(dataset: "Dataset", arguments: Namespace) -> "Recipe":
-    from covey.cli.recipes import recipe_from
-
-    return recipe_from(arguments, dataset)
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    """Treat a request to end as Ctrl+C, which removes what is half written."""
+    names = ("SIGTERM", "SIGHUP") if current_thread() is main_thread() else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    usual = [each for each in numbers if signal.getsignal(each) == signal.SIG_DFL]
+    for each in usual:
+        signal.signal(each, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for each in usual:
+            signal.signal(each, signal.SIG_DFL)

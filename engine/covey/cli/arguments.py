@@ -1,69 +1,55 @@
 """What may be typed after `covey`."""
 
-import sys
-from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from argparse import Action, ArgumentParser, Namespace
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from covey.algorithms.catalog import CATALOG, DEFAULT_METHOD
-from covey.core.params import build, settings_of
+from covey.algorithms.catalog import CATALOG
+from covey.core.messages import tr
+from covey.core.params import Setting, settings_of
 from covey.core.version import __version__
 from covey.data.options import ReadOptions, reading_flag
+from covey.data.steps import STEPS, ColumnParam
 from covey.export.catalog import PURPOSES, ROWS, Purpose, formats_for
+from covey.runs.options import OPTIONS, SHORTHANDS
 
 _COMMANDS = {
-    "open": "open the window and start a run",
-    "run": "cluster a file without a window",
-    "inspect": "show how a file is read",
-    "assign": "place new rows in a project's clusters",
-    "self-test": "check this installation",
-}
-_REPEATABLE = {
-    "--set": ("NAME=VALUE", "a setting of the method or the preparation: k=4, metric=cosine"),
-    "--columns": ("A,B", "cluster on these columns only"),
-    "--ignore": ("A,B", "leave these columns out"),
-    "--log": ("A,B", "compare these columns by ratio"),
-    "--no-log": ("A,B", "never take the logarithm of these columns"),
-    "--type": ("COLUMN=TYPE", "number, category, text, date or identifier"),
-    "--column-weight": ("COLUMN=N", "how much a column counts; 1 is usual"),
-    "--missing-code": ("COLUMN=N,N", "numbers that mean missing in a column"),
-    "--where": ("CONDITION", 'cluster only rows that meet it: "age >= 18", "note missing"'),
-    "--leave-out": ("N,N", "rows not to cluster, counted from 1"),
+    "open": tr("open the window and start a run"),
+    "run": tr("cluster a file without a window"),
+    "inspect": tr("show how a file is read"),
+    "assign": tr("place new rows in a project's clusters"),
+    "self-test": tr("check this installation"),
 }
 
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(1, f"{message[:1].upper()}{message[1:]}. See “{self.prog} --help”.\n")
+        cause = message[:1].upper() + message[1:]
+        self.exit(1, tr("{cause}. See “{command} --help”.", cause=cause, command=self.prog) + "\n")
 
 
-def parse(argv: Sequence[str] | None = None) -> Namespace:
-    """The arguments. `.command` is None for a plain `covey [FILE]`."""
-    words = list(sys.argv[1:] if argv is None else argv)
-    if words and words[0] in (*_COMMANDS, "-h", "--help", "--version"):
-        return _parser().parse_args(words)
-    arguments = _parser().parse_args(["open", *words])
-    arguments.command = "open" if len(words) > 1 else None
-    return arguments
+class _InOrder(Action):
+    """Adds the option and its value to a list that several options share."""
+
+    def __call__(
+        self, parser: ArgumentParser, namespace: Namespace, values: Any, flag: str | None = None
+    ) -> None:
+        typed = (flag, values if isinstance(values, str) else "true")
+        setattr(namespace, self.dest, [*getattr(namespace, self.dest), typed])
 
 
-def read_options(arguments: Namespace) -> ReadOptions:
-    given = {name: getattr(arguments, name, None) for name in settings_of(ReadOptions)}
-    return build(ReadOptions, {name: value for name, value in given.items() if value is not None})
-
-
-def _parser() -> ArgumentParser:
-    parser = _Parser(
+def parser() -> ArgumentParser:
+    main = _Parser(
         prog="covey",
-        description="Find the groups in a data file. “covey” or “covey FILE” opens the window.",
+        description=tr("Find the groups in a data file. “covey” or “covey FILE” opens the window."),
     )
-    parser.add_argument("--version", action="version", version=f"Covey {__version__}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    opening, run, inspect, assign, self_test = (
-        commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+    main.add_argument("--version", action="version", version=f"Covey {__version__}")
+    commands = main.add_subparsers(dest="command", metavar="COMMAND")
+    made = {
+        name: commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
         for name, purpose in _COMMANDS.items()
-    )
+    }
+    opening, run, inspect, assign = (made[name] for name in ("open", "run", "inspect", "assign"))
     opening.add_argument("file", type=Path, nargs="?", metavar="FILE")
     assign.add_argument("project", type=Path, metavar="FILE.covey")
     assign.add_argument("file", type=Path, metavar="NEW")
@@ -72,17 +58,21 @@ def _parser() -> ArgumentParser:
         command.add_argument("file", type=Path, metavar="FILE")
     for flag, purpose in {
         **{each.option: _formats(each.option) for each in PURPOSES},
-        "--save": "a project (.covey)",
+        "--save": tr("a project (.covey)"),
     }.items():
         run.add_argument(flag, type=Path, metavar="FILE", help=purpose)
     for command in (run, inspect, assign):
-        command.add_argument("--json", action="store_true", help="print JSON instead of text")
+        command.add_argument("--json", action="store_true", help=tr("print JSON instead of text"))
     for command in (opening, run):
         _add_recipe(command)
     for command in (opening, run, inspect, assign):
+        command.set_defaults(choices=[], steps=[], like=None)
+        _add_steps(command)
         _add_reading(command)
-    self_test.add_argument("--screenshot", type=Path, metavar="FILE", help="save the window as PNG")
-    return parser
+    made["self-test"].add_argument(
+        "--screenshot", type=Path, metavar="FILE", help=tr("save the window as PNG")
+    )
+    return main
 
 
 def _formats(wanted: Purpose | str) -> str:
@@ -90,23 +80,43 @@ def _formats(wanted: Purpose | str) -> str:
 
 
 def _add_recipe(command: ArgumentParser) -> None:
-    group = command.add_argument_group("clustering")
+    group = command.add_argument_group(tr("clustering"))
     group.add_argument(
-        "--method", metavar="NAME", help=f"{', '.join(CATALOG)} (default: {DEFAULT_METHOD})"
+        "--like",
+        type=Path,
+        metavar="OLD.covey",
+        help=tr("repeat a project's steps and settings, with its names carried over"),
     )
-    group.add_argument("--seed", metavar="N", help="the same seed gives the same answer")
-    group.add_argument("--scale", metavar="HOW", help="auto, none, standard, robust or range")
-    group.add_argument("--label", metavar="COLUMN", help="a known answer to compare with")
-    group.add_argument("--weights", metavar="COLUMN", help="how many rows each row stands for")
-    for flag, (shape, purpose) in _REPEATABLE.items():
-        group.add_argument(flag, action="append", default=[], metavar=shape, help=purpose)
+    shapes = {
+        "--method": ("NAME", ", ".join(CATALOG)),
+        **SHORTHANDS,
+        "--set": ("NAME=VALUE", tr("a setting of the method or the preparation: k=4")),
+        "--columns": ("A,B", tr("cluster on these columns only")),
+        **{flag: (each.shape, each.help) for flag, each in OPTIONS.items()},
+    }
+    for flag, (shape, purpose) in shapes.items():
+        group.add_argument(flag, action=_InOrder, dest="choices", metavar=shape, help=purpose)
+
+
+def _add_steps(command: ArgumentParser) -> None:
+    group = command.add_argument_group(tr("steps, carried out in the order typed"))
+    for kind in STEPS.values():
+        shapes = {kind.flag: (kind.shape, kind.help)}
+        for flag, name in kind.options.items():
+            shapes[flag] = _shape(setting := settings_of(kind)[name]), setting.param.help
+        for flag, (shape, purpose) in shapes.items():
+            takes: dict[str, Any] = {"metavar": shape} if shape else {"nargs": 0}
+            group.add_argument(flag, action=_InOrder, dest="steps", help=purpose, **takes)
 
 
 def _add_reading(command: ArgumentParser) -> None:
-    group = command.add_argument_group("reading")
+    group = command.add_argument_group(tr("reading"))
     for name, setting in settings_of(ReadOptions).items():
-        shape = "|".join(setting.choices) or ("N" if setting.kind is int else "TEXT")
         purpose = setting.param.help.replace("%", "%%")
-        group.add_argument(reading_flag(name), dest=name, metavar=shape, help=purpose)
-    group.add_argument("--group-by", metavar="COLUMN", help="Make one row for each value.")
-    group.add_argument("--transpose", action="store_true", help="Swap rows and columns.")
+        group.add_argument(reading_flag(name), dest=name, metavar=_shape(setting), help=purpose)
+
+
+def _shape(setting: Setting) -> str:
+    if isinstance(setting.param, ColumnParam):
+        return "A,B" if setting.param.many else "COLUMN"
+    return "|".join(setting.choices) or {int: "N", bool: ""}.get(setting.kind, "TEXT")

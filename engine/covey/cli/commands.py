@@ -1,26 +1,27 @@
 """`run`, `inspect` and `assign`."""
 
-import io
 import json
-import sys
 from argparse import Namespace
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from covey.cli import printing, reshaped_as_asked
-from covey.cli.arguments import read_options
-from covey.cli.recipes import recipe_from
+from covey.cli import printing
+from covey.cli.asking import asked_for, changes_asked, read_options, required
+from covey.cli.output import say
 from covey.core.errors import CoveyError
-from covey.core.files import PROJECT_SUFFIX, require_writable
+from covey.core.files import PROJECT_SUFFIX, Inputs, require_writable
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.wording import listed
 from covey.data.inspection import inspection
+from covey.data.steps import Join
 from covey.export.catalog import ROWS, suffixes_for
 from covey.export.job import ExportJob
-from covey.inputs.opening import open_dataset
 from covey.runs.recipe import Run, run_recipe
+
+Outputs = Mapping[str, tuple[Path | None, Collection[str]]]
 
 
 def _run(arguments: Namespace) -> None:
@@ -29,60 +30,68 @@ def _run(arguments: Namespace) -> None:
         "--report": (arguments.report, suffixes_for("--report")),
         "--save": (arguments.save, (PROJECT_SUFFIX,)),
     }
-    _check_outputs(outputs, arguments.file)
+    _check_outputs(outputs, _files_named(arguments), arguments.like)
     # A watched method keeps what the window's charts need, and a project is for the window.
     monitor = Monitor(on_snapshot=(lambda _: None) if arguments.save else None)
-    run = _result(arguments, monitor)
-    if arguments.out:
-        ExportJob(run).write(arguments.out, "--out", monitor)
-    if arguments.save or arguments.report:
-        from covey.profiles.profiles import suggested_names
+    asked = asked_for(arguments, monitor)
+    _check_outputs(outputs, asked.dataset.sources, asked.like.dataset.sources if asked.like else ())
+    run = run_recipe(asked.dataset, asked.recipe(), monitor)
+    if asked.like:
+        from covey.runs.like import matched_to
 
-        run = replace(run, names=suggested_names(run, monitor))
+        run = matched_to(asked.like, run, monitor)
+    wants_names = arguments.save or arguments.report or arguments.json or run.names
+    named = _named(run, monitor) if wants_names else run
+    if arguments.out:
+        ExportJob(named if run.names else run).write(arguments.out, "--out", monitor)
     if arguments.save:
         from covey.project import Project, save_project
 
-        save_project(arguments.save, Project(run.dataset, run.recipe.preparation, (run,)), monitor)
+        project = Project(run.dataset, run.recipe.preparation, (named,))
+        save_project(arguments.save, project, monitor)
     if arguments.report:
-        ExportJob(run).write(arguments.report, "--report", monitor)
-    _print(printing.run_facts(run), printing.run_text, arguments)
+        ExportJob(named).write(arguments.report, "--report", monitor)
+    _print(printing.run_facts(named), printing.run_text, arguments)
 
 
-def _result(arguments: Namespace, monitor: Monitor) -> Run:
-    if arguments.file.suffix.lower() == PROJECT_SUFFIX:
-        raise CoveyError(
-            f"{arguments.file.name} is a project, not a data file. Open it with “covey FILE”, "
-            "or place new rows in its clusters with “covey assign”."
-        )
-    dataset = open_dataset(arguments.file, read_options(arguments), monitor)
-    dataset = reshaped_as_asked(dataset, arguments)
-    return run_recipe(dataset, recipe_from(arguments, dataset), monitor)
+def _named(run: Run, monitor: Monitor) -> Run:
+    """With Covey's names for the clusters that have none."""
+    from covey.profiles.profiles import suggested_names
+
+    taken = set(run.names.values())
+    free = {
+        label: each for label, each in suggested_names(run, monitor).items() if each not in taken
+    }
+    return replace(run, names=free | dict(run.names))
 
 
 def _inspect(arguments: Namespace) -> None:
-    dataset = open_dataset(arguments.file, read_options(arguments), Monitor())
-    _print(inspection(reshaped_as_asked(dataset, arguments)), printing.inspection_text, arguments)
+    _print(inspection(asked_for(arguments, Monitor()).dataset), printing.inspection_text, arguments)
 
 
 def _assign(arguments: Namespace) -> None:
     from covey.project import load_project
-    from covey.runs.assign import assign, open_new_rows
+    from covey.runs.assign import assign
+    from covey.runs.new_rows import open_new_rows
 
     outputs = {"--out": (arguments.out, suffixes_for(ROWS))}
-    _check_outputs(outputs, arguments.file, arguments.project)
+    _check_outputs(outputs, _files_named(arguments), arguments.project)
     monitor = Monitor()
-    run = load_project(arguments.project, monitor).run
-    if run is None:
-        raise CoveyError(f"{arguments.project.name} has no clusters yet. Open it and find some.")
-    new = open_new_rows(run, arguments.file, read_options(arguments), monitor)
-    assignment = assign(run, reshaped_as_asked(new, arguments), monitor)
+    project = load_project(arguments.project, monitor)
+    run = required(project.run, arguments.project)
+    _check_outputs(outputs, project.sources)
+    changes = changes_asked(arguments, run)
+    new = open_new_rows(run, arguments.file, read_options(arguments), monitor, changes)
+    assignment = assign(run, new, monitor)
     ExportJob(run, assignment=assignment).write(arguments.out, ROWS, monitor)
     _print(printing.assignment_facts(assignment), printing.assignment_text, arguments)
 
 
-def _check_outputs(
-    outputs: Mapping[str, tuple[Path | None, Collection[str]]], *inputs: Path
-) -> None:
+def _files_named(arguments: Namespace) -> list[Path]:
+    return [arguments.file, *(Path(text) for flag, text in arguments.steps if flag == Join.flag)]
+
+
+def _check_outputs(outputs: Outputs, *inputs: Inputs) -> None:
     """Refuse now what would otherwise be refused after a long run."""
     taken = set()
     for flag, (path, suffixes) in outputs.items():
@@ -91,20 +100,24 @@ def _check_outputs(
         require_writable(path, *inputs)
         if path.suffix.lower() not in suffixes:
             raise CoveyError(
-                f"{flag} needs a name ending in {listed(list(suffixes), 9, 'or')}, not {path.name}."
+                tr(
+                    "{option} needs a name ending in {suffixes}, not {file}.",
+                    option=flag,
+                    suffixes=listed(list(suffixes), 12, "or"),
+                    file=path.name,
+                )
             )
         if path.resolve() in taken:
-            raise CoveyError(f"{path.name} is named for two outputs. Give each its own file.")
+            raise CoveyError(
+                tr("{file} is named for two outputs. Give each its own file.", file=path.name)
+            )
         taken.add(path.resolve())
 
 
 def _print(
     facts: dict[str, Any], as_text: Callable[[dict[str, Any]], str], arguments: Namespace
 ) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # not every console can show every name
-    print(json.dumps(facts, indent=2) if arguments.json else printing.printable(as_text(facts)))
-    sys.stdout.flush()
+    say(json.dumps(facts, indent=2) if arguments.json else as_text(facts))
 
 
 COMMANDS = {"run": _run, "inspect": _inspect, "assign": _assign}

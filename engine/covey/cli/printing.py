@@ -1,20 +1,21 @@
 """What the commands print: facts for `--json`, and the same facts as text."""
 
 import math
-import re
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from covey.algorithms.catalog import method_named
 from covey.core.clustering import NOISE, UNPLACED
-from covey.core.wording import counted, listed, number
+from covey.core.messages import tr, trn
+from covey.core.wording import listed, number
+from covey.inputs.kind import count_rows
+from covey.runs.movers import sentence_on
 from covey.runs.recipe import Run
 
 if TYPE_CHECKING:
     from covey.runs.assign import Assignment
 
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _MOST_LINES = 60
 
 
@@ -25,6 +26,8 @@ def run_facts(run: Run) -> dict[str, Any]:
         "rows": len(run.dataset),
         "clusters": clustering.clusters,
         "sizes": run.sizes.tolist(),
+        "names": [run.name_of(label) for label in range(clustering.clusters)],
+        "shares": run.shares.tolist(),
         "noise": int(np.count_nonzero(run.labels == NOISE)),
         "unplaced": int(np.count_nonzero(run.labels == UNPLACED)),
         "columns": list(run.prepared.columns),
@@ -45,12 +48,18 @@ def run_facts(run: Run) -> dict[str, Any]:
 def run_text(facts: dict[str, Any]) -> str:
     sizes = [f"{size:,}" for size in facts["sizes"]]
     lines = [
-        f"{counted(facts['clusters'], 'cluster')} in {counted(facts['rows'], 'row')}, "
-        f"by {method_named(facts['method']).title}.",
-        facts["columns"] and f"Columns: {listed(facts['columns'], 12)}.",
-        sizes and f"Sizes: {listed(sizes, 20)}.",
-        facts["noise"] and f"Noise: {counted(facts['noise'], 'row')}.",
-        "verdict" in facts and f"Verdict: {facts['verdict']}. {facts['explanation']}",
+        trn(
+            "{count} cluster in {rows}, by {method}.",
+            "{count} clusters in {rows}, by {method}.",
+            facts["clusters"],
+            rows=count_rows(facts["rows"]),
+            method=method_named(facts["method"]).title,
+        ),
+        facts["columns"] and tr("Columns: {columns}.", columns=listed(facts["columns"], 12)),
+        sizes and tr("Sizes: {sizes}.", sizes=listed(sizes, 20)),
+        facts["noise"] and trn("Noise: {count} row.", "Noise: {count} rows.", facts["noise"]),
+        "verdict" in facts
+        and tr("Verdict: {verdict}. {why}", verdict=facts["verdict"], why=facts["explanation"]),
     ]
     return _with_notices([line for line in lines if line], facts)
 
@@ -60,23 +69,30 @@ def inspection_text(facts: dict[str, Any]) -> str:
     width = max((len(each["name"]) for each in columns[:_MOST_LINES]), default=0)
     decisions = [f"{name} {value!r}" for name, value in facts["reading"].items() if value]
     lines = [
-        f"{facts['name']}: {counted(facts['rows'], 'row')}, {counted(len(columns), 'column')}.",
-        f"Read with {', '.join(decisions)}.",
+        trn(
+            "{file}: {rows}, {count} column.",
+            "{file}: {rows}, {count} columns.",
+            len(columns),
+            file=facts["name"],
+            rows=count_rows(facts["rows"]),
+        ),
+        tr("Read with {decisions}.", decisions=", ".join(decisions)),
     ]
     for column in columns[:_MOST_LINES]:
-        mean = "" if column.get("mean") is None else f"mean {number(column['mean'], 5)}"
-        missing = f"{column['missing']:,} missing" if column["missing"] else ""
+        mean = column.get("mean") is not None and tr("mean {mean}", mean=number(column["mean"], 5))
+        missing = column["missing"] and trn("{count} missing", "{count} missing", column["missing"])
         remarks = ", ".join(filter(None, (mean, missing, column.get("reason"))))
         lines.append(f"  {column['name']:{width}}  {column['type']:10}  {remarks}".rstrip())
     if len(columns) > _MOST_LINES:
-        lines.append(f"  and {len(columns) - _MOST_LINES:,} more; --json lists them all.")
+        more = f"{len(columns) - _MOST_LINES:,}"
+        lines.append("  " + tr("and {count} more; --json lists them all.", count=more))
     return _with_notices(lines, facts)
 
 
 def assignment_facts(assignment: "Assignment") -> dict[str, Any]:
     labels = assignment.labels
     clusters = assignment.run.clustering.clusters
-    return {
+    facts: dict[str, Any] = {
         "rows": len(labels),
         "sizes": np.bincount(labels[labels >= 0], minlength=clusters).tolist(),
         "noise": int(np.count_nonzero(labels == NOISE)),
@@ -84,20 +100,36 @@ def assignment_facts(assignment: "Assignment") -> dict[str, Any]:
         "unusual": int(np.count_nonzero(assignment.unusual)),
         "notices": [notice.text for notice in assignment.notices],
     }
+    if movers := assignment.movers:
+        name = assignment.run.name_of
+        moves = [
+            {"from": each.source + 1, "to": each.target + 1, "rows": each.rows}
+            | {"names": [name(each.source), name(each.target)]}
+            for each in movers.moves
+        ]
+        facts |= {"matched": len(movers.matched), "moved": len(movers.rows), "moves": moves}
+    return facts
 
 
 def assignment_text(facts: dict[str, Any]) -> str:
-    placed = f"{sum(facts['sizes']):,} of {counted(facts['rows'], 'row')} joined a cluster."
-    return _with_notices([placed], facts)
-
-
-def printable(text: str) -> str:
-    """Without the characters by which a file's text could steer the terminal."""
-    return _CONTROL_CHARACTERS.sub(" ", text)
+    lines = [
+        trn(
+            "{placed} of {count} row joined a cluster.",
+            "{placed} of {count} rows joined a cluster.",
+            facts["rows"],
+            placed=f"{sum(facts['sizes']):,}",
+        )
+    ]
+    if "moved" in facts:
+        lines.append(sentence_on(facts["moved"], facts["matched"]))
+        lines += [
+            f"  {' → '.join(each['names'])}: {each['rows']:,}" for each in facts["moves"][:20]
+        ]
+    return _with_notices(lines, facts)
 
 
 def _with_notices(lines: list[str], facts: dict[str, Any]) -> str:
-    return "\n".join([*lines, *(f"Note: {text}" for text in facts["notices"])])
+    return "\n".join([*lines, *(tr("Note: {text}", text=text) for text in facts["notices"])])
 
 
 def _plain(value: Any) -> Any:

@@ -6,7 +6,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from covey.core.errors import CoveyError
@@ -38,6 +38,12 @@ class InputFile:
         """A file, or a folder with the `files` that were read in it."""
         name = (path.resolve() if path.is_dir() else path).name.encode(errors="replace").decode()
         return InputFile(name, fingerprint(path), tuple(map(fingerprint, files)), path.absolute())
+
+    def found_in(self, folder: Path) -> "InputFile":
+        """With its path, if it lies unchanged in `folder`."""
+        path = folder / Path(self.name).name
+        found = not self.path and self.fingerprint and fingerprint(path) == self.fingerprint
+        return replace(self, path=path) if found else self
 
     def is_at(self, path: Path) -> bool:
         """Whether the existing file at `path` is this one, one of its members, or a copy."""

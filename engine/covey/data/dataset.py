@@ -7,14 +7,8 @@ from covey.core.arrays import Array, Sparse
 from covey.core.files import InputFile
 from covey.core.notice import Notice
 from covey.data.options import Kind, ReadOptions
+from covey.data.step import Step
 from covey.data.table import Table
-
-
-@dataclass(frozen=True)
-class Reshape:
-    """Grouping the rows by a column or, with none, swapping rows and columns."""
-
-    by: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +30,10 @@ class Dataset:
     reading: ReadOptions = ReadOptions()
     """How it was read, with every decision filled in."""
     sheets: tuple[str, ...] = ()
-    reshapes: tuple[Reshape, ...] = ()
+    steps: tuple[Step, ...] = ()
     """What was done to the file's table to make this one."""
+    original: "Dataset | None" = None
+    """The dataset before any step. Projects of format 1 did not keep it."""
 
     def __len__(self) -> int:
         return len(self.table)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from covey.core.files import InputFile
 from covey.data.dataset import Dataset
 from covey.prepare.settings import Preparation
 from covey.runs.recipe import Run
@@ -22,6 +23,12 @@ class Project:
     """What the history says of each run."""
     window: Mapping[str, Any] = field(default_factory=dict)
     """The views' settings, as JSON values."""
+
+    @property
+    def sources(self) -> tuple[InputFile, ...]:
+        """The files behind every run."""
+        datasets = (self.dataset, *(run.dataset for run in self.runs))
+        return tuple(each for dataset in datasets for each in dataset.sources)
 
     @property
     def run(self) -> Run | None:

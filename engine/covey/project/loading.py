@@ -1,45 +1,38 @@
 """Reading a project, which may be damaged."""
 
-import json
+import re
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 import polars as pl
+from pydantic import ValidationError
 
-from covey.algorithms.catalog import method_named
-from covey.core.arrays import Array
-from covey.core.clustering import Clustering
+from covey.algorithms.catalog import CATALOG
 from covey.core.errors import CoveyError
-from covey.core.files import InputFile
 from covey.core.memory import require_memory
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
+from covey.core.version import __version__
 from covey.data.dataset import Dataset
-from covey.data.storing import restored
-from covey.data.table import Table
-from covey.inputs.kind import kind_named
 from covey.prepare.prepared import Prepared
-from covey.project import manifest
+from covey.prepare.settings import Preparation
 from covey.project.checks import require_consistent
 from covey.project.contents import Project
+from covey.project.manifest import MANIFEST, REBUILT, SavedPreparation
+from covey.project.migrations import FORMAT, migrated
+from covey.project.values import Reader, UnknownPart, json_in, validated
 from covey.runs.recipe import Recipe, Run, prepare_for
 
-_LARGEST_MANIFEST = 500_000_000
 _SIGNS_OF_DAMAGE = (
-    BadZipFile,
-    zlib.error,
-    EOFError,
-    LookupError,
-    MemoryError,
-    OSError,
-    RuntimeError,
-    TypeError,
-    ValueError,
-    pl.exceptions.PolarsError,
-)
+    BadZipFile, zlib.error, ArithmeticError, AssertionError, AttributeError, EOFError, LookupError,
+    MemoryError, OSError, RuntimeError, TypeError, ValueError, pl.exceptions.PolarsError,
+)  # fmt: skip
 
 
 class _Refusal(CoveyError):
@@ -48,122 +41,113 @@ class _Refusal(CoveyError):
 
 def load_project(path: Path, monitor: Monitor) -> Project:
     """The project as it was saved. Results are read, not computed again."""
-    monitor.stage("Opening the project")
+    with _opened(path, monitor) as contents:
+        return contents.project()
+
+
+@contextmanager
+def _opened(path: Path, monitor: Monitor) -> Iterator["_Contents"]:
+    monitor.stage(tr("Opening the project"))
     try:
         file = path.open("rb")
     except OSError as error:
-        raise CoveyError(f"{path.name} could not be opened: {error.strerror}.") from error
+        raise CoveyError(
+            tr("{file} could not be opened: {cause}.", file=path.name, cause=error.strerror)
+        ) from error
+    newer = False
     try:
         with file, monitor.active(), ZipFile(file) as archive:
-            return _Reader(archive, path, monitor).project()
+            manifest = json_in(archive, MANIFEST)
+            if manifest["format"] > FORMAT:
+                raise UnknownPart
+            newer = _release(manifest["saved_by"]) > _release(__version__)
+            yield _Contents(archive, manifest, path, monitor)
     except _Refusal:
         raise
-    except _SIGNS_OF_DAMAGE as error:
-        raise CoveyError(
-            f"{path.name} is damaged, or is not a Covey project. It has not been changed; "
-            "try another copy of it."
-        ) from error
+    except (UnknownPart, *_SIGNS_OF_DAMAGE) as error:
+        if newer or _is_unknown(error):
+            message = tr("{file} was saved by a newer Covey. Update to open it.", file=path.name)
+        else:
+            message = tr(
+                "{file} is damaged, or is not a Covey project. It has not been changed; try "
+                "another copy of it.",
+                file=path.name,
+            )
+        raise CoveyError(message) from error
 
 
-class _Reader:
-    def __init__(self, archive: ZipFile, path: Path, monitor: Monitor) -> None:
-        self._archive, self._path, self._monitor = archive, path, monitor
+def _release(text: str) -> list[int]:
+    return [int(each) for each in re.findall(r"[0-9]{1,9}", text)[:3]]
 
-    def project(self) -> Project:
-        saved = self._manifest()
-        datasets = [self._dataset(each) for each in saved.datasets]
-        prepared: dict[int, Prepared] = {}
-        runs = []
-        for each in saved.runs:
-            recipe = Recipe(method_named(each.method).build(each.settings), each.preparation)
-            preparation = saved.prepared[each.prepared]
-            dataset = datasets[preparation.dataset]
-            if each.prepared not in prepared:
-                prepared[each.prepared] = self._prepared(preparation, dataset, recipe)
-            clustering = self._clustering(each.clustering)
-            require_consistent(clustering, len(prepared[each.prepared].space))
-            numbering = np.arange(clustering.clusters, dtype=np.int32)
-            run = Run(dataset, recipe, prepared[each.prepared], clustering, numbering)
-            runs.append(replace(run, names=each.names, edits=each.edits, reopened=True))
-        if saved.current is not None and saved.current >= len(runs):
-            raise ValueError("the run on show is not among the runs")
-        notes = [each.note for each in saved.runs]
-        return Project(datasets[0], saved.preparation, runs, saved.current, notes, saved.window)
 
-    def _manifest(self) -> manifest.Manifest:
-        unpacked = sum(each.file_size for each in self._archive.infolist())
+def _is_unknown(error: Exception) -> bool:
+    if isinstance(error, ValidationError):
+        return {each["type"] for each in error.errors()} == {"unexpected_keyword_argument"}
+    return isinstance(error, UnknownPart)
+
+
+class _Contents:
+    def __init__(
+        self, archive: ZipFile, manifest: dict[str, Any], path: Path, monitor: Monitor
+    ) -> None:
+        unpacked = sum(each.file_size for each in archive.infolist())
         try:
-            require_memory(2 * unpacked, f"Opening {self._path.name}", "Close other programs.")
+            job = tr("Opening {file}", file=path.name)
+            require_memory(2 * unpacked, job, tr("Close other programs."))
         except CoveyError as error:
             raise _Refusal(str(error)) from None
-        if self._archive.getinfo(manifest.MANIFEST).file_size > _LARGEST_MANIFEST:
-            raise ValueError("the manifest is larger than any that Covey writes")
-        content = json.loads(self._archive.read(manifest.MANIFEST))
-        if content["format"] > manifest.FORMAT:
-            raise _Refusal(f"{self._path.name} was saved by a newer Covey. Update to open it.")
-        return manifest.Manifest.model_validate(content)
+        self._manifest = migrated(manifest, path.resolve().parent)
+        self._reader = Reader(archive, self._manifest, path.resolve().parent)
+        self._path, self._monitor = path, monitor
+        self._ready: dict[int, tuple[Dataset, Prepared]] = {}
 
-    def _dataset(self, saved: manifest.SavedDataset) -> Dataset:
-        matrix = self._matrix(saved.matrix)
-        if saved.table is None:
-            table = kind_named(saved.kind).table_of(matrix)  # type: ignore[misc]
-        else:
-            table = self._table(saved.table)
-        return Dataset(
-            name=saved.name,
-            kind=saved.kind,
-            table=replace(table, notices=saved.notices),
-            matrix=matrix,
-            feature_names=saved.feature_names,
-            attributes=self._table(saved.attributes) if saved.attributes else None,
-            sources=self._sources(saved.source),
-            reading=saved.reading,
-            sheets=saved.sheets,
-            reshapes=saved.reshapes,
+    def project(self) -> Project:
+        saved = self._manifest
+        runs = [self._run(each) for each in saved["runs"]]
+        current: int | None = validated(int | None, saved["current"])
+        if current is not None and not 0 <= current < len(runs):
+            raise ValueError("the run on show is not among the runs")
+        return Project(
+            self._read(Dataset, saved["dataset"]),
+            self._read(Preparation, saved["preparation"]),
+            runs,
+            current,
+            validated(list[str], [each["note"] for each in saved["runs"]]),
+            self._read(dict[str, Any], saved["window"]),
         )
 
-    def _sources(self, name: str | None) -> tuple[InputFile, ...]:
-        return (InputFile.of(self._path.resolve().parent / name),) if name else ()
+    def _read(self, kind: Any, saved: Any) -> Any:
+        return validated(kind, self._reader.value(saved))
 
-    def _prepared(
-        self, saved: manifest.SavedPreparation, dataset: Dataset, recipe: Recipe
-    ) -> Prepared:
+    def _run(self, saved: dict[str, Any]) -> Run:
+        held, types = dict(saved), get_type_hints(Run)
+        method, settings, index, _ = map(held.pop, ("method", "settings", "prepared", "note"))
+        preparation = self._read(Preparation, held.pop("preparation"))
+        if method not in CATALOG or not held.keys() <= types.keys() - REBUILT:
+            raise UnknownPart
+        recipe = Recipe(CATALOG[method].build(self._reader.value(settings)), preparation)
+        if index not in self._ready:
+            stored = self._read(SavedPreparation, self._manifest["prepared"][index])
+            self._ready[index] = stored.dataset, self._prepared(stored, recipe)
+        dataset, prepared = self._ready[index]
+        held = {name: self._read(types[name], each) for name, each in held.items()}
+        for clustering in filter(None, (held["clustering"], held.get("unedited"))):
+            require_consistent(clustering, len(prepared.space))
+        numbering = np.arange(held["clustering"].clusters, dtype=np.int32)
+        return Run(dataset, recipe, prepared, numbering=numbering, reopened=True, **held)
+
+    def _prepared(self, saved: SavedPreparation, recipe: Recipe) -> Prepared:
         try:
-            prepared = prepare_for(dataset, Recipe(recipe.algorithm, saved.settled), self._monitor)
+            settled = Recipe(recipe.algorithm, saved.settled)
+            prepared = prepare_for(saved.dataset, settled, self._monitor)
         except CoveyError as error:
-            raise _Refusal(f"{self._path.name} could not be opened. {error}") from error
-        if not np.array_equal(prepared.rows, self._array(saved.rows)):
+            raise _Refusal(
+                tr("{file} could not be opened. {cause}", file=self._path.name, cause=error)
+            ) from error
+        if not np.array_equal(prepared.rows, saved.rows):
             raise ValueError("the data does not give the rows that were clustered")
         plan = tuple(
             replace(planned, reason=reason)
             for planned, reason in zip(prepared.plan, saved.reasons, strict=True)
         )
         return replace(prepared, plan=plan, description=saved.description, notices=saved.notices)
-
-    def _clustering(self, saved: manifest.SavedClustering) -> Clustering:
-        held: dict[str, Any] = dict(saved)
-        held |= {name: self._array(member) for name, member in held.pop("arrays").items()}
-        held["details"] = {name: self._array(member) for name, member in saved.details.items()}
-        return Clustering(**held)
-
-    def _matrix(self, saved: manifest.Member | manifest.SavedSparse | None) -> Any:
-        if not isinstance(saved, manifest.SavedSparse):
-            return None if saved is None else self._array(saved)
-        from scipy.sparse import csr_array
-
-        parts = tuple(map(self._array, (saved.data, saved.indices, saved.indptr)))
-        matrix = csr_array(parts, shape=saved.shape)
-        matrix.check_format(full_check=True)
-        return matrix
-
-    def _table(self, saved: manifest.SavedTable) -> Table:
-        return restored(saved.description, self._archive.read(saved.cells))
-
-    def _array(self, name: manifest.Member) -> Array:
-        self._monitor.check()
-        with self._archive.open(name) as member:
-            values = np.lib.format.read_array(member, allow_pickle=False)
-            member.read()  # the checksum is compared on reaching the end
-        if values.dtype.kind not in "biuf":
-            raise TypeError("an array holds something other than numbers")
-        return values

@@ -1,23 +1,21 @@
 """Placing new rows in the clusters of an earlier run."""
 
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 
 from covey.core.arrays import Floats, Ints, Mask
 from covey.core.clustering import NOISE, UNPLACED
 from covey.core.errors import CoveyError
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.sampling import members
-from covey.core.wording import counted, listed
+from covey.core.wording import listed
 from covey.data.dataset import Dataset
-from covey.data.options import ReadOptions
-from covey.inputs.opening import open_dataset
 from covey.neighbors.nearest import nearest_among
 from covey.prepare.matching import matching_columns
-from covey.prepare.reshape import reshaped
+from covey.runs.movers import Movers, Roster, movers_of
 from covey.runs.recipe import Run
 from covey.spaces.space import Space
 
@@ -36,27 +34,20 @@ class Assignment:
     unusual: Mask
     """Which are unlike any cluster."""
     notices: tuple[Notice, ...]
-
-
-def open_new_rows(run: Run, path: Path, options: ReadOptions, monitor: Monitor) -> Dataset:
-    """Read a file as the same kind of input as the run's, and shape it alike."""
-    old = run.dataset
-    kind, missing = options.kind or old.kind, options.missing or old.reading.missing
-    new = open_dataset(path, replace(options, kind=kind, missing=missing), monitor)
-    if not set(run.prepared.columns) <= set(new.table.names):
-        for step in old.reshapes:
-            new = reshaped(new, step)
-    return new
+    movers: Movers | None = None
+    """Who changed cluster, if the new rows share their names with the run's."""
 
 
 def assign(run: Run, dataset: Dataset, monitor: Monitor) -> Assignment:
     """Prepare the new rows as the run's were, and place each by the method's own rule."""
     if run.prepared.extend is None:
         raise CoveyError(
-            "New rows cannot be placed in the clusters of a network or a matrix: nothing says how "
-            "far they are from the old ones. Add them to the file and find the groups again."
+            tr(
+                "New rows cannot be placed in the clusters of a network or a matrix: nothing says "
+                "how far they are from the old ones. Add them to the file and cluster it again."
+            )
         )
-    monitor.stage("Placing the new rows")
+    monitor.stage(tr("Placing the new rows"))
     labels = np.full(len(dataset), UNPLACED, np.int32)
     unusual = np.zeros(len(dataset), np.bool_)
     with monitor.active():
@@ -66,11 +57,21 @@ def assign(run: Run, dataset: Dataset, monitor: Monitor) -> Assignment:
         unknown, notices = _unknown_cells(run, dataset, labels != UNPLACED)
     unusual |= unknown
     if count := int(np.count_nonzero(unusual)):
-        text = f"Unlike any cluster, and marked as unusual: {counted(count, 'row')}."
-        notices.append(Notice(text))
+        text = trn(
+            "{count} row is unlike any cluster, and is marked as unusual.",
+            "{count} rows are unlike any cluster, and are marked as unusual.",
+            count,
+        )
+        notices.append(Notice(text, code="unusual-rows"))
     if count := len(dataset) - len(rows):
-        notices.append(Notice(f"{counted(count, 'row')} with nothing to go by got no cluster."))
-    return Assignment(run, dataset, labels, unusual, (*dataset.notices, *notices))
+        text = trn(
+            "{count} row with nothing to go by got no cluster.",
+            "{count} rows with nothing to go by got no cluster.",
+            count,
+        )
+        notices.append(Notice(text, code="unplaced-rows"))
+    movers = movers_of(Roster.of(run), dataset, labels, run.clustering.clusters)
+    return Assignment(run, dataset, labels, unusual, (*dataset.notices, *notices), movers)
 
 
 def _placed(run: Run, space: Space, monitor: Monitor) -> tuple[Ints, Mask]:
@@ -81,7 +82,7 @@ def _placed(run: Run, space: Space, monitor: Monitor) -> tuple[Ints, Mask]:
     known = _evenly(old_labels, max(_FEWEST_TO_COMPARE_WITH, int(_PAIRS_TO_SPEND / len(new))))
     found, distances = nearest_among(space, new, known, 1, monitor)
     neighbors, gaps = old_labels[known[found[:, 0]]], distances[:, 0]
-    labels = _by_own_rule(run, space)
+    labels = _by_own_rule(run, space, known[found[:, 0]])
     # A row that was clustered keeps its cluster, whatever the rule makes of it.
     twins = gaps == 0
     if space.traits.skips_missing:  # under which rows with missing cells can differ at no distance
@@ -91,11 +92,15 @@ def _placed(run: Run, space: Space, monitor: Monitor) -> tuple[Ints, Mask]:
     return labels, (labels == NOISE) | (gaps > reaches[np.where(neighbors < 0, labels, neighbors)])
 
 
-def _by_own_rule(run: Run, space: Space) -> Ints | None:
-    """None for a method that has no rule but a row's nearest neighbour."""
-    if run.edits:
-        return None
-    return run.recipe.algorithm.place(space, len(run.clustering.labels), run.clustering)
+def _by_own_rule(run: Run, space: Space, nearest: Ints) -> Ints | None:
+    """None for a method that has no rule but a row's `nearest` neighbour."""
+    found = run.unedited if run.edits else run.clustering
+    labels = found and run.recipe.algorithm.place(space, len(found.labels), found)
+    if found is None or labels is None or not run.edits:
+        return labels
+    # Within the method's own cluster, a row follows its neighbour through splits and moves.
+    beside = found.labels[nearest] == labels
+    return np.where(beside, run.clustering.labels[nearest], run.homes[labels])
 
 
 def _evenly(labels: Ints, most: int) -> Ints:
@@ -138,9 +143,13 @@ def _unknown_cells(run: Run, dataset: Dataset, placed: Mask) -> tuple[Mask, list
         if fresh and column.codes is not None:
             unknown |= np.isin(column.codes, fresh)
             levels = listed([f"“{column.levels[code]}”" for code in fresh])
-            notices.append(Notice(f"No clustered row had {levels} in {planned.name}."))
+            text = tr(
+                "No clustered row had {values} in {column}.", values=levels, column=planned.name
+            )
+            notices.append(Notice(text, column=planned.name, code="new-category"))
     if gappy:
-        notices.append(
-            Notice(f"Rows with no {listed(gappy, last='or')} went by their other cells.")
+        text = tr(
+            "Rows with no {columns} went by their other cells.", columns=listed(gappy, last="or")
         )
+        notices.append(Notice(text, code="placed-with-gaps"))
     return unknown, notices

@@ -7,9 +7,9 @@ import numpy as np
 from covey.core.arrays import Ints
 from covey.core.clustering import NOISE, UNPLACED
 from covey.core.errors import CoveyError
-from covey.core.wording import counted
+from covey.core.messages import tr, trn
 from covey.runs.recipe import Run
-from covey.scores.agreement import MOST_LINES, Agreement, agreement, cells_of
+from covey.scores.agreement import Agreement, agreement, cells_of
 
 _MOST_MOVES = 50
 
@@ -49,19 +49,31 @@ def against_labels(run: Run) -> Agreement | None:
     return agreement(run.clustering.labels, codes, cluster_names(run), known.names)
 
 
+def counterparts(before: Ints, after: Ints, clusters: int) -> Ints:
+    """For each label of `after`, that of `before` in the pairing that shares most rows, or -1."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    matches, both = np.full(clusters, -1), (before >= 0) & (after >= 0)
+    if not both.any():
+        return matches
+    cells, count = cells_of(after[both], before[both]), int(before.max()) + 1
+    # Each cluster may also pair with a stand-in of its own, so that a full matching exists.
+    own = np.arange(clusters)
+    places = np.append(cells.first, own), np.append(cells.second, count + own)
+    gains = csr_array((np.append(cells.counts + 1.0, np.ones(clusters)), places))
+    labels, found = min_weight_full_bipartite_matching(gains, maximize=True)
+    matches[labels] = np.where(found < count, found, -1)
+    return matches
+
+
 def compare(first: Run, second: Run) -> Comparison:
     """Two runs on the same table: their agreement, and where rows moved."""
-    from scipy.optimize import linear_sum_assignment
-
     before, after = first.labels, second.labels
     if len(before) != len(after):
-        raise CoveyError("These runs were made on different rows, so they cannot be compared.")
+        raise CoveyError(tr("These runs were made on different rows, so they cannot be compared."))
     crossed = agreement(before, after, cluster_names(first), cluster_names(second))
-    clusters = [min(run.clustering.clusters, MOST_LINES) for run in (first, second)]
-    shared = crossed.table[: clusters[0], : clusters[1]]
-    sources, targets = linear_sum_assignment(shared, maximize=True)
-    matches = np.full(second.clustering.clusters, -1)
-    matches[targets] = np.where(shared[sources, targets] > 0, sources, -1)
+    matches = counterparts(before, after, second.clustering.clusters)
     expected = np.append(np.where(matches < 0, UNPLACED, matches), (UNPLACED, NOISE))[after]
     placed = (before != UNPLACED) & (after != UNPLACED)
     moved = np.flatnonzero(placed & (expected != before))
@@ -70,13 +82,22 @@ def compare(first: Run, second: Run) -> Comparison:
         Move(int(cells.first[cell]) - 1, int(cells.second[cell]) - 1, int(cells.counts[cell]))
         for cell in np.argsort(-cells.counts, kind="stable")[:_MOST_MOVES]
     )
-    sentence = "Both runs group the rows in the same way."
+    sentence = tr("Both runs group the rows in the same way.")
     if not placed.any():
-        sentence = "The two runs have no rows in common."
+        sentence = tr("The two runs have no rows in common.")
     elif moves:
-        sentence = (
-            f"{counted(len(moved), 'row')} of {int(placed.sum()):,} moved. The largest move is "
-            f"{counted(moves[0].rows, 'row')} from “{first.name_of(moves[0].source)}” to "
-            f"“{second.name_of(moves[0].target)}”."
+        some = trn(
+            "{count} row of {all} moved.",
+            "{count} rows of {all} moved.",
+            len(moved),
+            all=f"{int(placed.sum()):,}",
         )
+        largest = trn(
+            "The largest move is {count} row from “{source}” to “{target}”.",
+            "The largest move is {count} rows from “{source}” to “{target}”.",
+            moves[0].rows,
+            source=first.name_of(moves[0].source),
+            target=second.name_of(moves[0].target),
+        )
+        sentence = f"{some} {largest}"
     return Comparison(crossed, matches, moved, moves, sentence)

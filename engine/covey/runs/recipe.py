@@ -10,17 +10,19 @@ import numpy as np
 from covey.algorithms.base import Algorithm
 from covey.algorithms.catalog import Method, method_of
 from covey.algorithms.running import run_algorithm
-from covey.core.arrays import Array, Ints
-from covey.core.clustering import UNPLACED, Clustering
+from covey.core.arrays import Array, Floats, Ints
+from covey.core.clustering import NOISE, UNPLACED, Clustering
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
-from covey.core.palette import CLUSTER_COLORS
+from covey.core.palette import CLUSTER_COLORS, color_of
 from covey.core.params import values_of
 from covey.data.dataset import Dataset
 from covey.inputs.kind import InputKind, kind_of
 from covey.inputs.pipeline import prepare
 from covey.prepare.prepared import Prepared
 from covey.prepare.settings import Preparation
+from covey.scores.agreement import cells_of
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,10 @@ class Run:
     """What the user did to the method's result, such as merging clusters, a sentence each."""
     reopened: bool = False
     """Whether it was read from a project."""
+    unedited: Clustering | None = None
+    """The method's own result, if there are `edits`."""
+    palette: tuple[int, ...] = ()
+    """Each cluster's place in the palette, if that is not its label."""
 
     @cached_property
     def labels(self) -> Ints:
@@ -75,8 +81,27 @@ class Run:
     def colors(self) -> tuple[str, ...]:
         """For `color_of`. An image's clusters have the mean colours that they are named after."""
         if self.kind.colors is None or not self.clustering.clusters:
-            return CLUSTER_COLORS
+            return tuple(map(color_of, self.palette)) or CLUSTER_COLORS
         return self.kind.colors(self.dataset, self.labels)
+
+    def palette_place(self, label: int) -> int:
+        return self.palette[label] if label < len(self.palette) else label
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Each cluster's share of the rows that took part, by weight if they have weights."""
+        totals = np.bincount(self.clustering.labels + 1, self.prepared.space.weights, 1)
+        return totals[1:] / totals.sum()
+
+    @cached_property
+    def homes(self) -> Ints:
+        """For each cluster of `unedited`, and last its noise: where most of its rows are now."""
+        found = self.unedited or self.clustering
+        cells = cells_of(found.labels + 1, self.clustering.labels + 1)
+        order = np.argsort(cells.counts, kind="stable")
+        homes = np.full(found.clusters + 1, NOISE, np.int32)
+        homes[cells.first[order] - 1] = cells.second[order] - 1
+        return homes
 
     @cached_property
     def kind(self) -> InputKind:
@@ -94,9 +119,10 @@ class Run:
     def name_of(self, label: int) -> str:
         """The one name that a cluster has in every view and export."""
         if label < 0:
-            return "Not placed" if label == UNPLACED else "Noise"
+            return tr("Not placed") if label == UNPLACED else tr("Noise")
         given = self.clustering.given_names
-        return self.names.get(label) or (given[label] if given else f"Cluster {label + 1}")
+        usual = given[label] if given else tr("Cluster {number}", number=label + 1)
+        return self.names.get(label) or usual
 
     def adjusted(self, monitor: Monitor, **changes: Any) -> "Run":
         """The run with `Algorithm.adjustable` parameters changed, without redoing it."""
@@ -127,11 +153,20 @@ def run_recipe(
 def numbered_run(
     dataset: Dataset, recipe: Recipe, prepared: Prepared, clustering: Clustering
 ) -> Run:
-    stand_ins = prepared.stand_ins
-    counts = (
-        None
-        if stand_ins is None
-        else np.bincount(stand_ins + 1, minlength=len(prepared.rows) + 1)[1:]
-    )
-    numbering = clustering.numbering_by_size(counts)
+    numbering = numbering_of(prepared, clustering)
     return Run(dataset, recipe, prepared, clustering.renumbered(numbering), numbering)
+
+
+def numbering_of(prepared: Prepared, clustering: Clustering) -> Ints:
+    """Each label's number, by how many of the table's rows it has."""
+    if prepared.stand_ins is None:
+        return clustering.numbering_by_size()
+    counts = np.bincount(prepared.stand_ins + 1, minlength=len(prepared.rows) + 1)[1:]
+    return clustering.numbering_by_size(counts)
+
+
+def with_free_colors(given: Mapping[int, int], clusters: int) -> tuple[int, ...]:
+    """A `Run.palette` in which the clusters that are not `given` take the first unused colours."""
+    taken = set(given.values())
+    free = (place for place in range(clusters) if place not in taken)
+    return tuple(given[label] if label in given else next(free) for label in range(clusters))

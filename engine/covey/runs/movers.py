@@ -1,0 +1,108 @@
+"""Who moved from which cluster to which, between a run and a later file."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.core.arrays import Array, Ints
+from covey.core.clustering import UNPLACED
+from covey.core.messages import tr, trn
+from covey.data.dataset import Dataset
+from covey.data.steps.join import matches
+from covey.data.steps.keys import Keys
+from covey.data.table import Column
+from covey.runs.comparison import Move
+from covey.runs.recipe import Run
+
+_LEAST_SHARE_UNIQUE = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """The labels of a run's rows, with the columns that might name them."""
+
+    labels: Ints
+    names: tuple[Column, ...]
+
+    @staticmethod
+    def of(run: Run) -> "Roster":
+        naming = {each.name for each in run.prepared.plan if each.role == "name"}
+        columns = [
+            c for c in run.dataset.table.columns if c.type == "identifier" or c.name in naming
+        ]
+        # An id is surer than a person's name.
+        columns.sort(key=lambda each: each.type != "identifier")
+        return Roster(run.labels, tuple(columns[:3]))
+
+    def earlier_labels(self, dataset: Dataset) -> tuple[Column, Ints] | None:
+        """The column of `dataset` that names rows as these were, and the label that each had."""
+        columns = {each.name.casefold(): each for each in dataset.table.columns}
+        for old in self.names:
+            keys, new = Keys.of(old), columns.get(old.name.casefold())
+            if new is not None and len(keys) >= _LEAST_SHARE_UNIQUE * np.count_nonzero(
+                ~old.missing
+            ):
+                alone = np.append(keys.count() == 1, False)[keys.codes]
+                labels = np.append(np.where(alone, self.labels, UNPLACED), UNPLACED)
+                if (found := labels[matches(new, old)]).max() > UNPLACED:
+                    return new, found
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class Movers:
+    names: Column
+    """The later file's column that names its rows."""
+    before: Ints
+    """For each of its rows: the label that it had, or `UNPLACED` if it had none or is new."""
+    after: Ints
+    clusters: int
+    earlier: int
+    """How many rows had a label in the run."""
+
+    @property
+    def matched(self) -> Ints:
+        """The rows that have a label both times."""
+        return np.flatnonzero((self.before != UNPLACED) & (self.after != UNPLACED))
+
+    @property
+    def rows(self) -> Ints:
+        """Those of them that moved."""
+        return self.matched[(self.before != self.after)[self.matched]]
+
+    @property
+    def counts(self) -> Array:
+        """Rows from each cluster (down) to each (across). The last line of both is noise."""
+        counts = np.zeros((self.clusters + 1, self.clusters + 1), np.int64)
+        np.add.at(counts, (self.before[self.matched], self.after[self.matched]), 1)
+        return counts
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """Largest first."""
+        pairs = np.column_stack((self.before[self.rows], self.after[self.rows]))
+        found, sizes = np.unique(pairs, axis=0, return_counts=True)
+        order = np.argsort(-sizes, kind="stable")
+        return tuple(Move(*found[at].tolist(), int(sizes[at])) for at in order)
+
+    @property
+    def sentence(self) -> str:
+        return sentence_on(len(self.rows), len(self.matched))
+
+
+def sentence_on(moved: int, matched: int) -> str:
+    if not moved:
+        return tr("Every row that is in both files stayed in its cluster.")
+    return trn(
+        "{count} row of the {both} that are in both files moved to another cluster.",
+        "{count} rows of the {both} that are in both files moved to another cluster.",
+        moved,
+        both=f"{matched:,}",
+    )
+
+
+def movers_of(roster: Roster, dataset: Dataset, labels: Ints, clusters: int) -> Movers | None:
+    """None unless rows of `dataset`, which now have `labels`, share their names with `roster`."""
+    if (found := roster.earlier_labels(dataset)) is None:
+        return None
+    return Movers(*found, labels, clusters, int(np.count_nonzero(roster.labels != UNPLACED)))

@@ -1,0 +1,96 @@
+"""Reading and shaping a later file as a run's own was."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from covey.core.errors import CoveyError
+from covey.core.messages import tr
+from covey.core.monitor import Monitor
+from covey.data.alike import table_like
+from covey.data.dataset import Dataset
+from covey.data.options import ReadOptions
+from covey.data.step import Step, applied
+from covey.data.steps import Compute, Group, Join
+from covey.inputs.opening import open_dataset
+from covey.runs.recipe import Run
+
+
+def read_like(old: Dataset, path: Path, options: ReadOptions, monitor: Monitor) -> Dataset:
+    """As the same kind of input as `old` was read as, with each column meaning the same."""
+    first = old.original or old
+    kind, missing = options.kind or first.kind, options.missing or first.reading.missing
+    asked = replace(options, kind=kind, missing=missing)
+    new = open_dataset(path, asked, monitor)
+    sheet = first.reading.sheet
+    elsewhere = options.sheet is None and sheet in new.sheets and sheet != new.reading.sheet
+    if elsewhere and not _has(new, first.table.names):
+        new = open_dataset(path, replace(asked, sheet=sheet), monitor)
+    if new.matrix is not None or options.decimal or options.dates:
+        return new
+    with monitor.active():
+        return replace(new, table=table_like(first.table, new.table))
+
+
+def open_new_rows(
+    run: Run, path: Path, options: ReadOptions, monitor: Monitor, changes: Sequence[Step] = ()
+) -> Dataset:
+    """Read a file as the run's was, and shape it alike. `changes` are as for `changed_steps`."""
+    old, new = run.dataset, read_like(run.dataset, path, options, monitor.part(0, 0.7))
+    steps, more = changed_steps(old.steps, changes)
+    last = max((place for place, step in enumerate(steps, 1) if step.reshapes), default=0)
+    if _has(new, ["cluster", *old.table.names]) or (last and _has(new, run.prepared.columns)):
+        # It is an export of the shaped table, or has been shaped by hand.
+        return replace(new, table=table_like(old.table, new.table)) if steps else new
+    as_read, refusal = (old.original or old).table.names, None
+    for place, step in enumerate(steps, 1):
+        try:
+            again = step.for_new_rows(new)
+            if isinstance(again, Group):
+                again = replace(again, as_of=_as_of(changes))
+            new = applied(new, again, monitor.part(0.7, 1), fit=False)
+        except CoveyError as error:
+            named = CoveyError(tr("In {file}: {cause}", file=new.name, cause=error))
+            # A column that only described the clusters can be done without.
+            replaces = isinstance(step, Compute) and step.column in as_read
+            if place <= last or replaces or not step.keeps_rows:
+                raise named from error
+            refusal = refusal or named
+    for step in more:
+        new = applied(new, step, monitor)
+    if refusal and not _has(new, run.prepared.columns):
+        raise refusal
+    return new
+
+
+def changed_steps(saved: Sequence[Step], changes: Sequence[Step]) -> tuple[list[Step], list[Step]]:
+    """The saved steps with newer files to join, and those of `changes` that are not among them."""
+    steps, more, taken = list(saved), [], set()
+    for change in changes:
+        alike = (at for at, each in enumerate(steps) if at not in taken and _alike(each, change))
+        if (place := next(alike, None)) is None:
+            more.append(change)
+            continue
+        taken.add(place)
+        if isinstance(step := steps[place], Join) and isinstance(change, Join):
+            table = table_like(step.other.table, change.other.table)
+            steps[place] = replace(step, other=replace(change.other, table=table))
+        elif isinstance(step, Group) and isinstance(change, Group) and change.as_of:
+            steps[place] = replace(step, as_of=change.as_of)
+    return steps, more
+
+
+def _alike(saved: Step, change: Step) -> bool:
+    if isinstance(saved, Join) and isinstance(change, Join):
+        return set(saved.other.table.names) <= set(change.other.table.names)
+    if isinstance(saved, Group) and isinstance(change, Group):
+        return change.by.casefold() in ("", saved.by.casefold())
+    return type(saved) is type(change) and saved.spelled().casefold() == change.spelled().casefold()
+
+
+def _as_of(changes: Sequence[Step]) -> str | None:
+    return next((each.as_of for each in changes if isinstance(each, Group)), None)
+
+
+def _has(dataset: Dataset, names: Sequence[str]) -> bool:
+    return set(map(str.casefold, names)) <= set(map(str.casefold, dataset.table.names))
