@@ -267,3 +267,15 @@ def test_two_runs_are_compared(user):
     user.press("compare")
     assert user.find("compare-first").value is user.session.history[0]
     assert any("moved" in each.text() for each in user.dialog.findChildren(QLabel))
+
+
+def test_runs_are_told_apart_by_their_settings(user):
+    user.open()
+    user.run("agnes", k=3)
+    user.run("agnes", k=3, linkage="average")
+    user.click_line("columns", 3, x=14)
+    user.run("agnes", k=3, linkage="average")
+    third, second, first = (line.detail for line in user.lines("runs"))
+    assert first.startswith("silhouette")
+    assert second.startswith("Linkage: Average")
+    assert third == f"without visits · {second}"

@@ -1,5 +1,7 @@
 """The clusters of the run on show, and the other groupings that Find groups tried."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -12,9 +14,14 @@ from covey_desktop.state.session import Session
 from covey_desktop.widgets.captions import cluster_text
 from covey_desktop.widgets.listing import Listing, Text
 
+_BESIDE_THE_WORDS = 58
+_MOST_MEASURED = 100
+
 
 class ClusterList(Listing):
     """Selecting clusters selects their rows. Noise comes last."""
+
+    wraps_titles = True
 
     def __init__(self, session: Session) -> None:
         super().__init__("clusters", tr("Clusters"), self._describe, editable=self._is_cluster)
@@ -57,7 +64,7 @@ class ClusterList(Listing):
             if run and run.clustering.noise:
                 self._sizes.append(int(np.count_nonzero(run.labels == NOISE)))
             self._total = sum(self._sizes)
-            self._fit_lines()
+        self._fit_lines()
         self.lines.recount(len(self._sizes), afresh)
 
     def _describe(self, line: int) -> Text:
@@ -65,12 +72,14 @@ class ClusterList(Listing):
         profiles = self._session.profiles
         described = profiles.clusters if profiles else ()
         label = line if self._is_cluster(line) else NOISE
-        detail = described[line].sentence if 0 <= label < len(described) else ""
-        return cluster_text(self._run, label, self._sizes[line], self._total, detail)
+        text = cluster_text(self._run, label, self._sizes[line], self._total)
+        return replace(text, tip=described[line].sentence if 0 <= label < len(described) else "")
 
     def _fit_lines(self) -> None:
-        """Each cluster's sentence has a line of its own, as long as no cluster is hidden by it."""
-        tall = len(self._sizes) * self.line_height(True) <= self.height()
+        """A long name gets a second line, so that none is cut short."""
+        measure, room = self.fontMetrics().horizontalAdvance, self.width() - _BESIDE_THE_WORDS
+        texts = map(self._describe, range(min(len(self._sizes), _MOST_MEASURED)))
+        tall = any(measure(each.title[:300] + each.figure) > room for each in texts)
         if tall != self.tall:
             self.tall = tall
             self.doItemsLayout()

@@ -1,11 +1,13 @@
 """The history of runs."""
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from covey.core.messages import tr, trc
 from covey.core.wording import number, spelled_settings
+from covey.runs.differences import differences
 from covey_desktop.state.history import Entry
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
@@ -17,6 +19,8 @@ from covey_desktop.widgets.parts import button, column, row
 _NOTES = {
     "merged": trc("run", "merged"),
     "divided": trc("run", "divided"),
+    "moved": trc("run", "rows moved"),
+    "repeated": trc("run", "repeated"),
     "runner-up": trc("run", "runner-up"),
 }
 
@@ -28,6 +32,7 @@ class RunsPanel(QWidget):
         self.setMinimumHeight(128)
         self._session = session
         self._entries: list[Entry] = []
+        self._differences: list[list[str]] = []
         self.listing = Listing("runs", tr("Runs"), self._describe, tall=True)
         self.listing.chosen.connect(lambda line: session.show(self._entries[line]))
         remove = QAction(tr("Remove this run"), self.listing)
@@ -54,6 +59,7 @@ class RunsPanel(QWidget):
 
     def _list(self) -> None:
         self._entries = self._session.history[::-1]
+        self._differences = differences([each.run for each in self._entries])
         self.listing.lines.recount(len(self._entries))
         self.listing.setVisible(bool(self._entries))
         self._hint.setVisible(not self._entries)
@@ -66,15 +72,15 @@ class RunsPanel(QWidget):
     def _describe(self, line: int) -> Text:
         entry = self._entries[line]
         run = entry.run
-        facts = [count_of_clusters(run), _NOTES.get(entry.note, "")]
-        tips = [spelled_settings(run.settings), *run.edits, run.prepared.description]
+        facts = [_NOTES.get(entry.note, ""), *self._differences[line]]
+        settings = {name: each for name, each in run.settings.items() if not np.ndim(each)}
+        tips = [spelled_settings(settings), *run.edits, run.prepared.description]
         if entry.assessment and (silhouette := entry.assessment.score("silhouette")):
-            facts.append(tr("silhouette {value}", value=number(silhouette.value)))
-            tips.insert(
-                0, tr("Silhouette {value}", value=silhouette.text) if silhouette.sample else ""
-            )
+            tips.insert(0, tr("Silhouette {value}", value=silhouette.text))
+            if not any(facts):
+                facts.append(tr("silhouette {value}", value=number(silhouette.value)))
         return Text(
-            run.recipe.method.title,
+            f"{count_of_clusters(run)} · {run.recipe.method.title}",
             " · ".join(filter(None, facts)),
             f"#{entry.number}",
             "\n".join(filter(None, tips)),

@@ -149,6 +149,11 @@ class LinePainter(QStyledItemDelegate):
             )
         title = QFont(font)
         title.setWeight(QFont.Weight.DemiBold if text.marked else font.weight())
+        if self.listing.tall and self.listing.wraps_titles and not text.detail:
+            painter.setPen(QColor(colors.text))
+            first.setBottom(area.bottom())
+            painter.drawText(first, Qt.TextFlag.TextWordWrap, text.title[:300])
+            return
         used = _write(
             painter, first, text.title, title, colors.muted if text.faded else colors.text
         )
@@ -168,8 +173,7 @@ def _write(painter: QPainter, area: QRect, words: str, font: QFont, color: str) 
     shown = metrics.elidedText(
         " ".join(words[:300].split()), Qt.TextElideMode.ElideRight, area.width()
     )
-    if shown.endswith("…") and "; " in shown:  # whole clauses, and not the start of another
-        shown = f"{shown.rpartition('; ')[0]}; …"
+
     painter.drawText(area, _LEFT, shown)
     return metrics.horizontalAdvance(shown)
 
@@ -177,6 +181,8 @@ def _write(painter: QPainter, area: QRect, words: str, font: QFont, color: str) 
 class Listing(QListView):
     chosen = Signal(int)
     """A line was clicked, or Enter or Space pressed on it."""
+    wraps_titles = False
+    """Whether a title may go on in the place of a missing detail."""
 
     def __init__(
         self,

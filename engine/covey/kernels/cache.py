@@ -6,6 +6,7 @@ everything that shaped it.
 """
 
 import hashlib
+import logging
 import os
 import re
 import sys
@@ -54,6 +55,8 @@ class KernelCache:
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         stored = self._read(signature, context.codegen())
+        if stored is None:
+            logging.getLogger("covey.compiling").info(self._function.__name__)
         return stored and CompileResult._rebuild(context, *serialize.loads(stored))
 
     def save_overload(self, signature: Any, result: Any) -> None:

@@ -11,6 +11,7 @@ import polars as pl
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import UNPLACED
 from covey.core.messages import tr
+from covey.core.monitor import Monitor
 from covey.data.table import Column
 from covey.runs.recipe import Run
 
@@ -118,6 +119,21 @@ class ClusterField:
             lead = np.nan_to_num(self.oddness.numbers(rows)) * (0.5 if falling else -0.5)
             ranks += np.where(labels < 0, lead, 0)
         return _by_number(rows, ranks, falling)
+
+
+def rows_holding(columns: Sequence[Column], rows: Ints, words: str, monitor: Monitor) -> Ints:
+    """Those of `rows` that have each word somewhere in their cells, in any letter case."""
+    for word in words.split():
+        found, figures = np.zeros(len(rows), bool), any(map(str.isdigit, word))
+        for column in columns:
+            monitor.check()
+            if figures or column.type != "number" or column.levels:
+                cells = FileField(column).texts(rows)
+                found |= (
+                    cells.str.contains(f"(?i){pl.escape_regex(word)}").fill_null(False).to_numpy()
+                )
+        rows = rows[found]
+    return rows
 
 
 def fields_of(columns: Sequence[Column], run: Run | None) -> list[Field]:

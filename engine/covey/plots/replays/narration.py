@@ -13,7 +13,6 @@ _BLANK = tr("No row has a cluster yet.")
 _NEAREST = tr("Assign: each row joins its nearest centre.")
 _SETTLED = tr("Assign: no row changes its cluster, so the method has finished.")
 _SHARED = tr("Assign: each row is shared out by how likely it is under each cluster.")
-_CLIMBING = tr("Each row takes a step uphill, towards denser ground.")
 
 
 @dataclass(frozen=True)
@@ -23,6 +22,8 @@ class Narration:
     """Empty for a method whose iteration is one step."""
     updates_first: bool = False
     """Whether a snapshot's labels follow from its own centres, and not from the earlier ones."""
+    climb: str = ""
+    """For snapshots with climbers, where the others are told otherwise."""
 
 
 class Cue(NamedTuple):
@@ -63,7 +64,10 @@ _NARRATIONS = {
     ),
     "som": Narration(tr("Each unit of the grid moves towards its own and its neighbours’ rows.")),
     "affinity": Narration(tr("Rows pass messages on which of them would be the best exemplars.")),
-    "denclue": Narration(tr("Rows that reach the same peak form a cluster.")),
+    "denclue": Narration(
+        tr("Rows that reach the same peak form a cluster."),
+        climb=tr("Each row takes a step uphill, towards denser ground."),
+    ),
     "spectral": Narration(tr("Rows are grouped by where the graph’s eigenvectors put them.")),
     "leiden": Narration(tr("Rows move to the neighbouring community that gains most.")),
 }
@@ -85,8 +89,8 @@ def cues_for(snapshots: Sequence[Snapshot], narration: Narration) -> list[Cue]:
         follows = now > 0 and snapshots[before].iteration == snapshot.iteration - 1
         # Such a method reports no labels for its starting centres.
         blind = narration.updates_first and snapshots[before].iteration == 0
-        if snapshot.climbers is not None:
-            cues.append(Cue(now, now, _CLIMBING))
+        if narration.climb and snapshot.climbers is not None:
+            cues.append(Cue(now, now, narration.climb))
         elif snapshot.iteration == 0 and snapshot.labels.max() < 0:
             cues.append(Cue(now, now, _BLANK if snapshot.centers is None else _START))
         elif blind or not (narration.assign and follows):
