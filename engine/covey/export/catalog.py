@@ -52,12 +52,19 @@ def _needs_image(run: "Run") -> str | None:
     return None
 
 
+def _needs_network(run: "Run") -> str | None:
+    if run.kind.layout != "network":
+        return tr("Only a network can be saved as .gexf or .graphml. Use .csv or .xlsx.")
+    return None
+
+
 WORKBOOK = Purpose(
     "workbook", "--report", tr("Excel &workbook with profiles…"), trc("file name", "workbook")
 )
 ROWS = Purpose("labels", "--out", tr("&Rows with their cluster…"), trc("file name", "clusters"))
 REPORT = Purpose("report", "--report", tr("Re&port as PDF or HTML…"), trc("file name", "report"))
 TREE = Purpose("tree", "--out", tr("&Tree as Newick…"), trc("file name", "tree"))
+NETWORK = Purpose("network", "--out", tr("&Network for Gephi…"), trc("file name", "communities"))
 IMAGE = Purpose("image", "--out", tr("Clustered &image as PNG…"), trc("file name", "clustered"))
 
 FORMATS = (
@@ -68,6 +75,8 @@ FORMATS = (
     ExportFormat(REPORT, (".pdf",), tr("PDF"), "report.pdf"),
     ExportFormat(REPORT, (".html", ".htm"), tr("Web page"), "report.web_page"),
     ExportFormat(TREE, (".nwk",), tr("Newick tree"), "tree", _needs_tree),
+    ExportFormat(NETWORK, (".gexf",), tr("GEXF"), "network", _needs_network),
+    ExportFormat(NETWORK, (".graphml",), tr("GraphML"), "network", _needs_network),
     ExportFormat(IMAGE, (".png",), tr("PNG image"), "image", _needs_image),
 )
 PURPOSES = tuple(dict.fromkeys(each.purpose for each in FORMATS))

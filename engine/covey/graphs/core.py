@@ -80,12 +80,12 @@ def core_of(
         places[outside] = nearest[:, 0]
     sizes = parts.sizes[parts.labels[linked.nodes[~inside[linked.nodes]]]]
     alone = int((sizes == 1).sum())
-    notices += _fragment_notices(alone, len(sizes) - alone, is_network)
+    notices += fragment_notices(alone, len(sizes) - alone, is_network)
     graph = subgraph(linked.graph, nodes)
     return Core(graph, separate_parts(graph), nodes, places[linked.nodes], tuple(notices))
 
 
-def _fragment_notices(alone: int, few: int, is_network: bool) -> list[Notice]:
+def fragment_notices(alone: int, few: int, is_network: bool) -> list[Notice]:
     if is_network:
         isolated = trn(
             "Set aside as noise: {count} isolated node, with no link to another.",

@@ -31,7 +31,7 @@ def judge(run: Run, monitor: Monitor) -> Judgement:
         if space.graph is not None:
             from covey.auto.communities import judge_network
 
-            return judge_network(space.graph, clustering.labels, seed)
+            return judge_network(space.graph, clustering, seed, run.settings.get("resolution"))
         survey = search_sample_of(space, seed, values_of(run.recipe.algorithm).get("k") or 1)
         evidence = evidence_for(
             survey, clustering.labels[survey.rows], cluster_tendency(survey, seed)
