@@ -28,9 +28,10 @@ UNWANTED_MODULES = [
 _UNWANTED_FILES = re.compile(
     r"reportlab/fonts/.*DarkGarden"  # a font under the GPL
     r"|direct_url\.json|uv_(cache|build)\.json"  # they describe the computer that built it
-    r"|PySide6/.*(translations/|opengl32sw)|sklearn/datasets/(data|descr|images|tests)/"
+    r"|PySide6/.*(translations/|opengl32sw)"
     r"|\.(c|h|cpp|lib|pxd|pyi|pyx|tp)$"
-    r"|^(libstdc\+\+|libgcc_s|ucrtbase|api-ms-win)",  # every system has its own
+    # Linux and Windows have their own. macOS has no libgcc_s.dylib, and SciPy needs it.
+    r"|^((libstdc\+\+|libgcc_s)\.so|ucrtbase|api-ms-win)",
     re.IGNORECASE,
 )
 

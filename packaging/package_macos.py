@@ -25,6 +25,9 @@ def information() -> dict[str, object]:
         "CFBundleShortVersionString": __version__,
         "CFBundleVersion": __version__,
         "LSApplicationCategoryType": "public.app-category.productivity",
+        # SciPy's and onnxruntime's wheels are for macOS 14, and numba's for Apple silicon only.
+        "LSMinimumSystemVersion": "14.0",
+        "LSArchitecturePriority": ["arm64"],
         "NSPrincipalClass": "NSApplication",
         "NSRequiresAquaSystemAppearance": False,
         "CFBundleDocumentTypes": [

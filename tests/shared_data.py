@@ -17,10 +17,16 @@ def shared_file(relative):
     return path
 
 
+def reference_file(name):
+    """R's answers on generated data come with the tests; those on R's own data sets do not."""
+    own = Path(__file__).with_name("reference") / name
+    return own if own.exists() else shared_file(f"reference/{name}")
+
+
 def reference(name):
     """A numeric input and R's answers for it. R counts rows and labels from 1."""
-    rows = np.loadtxt(shared_file(f"reference/{name}.csv"), delimiter=",", skiprows=1)
-    return rows, json.loads(shared_file(f"reference/{name}.json").read_text())
+    rows = np.loadtxt(reference_file(f"{name}.csv"), delimiter=",", skiprows=1)
+    return rows, json.loads(reference_file(f"{name}.json").read_text())
 
 
 def labelled(name):

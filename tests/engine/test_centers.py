@@ -20,7 +20,7 @@ from covey.core.monitor import Monitor
 from covey.spaces.dense import DenseSpace
 from covey.spaces.space import Known, Mixed
 from tests.groups import overlapping_groups, same_grouping
-from tests.shared_data import reference, shared_file
+from tests.shared_data import reference, reference_file
 
 CENTERS = ["kmeans", "kmedians", "kmedoids", "kcenter", "minsum", "kprototypes"]
 MIXTURES = ["gmm", "multinomial"]
@@ -31,7 +31,7 @@ def scattered(seed, count=10):
 
 
 @pytest.mark.parametrize("method", CENTERS)
-def test_case_1_repeated_rows(method):
+def test_repeated_rows(method):
     rows = [2, 2, 2, 7, 7, 9]
     for seed in range(8):
         result = covey.cluster(rows, method, k=3, seed=seed, restarts=1)
@@ -150,7 +150,7 @@ def test_medoids_are_at_least_as_good_as_those_of_r(name):
 
 
 def test_medoids_of_gower_distances_are_at_least_as_good_as_those_of_r():
-    answers = json.loads(shared_file("reference/mixed.json").read_text())
+    answers = json.loads(reference_file("mixed.json").read_text())
 
     result = covey.cluster(
         squareform(answers["gower"]["distances"]), "kmedoids", metric="precomputed"

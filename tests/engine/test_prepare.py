@@ -15,7 +15,7 @@ from covey.inputs.pipeline import prepare
 from covey.prepare.planning import plan_columns
 from covey.prepare.settings import Preparation, RowFilter
 from tests.runs import dataset_of, opened, run_of, sample
-from tests.shared_data import shared_file
+from tests.shared_data import reference_file
 
 
 def prepared(dataset, preparation=None, **settings):
@@ -88,7 +88,7 @@ def test_categories_that_go_together_are_clustered_on_beside_many_numbers():
 
 
 @pytest.mark.parametrize("factor", [1, 1e-20])
-def test_case_4_a_constant_column_changes_nothing(factor):
+def test_a_constant_column_changes_nothing(factor):
     x = np.array([1, 2, 3, 11, 12, 13]) * factor
     run = run_of(dataset_of(x=x, flat=[0.7] * 6), k=2, preparation=Preparation(scale="standard"))
     assert run.labels.tolist() == [0, 0, 0, 1, 1, 1]
@@ -96,7 +96,7 @@ def test_case_4_a_constant_column_changes_nothing(factor):
     assert any("flat" in each.text and "constant" in each.text for each in run.notices)
 
 
-def test_case_6_a_row_of_zeros_has_no_direction():
+def test_a_row_of_zeros_has_no_direction():
     dataset = dataset_of(a=[1, 5, 0, 0, 0], b=[0, 0, 0, 2, 3])
     run = run_of(dataset, "agnes", Preparation(metric="cosine"), k=2, linkage="average")
     assert run.labels.tolist() == [0, 0, UNPLACED, 1, 1]
@@ -104,7 +104,7 @@ def test_case_6_a_row_of_zeros_has_no_direction():
     assert any("no direction" in each.text for each in run.notices)
 
 
-def test_case_15_centres_come_back_in_the_files_units():
+def test_centres_come_back_in_the_files_units():
     dataset = dataset_of(zinc=[1, 3, 21, 23, 25], age=[50, 70, 10, 20, 30])
     run = run_of(dataset, k=2, preparation=Preparation(scale="standard"))
     assert run.sizes.tolist() == [3, 2]
@@ -142,8 +142,8 @@ def test_filtered_and_left_out_rows_keep_their_place():
     ("answer", "weights"), [("gower", [1] * 6), ("gower_weighted", [2, 1, 1, 0.5, 1, 3])]
 )
 def test_gower_matches_r(answer, weights):
-    expected = json.loads(shared_file("reference/mixed.json").read_text())[answer]["distances"]
-    dataset = opened(shared_file("reference/mixed.csv"))
+    expected = json.loads(reference_file("mixed.json").read_text())[answer]["distances"]
+    dataset = opened(reference_file("mixed.csv"))
     everything = Preparation(metric="gower")
     for name, weight in zip(dataset.table.names, weights, strict=True):
         everything = everything.with_columns(name, role="use", weight=weight)

@@ -95,7 +95,8 @@ class BalancedSearch:
         if heaviest == weights.min():
             low, high = whole_places(self.low / heaviest, self.high / heaviest)
             return Bounds(low * heaviest, high * heaviest, heaviest / 2)
-        mean, slack = float(weights.sum()) / self.k, float(np.quantile(weights, 0.9))
+        mean, room = float(weights.sum()) / self.k, min(heaviest, (self.high - self.low) / 4)
+        slack = max(float(np.quantile(weights[:: len(weights) // 10_000 + 1], 0.9)), room)
         return Bounds(min(self.low + slack, mean), max(self.high - slack, mean), slack)
 
     def _sample(self, rows: Rows, size: int, seed: int) -> tuple["BalancedSearch", Rows]:

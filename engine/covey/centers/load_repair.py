@@ -11,45 +11,45 @@ _MOST_PAIRS = 20_000_000
 @kernel
 def repair_loads(
     costs: Floats, weights: Floats, labels: Ints, low: float, high: float, flag: Array
-) -> bool:
-    """Make the moves, or else swaps, that cost least for what they mend. True if all is mended."""
+) -> None:
+    """Make the moves, or else swaps, that cost least for what they mend."""
     count, k = costs.shape
     loads = np.zeros(k)
     for row in range(count):
         loads[labels[row]] += weights[row]
+    stuck = np.zeros(k, np.bool_)
     while not stopped(flag):
         strays = np.maximum(np.maximum(loads - high, low - loads), 0.0)
-        if strays.max() <= 1e-12 * high:
-            return True
+        strays[stuck] = 0.0
+        worst = strays.argmax()
+        if strays[worst] <= 1e-12 * high:
+            return
         best, first, second, target = np.inf, -1, -1, -1
         for row in range(count):
             own = labels[row]
-            for label in range(k):
+            for label in range(k) if own == worst else range(worst, worst + 1):
                 gain = _gain(loads[own], loads[label], weights[row], low, high)
-                extra = weights[row] * (costs[row, label] - costs[row, own])
-                if label != own and gain > 0 and extra / gain < best:
-                    best, first, target = extra / gain, row, label
-        tried = 0
-        for row in range(count if first < 0 else 0):
-            own = labels[row]
-            if strays[own] == 0 or tried > _MOST_PAIRS:
-                continue
-            tried += count
+                if label != own and gain > 0:
+                    price = weights[row] * (costs[row, label] - costs[row, own]) / gain
+                    if price < best:
+                        best, first, target = price, row, label
+        for row in np.flatnonzero(labels == worst)[: _MOST_PAIRS // count if first < 0 else 0]:
             for other in range(count):
                 label = labels[other]
-                gain = _gain(loads[own], loads[label], weights[row] - weights[other], low, high)
-                extra = weights[row] * (costs[row, label] - costs[row, own])
-                extra += weights[other] * (costs[other, own] - costs[other, label])
-                if label != own and gain > 0 and extra / gain < best:
-                    best, first, second, target = extra / gain, row, other, label
+                gain = _gain(loads[worst], loads[label], weights[row] - weights[other], low, high)
+                if label != worst and gain > 0:
+                    extra = weights[row] * (costs[row, label] - costs[row, worst])
+                    extra += weights[other] * (costs[other, worst] - costs[other, label])
+                    if extra / gain < best:
+                        best, first, second, target = extra / gain, row, other, label
         if first < 0:
-            break
+            stuck[worst] = True
+            continue
         for row, label in ((second, np.int64(labels[first])), (first, target)):
             if row >= 0:
                 loads[labels[row]] -= weights[row]
                 loads[label] += weights[row]
-                labels[row] = label
-    return False
+                labels[row], stuck[label] = label, False
 
 
 @kernel(inline=True)

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.core.arrays import Array, Floats, Ints
+from covey.core.arrays import Array, Floats, Ints, Mask
 from covey.core.monitor import active_monitor
 from covey.kernels import in_chunks, kernel, stopped
 from covey.kernels.lean import lean
 
 _WORK_PER_CHUNK = 1 << 21
 _TILE = 64
+_PATIENCE = 50  # paths that bring no gain, as happens among unequal weights
 
 
 class Bounds(NamedTuple):
@@ -34,6 +35,8 @@ class _Market(NamedTuple):
     movers: Ints
     """The rows that give `extras`."""
     block: int
+    movable: Mask
+    """A row heavier than the slack would be passed to and fro, so prices alone place it."""
 
 
 class Transport:
@@ -46,9 +49,9 @@ class Transport:
         block = _TILE * -(-max(math.isqrt(count * k) // 2, 2 * k) // _TILE)
         shape = (-(-count // block), k, k)
         self.costs, labels = np.empty((count, k)), np.empty(count, np.int32)
-        self._market = _Market(
-            self.costs, labels, np.empty(shape), np.empty(shape, np.int64), block
-        )
+        movable = (weights <= bounds.slack) | (np.ptp(weights) == 0)
+        offers = np.empty(shape), np.empty(shape, np.int64)
+        self._market = _Market(self.costs, labels, *offers, block, movable)
 
     def assign(self, centers: Floats) -> Ints:
         """The labels, which the next call overwrites."""
@@ -65,7 +68,7 @@ class Transport:
 def _open_blocks(
     start: int, stop: int, points: Floats, columns: Floats, prices: Floats, market: _Market
 ) -> None:
-    costs, labels, extras, movers, size = market
+    costs, labels, extras, movers, size, movable = market
     k = len(prices)
     for block in range(start, stop):
         extras[block] = np.inf
@@ -82,7 +85,8 @@ def _open_blocks(
                 paid = line[label] + prices[label]
                 best, least = label if paid < least else best, paid if paid < least else least
             labels[row] = best
-            _offer(line, row, best, extras[block, best], movers[block, best])
+            if movable[row]:
+                _offer(line, row, best, extras[block, best], movers[block, best])
 
 
 @lean
@@ -109,13 +113,13 @@ def _collect(market: _Market, own: int, extras: Floats, movers: Ints) -> None:
 
 @lean
 def _move(market: _Market, row: int, to: int, extras: Floats, movers: Ints) -> None:
-    costs, labels, block_extras, block_movers, size = market
+    costs, labels, block_extras, block_movers, size, movable = market
     own, block = labels[row], row // size
     labels[row] = to
     for label in range(len(extras)):
         block_extras[block, own, label] = np.inf
     for other in range(block * size, min((block + 1) * size, len(labels))):
-        if labels[other] == own:
+        if labels[other] == own and movable[other]:
             _offer(costs[other], other, own, block_extras[block, own], block_movers[block, own])
     _collect(market, own, extras[own], movers[own])
     _offer(costs[row], row, to, block_extras[block, to], block_movers[block, to])
@@ -138,7 +142,10 @@ def _settle(market: _Market, weights: Floats, bounds: Bounds, prices: Floats, fl
         excess[label] -= quotas[label]
         excess[k] -= excess[label]
     reach, before, done = np.empty(k + 1), np.empty(k + 1, np.int64), np.empty(k + 1, np.bool_)
-    for _ in range(2 * len(weights) + 10 * k):
+    lowest, stalled = np.inf, 0
+    while stalled < _PATIENCE + k:
+        astray = np.abs(excess).sum()
+        lowest, stalled = min(astray, lowest), 0 if astray < lowest * (1 - 1e-9) else stalled + 1
         most, least = excess.max(), excess.min()
         if (most <= slack and least >= -slack) or stopped(flag):
             break
