@@ -1,10 +1,13 @@
 """What may be typed after `covey`."""
 
+import sys
 from argparse import Action, ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from covey.algorithms.catalog import CATALOG
+from covey.cli.output import complain, say
+from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.params import Setting, settings_of
 from covey.core.version import __version__
@@ -26,6 +29,15 @@ class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         cause = message[:1].upper() + message[1:]
         self.exit(1, tr("{cause}. See “{command} --help”.", cause=cause, command=self.prog) + "\n")
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        if file is not sys.stdout:
+            complain(message.rstrip())
+            return
+        try:
+            say(message.rstrip())
+        except (CoveyError, BrokenPipeError) as refusal:
+            self.exit(1, str(refusal))
 
 
 class _InOrder(Action):

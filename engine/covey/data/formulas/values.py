@@ -1,7 +1,7 @@
 """What a part of a formula comes to, and how one kind of value is taken as another."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -60,9 +60,9 @@ class Value:
             return Value(kind, self.taken_as("number").cells != 0)
         if self.kind != "text":
             return Value(kind, self.cells.cast(pl.Float64))
-        column = retyped(self.source or self.as_column("", len(self.cells), typed=False), kind)
-        if column.missing.all() and len(words := self.cells.filter(self.cells != "")):
-            said = {"text": self.source.name if self.source else words[0][:50]}
+        texts = self.source or self.as_column("", len(self.cells), typed=False)
+        if (column := quantities_in(texts, kind)) is None:
+            said = {"text": texts.name or self.cells.filter(~texts.missing)[0][:50]}
             if kind == "date":
                 raise CoveyError(tr("The formula needs a date where it has “{text}”.", **said))
             raise CoveyError(tr("The formula needs a number where it has “{text}”.", **said))
@@ -95,6 +95,14 @@ class Value:
         if (self.cells % 1 == 0).all():
             return moments.dt.date().cast(pl.String)
         return moments.dt.to_string("%Y-%m-%d %H:%M:%S")
+
+
+def quantities_in(column: Column, kind: Literal["number", "date"]) -> Column | None:
+    """None if it has cells, yet none of that kind. Two words are not taken for 0 and 1."""
+    if column.type == "category" and not column.level_values:
+        column = replace(column, type="text", codes=None, levels=())
+    found = retyped(column, kind)
+    return None if found.missing.all() and not column.missing.all() else found
 
 
 def computed(kind: Kind, function: Callable[..., pl.Expr], *values: Value) -> Value:

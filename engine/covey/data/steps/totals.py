@@ -9,6 +9,7 @@ from covey.core.arrays import Floats
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.data.columns import retyped
+from covey.data.formulas.values import quantities_in
 from covey.data.steps.keys import Keys, measure
 from covey.data.table import Column, Table
 
@@ -65,18 +66,16 @@ class Total:
 
 
 def numbers_in(column: Column) -> Floats:
-    numbers = retyped(column, "number")
-    if numbers.missing.all() and not column.missing.all():
+    if (found := quantities_in(column, "number")) is None:
         raise CoveyError(tr("“{column}” does not hold numbers.", column=column.name))
-    return np.asarray(numbers.numbers)
+    return np.asarray(found.numbers)
 
 
 def days_in(column: Column) -> Floats:
     """Whole days since 1970."""
-    dates = retyped(column, "date")
-    if dates.missing.all() and not column.missing.all():
+    if (found := quantities_in(column, "date")) is None:
         raise CoveyError(tr("“{column}” does not hold dates.", column=column.name))
-    return np.floor(np.asarray(dates.numbers))
+    return np.floor(np.asarray(found.numbers))
 
 
 def categories_in(column: Column) -> Column:
