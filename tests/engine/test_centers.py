@@ -372,3 +372,12 @@ def test_lvq_keeps_the_numbers_of_numbered_labels(blank):
 def test_lvq_refuses_labels_it_cannot_learn_from(labels, message):
     with pytest.raises(CoveyError, match=message):
         covey.cluster([1, 2, 3], "lvq", labels=labels)
+
+
+@pytest.mark.parametrize("method", ["kmedians", "kprototypes"])
+def test_a_weight_counts_as_that_many_rows(method):
+    rows, _ = overlapping_groups(120, 2, 3, spread=8)
+    repeats = np.random.default_rng(0).integers(1, 9, 120)
+    weighted = covey.cluster(rows, method, k=3, weights=repeats)
+    repeated = covey.cluster(np.repeat(rows, repeats, axis=0), method, k=3)
+    assert weighted.objective == pytest.approx(repeated.objective, rel=1e-5)

@@ -80,7 +80,7 @@ def test_the_nearest_centre_is_exact(dtype, columns, offset, scale):
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_case_5_times_keep_their_last_digits(algorithm):
+def test_times_keep_their_last_digits(algorithm):
     times = 1_800_000_000 + np.array([0.0, 1, 2, 10, 11, 12])
 
     result = covey.cluster(times, "kmeans", k=2, algorithm=algorithm)
@@ -100,7 +100,7 @@ def test_a_large_offset_changes_nothing(dtype, offset):
     assert shifted.objective == pytest.approx(plain.objective, rel=1e-4)
 
 
-def test_case_8_any_number_of_threads_gives_the_same_result():
+def test_any_number_of_threads_gives_the_same_result():
     rows = np.random.default_rng(0).random((50_000, 4))
     results = []
     for threads in (1, 1, 2, 2, 4, 4):

@@ -67,7 +67,7 @@ def test_the_likelihood_is_at_least_that_of_scikit_learn(name, k, form):
 
 @pytest.mark.parametrize("scale", [1, 1e6, 1e-6])
 @pytest.mark.parametrize("form", FORMS)
-def test_case_7_repeated_and_collinear_rows(form, scale):
+def test_repeated_and_collinear_rows(form, scale):
     rows = np.array([(1, 2)] * 5 + [(i, 2 * i) for i in range(20, 25)], float)
     plain = covey.cluster(rows, "gmm", k=2, covariance=form)
 

@@ -53,7 +53,7 @@ def test_groups_that_touch_are_cut_and_counted(laplacian):
 
 @pytest.mark.parametrize("split", ["k-means", "recursive"])
 @pytest.mark.parametrize("laplacian", LAPLACIANS)
-def test_case_11_a_network_in_three_parts(laplacian, split):
+def test_a_network_in_three_parts(laplacian, split):
     edges = b"source,target\na,b\nb,c\na,c\nd,e\ne,f\nd,f\ng,h\n"
     dataset = open_dataset(edges, ReadOptions(), Monitor())
 

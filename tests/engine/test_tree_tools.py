@@ -90,7 +90,7 @@ def test_newick_quotes_names_and_gives_branch_lengths():
     assert text == "(('A':2,'O''Hara':2):5.5,('c (x):1,':4,'two lines':4):3.5);\n"
 
 
-def test_case_21_a_very_deep_tree_needs_no_recursion():
+def test_a_very_deep_tree_needs_no_recursion():
     rows = np.arange(1.0, 20_001) ** 2
     result = covey.cluster(rows, "agnes", linkage="single", k=2)
     assert result.linkage[:, 3].tolist() == list(range(2, 20_001))

@@ -272,7 +272,7 @@ def test_ward_says_when_distances_are_not_straight_lines():
     assert not tree(rows, "ward").notices
 
 
-def test_case_2_equal_heights_give_exactly_k():
+def test_equal_heights_give_exactly_k():
     for k in range(1, 7):
         result = tree(np.arange(6.0), "single", k=k)
         assert result.linkage[:, 2].tolist() == [1] * 5
@@ -280,7 +280,7 @@ def test_case_2_equal_heights_give_exactly_k():
         np.testing.assert_array_equal(tree(np.arange(6.0), "single", k=k).labels, result.labels)
 
 
-def test_case_6_a_row_with_no_direction_is_left_out():
+def test_a_row_with_no_direction_is_left_out():
     result = tree([[1, 0], [5, 0], [0, 0], [0, 2], [0, 3]], "average", k=2, metric="cosine")
     assert same_grouping(result.labels, [0, 0, -1, 1, 1])
     assert result.labels[2] == -1
@@ -288,18 +288,18 @@ def test_case_6_a_row_with_no_direction_is_left_out():
     assert "direction" in result.notices[0].text
 
 
-def test_case_9_an_inversion_is_cut_by_merge_order():
+def test_an_inversion_is_cut_by_merge_order():
     result = tree([[0, 0], [10, 0], [5, 9]], "centroid", k=2)
     np.testing.assert_allclose(result.linkage[:, 2], [10, 9])
     assert same_grouping(result.labels, [1, 1, 2])
 
 
-def test_case_10_ward_heights_share_out_the_sum_of_squares():
+def test_ward_heights_share_out_the_sum_of_squares():
     heights = tree([0, 2, 7, 15], "ward").linkage[:, 2]
     np.testing.assert_allclose(heights, [2, 6.928203, 14.696938], atol=1e-6)
     assert (heights**2).sum() / 2 == pytest.approx(134)
 
 
-def test_case_12_a_matrix_is_used_as_distances():
+def test_a_matrix_is_used_as_distances():
     result = tree(squareform([2, 6, 10, 5, 9, 4]), "average", metric="precomputed")
     assert result.linkage[:, 2].tolist() == [2, 4, 7.5]

@@ -131,7 +131,8 @@ class AffinityPropagation(Algorithm):
         dampings = (self.damping,) if self.damping else _DAMPINGS[bool(self.k) :]
         for damping in dampings:
             most = self.max_iter if damping == dampings[-1] else min(self.max_iter, _PATIENCE)
-            before, steady = np.empty(0, np.int64), 0
+            before: Ints = np.empty(0, np.int64)
+            steady = 0
             for rounds, found in enumerate(islice(exemplar_rounds(similarities, damping), most), 1):
                 report(rounds, found)
                 steady = steady + 1 if len(found) and np.array_equal(found, before) else 1
@@ -153,7 +154,7 @@ class AffinityPropagation(Algorithm):
             if found == k:
                 break
             low, high = (middle, high) if found > k else (low, middle)
-        return -middle * len(squares) / len(few)
+        return float(-middle * len(squares) / len(few))
 
 
 def _exactly(squares: Floats, exemplars: Ints, k: int | None) -> Ints:
@@ -169,7 +170,7 @@ def _exactly(squares: Floats, exemplars: Ints, k: int | None) -> Ints:
         if not gains.any():
             raise too_few_rows(k, len(kept))
         kept = np.append(kept, gains.argmax())
-    return kept
+    return np.asarray(kept)
 
 
 def _refined(squares: Floats, exemplars: Ints) -> Ints:

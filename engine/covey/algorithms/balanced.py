@@ -13,7 +13,7 @@ from covey.centers.nearest import nearest_center
 from covey.centers.restarts import DEFAULT_CLUSTERS, Clusters, MaxIter, Restarts, centers_of
 from covey.centers.rows import DenseRows, as_doubles
 from covey.centers.straight import straight_line_notices
-from covey.core.arrays import Floats, Ints
+from covey.core.arrays import Array, Floats, Ints
 from covey.core.clustering import Clustering
 from covey.core.errors import CoveyError
 from covey.core.memory import require_memory
@@ -149,7 +149,7 @@ class Balanced(Algorithm):
             )
         )
 
-    def _too_uneven(self, loads: Floats) -> CoveyError:
+    def _too_uneven(self, loads: Array) -> CoveyError:
         if self._sized:
             return CoveyError(
                 tr(

@@ -27,6 +27,7 @@ class KMedians(Algorithm):
     """
 
     takes_k: ClassVar[bool] = True
+    uses_row_weights: ClassVar[bool] = True
     objective_name: ClassVar[str] = tr("Sum of distances")
 
     k: Clusters = DEFAULT_CLUSTERS
@@ -38,7 +39,9 @@ class KMedians(Algorithm):
         space.require_distinct(self.k)
         manhattan = space.traits.norm == 1
         rows = MedianRows(space.vectors(), manhattan)
-        fit = best_centers(rows, self.k, self.restarts, self.max_iter, self.seed, monitor)
+        fit = best_centers(
+            rows.weighing(space.weights), self.k, self.restarts, self.max_iter, self.seed, monitor
+        )
         unheeded = () if manhattan else straight_line_notices(space, tr("k-medians"))
         return anchored(fit).with_notices(*space.vector_notices(), *unheeded)
 

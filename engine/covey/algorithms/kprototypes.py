@@ -34,6 +34,7 @@ class KPrototypes(Algorithm):
     """
 
     takes_k: ClassVar[bool] = True
+    uses_row_weights: ClassVar[bool] = True
     objective_name: ClassVar[str] = tr("Total cost")
 
     k: Clusters = DEFAULT_CLUSTERS
@@ -64,7 +65,9 @@ class KPrototypes(Algorithm):
         mixed = self._mixed(space)
         gamma = self.gamma or _typical_variance(mixed.numbers)
         rows = MixedRows(mixed, gamma, space.vectors())
-        fit = best_centers(rows, self.k, self.restarts, self.max_iter, self.seed, monitor)
+        fit = best_centers(
+            rows.weighing(space.weights), self.k, self.restarts, self.max_iter, self.seed, monitor
+        )
         fit = anchored(fit, prototypes=centers_of(fit))
         fit = replace(fit, centers=rows.shown(centers_of(fit), fit.labels))
         return noting(fit, "gamma", self.gamma, gamma).with_notices(*space.vector_notices())

@@ -99,7 +99,7 @@ class SelfOrganizingMap(Algorithm):
         """`details` has the `units`, each row's unit (`homes`) and the first `unit_labels`."""
         units, homes = earlier.details["units"], earlier.details["homes"]
         height, width, columns = units.shape
-        masses = np.bincount(homes, space.weights, height * width)
+        masses = np.bincount(homes, space.weights, height * width).astype(np.float64)
         used = np.flatnonzero(masses)
         points = np.ascontiguousarray(units.reshape(-1, columns)[used])
         k = self.k or (suggested_k(ward_linkage(points, monitor.quiet())) if len(used) > 2 else 1)
@@ -132,7 +132,7 @@ class SelfOrganizingMap(Algorithm):
         units, labels = clustering.details["units"], clustering.details["unit_labels"]
         used = units.reshape(len(labels), -1)[labels != NOISE]
         nearest = nearest_center(space.vectors()[fitted_count:], used)[0]
-        return present_labels(clustering)[labels[labels != NOISE][nearest]]
+        return present_labels(clustering).take(labels[labels != NOISE][nearest])
 
 
 def _error(rows: Rows, units: Floats) -> tuple[Ints, float]:

@@ -38,7 +38,6 @@ class Costed(ABC):
         self.points = as_doubles(points)
         self.kinds, self.column_weights = kinds.astype(np.int64), column_weights
         self.weights: Floats = np.ones(len(points))
-        """Other than 1 only in a sample."""
 
     @abstractmethod
     def recentered(self, labels: Ints, centers: Floats, exactly: bool) -> Floats:
@@ -66,7 +65,10 @@ class Costed(ABC):
     def columns(self) -> Floats:
         return np.array(self.points.T, order="C")
 
-    def take(self, rows: Ints, weights: Floats) -> Self:
+    def weighing(self, weights: Floats | None) -> Self:
+        return self if weights is None else self.take(slice(None), as_doubles(weights))
+
+    def take(self, rows: Ints | slice, weights: Floats) -> Self:
         part = copy(self)
         part.points, part.weights = self.points[rows], weights
         vars(part).pop("columns", None)

@@ -21,7 +21,7 @@ def repair_loads(
     while not stopped(flag):
         strays = np.maximum(np.maximum(loads - high, low - loads), 0.0)
         strays[stuck] = 0.0
-        worst = strays.argmax()
+        worst = int(strays.argmax())
         if strays[worst] <= 1e-12 * high:
             return
         best, first, second, target = np.inf, -1, -1, -1
@@ -32,7 +32,7 @@ def repair_loads(
                 if label != own and gain > 0:
                     price = weights[row] * (costs[row, label] - costs[row, own]) / gain
                     if price < best:
-                        best, first, target = price, row, label
+                        best, first, target = price, row, int(label)
         for row in np.flatnonzero(labels == worst)[: _MOST_PAIRS // count if first < 0 else 0]:
             for other in range(count):
                 label = labels[other]

@@ -30,9 +30,9 @@ def training_rounds(
     """Each unit becomes the mean of the rows near it on the grid, as "near" narrows."""
     for radius in np.geomspace(max(height, width) / 3, _FINAL_RADIUS, rounds + 1)[1:]:
         means, masses, _ = rows.summarise(rows.nearest(units)[0], units)
-        sums = np.column_stack((means * masses[:, None], masses)).reshape(height, width, -1)
-        sums = _bell(width, radius) @ np.tensordot(_bell(height, radius), sums, 1)
-        sums = sums.reshape(height * width, -1)
+        own = np.column_stack((means * masses[:, None], masses)).reshape(height, width, -1)
+        blurred = _bell(width, radius) @ np.tensordot(_bell(height, radius), own, 1)
+        sums = blurred.reshape(height * width, -1)
         pulled = sums[:, -1:] > 1e-12 * masses.max()
         units = np.where(pulled, sums[:, :-1] / np.where(pulled, sums[:, -1:], 1), units)
         yield units

@@ -40,13 +40,14 @@ class Measurements(NamedTuple):
     """For each row, the log-Jacobian that takes a density back to the file's units."""
 
     def take(self, rows: Ints) -> "Measurements":
-        return Measurements(*(each[rows] for each in self))
+        return Measurements(self.numbers[rows], self.codes[rows], self.log_slopes[rows])
 
 
 def scheme_of(space: Space) -> Scheme:
     kinds, levels, knees = [], [], []
     for variable, values in _columns(space, slice(None)):
-        kind, distinct, knee = NUMBER, np.empty(0), 0.0
+        distinct: Floats = np.empty(0)
+        kind, knee = NUMBER, 0.0
         if variable and (variable.kind != "number" or space.traits.categorical):
             distinct = _distinct(values)
             kind = {"ordered": ORDINAL, "count": COUNT}.get(variable.kind, NOMINAL)
@@ -114,4 +115,4 @@ def _coded(values: Floats, levels: Floats, kind: int) -> Ints:
     else:
         codes = np.searchsorted((levels[:-1] + levels[1:]) / 2, values).astype(np.int32)
     codes[levels[codes] != values if kind == NOMINAL else np.isnan(values)] = len(levels)
-    return codes
+    return np.asarray(codes)
