@@ -48,7 +48,7 @@ def test_scalings_match_scikit_learn_and_can_be_undone(measures, scale, scaler):
     np.testing.assert_allclose(ready.in_file_units["age"](ready.space.vectors()), values[:, 1])
 
 
-@pytest.mark.parametrize("names", [("x", "y"), ("latitude", "longitude"), ("a_cm", "b_cm")])
+@pytest.mark.parametrize("names", [("x", "y"), ("easting", "northing"), ("a_cm", "b_cm")])
 def test_columns_that_share_a_unit_keep_their_geometry(names):
     values = (np.random.default_rng(0).normal(size=(50, 2)) * (1, 8)).round(3)
     ready = prepared(dataset_of(**dict(zip(names, values.T, strict=True))))

@@ -95,8 +95,11 @@ def test_every_kind_of_input_comes_back(each, tmp_path):
 
 def test_changed_defaults_do_not_change_a_saved_run(saved, monkeypatch):
     before = load_project(saved, Monitor()).run
-    monkeypatch.setattr(roles, "_by_itself", lambda column, for_text: ("ignore", "unfashionable"))
-    monkeypatch.setattr("covey.prepare.tabular._scaling_method", lambda *_: "range")
+    monkeypatch.setattr(roles, "_by_itself", lambda column, for_text: ("ignore", "code"))
+    monkeypatch.setattr(
+        "covey.prepare.fitting._methods",
+        lambda numbers, *_: {each.name: "range" for each in numbers},
+    )
     assert_same_run(load_project(saved, Monitor()).run, before)
 
 

@@ -120,4 +120,6 @@ def test_hellinger_takes_sparse_counts_and_refuses_negative_ones():
 
 def test_new_rows_move_no_coordinates_of_a_scaled_space():
     before = space_of_rows(COUNTS[:50], "dtw").vectors()
-    np.testing.assert_allclose(space_of_rows(COUNTS, "dtw", 50).vectors()[:50], before, atol=1e-9)
+    np.testing.assert_allclose(
+        space_of_rows(COUNTS, "dtw", COUNTS[:50]).vectors()[:50], before, atol=1e-9
+    )

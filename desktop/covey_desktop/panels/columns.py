@@ -136,7 +136,7 @@ class ColumnList(Listing):
         elif role == "ignore" and planned.reason == DESCRIBES:
             facts = ["Describes only"]
         elif role == "ignore" and planned.reason:
-            facts = [planned.reason[0].upper() + planned.reason[1:]]
+            facts = [planned.why[:1].upper() + planned.why[1:]]
         else:
             facts = [column.type.capitalize()]
         if planned.log and role == "use":

@@ -1,25 +1,29 @@
 """Turning the columns in use into one array of numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from covey.core.arrays import Floats, Ints, Mask
+from covey.core.arrays import Floats, Ints
 from covey.core.errors import CoveyError
 from covey.core.memory import require_memory
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data.categories import answer_in
 from covey.data.table import Column
-from covey.kernels import in_parallel
+from covey.kernels import in_parallel, kernel
+from covey.prepare.cycles import Wrapped
 from covey.prepare.prepared import PlannedColumn
 from covey.prepare.roles import MOST_LEVELS
-from covey.prepare.scaling import Method, Scaler, fit_scaler
-from covey.prepare.summary import summarise, summary_of
+from covey.prepare.scaling import Scaler
 from covey.spaces.from_array import LARGEST_VALUE
-from covey.spaces.metrics import traits_of
+from covey.spaces.metrics import Metric
 
 _CELLS_PER_BLOCK = 1 << 19
+_MOST_WIDE_CELLS = 1 << 25  # beyond this, indicators are held in float32
+
+Columns = Mapping[str, Column]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +36,21 @@ class Category:
     weight: float
     height: float
     """An indicator's value: two rows that differ in this column alone are `weight` apart."""
+
+    @staticmethod
+    def fitted(planned: PlannedColumn, rows: Ints, traits: Metric) -> "Category":
+        column = planned.column
+        codes = (
+            np.asarray(column.codes) if len(rows) == len(column) else np.asarray(column.codes)[rows]
+        )
+        counts = np.bincount(codes + 1, minlength=len(column.levels) + 1)[1:]
+        if traits.presence:  # a shared "no" is no likeness
+            counts[[answer_in(level) == "no" for level in column.levels]] = 0
+        commonest = np.argsort(-counts, kind="stable")[: max(1, np.count_nonzero(counts))]
+        # Two indicators change between any two levels.
+        height = 0.5 ** (1 / (traits.norm or 2)) * planned.weight
+        shown = np.sort(commonest[: 4 * MOST_LEVELS])
+        return Category(column.levels, shown, planned.weight, height)
 
     def codes(self, column: Column) -> Ints:
         """The column's cells as these levels; a level not among them comes after them."""
@@ -48,10 +67,22 @@ class Category:
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    """Fitted once, then applied to these rows and to new ones. Numbers come first."""
+    """Fitted once, then applied to these rows and to new ones. Features come in this order."""
 
     numbers: dict[str, Scaler]
+    wrapped: tuple[Wrapped, ...]
     categories: dict[str, Category]
+    narrow: bool = False
+    """Whether features are float32."""
+
+    @property
+    def continuous(self) -> int:
+        """How many features come before the indicators."""
+        return len(self.numbers) + sum(len(each.center) for each in self.wrapped)
+
+    @property
+    def width(self) -> int:
+        return self.continuous + sum(len(each.shown) for each in self.categories.values())
 
     @property
     def feature_names(self) -> tuple[str, ...]:
@@ -60,92 +91,91 @@ class Encoder:
             for name, category in self.categories.items()
             for level in category.shown
         )
-        return (*self.numbers, *indicators)
+        angles = (name for each in self.wrapped for name in each.feature_names)
+        return (*self.numbers, *angles, *indicators)
 
-    def features(self, columns: dict[str, Column], rows: Ints, monitor: Monitor) -> Floats:
-        """Rows × `feature_names`, with NaN for missing cells."""
-        width = len(self.feature_names)
-        require_memory(24 * len(rows) * width, "Preparing these columns", "Untick some of them.")
-        features = np.empty((len(rows), width))
-        codes = {name: each.codes(columns[name]) for name, each in self.categories.items()}
+    def sized_for(self, rows: int) -> "Encoder":
+        mostly_indicators = self.width > 2 * self.continuous
+        return replace(self, narrow=mostly_indicators and rows * self.width > _MOST_WIDE_CELLS)
+
+    def encode(self, columns: Columns, rows: Ints, monitor: Monitor) -> tuple[Floats, Ints]:
+        """Rows × `feature_names`, with NaN for missing cells; and rows × categories."""
+        width, dtype = self.width, np.dtype(np.float32 if self.narrow else np.float64)
+        require_memory(
+            3 * dtype.itemsize * len(rows) * width,
+            tr("Preparing these columns"),
+            tr("Untick some of them."),
+        )
+        features = np.empty((len(rows), width), dtype)
+        codes = np.empty((len(rows), len(self.categories)), np.int32)
+        levels = [each.codes(columns[name]) for name, each in self.categories.items()]
+        indicators, continuous = self._indicators(), self.continuous
 
         def encode(block: slice) -> None:
-            lines = []
-            for name, scaler in self.numbers.items():
-                numbers = columns[name].numbers
-                assert numbers is not None
-                lines.append(scaler.apply(numbers[rows[block]]))
-                if (np.abs(lines[-1]) > LARGEST_VALUE).any():
-                    raise CoveyError(f"“{name}” has values too large to cluster without scaling.")
-            for name, category in self.categories.items():
-                cells = codes[name][rows[block]]
-                marks = (cells == category.shown[:, None]) * category.height
-                lines.extend(np.where(cells < 0, np.nan, marks))
-            features[block] = np.array(lines).T
+            some = _as_slice(rows[block])
+            if continuous:
+                features[block, :continuous] = self._continuous(columns, some, dtype).T
+            if levels:
+                codes[block] = np.array([each[some] for each in levels]).T
+                _mark(codes[block], *indicators, features[block])
 
         step = max(4096, _CELLS_PER_BLOCK // width)
         in_parallel(encode, [slice(at, at + step) for at in range(0, len(rows), step)], monitor)
-        return features
+        return features, codes
 
-    def codes(self, columns: dict[str, Column], rows: Ints) -> Ints:
-        """Rows × categories."""
-        codes = np.empty((len(rows), len(self.categories)), np.int32)
-        for index, (name, category) in enumerate(self.categories.items()):
-            codes[:, index] = category.codes(columns[name])[rows]
-        return codes
+    def _continuous(
+        self, columns: Columns, rows: Ints | slice, dtype: np.dtype[np.floating]
+    ) -> Floats:
+        def values(name: str) -> Floats:
+            return np.asarray(columns[name].numbers)[rows]
 
+        lines = [scaler.apply(values(name)) for name, scaler in self.numbers.items()]
+        for each in self.wrapped:
+            lines.extend(each.apply([values(name) for name in each.names]).T)
+        block = np.array(lines)
+        largest = min(LARGEST_VALUE, float(np.sqrt(np.finfo(dtype).max)))
+        if max(np.nanmax(block, initial=0), -np.nanmin(block, initial=0)) > largest:
+            name = self.feature_names[(np.abs(block) > largest).any(axis=1).argmax()]
+            raise CoveyError(
+                tr("“{column}” has values too large to cluster without scaling.", column=name)
+            )
+        return block
 
-def fit_encoder(
-    used: Sequence[PlannedColumn], rows: Ints, method: Method, metric: str, weights: Floats | None
-) -> Encoder:
-    numbers, categories = {}, {}
-    for planned in used:
-        column = planned.column
-        if column.type == "category":
-            categories[column.name] = _category(planned, rows, metric)
-            continue
-        assert column.numbers is not None
-        whole = len(rows) == len(column)
-        values = column.numbers if whole else column.numbers[rows]
-        summary = summary_of(column) if whole else summarise(values)
-        scaler = fit_scaler(values, summary, method, planned.log, weights)
-        numbers[column.name] = (
-            scaler if traits_of(metric).skips_missing else replace(scaler, weight=planned.weight)
-        )
-    return Encoder(numbers, categories)
-
-
-def with_common_spread(encoder: Encoder, columns: dict[str, Column]) -> Encoder:
-    """Shrink columns that share a unit all by one factor, to weigh as much as categories do."""
-    measured = {
-        name: scaler
-        for name, scaler in encoder.numbers.items()
-        if not summary_of(columns[name]).flag
-    }
-    variances = [
-        replace(scaler, weight=1.0).apply(summary_of(columns[name]).sketch).var()
-        for name, scaler in measured.items()
-    ]
-    spread = float(np.sqrt(sum(variances) / max(len(variances), 1))) or 1.0
-    shrunk = {name: replace(scaler, spread=spread) for name, scaler in measured.items()}
-    return replace(encoder, numbers=encoder.numbers | shrunk)
+    def _indicators(self) -> tuple[Ints, Ints, Floats]:
+        """Where each category's features start, each level's own (or -1), and their heights."""
+        categories = self.categories.values()
+        starts = self.continuous + np.cumsum([0, *(len(each.shown) for each in categories)])
+        most = max((len(each.levels) for each in categories), default=0)
+        places = np.full((len(categories), most + 1), -1, np.int64)
+        for index, each in enumerate(categories):
+            places[index, each.shown] = np.arange(starts[index], starts[index + 1])
+        return starts, places, np.array([each.height for each in categories], np.float64)
 
 
-def has_values(columns: Sequence[Column]) -> Mask:
-    """Which rows have at least one of these cells filled."""
-    empty = np.ones(len(columns[0]), np.bool_)
+def filled_cells(columns: Sequence[Column]) -> Ints:
+    """How many of these cells each row has."""
+    filled = np.full(len(columns[0]), len(columns), np.int32)
     for column in columns:
-        empty &= column.missing
-    return ~empty
+        if column.missing.any():
+            filled -= column.missing
+    return filled
 
 
-def _category(planned: PlannedColumn, rows: Ints, metric: str) -> Category:
-    column = planned.column
-    assert column.codes is not None
-    counts = np.bincount(column.codes[rows] + 1, minlength=len(column.levels) + 1)[1:]
-    if traits_of(metric).presence:  # a shared "no" is no likeness
-        counts[[answer_in(level) == "no" for level in column.levels]] = 0
-    commonest = np.argsort(-counts, kind="stable")[: max(1, np.count_nonzero(counts))]
-    # Two indicators change between any two levels.
-    height = 0.5 ** (1 / (traits_of(metric).norm or 2)) * planned.weight
-    return Category(column.levels, np.sort(commonest[: 4 * MOST_LEVELS]), planned.weight, height)
+def _as_slice(rows: Ints) -> Ints | slice:
+    """Rising rows with no gap between them are far quicker to take as a slice."""
+    return slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] == len(rows) - 1 else rows
+
+
+@kernel
+def _mark(codes: Ints, starts: Ints, places: Ints, heights: Floats, features: Floats) -> None:
+    for row in range(len(codes)):
+        line = features[row]
+        for feature in range(starts[0], len(line)):
+            line[feature] = 0.0
+        for category in range(codes.shape[1]):
+            code = codes[row, category]
+            if code < 0:
+                for feature in range(starts[category], starts[category + 1]):
+                    line[feature] = np.nan
+            elif places[category, code] >= 0:
+                line[places[category, code]] = heights[category]

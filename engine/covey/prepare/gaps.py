@@ -16,10 +16,6 @@ _FEWEST_DONORS = 100
 _STEPS_TO_SPEND = 2e9
 
 
-def rows_with_gaps(features: Floats) -> Ints:
-    return np.flatnonzero(np.isnan(features.sum(axis=1)))
-
-
 def choose_donors(features: Floats, gappy: Ints) -> Floats:
     """Evenly spaced rows to estimate from: whole ones, if there are enough of those."""
     whole = np.delete(np.arange(len(features)), gappy)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from covey.core.messages import tr
 from covey.core.params import Param
 
 
@@ -13,27 +14,37 @@ class TextOptions:
     weighting: Annotated[
         Literal["tfidf", "counts", "presence"],
         Param(
-            "Weighting",
-            "TF-IDF plays down the words or items that nearly every row has.",
-            captions={"tfidf": "TF-IDF", "counts": "Counts", "presence": "Present or not"},
+            tr("Weighting"),
+            tr("TF-IDF plays down the words or items that nearly every row has."),
+            captions={
+                "tfidf": tr("TF-IDF"),
+                "counts": tr("Counts"),
+                "presence": tr("Present or not"),
+            },
         ),
     ] = "tfidf"
     min_rows: Annotated[
         int | None,
         Param(
-            "Rarest kept",
-            "Leaves out words or items found in fewer rows than this.",
+            tr("Rarest kept"),
+            tr("Leaves out words or items found in fewer rows than this."),
             minimum=1,
             advanced=True,
         ),
     ] = None
     common_words: Annotated[
         bool,
-        Param("Keep common words", "Counts words such as “the” and “and” too.", advanced=True),
+        Param(
+            tr("Keep common words"), tr("Counts words such as “the” and “and” too."), advanced=True
+        ),
     ] = False
     ignore_words: Annotated[
         str,
-        Param("Ignore", "Words or items to leave out, with commas between them.", advanced=True),
+        Param(
+            tr("Ignore"),
+            tr("Words or items to leave out, with commas between them."),
+            advanced=True,
+        ),
     ] = ""
 
 
@@ -44,14 +55,17 @@ class NetworkOptions:
     nodes_by: Annotated[
         Literal["cut", "rows"],
         Param(
-            "Look for",
-            "Communities are nodes that link to each other (a graph cut). Roles are nodes that "
-            "link to the same others (like rows of the adjacency matrix).",
-            captions={"cut": "Communities", "rows": "Roles"},
+            tr("Look for"),
+            tr(
+                "Communities are nodes that link to each other (a graph cut). Roles are nodes that "
+                "link to the same others (like rows of the adjacency matrix)."
+            ),
+            captions={"cut": tr("Communities"), "rows": tr("Roles")},
         ),
     ] = "cut"
     edge_weights: Annotated[
-        bool, Param("Use edge weights", "Otherwise every link counts the same.", advanced=True)
+        bool,
+        Param(tr("Use edge weights"), tr("Otherwise every link counts the same."), advanced=True),
     ] = True
 
 
@@ -62,16 +76,16 @@ class ImageOptions:
     pixels_by: Annotated[
         Literal["colors", "regions"],
         Param(
-            "Look for",
-            "Reduce the image to a few colours, or cut it into regions by colour and position.",
-            captions={"colors": "Colours", "regions": "Regions"},
+            tr("Look for"),
+            tr("Reduce the image to a few colours, or cut it into regions by colour and position."),
+            captions={"colors": tr("Colours"), "regions": tr("Regions")},
         ),
     ] = "colors"
     compactness: Annotated[
         float,
         Param(
-            "Compactness",
-            "How much position counts beside colour. Higher gives rounder regions.",
+            tr("Compactness"),
+            tr("How much position counts beside colour. Higher gives rounder regions."),
             above=0,
             maximum=100,
             only_if=("pixels_by", ("regions",)),

@@ -4,7 +4,9 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints
 from covey.core.errors import CoveyError
-from covey.prepare.planning import as_type, column_with_role
+from covey.core.messages import tr
+from covey.prepare.matching import as_type
+from covey.prepare.planning import column_with_role
 from covey.prepare.prepared import PlannedColumn
 from covey.spaces.space import Known
 
@@ -26,5 +28,7 @@ def row_weights(plan: tuple[PlannedColumn, ...]) -> Floats | None:
     weights = as_type(column, "number").numbers
     assert weights is not None
     if (weights < 0).any() or not (weights > 0).any():
-        raise CoveyError(f"To weight the rows, “{column.name}” must hold positive numbers.")
+        raise CoveyError(
+            tr("To weight the rows, “{column}” must hold positive numbers.", column=column.name)
+        )
     return np.asarray(np.nan_to_num(weights))

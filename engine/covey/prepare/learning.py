@@ -4,6 +4,7 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 
 _LEAST_WITHIN_SHARE = 1e-3  # a column that never varies within a class must not weigh infinitely
 
@@ -44,8 +45,10 @@ def _spreads(features: Floats, classes: Ints) -> tuple[Floats, Floats]:
     _, members, sizes = np.unique(classes[classes >= 0], return_inverse=True, return_counts=True)
     if len(sizes) < 2 or len(labelled) == len(sizes):
         raise CoveyError(
-            "To learn a distance, the label column needs at least two classes, "
-            "and more labelled rows than classes."
+            tr(
+                "To learn a distance, the label column needs at least two classes, "
+                "and more labelled rows than classes."
+            )
         )
     labelled = labelled - labelled[0]  # a constant column becomes exactly zero
     means = np.column_stack([np.bincount(members, column) / sizes for column in labelled.T])

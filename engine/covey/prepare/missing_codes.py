@@ -17,9 +17,9 @@ _COLUMNS_THAT_SETTLE_IT = 3
 def suspected_code(column: Column) -> float | None:
     """An extreme value that looks like a code and lies where no measurement does."""
     summary = summary_of(column)
-    if summary.distinct < _FEWEST_VALUES:
+    if summary.distinct < _FEWEST_VALUES or column.answers:
         return None
-    for code in (float(summary.sketch[0]), float(summary.sketch[-1])):
+    for code in (summary.low, summary.high):
         nines = code.is_integer() and abs(code) > 9 and set(f"{abs(code):.0f}") == {"9"}
         if not (nines or code in (-1, -9) or (code < 0 and code % 100 == 0)):
             continue

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
 
 from covey.core.arrays import Floats, Ints
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.data.dataset import Dataset
 from covey.data.table import Column
+from covey.prepare.reasons import REASONS
 from covey.prepare.scaling import Scaler
-from covey.prepare.settings import Role
+from covey.prepare.settings import ColumnChoice, Role
 from covey.spaces.space import Space
 
 
@@ -21,16 +24,53 @@ class PlannedColumn:
     """With the chosen type, and with missing codes counted as missing."""
     role: Role
     reason: str = ""
-    """Why Covey gave it that role, if it is not used: "identifier", "the same in every row"."""
+    """Why Covey gave it that role, if it is not used: a key of `REASONS`."""
     log: bool = False
     weight: float = 1.0
     missing_codes: tuple[float, ...] = ()
     suspected_code: float | None = None
     """A value such as 999 that looks like a code for missing, but is not treated as one."""
+    title: str = ""
+    """What people read in place of its name."""
+    battery: str = ""
+    """The heading that it shares with the rest of its battery or series."""
+    period: float = 0.0
+    """After how much its numbers wrap round; 0 if they do not."""
+    step: tuple[float, str] | None = None
+    """In a series: its position, and that position's label."""
+    order: tuple[str, ...] = ()
+    """The order that the user gave to its answers."""
 
     @property
     def name(self) -> str:
         return self.column.name
+
+    @property
+    def why(self) -> str:
+        """The reason, in words."""
+        return REASONS.get(self.reason, "")
+
+    @property
+    def choice(self) -> ColumnChoice:
+        """What a user would have to say to get exactly this."""
+        return ColumnChoice(
+            self.name,
+            self.role,
+            self.column.shown_type,
+            self.log,
+            self.weight,
+            self.missing_codes,
+            title=self.title,
+            order=self.order,
+            period=self.period,
+        )
+
+
+class Fitted(Protocol):
+    """What was learned in preparing, as plain data that can be saved."""
+
+    def transform(self, dataset: Dataset, monitor: Monitor) -> tuple[Space, Ints]:
+        """A space of those of the dataset's rows that can be placed, and which they are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,3 +98,12 @@ class Prepared:
     extend: Callable[[Dataset, Monitor], tuple[Space, Ints]] | None = None
     """Prepares new rows just as these were. Gives a space of these rows followed by the new ones
     that can be placed, and the new table's row behind each of those."""
+    fitted: Fitted | None = None
+
+    def title_of(self, name: str) -> str:
+        """A column's title; any other name, such as a word's, as it is."""
+        return self._titles.get(name) or name
+
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        return {each.name: each.title for each in self.plan}

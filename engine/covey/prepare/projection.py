@@ -6,7 +6,7 @@ import numpy as np
 
 from covey.core.arrays import Floats
 from covey.core.errors import CoveyError
-from covey.core.wording import counted
+from covey.core.messages import tr, trn
 from covey.linalg.components import principal_components
 from covey.prepare.learning import column_weights, discriminants
 from covey.prepare.settings import Preparation
@@ -50,29 +50,34 @@ def fit_projections(
         if forward.ndim == 1:
             backward = np.divide(1, forward, out=np.zeros_like(forward), where=forward > 0)
         else:
-            names = tuple(f"{stem} {index + 1}" for index in range(forward.shape[1]))
+            names = tuple(stem.format(number=index + 1) for index in range(forward.shape[1]))
             backward = np.linalg.pinv(features.T @ features) @ (features.T @ centered)
         steps.append(Projection(mean, forward, backward, names, description))
 
     if preparation.components:
         found = principal_components(features, preparation.components)
-        kept = counted(len(found.axes), "principal component")
-        add(
-            found.axes.T,
-            "Component",
-            f"They were reduced to {kept}, holding {found.shares.sum():.0%} of the variance.",
+        description = trn(
+            "They were reduced to {count} principal component, holding {share:.0%} of the "
+            "variance.",
+            "They were reduced to {count} principal components, holding {share:.0%} of the "
+            "variance.",
+            len(found.axes),
+            share=found.shares.sum(),
         )
+        add(found.axes.T, tr("Component {number}"), description)
     if preparation.learn != "none":
         if known is None:
-            raise CoveyError("To learn a distance from labels, first make one column the label.")
+            raise CoveyError(
+                tr("To learn a distance from labels, first make one column the label.")
+            )
         if preparation.learn == "weights":
-            description = "Each was weighted by how well it tells the known labels apart."
+            description = tr("Each was weighted by how well it tells the known labels apart.")
             add(column_weights(features, known.codes), "", description)
         else:
-            description = "They were projected on the linear discriminants of the known labels."
-            add(discriminants(features, known.codes), "Discriminant", description)
+            description = tr("They were projected on the linear discriminants of the known labels.")
+            add(discriminants(features, known.codes), tr("Discriminant {number}"), description)
     if traits_of(metric).whitens:
-        add(whitening(features), "Direction", "")
+        add(whitening(features), tr("Direction {number}"), "")
     return steps, features
 
 

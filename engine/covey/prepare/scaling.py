@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from covey.core.arrays import Floats
+from covey.core.arrays import Floats, Ints
 from covey.prepare.summary import Summary, skewness, summarise
 
 Method = Literal["none", "standard", "careful", "spread", "robust", "range"]
@@ -21,7 +21,7 @@ _NORMAL_QUARTILE_SPAN = 1.349
 
 @dataclass(frozen=True)
 class Scaler:
-    centre: float = 0.0
+    center: float = 0.0
     spread: float = 1.0
     weight: float = 1.0
     log_offset: float | None = None
@@ -29,7 +29,7 @@ class Scaler:
     pulls_in: bool = False
 
     def apply(self, values: Floats) -> Floats:
-        scaled = (_logged(values, self.log_offset) - self.centre) / self.spread
+        scaled = (_logged(values, self.log_offset) - self.center) / self.spread
         if self.pulls_in:
             far = np.abs(scaled) > FAR_OUT
             scaled[far] = np.copysign(
@@ -43,10 +43,28 @@ class Scaler:
         if self.pulls_in:
             excess = np.maximum(np.abs(values) - FAR_OUT, 0)
             values = values + np.copysign(np.expm1(excess) - excess, values)
-        values = values * self.spread + self.centre
+        values = values * self.spread + self.center
         if self.log_offset is None:
             return values
         return np.asarray(np.copysign(np.expm1(np.abs(values)) * self.log_offset, values))
+
+
+@dataclass(frozen=True, eq=False)
+class RowScaler:
+    """Takes away each row's own level, and perhaps its spread."""
+
+    features: Ints
+    divides: bool
+
+    def apply(self, rows: Floats) -> None:
+        """In place. A flat row becomes all zero."""
+        values = rows[:, self.features]
+        sizes = np.abs(values).max(axis=1, keepdims=True)
+        values -= values.mean(axis=1, keepdims=True)
+        if self.divides:
+            spreads = values.std(axis=1, keepdims=True)
+            values /= np.where(spreads > 1e-12 * sizes, spreads, np.inf)
+        rows[:, self.features] = values
 
 
 def is_skewed(summary: Summary, least: float = _STRONG_SKEW) -> bool:
@@ -65,17 +83,17 @@ def fit_scaler(
     if scaler.log_offset is not None:
         values = _logged(values, scaler.log_offset)
         summary = summarise(values)
-    if method == "none" or (method in ("careful", "spread") and summary.flag):
+    if method == "none" or (method in ("careful", "spread") and summary.binary):
         return scaler
     if summary.constant:  # dividing by its spread would blow rounding up into a signal
-        return replace(scaler, centre=summary.mean, spread=abs(summary.mean) or 1.0)
-    low, high = float(summary.sketch[0]), float(summary.sketch[-1])
+        return replace(scaler, center=summary.mean, spread=abs(summary.mean) or 1.0)
+    low, high = summary.low, summary.high
     if method == "range":
-        return replace(scaler, centre=low, spread=high - low)
+        return replace(scaler, center=low, spread=high - low)
     if method == "robust":
         span = summary.quantile(0.75) - summary.quantile(0.25)
         spread = span or _NORMAL_QUARTILE_SPAN * summary.deviation
-        return replace(scaler, centre=summary.quantile(0.5), spread=spread)
+        return replace(scaler, center=summary.quantile(0.5), spread=spread)
     reach = FAR_OUT * summary.deviation
     counted = ~np.isnan(values) if row_weights is not None else None
     if method == "careful" and max(summary.mean - low, high - summary.mean) > reach:
@@ -89,7 +107,7 @@ def fit_scaler(
         shift = float(np.average(scores, weights=weights))
         mean += shift * deviation
         deviation *= float(np.sqrt(np.average((scores - shift) ** 2, weights=weights)))
-    return replace(scaler, centre=0.0 if method == "spread" else mean, spread=deviation)
+    return replace(scaler, center=0.0 if method == "spread" else mean, spread=deviation)
 
 
 def _offset(summary: Summary) -> float:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
+from covey.core.messages import tr
 from covey.core.params import Param
-from covey.data.table import ColumnType
+from covey.data.table import ShownType
 from covey.prepare.input_options import ImageOptions, NetworkOptions, TextOptions
 from covey.prepare.scaling import Scaler
 
@@ -12,6 +13,7 @@ Role = Literal["use", "label", "name", "weight", "ignore"]
 Scale = Literal["auto", "none", "standard", "robust", "range"]
 Comparison = Literal["=", "!=", "<", "<=", ">", ">=", "contains", "missing", "present"]
 
+ONE_TO_A_TABLE: tuple[Role, ...] = ("label", "name", "weight")
 INPUT_SETTINGS = ("text", "network", "image")
 """The fields of a `Preparation` that have settings of their own."""
 
@@ -22,13 +24,18 @@ class ColumnChoice:
 
     name: str
     role: Role | None = None
-    type: ColumnType | None = None
+    type: ShownType | None = None
     log: bool | None = None
     weight: float = 1.0
     missing_codes: tuple[float, ...] | None = None
     """Values that stand for a missing cell. `()` says that there are none."""
     scaler: Scaler | None = None
     """In a saved project: the scaling exactly as it was fitted."""
+    title: str = ""
+    order: tuple[str, ...] = ()
+    """For the type `ordered`: the answers from low to high. Any others count as missing."""
+    period: float | None = None
+    """After how much the numbers wrap round, or 0. Covey judges, unless a type is given."""
 
 
 @dataclass(frozen=True)
@@ -46,22 +53,46 @@ class Preparation:
     scale: Annotated[
         Scale,
         Param(
-            "Scaling",
-            "Puts columns on a common footing, so that large units do not decide the groups.",
+            tr("Scaling"),
+            tr("Puts columns on a common footing, so that large units do not decide the groups."),
             captions={
-                "auto": "Automatic",
-                "none": "None",
-                "standard": "Standardise",
-                "robust": "Robust",
-                "range": "Range 0 to 1",
+                "auto": tr("Automatic"),
+                "none": tr("None"),
+                "standard": tr("Standardise"),
+                "robust": tr("Robust"),
+                "range": tr("Range 0 to 1"),
             },
         ),
     ] = "auto"
+    scale_rows: Annotated[
+        Literal["none", "center", "standard"],
+        Param(
+            tr("Each row"),
+            tr(
+                "Takes away each row’s own level, or its level and its spread, to compare patterns."
+            ),
+            advanced=True,
+            captions={
+                "none": tr("As it is"),
+                "center": tr("Centre"),
+                "standard": tr("Standardise"),
+            },
+        ),
+    ] = "none"
+    most_variable: Annotated[
+        int,
+        Param(
+            tr("Most variable columns"),
+            tr("Cluster on this many number columns, those that vary most. 0 keeps them all."),
+            minimum=0,
+            advanced=True,
+        ),
+    ] = 0
     components: Annotated[
         int,
         Param(
-            "Principal components",
-            "Cluster on this many principal components. 0 keeps the columns as they are.",
+            tr("Principal components"),
+            tr("Cluster on this many principal components. 0 keeps the columns as they are."),
             minimum=0,
             advanced=True,
         ),
@@ -69,12 +100,22 @@ class Preparation:
     learn: Annotated[
         Literal["none", "weights", "lda"],
         Param(
-            "Learn from labels",
-            "Stretches the distance along whatever tells the label column's classes apart.",
+            tr("Learn from labels"),
+            tr("Stretches the distance along whatever tells the label column's classes apart."),
             advanced=True,
-            captions={"none": "No", "weights": "Weights", "lda": "Discriminants"},
+            captions={"none": tr("No"), "weights": tr("Weights"), "lda": tr("Discriminants")},
         ),
     ] = "none"
+    least_filled: Annotated[
+        float,
+        Param(
+            tr("Fewest cells"),
+            tr("A row with less than this share of the cells that a full row has gets no cluster."),
+            minimum=0,
+            maximum=1,
+            advanced=True,
+        ),
+    ] = 0.5
     metric: str | None = None
     """A key of `METRICS`; None takes the one that fits the kind of data."""
     filters: tuple[RowFilter, ...] = ()

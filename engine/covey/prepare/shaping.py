@@ -9,7 +9,6 @@ from covey.data.step import Step, applied, replayed
 from covey.data.steps import DropRows, Filter, Group, Join, Pivot, Retype, Transpose
 from covey.data.steps.recode import Meaning
 from covey.data.table import Table
-from covey.prepare.filters import kept_rows
 from covey.prepare.planning import column_with_role, plan_columns
 from covey.prepare.prepared import PlannedColumn
 from covey.prepare.settings import Preparation
@@ -29,7 +28,9 @@ def with_step(dataset: Dataset, preparation: Preparation, step: Step, monitor: M
             before.append(Retype(meanings))
         filters = preparation.filters if step.reshapes else ()
         if not step.keeps_rows:
-            before += _dropping(plan, preparation, step.reshapes)
+            before += (
+                [DropRows(tuple(sorted(preparation.left_out)))] if preparation.left_out else []
+            )
             preparation = replace(preparation, left_out=())
         if step.reshapes:
             before += (Filter(**vars(each)) for each in filters)
@@ -80,16 +81,6 @@ def _meanings(table: Table, plan: Sequence[PlannedColumn]) -> Iterator[Meaning]:
             yield Meaning(each.name, "ordered", column.levels)
         elif column.shown_type != old.shown_type:
             yield Meaning(each.name, column.shown_type)
-
-
-def _dropping(
-    plan: tuple[PlannedColumn, ...], preparation: Preparation, reshapes: bool
-) -> list[Step]:
-    rows = set(preparation.left_out)
-    if reshapes and getattr(preparation, "leave_out", ()):
-        kept = kept_rows(plan, replace(preparation, filters=()))
-        rows = set(range(len(plan[0].column))).difference(kept.tolist())
-    return [DropRows(tuple(sorted(rows)))] if rows else []
 
 
 def _with_ticks(step: Step, plan: tuple[PlannedColumn, ...], preparation: Preparation) -> Step:

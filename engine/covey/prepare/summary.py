@@ -1,15 +1,20 @@
 """What a column's values look like."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isnan
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from covey.core.arrays import Floats
+from covey.core.monitor import active_monitor
 from covey.data.table import Column
 
 _SKETCH_SIZE = 4001
-_ROUNDING = 4 * np.finfo(np.float64).eps
+_ROUNDING = 4 * float(np.finfo(np.float64).eps)
+_MANY_COLUMNS = 256
+_MOST_STEPS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,19 +28,23 @@ class Summary:
     mean: float
     deviation: float
     whole: bool
+    low: float = 0.0
+    high: float = 0.0
 
     @property
     def constant(self) -> bool:
         """Whether the values differ by no more than rounding."""
-        if self.count == 0:
-            return True
-        low, high = self.sketch[0], self.sketch[-1]
-        return bool(high - low <= _ROUNDING * max(abs(low), abs(high)))
+        return self.high - self.low <= _ROUNDING * max(abs(self.low), abs(self.high))
 
     @property
     def flag(self) -> bool:
         """Whether it holds just 0 and 1."""
-        return self.distinct == 2 and self.sketch[0] == 0 and self.sketch[-1] == 1
+        return self.binary and self.low == 0
+
+    @property
+    def binary(self) -> bool:
+        """Whether it holds just two whole numbers, one apart."""
+        return self.distinct == 2 and self.whole and self.high - self.low == 1
 
     def quantile(self, share: float) -> float:
         return float(
@@ -66,6 +75,8 @@ def summarise(numbers: Floats) -> Summary:
         mean=float(relative.mean() * unit),
         deviation=float(relative.std() * unit),
         whole=bool((sketch == sketch.round()).all()),
+        low=float(ordered[0]),
+        high=float(ordered[-1]),
     )
 
 
@@ -74,10 +85,54 @@ _summaries: WeakKeyDictionary[Column, Summary] = WeakKeyDictionary()
 
 def summary_of(column: Column) -> Summary:
     """The summary of a column that has numbers, computed once."""
-    if column not in _summaries:
+    if (summary := _summaries.get(column)) is None:
         assert column.numbers is not None
-        _summaries[column] = summarise(column.numbers)
-    return _summaries[column]
+        summary = _summaries[column] = summarise(column.numbers)
+    return summary
+
+
+def summarise_all(columns: Sequence[Column]) -> None:
+    """Ready `summary_of` for a wide table, many columns at a time."""
+    if len(columns) < _MANY_COLUMNS or not 0 < len(columns[0]) <= _SKETCH_SIZE:
+        return
+    fresh = [each for each in columns if each.type == "number" and each not in _summaries]
+    for start in range(0, len(fresh), _MANY_COLUMNS):
+        active_monitor().check()
+        block = fresh[start : start + _MANY_COLUMNS]
+        ordered = np.array([each.numbers for each in block])
+        ordered.sort(axis=1)
+        units = np.maximum(np.abs(ordered[:, [0, -1]]).max(axis=1), 1e-300)
+        relative = ordered / units[:, None]
+        figures = (
+            np.count_nonzero(ordered[:, 1:] != ordered[:, :-1], axis=1) + 1,
+            relative.mean(axis=1) * units,
+            relative.std(axis=1) * units,
+            (ordered == ordered.round()).all(axis=1),
+            ordered[:, 0],
+            ordered[:, -1],
+        )
+        for column, line, *own in zip(
+            block, ordered, *(each.tolist() for each in figures), strict=True
+        ):
+            if not isnan(own[-1]):  # one with gaps is left to `summarise`
+                _summaries[column] = Summary(line, len(line), *own)
+
+
+def is_rating(column: Column) -> bool:
+    """Whether it holds answers on a short scale, in words or in digits."""
+    if column.type != "number":
+        return False
+    summary = summary_of(column)
+    short = summary.whole and -_MOST_STEPS / 2 <= summary.low < summary.high <= _MOST_STEPS + 1
+    return bool(column.answers) or (short and not column.unit)
+
+
+def is_sparse_count(column: Column) -> bool:
+    """Whether it counts something that many rows have none of."""
+    if column.type != "number" or column.answers:
+        return False
+    summary = summary_of(column)
+    return summary.whole and summary.low == 0 and summary.sketch[len(summary.sketch) // 3] == 0
 
 
 def skewness(values: Floats) -> float:

@@ -1,108 +1,38 @@
 """From a table's columns to a space, in a way that can be repeated on new rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from math import ceil
 
 import numpy as np
 
-from covey.core.arrays import Array, Floats, Ints
+from covey.core.arrays import Floats, Ints
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
-from covey.data.dataset import Dataset
-from covey.data.names import words_in
-from covey.data.table import Column
-from covey.prepare import account, names
-from covey.prepare.encoding import Encoder, fit_encoder, has_values, with_common_spread
-from covey.prepare.gaps import choose_donors, fill_gaps, rows_with_gaps
+from covey.prepare import account, names, notices
+from covey.prepare.cycles import Wrapped
+from covey.prepare.distances import metric_for
+from covey.prepare.encoding import filled_cells
+from covey.prepare.fitted import FittedTable
+from covey.prepare.fitting import fit_encoder
+from covey.prepare.gaps import choose_donors
 from covey.prepare.labels import known_labels
-from covey.prepare.matching import matching_columns
-from covey.prepare.planning import as_type
+from covey.prepare.matching import as_type
+from covey.prepare.odd_rows import odd_row_notices
 from covey.prepare.prepared import PlannedColumn, Prepared
-from covey.prepare.projection import Projection, fit_projections
-from covey.prepare.scaling import Method
+from covey.prepare.projection import fit_projections
+from covey.prepare.scaling import RowScaler
+from covey.prepare.series import series_of
 from covey.prepare.settings import Preparation
-from covey.prepare.summary import summary_of
-from covey.prepare.units import has_flags_among, share_a_unit
-from covey.prepare.variables import followed_by_new, table_variables
-from covey.spaces.dense import DenseSpace
+from covey.prepare.variables import Facts
 from covey.spaces.from_array import require_directions
 from covey.spaces.geometry import measurable
-from covey.spaces.gower import GowerSpace
-from covey.spaces.metrics import traits_of
-from covey.spaces.pairwise import space_of_rows
-from covey.spaces.space import Mixed, Space
-from covey.spaces.variables import Variables
+from covey.spaces.metrics import Metric, traits_of
+from covey.spaces.pairwise import landmarks_among
 
-
-@dataclass(frozen=True, eq=False)
-class _Rows:
-    """Some of a table's rows at each stage that a space needs."""
-
-    features: Floats
-    """Encoded, with gaps filled."""
-    codes: Ints
-    points: Floats
-    """After any projections."""
-    gower_cells: Floats | None
-
-    def take(self, rows: Ints) -> "_Rows":
-        return replace(self, **{name: values[rows] for name, values in self._held().items()})
-
-    def followed_by(self, others: "_Rows") -> "_Rows":
-        mine, theirs = self._held(), others._held()
-        return replace(self, **{name: np.concatenate((mine[name], theirs[name])) for name in mine})
-
-    def _held(self) -> dict[str, Array]:
-        return {name: values for name, values in vars(self).items() if values is not None}
-
-
-@dataclass(frozen=True, eq=False)
-class _Fitted:
-    used: list[PlannedColumn]
-    metric: str
-    encoder: Encoder
-    donors: Floats
-    projections: list[Projection]
-
-    def space(self, rows: _Rows) -> Space:
-        numbers = len(self.encoder.numbers)
-        code_weights = np.array([each.weight for each in self.encoder.categories.values()])
-        space: Space
-        if rows.gower_cells is not None:
-            weights = {each.name: each.weight for each in self.used}
-            ordered = [weights[name] for name in (*self.encoder.numbers, *self.encoder.categories)]
-            is_category = np.arange(len(ordered)) >= numbers
-            space = GowerSpace(rows.gower_cells, is_category, np.array(ordered), rows.points)
-        elif self.metric == "hamming" and len(code_weights):
-            space = DenseSpace(np.hstack((rows.features[:, :numbers], rows.codes)), "hamming")
-            space = space.having(coordinates=rows.points)
-        elif traits_of(self.metric).whitens:
-            space = DenseSpace(rows.points, self.metric, embedded=True)
-        else:
-            space = space_of_rows(rows.points, self.metric)
-        if len(code_weights) and not self.projections:
-            scaled = np.ascontiguousarray(rows.features[:, :numbers])
-            return space.having(mixed=Mixed(scaled, rows.codes, code_weights))
-        return space
-
-    def in_file_units(self, index: int, name: str, points: Floats) -> Floats:
-        for step in reversed(self.projections):
-            points = step.undo(points)
-        return self.encoder.numbers[name].undo(points[..., index])
-
-    def extend(
-        self, old: _Rows, variables: Variables, dataset: Dataset, monitor: Monitor
-    ) -> tuple[Space, Ints]:
-        columns = matching_columns(dataset, self.used)
-        rows = np.flatnonzero(has_values(list(columns.values())))
-        features = self.encoder.features(columns, rows, monitor)
-        new = _completed(features, self.encoder, columns, rows, self.metric, self.donors, monitor)
-        for step in self.projections:
-            new = replace(new, points=step.apply(new.points))
-        placed = np.flatnonzero(measurable(new.points, self.metric))
-        space, rows = self.space(old.followed_by(new.take(placed))), rows[placed]
-        return space.having(variables=followed_by_new(variables, self.encoder, columns, rows)), rows
+_GAPS_ALWAYS_ALLOWED = 2
 
 
 def prepare_table(
@@ -112,33 +42,33 @@ def prepare_table(
     row_weights: Floats | None,
     monitor: Monitor,
 ) -> Prepared:
-    """`row_weights` covers the whole table. `preparation.metric` None means Euclidean."""
-    metric = preparation.metric or "euclidean"
-    used = _columns_in_use(plan, preparation, metric)
+    """`row_weights` covers the whole table."""
+    metric = metric_for([each for each in plan if each.role == "use"], preparation)
+    traits = traits_of(metric)
+    used = _columns_in_use(plan, preparation, traits)
     columns = {each.name: each.column for each in used}
-    filled = has_values(list(columns.values()))[rows]
-    rows = rows[filled]
+    filled = filled_cells(list(columns.values()))[rows]
+    fewest = 1 if traits.presence else _fewest_cells(filled, preparation.least_filled)
+    unplaced = notices.Unplaced(
+        int((filled == 0).sum()), int(((filled > 0) & (filled < fewest)).sum())
+    )
+    rows, filled = rows[filled >= fewest], filled[filled >= fewest]
     if len(rows) < 2:
-        raise CoveyError("Fewer than two rows have values in the chosen columns.")
+        raise CoveyError(tr("Fewer than two rows have values in the chosen columns."))
 
-    numbers = [column for column in columns.values() if column.type != "category"]
-    method = _scaling_method(preparation, metric, numbers)
-    encoder = fit_encoder(
-        used, rows, method, metric, None if row_weights is None else row_weights[rows]
+    weights = None if row_weights is None else row_weights[rows]
+    encoder, methods = fit_encoder(used, preparation, traits, rows, weights)
+    features, codes = encoder.encode(columns, rows, monitor.part(0, 0.6))
+    gappy = np.flatnonzero(filled < len(used))
+    fitted = FittedTable(
+        choices=tuple(each.choice for each in used),
+        metric=metric,
+        encoder=encoder,
+        fewest_cells=fewest,
+        donors=choose_donors(features, gappy),
+        row_scaler=_row_scaler(used, list(encoder.numbers), preparation),
     )
-    mixed = len(numbers) < len(used) or (
-        not traits_of(metric).directional and has_flags_among(numbers)
-    )
-    left_unscaled = method == "none" and traits_of(metric).scales_columns
-    if preparation.scale == "auto" and left_unscaled and mixed:
-        encoder = with_common_spread(encoder, columns)
-    saved = {each.name: each.scaler for each in preparation.columns if each.scaler}
-    encoder = replace(encoder, numbers=encoder.numbers | saved)
-
-    features = encoder.features(columns, rows, monitor.part(0, 0.6))
-    gappy = rows_with_gaps(features)
-    donors = choose_donors(features, gappy)
-    ready = _completed(features, encoder, columns, rows, metric, donors, monitor.part(0.6, 1))
+    ready = fitted.completed(features, codes, gappy, monitor.part(0.6, 1))
     known = known_labels(plan, rows)
     steps, points = fit_projections(features, encoder.feature_names, preparation, metric, known)
     ready = replace(ready, points=points)
@@ -146,50 +76,52 @@ def prepare_table(
     require_directions(pointed, metric)
     if not pointed.all():
         ready, rows = ready.take(np.flatnonzero(pointed)), rows[pointed]
+        unplaced = unplaced._replace(aimless=int((~pointed).sum()))
 
-    fitted = _Fitted(used, metric, encoder, donors, steps)
-    units: dict[str, Callable[[Floats], Floats]] = {
-        name: partial(fitted.in_file_units, index, name)
-        for index, name in enumerate(encoder.numbers)
-    }
-    if traits_of(metric).on_globe:
-        units = dict(zip(encoder.numbers, (_latitudes, _longitudes), strict=False))
+    fitted = replace(fitted, projections=tuple(steps))
+    if traits.pairwise:
+        fitted = replace(fitted, landmarks=landmarks_among(ready.points, metric))
+    reworked = fitted.row_scaler or traits.pairwise or traits.shares or traits.ranks
+    if not (reworked or traits.on_globe):
+        numbers = [columns[name] for name in encoder.numbers]
+        fitted = replace(fitted, facts=Facts.of(plan, numbers, preparation))
+    own = ({each.name: each.column for each in plan} | columns, rows)
     feature_names = steps[-1].names if steps else encoder.feature_names
-    variables = table_variables(plan, columns, encoder, preparation, rows)
     return Prepared(
-        space=fitted.space(ready).having(variables=variables),
+        space=fitted.space(ready, [own]),
         rows=rows,
         plan=plan,
         columns=tuple(each.name for each in plan if each.name in columns),
-        feature_names=("x", "y", "z") if traits_of(metric).on_globe else feature_names,
-        description=account.description(used, encoder, method, steps, metric, len(gappy) > 0),
+        feature_names=("x", "y", "z")
+        if traits.on_globe
+        else ()
+        if traits.pairwise
+        else feature_names,
+        description=account.description(used, fitted, methods, len(gappy) > 0),
         notices=(
-            *account.column_notices(plan, used, encoder),
-            *account.row_notices(
-                used,
-                rows,
-                metric,
-                int((~filled).sum()),
-                len(gappy),
-                int((~pointed).sum()),
-            ),
+            *notices.column_notices(plan, used, fitted, preparation),
+            *notices.row_notices(used, rows, traits, unplaced, len(gappy)),
+            *odd_row_notices(plan, rows),
         ),
-        in_file_units={} if traits_of(metric).directional else units,
-        scalers=encoder.numbers,
-        extend=partial(fitted.extend, ready, variables),
+        in_file_units={} if reworked or traits.directional else _file_units(fitted, used),
+        scalers=encoder.numbers if traits.scales_columns else {},
+        extend=partial(fitted.extend, ready, own),
+        fitted=fitted,
     )
 
 
 def _columns_in_use(
-    plan: tuple[PlannedColumn, ...], preparation: Preparation, metric: str
+    plan: tuple[PlannedColumn, ...], preparation: Preparation, traits: Metric
 ) -> list[PlannedColumn]:
-    if (traits_of(metric).skips_missing or not traits_of(metric).scales_columns) and (
-        preparation.components or preparation.learn != "none"
-    ):
-        raise CoveyError(
-            f"{metric.capitalize()} distance works on the columns as they are. Choose another "
-            "distance, or turn off principal components and learning from labels."
+    as_they_are = traits.skips_missing or traits.warps or not traits.scales_columns
+    rescaled = preparation.scale_rows != "none" and not traits.warps
+    if as_they_are and (preparation.components or preparation.learn != "none" or rescaled):
+        message = tr(
+            "{distance} distance works on the columns as they are. Choose another distance, or "
+            "turn off principal components, scaling each row and learning from labels.",
+            distance=traits.title,
         )
+        raise CoveyError(message)
     used = [
         replace(each, column=as_type(each.column, "category"))
         if each.column.type in ("text", "identifier")
@@ -199,59 +131,49 @@ def _columns_in_use(
     ]
     if not used:
         raise CoveyError(account.nothing_to_use(plan))
-    if not traits_of(metric).scales_columns:
+    if not traits.scales_columns:
         used = [replace(each, log=False, weight=1.0) for each in used]
-    if traits_of(metric).on_globe:
-        used.sort(key=lambda each: not names.LONGITUDES.isdisjoint(words_in(each.name)))
+    if traits.on_globe:
+        used.sort(key=lambda each: not names.LONGITUDES.isdisjoint(names.words(each.name)))
+    if traits.warps:
+        series = series_of(used)
+        return (
+            list(series.columns)
+            if series
+            else [e for e in used if e.column.type != "category"] or used
+        )
     return used
 
 
-def _scaling_method(preparation: Preparation, metric: str, numbers: list[Column]) -> Method:
-    if not traits_of(metric).scales_columns:
-        return "none"
-    if traits_of(metric).skips_missing:
-        return "range"
-    if preparation.scale != "auto":
-        return preparation.scale
-    if share_a_unit(numbers):
-        return "none"
-    if not traits_of(metric).directional:
-        return "careful"
-    # These compare a row's columns with each other, so they are left alone unless one dominates.
-    spreads = [summary_of(column).deviation for column in numbers]
-    if max(spreads) <= 10 * min(spreads):
-        return "none"
-    return "standard" if traits_of(metric).centered else "spread"
+def _fewest_cells(filled: Ints, share: float) -> int:
+    """Of what a full row has here: where nobody is asked everything, that is not every column."""
+    full = int(np.quantile(filled[filled > 0], 0.9)) if filled.any() else 0
+    return max(1, min(ceil(share * full), full if share > 0.5 else full - _GAPS_ALWAYS_ALLOWED))
 
 
-def _completed(
-    features: Floats,
-    encoder: Encoder,
-    columns: dict[str, Column],
-    rows: Ints,
-    metric: str,
-    donors: Floats,
-    monitor: Monitor,
-) -> _Rows:
-    """Fill the gaps in `features`, after setting aside what Gower's distance needs of them."""
-    codes = encoder.codes(columns, rows)
-    gower_cells = None
-    if traits_of(metric).skips_missing:
-        levels = np.where(codes < 0, np.nan, codes)
-        gower_cells = np.hstack((features[:, : len(encoder.numbers)], levels))
-    gappy = rows_with_gaps(features)
-    if traits_of(metric).presence:
-        features[gappy] = np.nan_to_num(features[gappy])
-    elif len(gappy):
-        fill_gaps(features, gappy, donors, monitor)
-    return _Rows(features, codes, features, gower_cells)
+def _row_scaler(
+    used: list[PlannedColumn], numbers: list[str], preparation: Preparation
+) -> RowScaler | None:
+    if preparation.scale_rows == "none":
+        return None
+    series = series_of(used)
+    chosen = {each.name for each in series.columns} if series else set(numbers)
+    features = np.flatnonzero([name in chosen for name in numbers])
+    if len(features) < 2:
+        raise CoveyError(tr("To centre or standardise each row, use two number columns or more."))
+    return RowScaler(features, preparation.scale_rows == "standard")
 
 
-def _latitudes(points: Floats) -> Floats:
-    return np.asarray(
-        np.degrees(np.arctan2(points[..., 2], np.hypot(points[..., 0], points[..., 1])))
-    )
-
-
-def _longitudes(points: Floats) -> Floats:
-    return np.asarray(np.degrees(np.arctan2(points[..., 1], points[..., 0])))
+def _file_units(
+    fitted: FittedTable, used: list[PlannedColumn]
+) -> dict[str, Callable[[Floats], Floats]]:
+    encoder = fitted.encoder
+    if traits_of(fitted.metric).on_globe:
+        start = -180.0 if np.nanmax(np.asarray(used[-1].column.numbers)) <= 180 else 0.0
+        globe = Wrapped(tuple(encoder.numbers), 360.0, start, np.zeros(3), 1.0)
+        return {name: partial(globe.undo, name) for name in globe.names}
+    starts, at = {name: at for at, name in enumerate(encoder.numbers)}, len(encoder.numbers)
+    for each in encoder.wrapped:
+        starts |= dict.fromkeys(each.names, at)
+        at += len(each.center)
+    return {name: partial(fitted.in_file_units, name, start) for name, start in starts.items()}

@@ -1,18 +1,28 @@
 """Bringing the manifest of an earlier format up to the next, one format at a time."""
 
 from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from covey.core.files import InputFile
-from covey.prepare.scaling import Scaler
 
 FORMAT = 2
 
 Json = dict[str, Any]
 
 _TOTALS = {"Sum of ": "sum", "Mean of ": "mean", "Days since last ": "recency"}
+_REASONS = {
+    "a date": "date",
+    "describes the clusters": "describes",
+    "empty": "empty",
+    "free text": "free-text",
+    "identifier": "identifier",
+    "looks like a known answer": "answer",
+    "mostly empty": "mostly-empty",
+    "part of the image": "pixels",
+    "the same in every row": "constant",
+    "too many different values": "many-values",
+}
 _MOST_FILES = 200_000
 
 
@@ -24,6 +34,7 @@ def _from_format_1(old: Json, folder: Path) -> Json:
         | {
             "dataset": {"$dataset": each["dataset"]},
             "rows": {"$array": each["rows"]},
+            "reasons": [_REASONS.get(reason, reason and "copy") for reason in each["reasons"]],
             "settled": _settled(_preparation(each["settled"])),
         }
         for each in old["prepared"]
@@ -97,15 +108,14 @@ def _step(by: str | None, last: bool, dataset: Json) -> Json:
 
 
 def _preparation(old: Json) -> Json:
-    spelling = fields(Scaler)[0].name
     for scaler in filter(None, (each.get("scaler") for each in old["columns"])):
-        scaler[spelling] = scaler.pop("centre")
+        scaler["center"] = scaler.pop("centre")
     return old
 
 
 def _settled(old: Json) -> Json:
     """Written in: what release 0.1 did, wherever a later one would decide otherwise."""
-    return old
+    return old | {"least_filled": 0.0}
 
 
 def _clustering(old: Json) -> Json:

@@ -11,7 +11,7 @@ from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.params import values_of
 from covey.core.version import __version__
-from covey.prepare.settings import ColumnChoice, Preparation
+from covey.prepare.settings import Preparation
 from covey.project.contents import Project
 from covey.project.manifest import MANIFEST, REBUILT, SavedPreparation
 from covey.project.migrations import FORMAT
@@ -69,15 +69,7 @@ def _prepared(run: Run) -> SavedPreparation:
 
 def _settled(run: Run) -> Preparation:
     choices = tuple(
-        ColumnChoice(
-            name=each.name,
-            role=each.role,
-            type=each.column.type,
-            log=each.log,
-            weight=each.weight,
-            missing_codes=each.missing_codes,
-            scaler=run.prepared.scalers.get(each.name),
-        )
+        replace(each.choice, scaler=run.prepared.scalers.get(each.name))
         for each in run.prepared.plan
     )
     return replace(run.recipe.preparation, columns=choices)

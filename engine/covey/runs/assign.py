@@ -134,13 +134,14 @@ def _unknown_cells(run: Run, dataset: Dataset, placed: Mask) -> tuple[Mask, list
     used = [each for each in run.prepared.plan if each.name in run.prepared.columns]
     used = [each for each in used if each.column.type in ("number", "date", "category")]
     unknown, notices, gappy = np.zeros(len(dataset), np.bool_), [], []
-    columns = matching_columns(dataset, used) if run.kind.described_by == "columns" else {}
+    choices = [each.choice for each in used]
+    columns = matching_columns(dataset, choices) if run.kind.described_by == "columns" else {}
     for planned, column in zip(used, columns.values(), strict=False):
         if (column.missing & placed).any():
             gappy.append(planned.name)
         seen = {level.casefold() for level in planned.column.levels}
         fresh = [code for code, level in enumerate(column.levels) if level.casefold() not in seen]
-        if fresh and column.codes is not None:
+        if fresh and column.codes is not None and column.type == "category":
             unknown |= np.isin(column.codes, fresh)
             levels = listed([f"“{column.levels[code]}”" for code in fresh])
             text = tr(

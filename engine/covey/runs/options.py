@@ -101,6 +101,16 @@ def _weight(text: str) -> float:
     return weight
 
 
+def _period(text: str) -> float:
+    return abs(_number(text))
+
+
+def _order(preparation: Preparation, text: str, table: Table) -> Preparation:
+    name, answers = pair_in(text, first=True)
+    order = tuple(dict.fromkeys(items_in(answers)))
+    return preparation.with_columns(table.column(name).name, type="ordered", order=order)
+
+
 def _where(preparation: Preparation, text: str, table: Table) -> Preparation:
     condition = Filter.parsed(text)
     condition = replace(condition, column=table.column(condition.column).name)
@@ -130,6 +140,19 @@ OPTIONS = {
         as_items,
         early=True,
     ),
+    "--order": Option(
+        "COLUMN=A,B",
+        tr("a column's answers from low to high"),
+        _order,
+        lambda chosen: [f"{c.name}={as_items(c.order)}" for c in chosen.columns if c.order],
+    ),
+    "--wrap": _setting(
+        "COLUMN=N",
+        tr("a column comes round again after N, as hours do; 0 for never"),
+        "period",
+        _period,
+    ),
+    "--title": _setting("COLUMN=TEXT", tr("what reports call a column"), "title", str),
     "--where": Option(
         "CONDITION",
         tr('cluster only rows that meet it: "age >= 18", "note missing"'),

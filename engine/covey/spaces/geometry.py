@@ -74,7 +74,12 @@ def on_globe(rows: Floats) -> Floats:
                 "latitude (-90 to 90), then longitude."
             )
         )
-    latitude, longitude = np.radians(rows.astype(np.float64)).T
+    return EARTH_RADIUS_KM * on_unit_sphere(*rows.astype(np.float64).T)
+
+
+def on_unit_sphere(latitude: Floats, longitude: Floats) -> Floats:
+    """Rows × (x, y, z), from degrees."""
+    latitude, longitude = np.radians(latitude), np.radians(longitude)
     ring = np.cos(latitude)
     axes = (ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude))
-    return np.asarray(EARTH_RADIUS_KM * np.column_stack(axes))
+    return np.column_stack(axes)

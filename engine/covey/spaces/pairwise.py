@@ -17,21 +17,24 @@ _LANDMARK_STEPS = 4e9
 _FEWEST_LANDMARKS, _MOST_LANDMARKS = 30, 400
 
 
-def space_of_rows(rows: Floats, metric: str, fitted: int | None = None) -> Space:
-    """Finite rows under any distance but Gower's. Rows past `fitted` move no coordinates."""
+def space_of_rows(rows: Floats, metric: str, landmarks: Floats | None = None) -> Space:
+    """Finite rows under any distance but Gower's. The same `landmarks` give the same axes."""
     if traits_of(metric).pairwise:
-        return PairwiseSpace(rows, metric, fitted)
+        return PairwiseSpace(rows, metric, landmarks)
     return DenseSpace(rows, metric)
 
 
 class PairwiseSpace(EmbeddedSpace):
     """Rows compared pair by pair. Their coordinates come from multidimensional scaling."""
 
-    def __init__(self, rows: Floats, metric: str, fitted: int | None = None) -> None:
+    def __init__(self, rows: Floats, metric: str, landmarks: Floats | None = None) -> None:
         self.metric = metric
         self.points: Floats = np.ascontiguousarray(embed(rows, metric), np.float64)
-        whole = self.having()
-        self._embedding = Once(lambda: whole._scaled(fitted or len(rows)))
+        whole, given = (
+            self.having(),
+            landmarks_among(rows, metric) if landmarks is None else landmarks,
+        )
+        self._embedding = Once(lambda: whole._scaled(given))
 
     def __len__(self) -> int:
         return len(self.points)
@@ -54,21 +57,29 @@ class PairwiseSpace(EmbeddedSpace):
         super()._keep(rows)
         self.points = self.points[rows]
 
-    def _scaled(self, fitted: int) -> Embedding:
-        width = self.points.shape[1]
-        steps = width * (2 * warping_band(width) + 1 if self.traits.warps else 1)
-        count = int(np.clip(_LANDMARK_STEPS / (fitted * steps), _FEWEST_LANDMARKS, _MOST_LANDMARKS))
-        landmarks = np.sort(np.random.default_rng(0).permutation(fitted)[:count])
-        distances = np.empty((len(self), len(landmarks)))
+    def _scaled(self, landmarks: Floats) -> Embedding:
+        joined = self.having(points=np.vstack((embed(landmarks, self.metric), self.points)))
+        count = len(landmarks)
+        distances = np.empty((len(joined), count))
         in_chunks(
-            lambda start, stop: self.fill(slice(start, stop), landmarks, distances[start:stop]),
-            len(self),
+            lambda start, stop: joined.fill(
+                slice(start, stop), slice(count), distances[start:stop]
+            ),
+            len(joined),
             chunk=_LANES,
             monitor=active_monitor().quiet(),
         )
         # The others behave as squares: their roots fit in a flat space (Legendre, 1999).
         lengths = distances if self.traits.warps else np.sqrt(distances)
-        return landmark_scaling(lengths, landmarks, fitted)
+        found = landmark_scaling(lengths, np.arange(count), count)
+        return found._replace(points=found.points[count:])
+
+
+def landmarks_among(rows: Floats, metric: str) -> Floats:
+    """As many rows as every other can be compared with in a few seconds."""
+    steps = rows.size * (2 * warping_band(rows.shape[1]) + 1 if traits_of(metric).warps else 1)
+    count = int(np.clip(_LANDMARK_STEPS / steps, _FEWEST_LANDMARKS, _MOST_LANDMARKS))
+    return rows[np.sort(np.random.default_rng(0).permutation(len(rows))[:count])]
 
 
 def warping_band(length: int) -> int:

@@ -1,0 +1,110 @@
+"""Columns that wrap round: 23:00 is beside midnight, and December beside January."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.core.arrays import Floats, Ints
+from covey.data.table import Column
+from covey.prepare import names
+from covey.prepare.places import is_longitude, paired
+from covey.prepare.prepared import PlannedColumn
+from covey.prepare.summary import summary_of
+from covey.spaces.geometry import on_unit_sphere
+
+_SECONDS_IN_A_DAY = 86_400.0
+_LEAST_OF_THE_CIRCLE = 0.6
+
+
+def natural_period(column: Column) -> float:
+    """After how much a column comes round again, by its name and its range; 0 if it does not."""
+    if column.type != "number" or column.answers:
+        return 0.0
+    if column.clock:
+        return _SECONDS_IN_A_DAY if column.clock == "time-of-day" else 0.0
+    if is_longitude(column):
+        return 360.0
+    period = names.period_in(column.name)
+    if not period:
+        return 0.0
+    summary = summary_of(column)
+    fits = summary.low >= 0 and summary.high <= period + (period == 365)
+    return period if fits and summary.high - summary.low >= _LEAST_OF_THE_CIRCLE * period else 0.0
+
+
+def wrapped_groups(used: Sequence[PlannedColumn]) -> list[tuple[PlannedColumn, ...]]:
+    """Each column that wraps round; a longitude comes after its latitude."""
+    groups = {index: (each,) for index, each in enumerate(used) if each.period}
+    places = (
+        {b: (used[a], used[b]) for a, b in paired([each.column for each in used])} if groups else {}
+    )
+    return [places.get(index, alone) for index, alone in groups.items()]
+
+
+def circular_mean(values: Floats, period: float, weights: Floats | None = None) -> float:
+    """The mean direction, within the stretch that `values` use; NaN if there are none."""
+    present = ~np.isnan(values)
+    if not present.any():
+        return np.nan
+    turns = np.exp(values[present] * (2j * np.pi / period))
+    mean = np.angle(np.average(turns, weights=None if weights is None else weights[present]))
+    return float(_within(mean * period / (2 * np.pi), _start(values[present], period), period))
+
+
+@dataclass(frozen=True, eq=False)
+class Wrapped:
+    """One column laid on a circle, or a latitude and a longitude laid on the globe."""
+
+    names: tuple[str, ...]
+    period: float
+    start: float
+    """Where the last column's values begin: 0 or -180."""
+    center: Floats
+    factor: float
+
+    @staticmethod
+    def fitted(group: Sequence[PlannedColumn], rows: Ints) -> "Wrapped":
+        """Spread as widely, in all, as that many standardised columns."""
+        values = [np.asarray(each.column.numbers)[rows] for each in group]
+        period, weight = group[-1].period, max(each.weight for each in group)
+        points = _points(values, period)
+        points = points[~np.isnan(points).any(axis=1)]
+        center = points.sum(axis=0) / max(len(points), 1)
+        spread = float(np.sqrt(((points - center) ** 2).sum() / max(len(points), 1) / len(group)))
+        factor = weight / spread if spread > 1e-12 else weight
+        start = _start(np.asarray(group[-1].column.numbers), period)
+        return Wrapped(tuple(each.name for each in group), period, start, center, factor)
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        axes = "xyz"[: len(self.center)]
+        return tuple(f"{', '.join(self.names)}: {axis}" for axis in axes)
+
+    def apply(self, values: list[Floats]) -> Floats:
+        return (_points(values, self.period) - self.center) * self.factor
+
+    def undo(self, name: str, features: Floats) -> Floats:
+        points = features / self.factor + self.center
+        x, y = points[..., 0], points[..., 1]
+        if name != self.names[-1]:
+            return np.asarray(np.degrees(np.arctan2(points[..., 2], np.hypot(x, y))))
+        return _within(np.arctan2(y, x) * self.period / (2 * np.pi), self.start, self.period)
+
+
+def _points(values: list[Floats], period: float) -> Floats:
+    if len(values) == 2:
+        return on_unit_sphere(*values)
+    angles = values[0] * (2 * np.pi / period)
+    return np.column_stack((np.cos(angles), np.sin(angles)))
+
+
+def _start(values: Floats, period: float) -> float:
+    """Months run from 1 to 12, so their circle is cut at a half."""
+    if np.nanmin(values) < 0:
+        return -period / 2
+    return 0.5 if np.nanmin(values) >= 1 and np.nanmax(values) == period else 0.0
+
+
+def _within(values: Floats, start: float, period: float) -> Floats:
+    return np.asarray((np.round(values, 9) - start) % period + start)
