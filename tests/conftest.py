@@ -1,7 +1,10 @@
 import csv
 import json
+import os
 
 import pytest
+
+os.environ["COVEY_LANGUAGE"] = "en"  # before any message is asked for
 
 from covey import cli
 

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from covey.cli.asking import asked_for, read_options
 from covey.core.errors import CoveyError
 from covey.core.files import PROJECT_SUFFIX
+from covey.core.folders import home_folder
 from covey.core.messages import tr, trc
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
@@ -167,7 +168,7 @@ class Opener:
     ) -> None:
         def read(monitor: Monitor) -> T:
             result = work(monitor)
-            own = (FOLDER, home.home_folder())  # samples and recovery copies
+            own = (FOLDER, home_folder())  # samples and recovery copies
             if isinstance(source, Path) and not any(map(source.is_relative_to, own)):
                 home.remember_file(source)  # here, because it waits for the disk
             return result

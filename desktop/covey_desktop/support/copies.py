@@ -9,8 +9,10 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from covey.core.files import PROJECT_SUFFIX
+from covey.core.folders import home_folder
 from covey.core.scratch import remove_leftovers
-from covey_desktop.support.home import home_folder, private_folder
+from covey.core.wording import moment
+from covey_desktop.support.home import private_folder
 
 KEPT_DAYS = 30
 
@@ -37,7 +39,7 @@ class Copy:
     def description(self) -> str:
         name = self.path.stem.partition(" ")[2]
         with suppress(OSError):
-            return f"{name}, {datetime.fromtimestamp(self.path.stat().st_mtime):%d %b %H:%M}"
+            return f"{name}, {moment(datetime.fromtimestamp(self.path.stat().st_mtime))}"
         return name
 
     def claim(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetrics, QGuiApplication
 from PySide6.QtWidgets import QApplication
 
-from covey.core.messages import language
+from covey.core.language import language
 from covey_resources import FONTS
 
 _SCRIPTS = {"中": "NotoSansSC.ttf", "한": "NotoSansKR.ttf"}

@@ -1,22 +1,18 @@
 """What Covey remembers between launches."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import platformdirs
 from PySide6.QtCore import QLockFile, QSettings
+
+from covey.core.folders import home_folder
 
 if TYPE_CHECKING:
     from covey.core.monitor import Monitor
 
 _MOST_RECENT = 8
-
-
-def home_folder() -> Path:
-    return Path(os.environ.get("COVEY_HOME") or platformdirs.user_data_path("Covey", False))
 
 
 def private_folder(folder: Path) -> None:

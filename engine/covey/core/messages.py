@@ -5,11 +5,13 @@ language is settled when the first message is asked for, so constants may be tra
 """
 
 import gettext
-import os
 from functools import cache
+from io import BytesIO
+from numbers import Real
+from string import Formatter
+from typing import Any
 
-PSEUDO_LANGUAGE = "pseudo"
-"""Brackets every message, so that a test can find text that was never marked for translation."""
+from covey.core.language import CATALOGS, ENGLISH, PSEUDO, language
 
 
 def tr(message: str, /, **arguments: object) -> str:
@@ -20,7 +22,7 @@ def tr(message: str, /, **arguments: object) -> str:
 def trn(singular: str, plural: str, count: int, /, **arguments: object) -> str:
     """`trn("{count} row moved.", "{count} rows moved.", 1200)`; `{count}` is filled in."""
     message = _catalog().ngettext(singular, plural, int(count))
-    return _filled(message, {"count": f"{count:,}", **arguments})
+    return _filled(message, {"count": localized(f"{count:,}"), **arguments})
 
 
 def trc(context: str, message: str, /, **arguments: object) -> str:
@@ -28,20 +30,46 @@ def trc(context: str, message: str, /, **arguments: object) -> str:
     return _filled(_catalog().pgettext(context, message), arguments)
 
 
-def language() -> str:
-    return os.environ.get("COVEY_LANGUAGE") or "en"
+def localized(numeral: str) -> str:
+    """`1,234.5` with the language's own marks."""
+    return numeral.translate(_marks())
+
+
+class _LocalFormatter(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        text = format(value, format_spec)
+        return localized(text) if isinstance(value, Real) else text
 
 
 def _filled(message: str, arguments: dict[str, object]) -> str:
-    filled = message.format_map(arguments) if arguments else message
-    return f"⟦{filled}⟧" if _is_pseudo() else filled
+    if arguments:
+        local = _marks()
+        message = (
+            _LocalFormatter().vformat(message, (), arguments)
+            if local
+            else message.format_map(arguments)
+        )
+    return f"⟦{message}⟧" if language() == PSEUDO else message
 
 
 @cache
-def _is_pseudo() -> bool:
-    return language() == PSEUDO_LANGUAGE
+def _marks() -> dict[int, str]:
+    if language() in (ENGLISH, PSEUDO):
+        return {}
+    from babel.numbers import get_decimal_symbol, get_group_symbol
+
+    own = {".": get_decimal_symbol(language()), ",": get_group_symbol(language())}
+    return {ord(mark): symbol for mark, symbol in own.items() if mark != symbol}
 
 
 @cache
 def _catalog() -> gettext.NullTranslations:
-    return gettext.NullTranslations()
+    if language() in (ENGLISH, PSEUDO):
+        return gettext.NullTranslations()
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
+    compiled = BytesIO()
+    with (CATALOGS / f"{language()}.po").open("rb") as file:
+        write_mo(compiled, read_po(file))
+    return gettext.GNUTranslations(BytesIO(compiled.getvalue()))

@@ -1,10 +1,12 @@
 """Counts, lists and numbers as they read in a sentence."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from functools import reduce
 from typing import Literal
 
-from covey.core.messages import tr, trc, trn
+from covey.core.language import ENGLISH, PSEUDO, language
+from covey.core.messages import localized, tr, trc, trn
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -28,8 +30,17 @@ def listed(names: Sequence[str], most: int = 5, last: Literal["and", "or"] = "an
 def number(value: float, digits: int = 3) -> str:
     """A value to about `digits` significant digits, never losing a whole-number digit."""
     if 10 ** (digits - 1) <= abs(value) < 1e15:
-        return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.0f}"
-    return f"{value:.{digits}g}"
+        return localized(f"{value:,.0f}") if abs(value) >= 10_000 else f"{value:.0f}"
+    return localized(f"{value:.{digits}g}")
+
+
+def moment(when: datetime) -> str:
+    """A day and time, as the language writes them."""
+    if language() in (ENGLISH, PSEUDO):
+        return f"{when:%d %b %H:%M}"
+    from babel.dates import format_datetime
+
+    return format_datetime(when, "short", locale=language())
 
 
 def spelled_settings(values: Mapping[str, object]) -> str:
@@ -39,4 +50,4 @@ def spelled_settings(values: Mapping[str, object]) -> str:
 
 def size_in_bytes(size: float) -> str:
     """`120 MB`, `3.2 GB`."""
-    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.0f} MB"
+    return localized(f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.0f} MB")
