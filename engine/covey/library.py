@@ -1,18 +1,19 @@
-"""`covey.cluster` and `covey.score`: arrays in, used as given."""
+"""`covey.cluster` and `covey.score`. Arrays are used as given; tables are prepared."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from covey.algorithms.base import Algorithm
 from covey.algorithms.catalog import DEFAULT_METHOD, method_named
 from covey.algorithms.running import run_algorithm
 from covey.core.arrays import Array, Ints
 from covey.core.clustering import PER_ROW, Clustering
+from covey.core.messages import trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.sampling import compacted
-from covey.core.wording import counted
 from covey.spaces.from_array import known_from, space_of
 
 
@@ -25,24 +26,31 @@ def cluster(
     monitor: Monitor | None = None,
     **parameters: Any,
 ) -> Clustering:
-    """Cluster the rows of an array or SciPy sparse matrix.
+    """Cluster the rows of an array, a SciPy sparse matrix, or a pandas or polars table.
 
     With `metric="precomputed"`, `x` is a square matrix of distances. `weights` gives each row's
-    weight. The other keywords are the method's parameters.
+    weight, or names a table's column. The other keywords are the method's parameters.
     """
     algorithm = method_named(method).build(parameters)
+    is_table = hasattr(x, "itertuples") or hasattr(x, "collect_schema")
+    if is_table and metric not in ("precomputed", "adjacency"):
+        return _cluster_table(x, algorithm, metric, weights, monitor or Monitor())
     space, placed = space_of(x, metric or "euclidean", weights)
     if not placed.all():
         algorithm = algorithm.for_rows(placed)
     clustering = run_algorithm(algorithm, space, monitor or Monitor())
     if placed.all():
         return clustering
-    return _over_all_rows(clustering, np.flatnonzero(placed), len(placed)).with_notices(
-        Notice(
-            f"{counted(len(placed) - len(space), 'row')} could not be placed, having no weight or "
-            f"no direction under {space.metric} distance. Any tree is over the other rows."
-        )
+    text = trn(
+        "{count} row could not be placed, having no weight or no direction under {metric} "
+        "distance. Any tree is over the other rows.",
+        "{count} rows could not be placed, having no weight or no direction under {metric} "
+        "distance. Any tree is over the other rows.",
+        len(placed) - len(space),
+        metric=space.metric,
     )
+    spread = _over_all_rows(clustering, np.flatnonzero(placed), len(placed))
+    return spread.with_notices(Notice(text, code="unplaced-rows"))
 
 
 def score(x: Any, labels: Any, name: str = "silhouette", *, metric: str = "euclidean") -> float:
@@ -52,6 +60,24 @@ def score(x: Any, labels: Any, name: str = "silhouette", *, metric: str = "eucli
     space, placed = space_of(x, metric)
     numbered = compacted(known_from(labels, len(placed)).codes[placed])
     return exact_score(space, numbered, name, Monitor())
+
+
+def _cluster_table(
+    frame: Any, algorithm: Algorithm, metric: str | None, weights: Any, monitor: Monitor
+) -> Clustering:
+    from covey.inputs.frames import open_frame, with_weights
+    from covey.prepare.settings import Preparation
+    from covey.runs.recipe import Recipe, prepare_for, run_recipe
+
+    dataset, preparation = open_frame(frame, monitor), Preparation(metric=metric)
+    if weights is not None:
+        dataset, name = with_weights(dataset, weights)
+        preparation = preparation.with_columns(name, role="weight")
+    prepared = prepare_for(dataset, Recipe(algorithm, preparation), monitor)
+    placed = np.isin(np.arange(len(dataset)), prepared.rows)
+    run = run_recipe(dataset, Recipe(algorithm.for_rows(placed), preparation), monitor, prepared)
+    clustering = _over_all_rows(run.clustering, prepared.rows, len(dataset))
+    return replace(clustering, notices=run.notices)
 
 
 def _over_all_rows(clustering: Clustering, rows: Ints, count: int) -> Clustering:

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 import covey
 from covey.core.errors import CoveyError
 from covey.spaces.from_array import space_of
+from tests.runs import opened, run_of, sample
 
 TRUTH = np.arange(60) % 2
 ROWS = np.random.default_rng(0).normal(np.eye(2)[TRUTH] * 30 + 5)
@@ -77,3 +78,26 @@ def test_the_few_different_rows_among_many_repeats_are_not_lost_to_sampling(meth
     x = np.ones((80_000, 2))
     x[:3] = (5, 9), (40, 2), (3, 70)
     assert sorted(covey.cluster(x, method, k=4).sizes) == [1, 1, 1, 79_997]
+
+
+@pytest.mark.parametrize("library", ["polars", "pandas"])
+def test_a_table_is_prepared_as_its_file_is(library):
+    path, module = sample("Penguins"), pytest.importorskip(library)
+    frame = module.read_csv(path, **({"null_values": "NA"} if library == "polars" else {}))
+    expected = run_of(opened(path), k=3).labels
+    np.testing.assert_array_equal(covey.cluster(frame, "kmeans", k=3).labels, expected.clip(-1))
+    by_name = covey.cluster(frame, "kmeans", k=3, weights="year")
+    assert covey.cluster(frame, "kmeans", k=3, weights=frame["year"]).objective == by_name.objective
+
+
+def test_pandas_own_types_are_understood():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame(
+        {
+            0: pandas.array([1, 2, None, 90, 95, 99], "Int64"),
+            "kind": pandas.Categorical(["a", "a", "a", "b", "b", None]),
+            "when": pandas.date_range("2024-01-01", periods=6, tz="UTC"),
+            "paid": pandas.array([True, True, True, False, None, False], "boolean"),
+        }
+    )
+    assert covey.cluster(frame, "kmeans", k=2).labels.tolist() == [0, 0, 0, 1, 1, 1]
