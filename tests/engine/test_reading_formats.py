@@ -39,8 +39,11 @@ def expected_tables():
 @pytest.mark.parametrize("expected", expected_tables(), ids=lambda each: each["file"])
 def test_real_files(expected):
     table = read(shared_file(f"tables/{expected['file']}")).table
+    spelled = [c for c in table.columns if c.clock or (c.answers and not c.levels[0].isdigit())]
     numeric = [
-        c for c in table.columns if c.level_values or (c.numbers is not None and c.type != "date")
+        c
+        for c in table.columns
+        if (c.level_values or c.numbers is not None) and c.type != "date" and c not in spelled
     ]
     found = len(table), len(table.columns), len(numeric)
     assert found == tuple(int(expected[key]) for key in ("rows", "columns", "numeric_columns"))

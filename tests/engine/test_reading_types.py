@@ -37,6 +37,15 @@ def day(year, month, date):
         (["1.200,50 €", "3 €"], [1200.5, 3], "€"),
         (["€1.5M", "€565K"], [1.5e6, 565e3], "€"),
         (["1,234.5[1]", "7*", "8"], [1234.5, 7, 8], ""),
+        (["2 kg", "500 g", "3 kg"], [2, 0.5, 3], "kg"),
+        (["1.5 km", "250 m", "3 km"], [1.5, 0.25, 3], "km"),
+        (["20 °C", "212 °F", "5 °C"], [20, 100, 5], "°C"),
+        (["5.1 p", "17.4 bu", ": c", ":", "3.5 ", "2.5 (e)"], [5.1, 17.4, NAN, NAN, 3.5, 2.5], ""),
+        (["1.5", "Don't know", "2.5", "Prefer not to say"], [1.5, NAN, 2.5, NAN], ""),
+        (["0:25:41", "25:01:00", "-1:30:00"], [1541, 90060, -5400], "s"),
+        (["59:41", "1:02:03", "0:09.5"], [3581, 3723, 9.5], "s"),
+        (["1h 5m", "45 min", "2h"], [3900, 2700, 7200], "s"),
+        (["12:30 am", "2:15 PM", "11:00 pm"], [1800, 51300, 82800], "s"),
         (["12 kg", "7.5kg", "9"], [12, 7.5, 9], "kg"),
         (["1", "NA", "n/a", "", "-", "?", "None", "#N/A", "2"], [1, *[NAN] * 7, 2], ""),
         (["1", "2", "3", "11", "12", "13"], [1, 2, 3, 11, 12, 13], ""),
@@ -53,17 +62,31 @@ def test_numbers_as_people_write_them(cells, numbers, unit):
     assert column.texts(range(len(cells))) == cells
 
 
-@pytest.mark.parametrize("stray", ["about 3", "Inf", "-inf", "#DIV/0!", "<0.5", "1e999", "2,5"])
+@pytest.mark.parametrize("stray", ["about 3", "Inf", "-inf", "#DIV/0!", "1e999", "2,5"])
 def test_a_stray_cell_among_numbers_is_missing_and_named(stray):
     column, notices = column_of("1.5", stray, "2.25", "4")
     np.testing.assert_array_equal(column.numbers, [1.5, NAN, 2.25, 4])
     assert f"“{stray}” in row 2" in notices
 
 
+def test_a_limit_counts_as_itself():
+    column, notices = column_of("<0.05", "2.16", "≤ 0.1", "20+", "3 or more", "1.5")
+    assert column.numbers.tolist() == [0.05, 2.16, 0.1, 20, 3, 1.5]
+    assert "4 cells such as “<0.05”" in notices
+
+
+def test_durations_and_times_of_day_are_told_apart_and_shown_as_written():
+    race, _ = column_of("0:25:41", "1:11:38", name="finish_time")
+    arrival, _ = column_of("08:15", "23:50", name="arrival")
+    assert (race.clock, arrival.clock) == ("duration", "time-of-day")
+    assert (format_value(race, 1541.2), format_value(arrival, 29_710)) == ("0:25:41", "8:15")
+    assert parse_value(race, "1:00:00") == 3600
+
+
 def test_another_unit_is_not_taken_for_the_usual_one():
-    column, notices = column_of("2 kg", "500 g", "3 kg", "4 kg")
+    column, notices = column_of("2 kg", "500 cm", "3 kg", "4 kg")
     assert column.missing.tolist() == [False, True, False, False]
-    assert "500 g" in notices
+    assert "500 cm" in notices
 
 
 def test_codes_and_long_ids_are_not_quantities():
@@ -111,6 +134,12 @@ def test_three_digits_after_the_mark(text, options, first, named):
         ("Invoice no", [71, 45, 99, 12, 38], "identifier"),
         ("card", [412345678901 + 7919 * n for n in range(12)], "identifier"),
         ("order_id", [100, 101, "C102", 103], "identifier"),
+        ("StockCode", ["53123A", 55827, "51744BL", 49632, 80591], "identifier"),
+        ("v", ["53123A", 55827, "51744BL", 49632, "80591L", 72745], "identifier"),
+        ("NO", [114, 37, 246, 376, 129, 102], "number"),
+        ("copy number", [54, 58, 3, 33, 10, 18], "number"),
+        ("ID cards issued", [78, 50, 68, 20, 12], "number"),
+        ("market cap", [54906902387 + 3_712_345_671 * n for n in range(12)], "number"),
         ("x", range(30), "number"),
         ("age", range(1, 31), "number"),
         ("paid", [5, 9, 2], "number"),
@@ -118,16 +147,16 @@ def test_three_digits_after_the_mark(text, options, first, named):
         ("number of rooms", [1, 2, 3, 4, 5], "number"),
         ("Account", [120, 5300, 87, 950, 41000], "number"),
         ("gdp", [21_433_226_000_000, 1_839_758_040_766, 87_000_000_000], "number"),
-        ("rooms", ["1", "2", "3", "4+"] * 5, "category"),
-        ("ages", ["18-24", "25-34"] * 3, "category"),
-        ("member", ["TRUE", "FALSE", "TRUE"], "category"),
+        ("rooms", ["1", "2", "3", "4+"] * 5, "number"),
+        ("ages", ["18-24", "25-34"] * 3, "ordered"),
+        ("member", ["TRUE", "FALSE", "TRUE"], "yes-no"),
         ("who", ["Ann Lee", "Bo Chan", "Cy Diaz"], "identifier"),
         ("remark", ["the parcel came late again", "very happy with the service"], "text"),
     ],
 )
 def test_types(name, cells, type):
     column, _ = column_of(*cells, name=name)
-    assert column.type == type
+    assert column.shown_type == type
     assert bool(column.reason) == (type == "identifier")
 
 

@@ -2,16 +2,17 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from covey.core.arrays import Ints, Mask
+from covey.data.answers.words import TRUTHS, key_of
 from covey.data.cells import trimmed
+from covey.data.table import Column
 
-_TRUTHS = dict.fromkeys(("true", "yes", "y", "t", "wahr", "ja", "vrai", "oui"), "yes")
-_TRUTHS |= dict.fromkeys(("false", "no", "n", "f", "falsch", "nein", "faux", "non"), "no")
 _MARKS = {"1": "yes", "present": "yes", "0": "no", "absent": "no"}
 _MOST_TO_COMPARE = 20_000
 
@@ -24,15 +25,18 @@ class Levels:
     """Spellings, each with the visibly different one that it was taken for."""
 
 
-def levels_of(texts: pl.Series, missing: Mask) -> Levels:
-    """Each level is named by its commonest spelling; they are in natural order, 2 before 10."""
+def levels_of(texts: pl.Series, missing: Mask, exact: bool = False) -> Levels:
+    """Each level is named by its commonest spelling; they are in natural order, 2 before 10.
+
+    With `exact`, as for declared values, different spellings stay apart.
+    """
     bare = trimmed(texts).rename("text")
     tally = bare.filter(~missing).value_counts().sort("count", "text", descending=[True, False])
     spellings, counts = tally["text"].to_list(), tally["count"].to_list()
     if len(spellings) > _MOST_TO_COMPARE:
         usual, names = spellings, tally["text"].sort().to_list()
     else:
-        usual = _usual_spellings(spellings, counts)
+        usual = list(map(_tidied, spellings)) if exact else _usual_spellings(spellings, counts)
         names = sorted(set(usual), key=_natural_order)
     places = {name: index for index, name in enumerate(names)}
     indexes = pl.Series([places[name] for name in usual], dtype=pl.Int32)
@@ -45,19 +49,27 @@ def levels_of(texts: pl.Series, missing: Mask) -> Levels:
     return Levels(np.where(missing, np.int32(-1), codes.to_numpy()), tuple(names), merged)
 
 
+def in_declared_order(column: Column, order: Sequence[str]) -> Column:
+    """A category with its levels as they run in `order`, and any others after them."""
+    places = {_tidied(level): place for place, level in enumerate(order)}
+    moved = np.argsort([places.get(level, len(order)) for level in column.levels], kind="stable")
+    codes = np.append(np.argsort(moved), -1).astype(np.int32)[np.asarray(column.codes)]
+    return replace(column, codes=codes, levels=tuple(column.levels[index] for index in moved))
+
+
 def answer_in(level: str) -> str | None:
     """`yes` or `no`, if that is what the level says."""
-    key = _key(level)
-    return _TRUTHS.get(key) or _MARKS.get(key)
+    key = key_of(level)
+    return TRUTHS.get(key) or _MARKS.get(key)
 
 
 def _usual_spellings(spellings: list[str], counts: list[int]) -> list[str]:
-    keys = [_key(spelling) for spelling in spellings]
-    truths = set(keys) <= _TRUTHS.keys() and not {"t", "f", "n"} <= set(keys)
+    keys = [key_of(spelling) for spelling in spellings]
+    truths = set(keys) <= TRUTHS.keys() and not {"t", "f", "n"} <= set(keys) and "j" not in keys
     commonest: dict[str, tuple[str, int]] = {}
     usual = []
     for spelling, key, count in zip(spellings, keys, counts, strict=True):
-        name, most = commonest.setdefault(_TRUTHS[key] if truths else key, (spelling, count))
+        name, most = commonest.setdefault(TRUTHS[key] if truths else key, (spelling, count))
         # Case tells short codes apart, such as the genotypes AA, Aa and aa, unless it is a slip.
         is_code = len(key) <= 2 and count * 4 >= most and not (truths or set(keys) <= {"m", "f"})
         usual.append(_tidied(spelling if is_code and spelling.isalpha() else name))
@@ -66,11 +78,6 @@ def _usual_spellings(spellings: list[str], counts: list[int]) -> list[str]:
 
 def _tidied(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
-
-
-def _key(text: str) -> str:
-    key = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return key.removesuffix(".") if len(key) > 2 else key
 
 
 def _natural_order(name: str) -> tuple[int, float, list[str], str]:

@@ -81,6 +81,14 @@ class Cells:
             kept = kept.gather(wanted) if len(wanted) else _NO_TEXT
         return Cells(forms, self.numbers[rows], kept)
 
+    def with_texts(self, rows: Mask, texts: pl.Series) -> "Cells":
+        """The same cells, with `texts` in place of the numbers in `rows`."""
+        new = Cells.of_texts(texts)
+        forms, numbers = self.forms.copy(), np.array(self.numbers)
+        forms[rows], numbers[rows] = new.forms, new.numbers
+        owners = np.append(self._kept_rows, np.flatnonzero(rows)[new.forms >= LONG])
+        return Cells(forms, numbers, pl.concat([self.kept, new.kept]).gather(np.argsort(owners)))
+
     def with_form(self, form: int) -> tuple[Ints, pl.Series]:
         """The rows of a form that keeps its text, and their texts."""
         rows = np.flatnonzero(self.forms == form)

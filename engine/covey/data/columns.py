@@ -12,8 +12,11 @@ from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.wording import number
+from covey.data.answers.ordered import on_scale, scale_of, yes_no_scale
+from covey.data.answers.ticks import as_ticks
 from covey.data.categories import answer_in, levels_of
 from covey.data.cells import OTHER, Cells
+from covey.data.clock import clock_text, may_be_times, times
 from covey.data.coding import Coding
 from covey.data.content import Variable
 from covey.data.dates import dates, dates_of_numbers, written
@@ -21,8 +24,7 @@ from covey.data.inference import typed
 from covey.data.numerals import numerals
 from covey.data.options import ReadOptions
 from covey.data.table import Column, ShownType
-
-LEADING_SIGNS = ("$", "£", "€", "¥", "₹")
+from covey.data.units import LEADING_SIGNS
 
 
 def column_from_cells(name: str, cells: pl.Series) -> Column:
@@ -38,6 +40,7 @@ def retyped(column: Column, type: ShownType) -> Column:
     if type == "ordered" or type == "yes-no":
         return _as_answers(column, type)
     bare = replace(column, type=type, numbers=None, codes=None, levels=(), reason="", answers=None)
+    bare = replace(bare, ticked=False, clock=None)
     if type == "category" and column.levels:
         return replace(bare, codes=column.codes, levels=column.levels)
     if type in ("number", "date"):
@@ -65,16 +68,22 @@ def in_order(column: Column, order: Sequence[str]) -> Column:
 
 
 def stored_values(column: Column) -> pl.Series:
-    """The cells as a statistics package held them: codes for labels, missing codes included."""
+    """The cells as a statistics package held them: codes for labels, missing codes included.
+
+    Dates are days since 1970, and times are seconds.
+    """
     coding = column.coding or Coding()
     texts = column.series()
     if coding.worded:
         texts = texts.replace({word: str(code) for code, word in coding.words().items()})
     if coding.is_text:
         return texts
+    if column.numbers is None or coding.worded or column.ticked:
+        return texts.cast(pl.Float64, strict=False)
+    values = pl.Series(column.numbers, nan_to_null=True)
     if column.type == "date" or column.clock:
-        return pl.Series(column.numbers, nan_to_null=True)
-    return texts.cast(pl.Float64, strict=False)
+        return values
+    return texts.str.strip_chars("$%").cast(pl.Float64, strict=False).fill_null(values)
 
 
 def parse_value(column: Column, text: str) -> float:
@@ -89,8 +98,10 @@ def parse_value(column: Column, text: str) -> float:
         if np.isnan(value):
             raise CoveyError(tr("“{text}” is not a date. Write it like 2024-12-31.", text=text))
     else:
-        values = numerals(Cells.of_texts(typed_in))
+        values = numerals(Cells.of_texts(typed_in), column.unit)
         value = values.under(values.mark() or column.decimal)[0]
+        if column.clock and np.isnan(value):
+            value = times(typed_in, column.name, column.number_format).seconds[0]
         if not np.isfinite(value):
             raise CoveyError(tr("“{text}” is not a number.", text=text))
     return float(value)
@@ -103,6 +114,11 @@ def format_value(column: Column, value: float) -> str:
     if column.type == "date":
         spread = np.nanmax(days) - np.nanmin(days) if (days := _some_days(column)).size else np.inf
         return written(round(value * 1440) / 1440 if spread < 7 else np.floor(value))
+    if column.clock:
+        in_minutes = "s" not in column.number_format.lower()
+        return clock_text(
+            round(value / 60) * 60 if in_minutes else round(value), column.number_format
+        )
     if column.unit.endswith(LEADING_SIGNS):
         return f"{'-' * bool(value < 0)}{column.unit}{number(abs(value))}"
     return f"{number(value)}{'' if column.unit in ('', '%', '‰', '°') else ' '}{column.unit}"
@@ -116,11 +132,23 @@ def nearest_level(column: Column, value: float) -> str:
 def _as_answers(column: Column, answers: Literal["ordered", "yes-no"]) -> Column:
     category = retyped(column, "category")
     codes, levels = np.asarray(category.codes), category.levels
+    known = scale_of(levels) if answers == "ordered" else yes_no_scale(levels)
+    if answers == "yes-no" and len(levels) == 1:
+        return as_ticks(category, ~category.missing)
+    if known:
+        return on_scale(category, known, answers)
     if answers == "ordered":
         return in_order(category, levels)
+    if len(levels) > 2:
+        raise CoveyError(
+            tr(
+                "“{column}” has more than two values, so it cannot be yes or no.",
+                column=column.name,
+            )
+        )
     if list(map(answer_in, levels)) == ["yes", "no"]:
         codes, levels = np.where(codes < 0, codes, 1 - codes), levels[::-1]
-    return category.as_answers(answers, np.minimum(codes, 1), levels[:2], (0, 1)[: len(levels)])
+    return category.as_answers(answers, codes, levels, (0, 1)[: len(levels)])
 
 
 def _some_days(column: Column) -> Floats:
@@ -133,7 +161,10 @@ def _as_numbers(column: Column) -> Floats:
         return column.numbers
     if column.level_values and column.codes is not None:
         return np.array([*column.level_values, np.nan])[column.codes]
-    found = numerals(Cells.of_texts(column.series()))
+    cells = Cells.of_texts(column.series())
+    if may_be_times(cells):
+        return np.where(column.missing, np.nan, times(column.series(), column.name).seconds)
+    found = numerals(cells)
     numbers = found.under(found.mark() or column.decimal)
     if column.codes is not None and len(column.levels) == 2 and np.isnan(numbers).all():
         one = 0 if list(map(answer_in, column.levels)) == ["yes", "no"] else 1

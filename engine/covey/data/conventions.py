@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from covey.data.answers.several import are_code_lists
 from covey.data.cells import Cells, evenly_spread
 from covey.data.dates import dates, may_be_dates
 from covey.data.numerals import may_be_numbers, numerals
@@ -32,7 +33,7 @@ def conventions_of(columns: Sequence[Cells], options: ReadOptions) -> Convention
         if may_be_dates(sample):
             if order := dates(sample.kept).order():
                 orders[order] += 1
-        elif may_be_numbers(sample):
+        elif may_be_numbers(sample) and not are_code_lists(sample, options.separator == ","):
             found = numerals(sample)
             if mark := found.mark():
                 marks[mark] += 1

@@ -14,12 +14,14 @@ _TOTAL_WORDS = (
     "合计|总计|小计|合計|總計|総計|합계"
 )
 _TOTAL = re.compile(rf"(?i)\b((grand|sub|overall)[- ]?)?({_TOTAL_WORDS})\b")
+_WHOLE = re.compile("(?i)world|global|welt|monde|mundo|世界|全球")
 _SUMMARY = re.compile(
     r"(?i)\W*(average|avg|mean|median|std|stdev|sd|min|max|count|mittelwert|平均值?)\W*"
 )
 _NOTE = re.compile(
     r"(?i)(sources?|notes?|footnotes?|data (source|from)|quellen?|fuente|generated|exported|"
     r"printed|last updated|copyright|end of|confidential)\b|[*†©]|# |```|"
+    r"!\w+_end$|"
     r"注|备注|数据来源|資料|资料|"
     r"[(\[]?\d[\d,]* (rows?|records?|row\(s\))|[(\[]\w[)\]] |[-=_]{4,}"
 )
@@ -44,7 +46,17 @@ def footer_start(outline: Outline, header: Line | None, rows: Ints) -> int:
             count = position
         elif outline.fitting(line) or line.filled * 2 > outline.usual + 1 or outline.usual < 2:
             break
-    return count
+    return _before_aggregates(outline, rows[:count])
+
+
+def _before_aggregates(outline: Outline, rows: Ints) -> int:
+    """How many rows precede a block of regions and the world, set off by the table's first gap."""
+    gaps = np.flatnonzero(np.diff(rows) > 1) + 1
+    if not len(gaps) or len(rows) - gaps[0] > min(len(rows) / 5, _LAST_LINES):
+        return len(rows)
+    block = outline.look_at(rows[gaps[0] :])
+    has_whole = any(_WHOLE.fullmatch(text) for line in block for text in line.texts)
+    return int(gaps[0]) if has_whole and len(gaps) > 1 else len(rows)
 
 
 def subtotals(outline: Outline, rows: Ints) -> Ints:
@@ -86,6 +98,31 @@ def comments(outline: Outline, rows: Ints) -> Ints:
     alike = places[texts.str.starts_with("# ").to_numpy()]
     lines = outline.look_at(alike[(alike >= rows[0]) & (alike <= rows[-1])])
     return np.array([line.index for line in lines if not outline.fitting(line)], np.int64)
+
+
+def section_titles(outline: Outline, rows: Ints) -> Ints:
+    """Lines with one phrase and no values that head parts of a table, such as LOW INCOME.
+
+    A row whose values are all missing looks the same, so the first line must be such a title too,
+    and they must be in capitals, end in a colon or follow a gap where other rows do not.
+    """
+    lone = rows[outline.grid.filled[rows] == 1]
+    if (
+        len(outline.values) < 3
+        or not 1 < len(lone) <= min(len(rows) / 4, 200)
+        or lone[0] != rows[0]
+    ):
+        return rows[:0]
+    in_capitals = sum(any(map(str.isupper, line.texts)) for line in outline.body) * 2 > len(
+        outline.body
+    )
+    found = []
+    for line in outline.look_at(lone):
+        text = "".join(line.texts)
+        marked = text.endswith(":") or (text.isupper() and not in_capitals)
+        if "word" in line.kinds and (marked or not outline.grid.filled[line.index - 1]):
+            found.append(line.index)
+    return np.union1d(found, lone[:1]).astype(np.int64) if found else rows[:0]
 
 
 def _follows_gap(rows: Ints, position: int) -> bool:

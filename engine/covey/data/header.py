@@ -7,16 +7,19 @@ from functools import cached_property
 import numpy as np
 
 from covey.core.arrays import Ints
-from covey.data.cells import ABSENT_WORDS, evenly_spread
+from covey.data.answers.words import is_no_answer
+from covey.data.cells import ABSENT_WORDS, OTHER, evenly_spread
 from covey.data.dates import looks_like_date
 from covey.data.grid import CellGrid
-from covey.data.numerals import MEASURES, NO_NUMBER_WORDS, looks_like_number
+from covey.data.numerals import NO_NUMBER_WORDS, looks_like_number
 from covey.data.numeric_header import NumberLine, are_years
+from covey.data.units import MEASURES
 
 _LINES = 150
 _COLUMNS = 40
 _LATEST_HEADER = 100
-_UNIT = re.compile(
+_MOST_CAPTIONS = 12
+UNIT = re.compile(
     rf"[(\[].*[)\]]|[%‰$€£¥]|units?|{MEASURES}|[A-Z]{{3}}|\w+/\w+|count|:?[-=_]{{2,}}:?"
 )
 
@@ -48,7 +51,8 @@ class Outline:
 
     def __init__(self, grid: CellGrid) -> None:
         self.grid = grid
-        self.rows = np.flatnonzero(grid.filled)
+        rows = np.flatnonzero(grid.filled)
+        self.preamble, self.rows = np.split(rows, [_metadata_lines(grid, rows)])
         top = self.rows[:_LINES]
         used = np.flatnonzero(grid.forms[:, top].any(axis=1))
         rest = used[_COLUMNS // 2 :]
@@ -82,6 +86,8 @@ class Outline:
 
     def find_header(self) -> Top:
         lines = self._below_titles()
+        if len(lines) > 2 and self.is_under_questions(lines[1]):
+            return lines[1], lines[1]
         if not self.values:
             first = next((line for line in lines if line.filled * 2 > self.usual), lines[0])
             first = lines[0] if _are_baskets(lines) else first
@@ -108,18 +114,89 @@ class Outline:
         vouched = not header.texts[0] or self.naming(header) or are_years(self._numbers(header))
         return self.fitting(header) > 0 and not vouched
 
+    def is_under_questions(self, line: Line) -> bool:
+        """Whether the line names the options of questions that span columns in the line above."""
+        if not line.index or self.grid.filled[line.index - 1] < 2 or self.fitting(line):
+            return False
+        if {"Response", "Open-Ended Response"} & set(line.texts):
+            return not any(
+                each.texts.count("Response") for each in self.lines if each.index > line.index
+            )
+        above = self.look_at(np.array([line.index - 1]))[0].texts
+        gaps = [own for own, upper in zip(line.texts, above, strict=True) if not upper]
+        return len(gaps) > 1 and all(gaps) and bool(above[0]) and not line.texts[0]
+
     def units_below(self, header: Line) -> list[Line]:
-        """The lines of units, questions or dashes that follow the header."""
-        found = []
-        for line in [each for each in self.lines if each.index > header.index][:-1][:3]:
-            words = [line.texts[column] for column in self.values if line.kinds[column] == "word"]
-            ruled = all(re.fullmatch(r":?[-–—=_+ ]*:?", text) for text in line.texts)
-            described = len(set(words)) > 1 and len(words) * 3 >= len(self.values) * 2
-            measured = bool(words) and all(_UNIT.fullmatch(word) for word in words)
-            if not ruled and (self.fitting(line) or not (described or measured)):
+        """The lines of units, questions, years or dashes that follow the header."""
+        below = [each for each in self.lines if each.index > header.index]
+        rules = (
+            _is_ruled,
+            _is_import_line,
+            self._describes_values,
+            self._dates_values,
+            self._numbers_columns,
+        )
+        count = 0
+        while count < min(len(below) - 1, _MOST_CAPTIONS):
+            line, later = below[count], below[count + 1 :]
+            if not (
+                any(rule(line) for rule in rules)
+                or _is_import_line(later[0])
+                or (not count and self._is_unlike(line, later))
+            ):
                 break
-            found.append(line)
-        return found
+            count += 1
+        return below[:count]
+
+    def _describes_values(self, line: Line) -> bool:
+        words = [line.texts[column] for column in self.values if line.kinds[column] == "word"]
+        if self.fitting(line) or not words:
+            return False
+        varied = len(set(words)) > 1 or len(words) > 3
+        described = (
+            varied and len(words) * 3 >= len(self.values) * 2 and not self._are_answers(line, words)
+        )
+        return described or all(UNIT.fullmatch(word) for word in words)
+
+    def _are_answers(self, line: Line, words: list[str]) -> bool:
+        """Words at the ends of a scale, and refusals, come again further down."""
+        later = {
+            text
+            for each in self.lines
+            if each.index > line.index and self.fitting(each)
+            for text in each.texts
+        }
+        return all(word in later or is_no_answer(word) for word in words)
+
+    def _dates_values(self, line: Line) -> bool:
+        """A year under each name, in columns that hold no other years."""
+        others = [each for each in self.body if each.index > line.index][:30]
+        cells = [self.grid.columns[self.places[column]].numbers for column in self.values]
+        dated = [each for each in cells if not np.isnan(each[line.index])]
+        unlike = all(
+            sum(1800 <= each[row.index] <= 2100 for row in others) * 5 < len(others)
+            for each in dated
+        )
+        unnamed = not line.texts[0] or line.texts[0].casefold() in ("year", "jahr", "année", "年份")
+        return are_years(self._numbers(line)) and unlike and unnamed
+
+    def _numbers_columns(self, line: Line) -> bool:
+        """(1), (2), (3)… under every name, those of columns of words included."""
+        texts = [text.strip("()[]") for text in line.texts[:20]]
+        counted = len(texts) > 3 and texts == [str(place + 1) for place in range(len(texts))]
+        return counted and (len(self.values) < len(self.places) or line.texts[1] != "2")
+
+    def _is_unlike(self, line: Line, later: list[Line]) -> bool:
+        """Questions over answers in words: none of the line's cells comes again in its column."""
+        if self.fitting(line) or len(later) < 15:
+            return False
+        columns = [{each.texts[place] for each in later} for place in range(len(self.places))]
+        few = [
+            (text, seen)
+            for text, seen in zip(line.texts, columns, strict=True)
+            if len(seen) * 2 <= len(later)
+        ]
+        return len(few) > 2 and all(text and text not in seen for text, seen in few)
 
     def _below_titles(self) -> list[Line]:
         """Without comments, code fences, and details such as `Exported, 1 May` above a gap."""
@@ -168,7 +245,7 @@ class Outline:
     def _best_names(self, lines: list[Line]) -> Line | None:
         def merit(line: Line) -> tuple[bool, int, int]:
             words = [line.texts[column] for column in self.values if line.texts[column]]
-            are_units = bool(words) and all(_UNIT.fullmatch(word) for word in words)
+            are_units = bool(words) and all(UNIT.fullmatch(word) for word in words)
             repeats = sum(a == b != "" for a, b in zip(line.texts, line.texts[1:], strict=False))
             leads = not are_units or line is wordy[0] or wordy[0].filled * 2 <= line.filled
             return leads, len(words), line.filled - 2 * repeats > self.usual / 2
@@ -211,6 +288,24 @@ class Outline:
         typical = float(np.median([_length(_first_text(each)) for each in below]))
         is_short = _length(texts[0]) <= max(1 + (typical < 3), min(typical / 3, 5))
         return is_short or texts[0].endswith("?")
+
+
+def _metadata_lines(grid: CellGrid, rows: Ints) -> int:
+    """How many lines at the top start with a sign such as ! or ##, as in GEO and VCF files."""
+    places, texts = grid.columns[0].gather(rows[:5000]).with_form(OTHER)
+    marked = np.zeros(min(len(rows), 5000), np.bool_)
+    marked[places] = texts.str.contains(r"^([!^][A-Za-z]|##\w|#[^=]+ = )").to_numpy()
+    count = int(marked.argmin())
+    return count if count > 1 else 0
+
+
+def _is_ruled(line: Line) -> bool:
+    return all(re.fullmatch(r":?[-–—=_+ ]*:?", text) for text in line.texts)
+
+
+def _is_import_line(line: Line) -> bool:
+    """Qualtrics's third line, which follows its questions."""
+    return _first_text(line).startswith('{"ImportId"')
 
 
 def _first_text(line: Line) -> str:

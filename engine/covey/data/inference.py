@@ -1,7 +1,7 @@
 """Deciding what each column holds."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from statistics import fmean
@@ -10,29 +10,34 @@ from typing import cast
 import numpy as np
 import polars as pl
 
-from covey.core.arrays import Floats, Mask
+from covey.core.arrays import Mask
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.data import identifiers
-from covey.data.categories import levels_of
+from covey.data.answers import labelled, ordered, several
+from covey.data.answers.ticks import with_ticks
+from covey.data.categories import in_declared_order, levels_of
 from covey.data.cells import ABSENT, EMPTY, OTHER, Cells, evenly_spread, trimmed
+from covey.data.clock import may_be_times
+from covey.data.compound import key_parts
 from covey.data.content import Variable
 from covey.data.conventions import Conventions, conventions_of
-from covey.data.dates import dates, dates_of_numbers, may_be_dates
+from covey.data.dates import may_be_dates
 from covey.data.names import distinct_names, tidy_name, words_in
-from covey.data.numerals import Numerals, may_be_numbers, numerals
+from covey.data.number_formats import formatted
+from covey.data.numerals import looks_like_number, may_be_numbers
 from covey.data.options import ReadOptions
 from covey.data.overlap import overlapped
+from covey.data.quantities import ERRORS, FEW_VALUES, Quantities
 from covey.data.remarks import Remarks
 from covey.data.table import Column
 
 _SAMPLE = 200
 _LONG_COLUMN = 100_000
-_FEW_VALUES = 12
+_WIDEST_SURVEY = 2000
+_MOST_POINTS = 110
 _MANY_VALUES = 50
-_DATE_WORDS = {"date", "datum", "fecha", "dob", "birthday", "joined", "created", "updated", "日期"}
-_ERRORS = r"^(#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!|WERT!|BEZUG!)|#{4,})$"
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\W\d_]+")
 
 
@@ -56,15 +61,49 @@ def typed(variables: Sequence[Variable], options: ReadOptions, monitor: Monitor)
     for column in overlapped(jobs, 2 if len(variables[0].cells) >= _LONG_COLUMN else 1):
         monitor.progress(len(columns), len(variables))
         columns.append(column)
+    if len(columns) <= _WIDEST_SURVEY:
+        for index in range(1, len(columns)):
+            if not given[index] and given[index - 1] and _are_footnote_marks(columns[index]):
+                columns[index] = _as_identifier(columns[index], tr("it holds footnote marks"))
+        columns = _with_parts(ordered.with_scales(with_ticks(columns)), monitor)
+        typist.remarks.answers(columns)
     return Typed(tuple(columns), typist.remarks.notices(names), typist.conventions)
+
+
+def _are_footnote_marks(column: Column) -> bool:
+    marks = all(re.fullmatch(r"[a-z]{1,2}(, ?[a-z]{1,2})*|[*†‡]+", each) for each in column.levels)
+    return marks and column.type == "category" and bool(column.missing.any())
+
+
+def _as_identifier(column: Column, reason: str) -> Column:
+    return replace(column, type="identifier", codes=None, levels=(), reason=reason)
+
+
+def _with_parts(columns: list[Column], monitor: Monitor) -> list[Column]:
+    """Each column, followed by any that its cells are made of."""
+    taken, result = {column.name for column in columns}, []
+    for column in columns:
+        monitor.check()
+        parts = key_parts(column)
+        found = (
+            [_as_identifier(column, tr("it joins several codes")), *parts] if parts else [column]
+        )
+        is_words = column.numbers is None and not (column.coding and column.coding.worded)
+        if len(found) == 1 and is_words and len(columns) > 1:  # alone, they are baskets
+            found = several.split_answers(column) or found
+        result += [found[0], *(each for each in found[1:] if each.name not in taken)]
+        taken.update(each.name for each in found)
+    return result
 
 
 class _Typist:
     def __init__(self, variables: Sequence[Variable], options: ReadOptions) -> None:
-        self._options, self._alone = options, len(variables) == 1
+        self._options = options
         self._also_missing = [each.strip() for each in (options.missing or "").split(";")]
         self.remarks = Remarks()
-        self.conventions = conventions_of([each.cells for each in variables], options)
+        guessed = [each.cells for each in variables if not (each.pointed or each.type)]
+        self.conventions = conventions_of(guessed, options)
+        self._quantities = Quantities(options, self.conventions, self.remarks, len(variables) == 1)
 
     def column(self, variable: Variable, unnamed: bool) -> Column:
         cells = variable.cells
@@ -79,101 +118,109 @@ class _Typist:
             cells,
             missing,
             description=variable.description,
-            decimal=self.conventions.decimal,
+            decimal="point" if variable.pointed else self.conventions.decimal,
             date_order=self.conventions.dates,
+            question=variable.question,
+            annotations=variable.annotations,
+            hidden=variable.hidden,
+            declared_weight=variable.declared_weight,
+            settled=variable.pointed,
+            coding=variable.coding,
         )
+        if variable.type == "category":
+            return self._declared_category(self._with_words_kept(column, variable), variable)
         if missing.all():
             return column
-        if variable.type == "category":
-            return _in_order_of_codes(self._category(column, cells.series()), variable.labels)
-        if may_be_dates(cells) and (dated := self._date(column, cells)):
+        if variable.formats is None:
+            return self._by_cells(column, variable, unnamed)
+        look = formatted(cells, variable.formats)
+        column = replace(column, cells=look.shown, unit=look.unit, number_format=look.usual.code)
+        if look.are_codes:
+            reason = tr("its cells are formatted as codes")
+            return replace(
+                column, type="identifier", numbers=np.array(cells.numbers), reason=reason
+            )
+        style = look.usual.code if look.usual.kind == "clock" else ""
+        column = self._by_cells(column, replace(variable, cells=look.cells), unnamed, style)
+        return replace(column, settled=True) if look.unit else column
+
+    def _by_cells(
+        self, column: Column, variable: Variable, unnamed: bool, style: str = ""
+    ) -> Column:
+        cells, quantities = variable.cells, self._quantities
+        if may_be_dates(cells) and (dated := quantities.date(column, cells)):
             return dated
-        if may_be_numbers(cells) and (numeric := self._number(column, cells, unnamed)):
-            return numeric
-        return self._words(column, cells)
+        if may_be_times(cells) and (timed := quantities.time(column, cells, style)):
+            return timed
+        are_lists = several.are_code_lists(
+            cells, variable.literal or self._options.separator == ","
+        )
+        if may_be_numbers(cells) and not are_lists:
+            found = self._digits_among_words(column, cells) or quantities.number(
+                column, cells, unnamed
+            )
+            if found and found.type == "number" and variable.coding and variable.coding.labels:
+                return labelled.labelled_number(found, variable.coding)
+            if found:
+                return found
+        column = self._words(self._with_words_kept(column, variable), cells)
+        return _as_answers(column) if column.type == "category" and not are_lists else column
+
+    def _digits_among_words(self, column: Column, cells: Cells) -> Column | None:
+        """Bands such as 1, 2-4 and 5+, a scale with words at its ends, or 1 and 0 with yes."""
+        if not len(cells.kept) or not len(words := cells.with_form(OTHER)[1]):
+            return None
+        sample = words.gather(evenly_spread(len(words), _SAMPLE)).unique()
+        if len(sample) > ordered.MOST_BANDS or len(np.unique(cells.numbers[:5000])) > _MOST_POINTS:
+            return None
+        if all(looks_like_number(each) and not re.search("[<>+a-z]", each) for each in sample):
+            return None
+        levels = levels_of(cells.series(), column.missing)
+        if len(levels.names) > _MOST_POINTS:
+            return None
+        category = replace(column, type="category", codes=levels.codes, levels=levels.names)
+        found = _as_answers(category, numbered=True)
+        if len(found.levels) > ordered.MOST_BANDS:  # a slider
+            return (
+                replace(found, answers=None, codes=None, levels=(), level_values=())
+                if found.answers
+                else None
+            )
+        return found if found.answers else None
+
+    def _declared_category(self, column: Column, variable: Variable) -> Column:
+        texts = variable.cells.series()
+        levels = levels_of(texts, column.missing, exact=True)
+        column = replace(
+            column, type="category", cells=texts, codes=levels.codes, levels=levels.names
+        )
+        if variable.coding and not variable.coding.is_text:
+            return labelled.labelled_category(column, variable.coding)
+        return _as_answers(in_declared_order(column, variable.levels))
+
+    def _with_words_kept(self, column: Column, variable: Variable) -> Column:
+        """Where the format itself says what is missing, NA and a dash are words like any other."""
+        if not variable.literal:
+            return column
+        words = variable.cells.forms == ABSENT
+        if variable.missing is not None:
+            words &= ~variable.missing
+        if any(self._also_missing):
+            words &= ~self._declared_missing(variable.cells)
+        return replace(column, missing=column.missing & ~words)
 
     def _declared_missing(self, cells: Cells) -> Mask:
         words = pl.Series(self._also_missing)
         found = np.isin(cells.numbers, Cells.of_texts(words).numbers)
-        rows, texts = cells.with_form(OTHER)
-        found[rows] = trimmed(texts).str.to_lowercase().is_in(words.str.to_lowercase().to_list())
+        for rows, texts in map(cells.with_form, (OTHER, ABSENT)):
+            found[rows] = (
+                trimmed(texts).str.to_lowercase().is_in(words.str.to_lowercase().to_list())
+            )
         return found
-
-    def _number(self, column: Column, cells: Cells, unnamed: bool) -> Column | None:
-        found = numerals(cells)
-        mark = found.mark() or self.conventions.decimal
-        numbers, missing = found.under(mark), column.missing.copy()
-        if found.blank is not None:
-            missing[found.blank] = True
-        usable = np.isfinite(numbers)
-        stray = ~usable & ~missing
-        if (missing & usable).any() or np.isinf(numbers).any():
-            numbers = np.where(missing | stray, np.nan, numbers)
-        if stray.any() and not _are_strays(column, stray, numbers, found):
-            return None
-        reason = ""
-        if not found.unit:
-            reason = identifiers.why_identifier(column.name, cells, numbers, unnamed, self._alone)
-        if reason:
-            kept = None if stray.any() else numbers
-            return replace(column, type="identifier", missing=missing, numbers=kept, reason=reason)
-        column = replace(
-            column,
-            type="number",
-            missing=missing | stray,
-            numbers=numbers,
-            unit=found.unit,
-            decimal=mark,
-        )
-        self.remarks.strays(column, stray)
-        if not (found.point is found.comma or found.mark() or self._options.decimal):
-            self._doubt_mark(column, found)
-        return self._date_if_serial(column, numbers)
-
-    def _doubt_mark(self, column: Column, found: Numerals) -> None:
-        rows = np.flatnonzero(found.differing() & ~column.missing)
-        # Among comma-separated cells, 1,2 may be a list and so proves nothing about 1.250.
-        provable = column.decimal == "point" or self._options.separator != ","
-        if not len(rows) or (provable and self.conventions.shown_marks == {column.decimal}):
-            return
-        plain_point = column.decimal == "point" and "." in column.texts(rows[:1])[0]
-        if not plain_point or self._options.separator == ";":
-            self.remarks.open_mark(column, found, int(rows[0]))
-
-    def _date_if_serial(self, column: Column, numbers: Floats) -> Column:
-        low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
-        serial, compact = low > 10_000 and high < 60_000, low > 1.9e7 and high < 2.1e7
-        if column.unit or not (serial or compact):
-            return column
-        days = dates_of_numbers(numbers)
-        if not np.array_equal(np.isnan(days), column.missing):
-            return column
-        many_whole = len(days) >= 10 and not (numbers % 1 > 0).any()
-        if not _DATE_WORDS.isdisjoint(words_in(column.name)) or (compact and many_whole):
-            self.remarks.serial_dates(column, low)
-            return replace(column, type="date", numbers=days)
-        if many_whole and low > 40_000 and high < 48_000:
-            self.remarks.possible_serial_dates(column, low)
-        return column
-
-    def _date(self, column: Column, cells: Cells) -> Column | None:
-        found = dates(cells.series())
-        order = found.order() or self.conventions.dates
-        days = np.where(column.missing, np.nan, found.under(order))
-        stray = np.isnan(days) & ~column.missing
-        if np.count_nonzero(stray) > max(0.2 * np.count_nonzero(~column.missing), len(days) > 3):
-            return None
-        column = replace(
-            column, type="date", missing=np.isnan(days), numbers=days, date_order=order
-        )
-        self.remarks.strays(column, stray)
-        if not (found.order() or self._options.dates or self.conventions.shown_orders == {order}):
-            self.remarks.open_order(column, found)
-        return column
 
     def _words(self, column: Column, cells: Cells) -> Column:
         texts = cells.series()
-        errors = texts.str.contains(_ERRORS).fill_null(False).to_numpy()
+        errors = texts.str.contains(ERRORS).fill_null(False).to_numpy()
         column = replace(column, cells=texts, missing=column.missing | errors)
         present = texts.filter(~column.missing)
         if not len(present):
@@ -189,7 +236,7 @@ class _Typist:
             many and identifiers.names_a_numbering(column.name)
         ):
             return replace(column, type="identifier", reason=identifiers.BY_NAME)
-        if distinct <= max(len(present) / 2, _FEW_VALUES):
+        if distinct <= max(len(present) / 2, FEW_VALUES):
             category = self._category(self._with_lookalikes_kept(column, cells, set(sample)), texts)
             if len(category.levels) < max(int(np.count_nonzero(~category.missing)), 2):
                 return category
@@ -198,7 +245,7 @@ class _Typist:
     def _with_lookalikes_kept(self, column: Column, cells: Cells, values: set[str]) -> Column:
         word = _value_that_looks_missing(column.name, values)
         rows, texts = cells.with_form(ABSENT)
-        rows = rows[(texts == word).to_numpy()]
+        rows = rows[(texts == word).to_numpy() & column.missing[rows]]
         if not len(rows) or word in self._also_missing:
             return column
         missing = column.missing.copy()
@@ -212,6 +259,18 @@ class _Typist:
         return replace(column, type="category", codes=levels.codes, levels=levels.names)
 
 
+def _as_answers(column: Column, numbered: bool = False) -> Column:
+    """What a category's own levels show it to be. Scales of words wait for the other columns."""
+    if len(column.levels) > _MOST_POINTS:
+        return column
+    if truths := ordered.yes_no_scale(column.levels):
+        return ordered.on_scale(column, truths, "yes-no")
+    is_numbered = numbered or len(column.levels) == 2 or len(column.levels) > ordered.MOST_BANDS
+    if is_numbered and (scale := ordered.numbered_scale(column.levels)):
+        return ordered.on_scale(column, scale)
+    return ordered.without_refusals(column)
+
+
 def _value_that_looks_missing(name: str, values: set[str]) -> str:
     """Beside +, a dash is a minus; among codes of places, NA is North America or Namibia."""
     if "+" in values:
@@ -220,36 +279,3 @@ def _value_that_looks_missing(name: str, values: set[str]) -> str:
     regions = not values.isdisjoint({"EU", "EMEA", "APAC", "LATAM"})
     countries = "country" in words_in(name) and max(map(len, values)) == 2
     return "NA" if are_codes and (regions or countries) else ""
-
-
-def _in_order_of_codes(column: Column, labels: Mapping[str, float]) -> Column:
-    """Value labels run as their codes do: disagree, neutral, agree."""
-    codes = {tidy_name(label): code for label, code in labels.items()}
-    if column.codes is None or not codes.keys() >= set(column.levels):
-        return column
-    order = np.argsort([codes[level] for level in column.levels])
-    levels = tuple(column.levels[index] for index in order)
-    renumbered = np.append(np.argsort(order), -1).astype(np.int32)[column.codes]
-    values = tuple(codes[level] for level in levels)
-    return replace(column, codes=renumbered, levels=levels, level_values=values)
-
-
-def _are_strays(column: Column, stray: Mask, numbers: Floats, found: Numerals) -> bool:
-    """Whether cells that are no numbers are slips in a number column, and not values like them."""
-    wordy = stray & np.isnan(found.point) & np.isnan(found.comma)
-    count, present = int(np.count_nonzero(wordy)), numbers[~np.isnan(numbers)]
-    if not count:
-        return len(present) > 0
-    rows = np.flatnonzero(wordy)
-    texts = column.texts(rows[evenly_spread(count, _SAMPLE)])
-    if all(re.fullmatch(rf"[-+]?(inf|infinity|∞)|{_ERRORS}", text.strip(), re.I) for text in texts):
-        return len(present) > 0
-    if count >= len(present):
-        return False
-    if count == 1 or count <= 0.05 * len(present):
-        return True
-    measured = len(np.unique(present)) > _FEW_VALUES or bool((present % 1 > 0).any())
-    words = len(set(texts))
-    if measured:
-        return count <= 0.25 * len(present) or words <= 3
-    return words == len(texts) and count <= 0.35 * len(present)  # 1, 2, 3 and 4+ are categories

@@ -25,7 +25,7 @@ def inspection(dataset: Dataset) -> dict[str, Any]:
 def _described(column: Column) -> dict[str, Any]:
     facts: dict[str, Any] = {
         "name": column.name,
-        "type": column.type,
+        "type": column.shown_type,
         "missing": int(column.missing.sum()),
     }
     if column.type == "number" and column.numbers is not None:
@@ -33,7 +33,14 @@ def _described(column: Column) -> dict[str, Any]:
         # Dividing first keeps the sum of very large values finite.
         scale = 2.0**64 if np.abs(present).max(initial=0) > 1e290 else 1.0
         facts["mean"] = float((present / scale).mean() * scale) if len(present) else None
-    if column.type == "category":
+    if column.levels:
         facts["levels"] = len(column.levels)
-    notes = {"unit": column.unit, "description": column.description, "reason": column.reason}
+    if column.shown_type != column.type:
+        facts["order"] = list(column.levels)
+    notes = {
+        "part_of": column.part_of,
+        "unit": column.unit,
+        "description": column.description,
+        "reason": column.reason,
+    }
     return facts | {key: text for key, text in notes.items() if text}

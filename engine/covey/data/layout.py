@@ -10,10 +10,12 @@ from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.data import extras, omissions
+from covey.data.captions import headings
 from covey.data.cells import EMPTY, OTHER, holds_number
-from covey.data.content import Variable
+from covey.data.content import Looks, Variable
 from covey.data.grid import CellGrid
 from covey.data.header import Line, Outline
+from covey.data.number_formats import CellFormats
 from covey.data.options import ReadOptions
 
 
@@ -22,9 +24,12 @@ class TableCut:
     variables: list[Variable]
     reading: ReadOptions
     notices: tuple[Notice, ...]
+    hidden_rows: Mask | None
 
 
-def lay_out(grid: CellGrid, options: ReadOptions, monitor: Monitor) -> TableCut:
+def lay_out(
+    grid: CellGrid, looks: Looks | None, options: ReadOptions, monitor: Monitor
+) -> TableCut:
     """The columns, with `header`, `skip` and `footer` decided where `options` leave them open."""
     if not grid.filled.any():
         raise CoveyError(tr("It is empty."))
@@ -47,18 +52,26 @@ def lay_out(grid: CellGrid, options: ReadOptions, monitor: Monitor) -> TableCut:
         rows, stop = rows[:count], int(rows[count - 1]) + 1
     rows = _without_extras(outline, header, rows, notices)
     monitor.check()
-    variables = _variables(outline, header, start, rows, monitor)
+    looks = looks or Looks()
+    variables = _variables(outline, header, start, rows, looks, monitor)
+    hidden = np.isin(rows, looks.hidden_rows)
+    if hidden.any():
+        notices.append(omissions.hidden_rows(int(hidden.sum())))
+    if names := [each.name for each in variables if each.hidden and each.name]:
+        notices.append(omissions.hidden_columns(names))
     if header and options.separator:
         variables = _with_overlong_rows_missing(variables, rows, notices)
     reading = replace(options, header=top, skip=start - top, footer=end - stop)
-    return TableCut(variables, reading, tuple(notices))
+    return TableCut(variables, reading, tuple(notices), hidden if hidden.any() else None)
 
 
 def _top(outline: Outline, options: ReadOptions, notices: list[Notice]) -> tuple[Line | None, int]:
     """The header, and the index of the line at which the rows start."""
     header, first = outline.find_header()
     if options.header is None:
-        titles = outline.rows[outline.rows < first.index]
+        titles = np.append(outline.preamble, outline.rows[outline.rows < first.index])
+        if header and outline.is_under_questions(header):
+            titles = titles[:-1]
         if len(titles) and (header or options.skip is None):
             notices.append(omissions.left_out(outline, titles, "title"))
         if header and outline.could_be_row(header):
@@ -102,6 +115,7 @@ def _without_extras(
         "repeated-header": extras.repeated_headers(outline, header, rows) if header else rows[:0],
         "subtotals": extras.subtotals(outline, rows),
         "comments": extras.comments(outline, rows),
+        "sections": extras.section_titles(outline, rows),
     }
     for kind, lines in found.items():
         if 0 < len(lines) < len(rows):
@@ -111,38 +125,31 @@ def _without_extras(
 
 
 def _variables(
-    outline: Outline, header: Line | None, start: int, rows: Ints, monitor: Monitor
+    outline: Outline, header: Line | None, start: int, rows: Ints, looks: Looks, monitor: Monitor
 ) -> list[Variable]:
-    grid = outline.grid
-    names = _names(outline, header) if header else [""] * len(grid.columns)
-    captions = [""] * len(names)
-    if header and start > header.index + 1:
-        captions = [text.strip(" -=_:") for text in grid.line(header.index + 1)]
+    grid, codes = outline.grid, tuple(looks.codes)
     unbroken = rows[-1] - rows[0] + 1 == len(rows)
     wanted = slice(int(rows[0]), int(rows[-1]) + 1) if unbroken else rows
     variables = []
-    for name, caption, column in zip(names, captions, grid.columns, strict=True):
+    for index, heading in enumerate(headings(outline, header, start)):
         monitor.check()
-        if name.strip() or column.forms[wanted].any():
-            variables.append(Variable(name, column.gather(wanted), caption))
+        column, formats = grid.columns[index], None
+        if not (heading.name or column.forms[wanted].any()):
+            continue
+        if index in looks.formats:
+            formats = CellFormats(codes, looks.column(index, len(grid))[wanted])
+        variables.append(
+            Variable(
+                heading.name,
+                column.gather(wanted),
+                heading.description,
+                formats=formats,
+                question=heading.question,
+                annotations=tuple(heading.annotations.items()),
+                hidden=index in looks.hidden_columns,
+            )
+        )
     return variables
-
-
-def _names(outline: Outline, header: Line) -> list[str]:
-    """The header's cells, completed from a line of group names above where they need it."""
-    grid = outline.grid
-    names = [name.strip() for name in grid.line(header.index)]
-    if names[0].startswith("# ") and not names[0].startswith("# of") and len(names) > 1:
-        names[0] = names[0][2:]
-    given = [name for name in names if name]
-    repeats = len(set(given)) < len(given)
-    if not header.index or grid.filled[header.index - 1] < 2 or not (repeats or "" in names):
-        return names
-    group, completed = "", []
-    for name, above in zip(names, grid.line(header.index - 1), strict=True):
-        group = above.strip() or group
-        completed.append(f"{group} {name}" if name and repeats and group != name else name or above)
-    return completed
 
 
 def _with_overlong_rows_missing(

@@ -4,32 +4,27 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from covey.core.arrays import Floats, Ints, Mask
 from covey.core.monitor import active_monitor
+from covey.data.answers.words import NO_ANSWER
 from covey.data.cells import COMMA, LONG, LONG_COMMA, OTHER, POINT, Cells, evenly_spread, trimmed
 from covey.data.options import DecimalMark
+from covey.data.units import CURRENCIES, MEASURES, conversion
 
 NO_NUMBER_WORDS = (
     "na", "n/a", "n.a.", "n.a", "nan", "null", "none", "nil", "missing", "unknown", "n.d.", "nd",
     "k.a.", "(null)", "(blank)", "undefined", "not available", "no data", "_", "−", "/", ":", "…",
     "无", "缺失", "н/д",
 )  # fmt: skip
-MEASURES = (
-    "mm|cm|km|m|mi|ft|in|mg|kg|g|t|lbs?|oz|ml|mL|l|L|ms|sec|s|min|hrs?|h|days?|months?|years?|yrs?|"
-    "°[CF]?|℃|km/h|mph|kmpl|kWh|kW|W|V|Hz|[KMGT]B|m[²2³3]|sqft|ppm|px|kcal|bhp|hp|cc|CC"
-)
-_CURRENCIES = (
-    r"[A-Z]{0,2}\$|[€£¥￥₹₽₩₪₺₫₴₦฿¢]|USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|INR|SEK|NOK|DKK|PLN|BRL|"
-    r"kr\.?|zł|Kč|Ft|Rs\.?|Fr\.|руб\.?|元|円"
-)
 _DRESS = re.compile(
-    rf"([-+(]?)({_CURRENCIES})?([-+(]?)#([kKMB]?)\)?([%‰]|{_CURRENCIES}|{MEASURES})?([-)]?)"
+    rf"([-+(]?)({CURRENCIES})?([-+(]?)#([kKMB]?)\)?([%‰]|{CURRENCIES}|{MEASURES})?([-)]?)"
 )
-_ACCOUNTANTS_ZERO = re.compile(rf"({_CURRENCIES})-|-({_CURRENCIES})")
+_ACCOUNTANTS_ZERO = re.compile(rf"({CURRENCIES})-|-({CURRENCIES})")
 _MULTIPLES = {"": 1.0, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
 _DIGITS = r"[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?"
 _VALID = (  # T stands for the mark between thousands, or lakhs, and D for the decimal mark
@@ -49,6 +44,13 @@ _SAMPLE = 60
 _STEP = 100_000
 _MOST_DRESSES = 1000
 _FOOTNOTE_MARK = re.compile(r"(?:[*†‡]+|\[\w{1,2}\])$")
+_FLAGS = r"(?: [bcdefnprsuz]{1,3}| ?\([a-zA-Z]{1,2}\))"
+"""As statistics offices mark a value provisional, estimated and so on."""
+_FLAGGED = re.compile(rf"([-+]?#%?){_FLAGS}")
+_BOUND = re.compile(
+    r"(?i)^(?:[<>]=?|[≤≥＜＞~≈]|(?:less|fewer|more) than|under|over|below|above|up to|at least) ?"
+    r"|(?<=#)\+|\+$| ?(?:or|and) (?:more|over|above|older|less|fewer|under|below)$|及?以[上下]$"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,8 @@ class Numerals:
     unit: str = ""
     blank: Ints | None = None
     """Rows whose words say that there is no number."""
+    bounds: Ints | None = None
+    """Rows such as <0.05 and 20+, which are given their limit."""
 
     def under(self, mark: DecimalMark) -> Floats:
         return self.point if mark == "point" else self.comma
@@ -76,31 +80,48 @@ class Numerals:
         return np.asarray((self.point < self.comma) | (self.point > self.comma))
 
 
-def numerals(cells: Cells) -> Numerals:
+class _Meaning(NamedTuple):
+    factor: float
+    unit: str = ""
+    is_bound: bool = False
+
+
+def numerals(cells: Cells, unit: str = "") -> Numerals:
+    """`unit` is that of the plain numbers, if the file declares it."""
     point, comma = _plain_under(cells, COMMA), _plain_under(cells, POINT)
     if not len(cells.kept):
-        return Numerals(point, comma)
+        return Numerals(point, comma, unit)
     rows, texts = cells.with_form(OTHER)
     if not len(rows):
-        return Numerals(point, comma)
+        return Numerals(point, comma, unit)
     point, comma = point.copy(), comma.copy()
-    unit = _usual_unit(_parts(texts.gather(evenly_spread(len(texts), _STEP // 10)))["dress"])
-    signed, blank = np.zeros((2, len(rows)), bool)
+    declared, unit = (
+        unit,
+        unit or _usual_unit(_parts(texts.gather(evenly_spread(len(texts), _STEP // 10)))["dress"]),
+    )
+    signed, bound, blank = np.zeros((3, len(rows)), bool)
     for start in range(0, len(rows), _STEP):
         active_monitor().check()
         step = slice(start, start + _STEP)
-        point[rows[step]], comma[rows[step]], signed[step] = _dressed(texts[step], unit)
-        unread = np.flatnonzero(np.isnan(point[rows[step]]) & np.isnan(comma[rows[step]])) + start
-        blank[unread] = (
-            trimmed(texts.gather(unread)).str.to_lowercase().is_in(NO_NUMBER_WORDS).to_numpy()
+        point[rows[step]], comma[rows[step]], signed[step], bound[step] = _dressed(
+            texts[step], unit
         )
-    if unit == "%":  # a spreadsheet holds 0.12 where it shows 12%
+        unread = np.flatnonzero(np.isnan(point[rows[step]]) & np.isnan(comma[rows[step]])) + start
+        blank[unread] = say_no_number(texts.gather(unread))
+    if unit == "%" and not declared:  # a spreadsheet holds 0.12 where it shows 12%
         bare = np.ones(len(cells), bool)
         bare[rows[signed]] = False
         if not (np.abs(point[bare]) > 1).any() and (np.abs(point[rows[signed]]) > 1).any():
             point[bare] *= 100
             comma[bare] *= 100
-    return Numerals(point, comma, unit, rows[blank])
+    return Numerals(point, comma, unit, rows[blank], rows[bound])
+
+
+def say_no_number(texts: pl.Series) -> Mask:
+    words = trimmed(texts).str.to_lowercase()
+    return (
+        words.is_in(NO_NUMBER_WORDS) | words.str.contains(f"^:{_FLAGS}$|{NO_ANSWER}")
+    ).to_numpy()
 
 
 def may_be_numbers(cells: Cells) -> bool:
@@ -110,8 +131,8 @@ def may_be_numbers(cells: Cells) -> bool:
     if numbers >= others:
         return bool(numbers)
     texts = cells.with_form(OTHER)[1]
-    sample = texts.gather(evenly_spread(len(texts), _SAMPLE)).to_list()
-    wordless = [text for text in sample if text.strip().casefold() not in NO_NUMBER_WORDS]
+    sample = texts.gather(evenly_spread(len(texts), _SAMPLE))
+    wordless = sample.filter(~say_no_number(sample)).to_list()
     dressed = sum(map(looks_like_number, wordless))
     return bool((numbers * len(sample) / others + dressed) * 2.5 > len(wordless))
 
@@ -161,22 +182,29 @@ def _commonest(dresses: pl.Series) -> dict[str, int]:
 def _usual_unit(dresses: pl.Series) -> str:
     units = Counter[str]()
     for dress, count in _commonest(dresses).items():
-        if (meaning := _meaning(dress)) and meaning[1]:
-            units[meaning[1]] += count
+        if (meaning := _meaning(dress)) and meaning.unit:
+            units[meaning.unit] += count
     return max(units, key=lambda unit: units[unit], default="")
 
 
-def _dressed(texts: pl.Series, unit: str) -> tuple[Floats, Floats, Mask]:
-    """The values under each mark, and which cells carry the unit. Another unit gives no value."""
+def _dressed(texts: pl.Series, unit: str) -> tuple[Floats, Floats, Mask, Mask]:
+    """The values under each mark, which cells carry the unit, and which are bounds.
+
+    A unit that does not convert to `unit` gives no value.
+    """
     parts = _parts(texts)
     kinds = list(_commonest(parts["dress"]))
-    meanings = [*(_meaning(dress) or (np.nan, "") for dress in kinds), (np.nan, "")]
+    meanings = [*(_meaning(dress) or _Meaning(np.nan) for dress in kinds), _Meaning(np.nan)]
     kind = parts["dress"].replace_strict(kinds, range(len(kinds)), default=-1).to_numpy()
-    factors = np.array([factor if sign in ("", unit) else np.nan for factor, sign in meanings])
+    factors, offsets = np.transpose(
+        [conversion(e.unit or unit, unit) or (np.nan, 0) for e in meanings]
+    )
+    factors *= [each.factor for each in meanings]
     digits = pl.col("digits")
     values = parts.select(**{mark: _value(digits, *signs) for mark, signs in _MARKS.items()})
-    point, comma = (values[mark].to_numpy() * factors[kind] for mark in _MARKS)
-    return point, comma, np.array([sign == unit for _, sign in meanings])[kind]
+    point, comma = (values[mark].to_numpy() * factors[kind] + offsets[kind] for mark in _MARKS)
+    signed, bound = np.transpose([(each.unit == unit, each.is_bound) for each in meanings])
+    return point, comma, signed[kind], bound[kind]
 
 
 def _value(digits: pl.Expr, decimal: str, thousands: str) -> pl.Expr:
@@ -188,18 +216,27 @@ def _value(digits: pl.Expr, decimal: str, thousands: str) -> pl.Expr:
 
 
 @lru_cache(4096)
-def _meaning(dress: str) -> tuple[float, str] | None:
+def _meaning(dress: str) -> _Meaning | None:
     """The factor and unit that a dress such as `-$#` or `(#) €` gives its digits."""
+    if (exact := _BOUND.sub("", dress, count=1)) != dress:
+        found = _exact_meaning(exact)
+        return found and found._replace(is_bound=True)
+    flagged = _FLAGGED.fullmatch(dress)
+    return _exact_meaning(dress) or (_exact_meaning(flagged[1]) if flagged else None)
+
+
+def _exact_meaning(dress: str) -> _Meaning | None:
     dress = _FOOTNOTE_MARK.sub("", dress.replace(" ", ""))
     if zero := _ACCOUNTANTS_ZERO.fullmatch(dress):
-        return 0.0, zero[1] or zero[2]
+        return _Meaning(0.0, zero[1] or zero[2])
     if re.fullmatch(rf"[-+]?#({MEASURES})", dress):
-        return -1.0 if dress[0] == "-" else 1.0, dress.partition("#")[2]
+        return _Meaning(-1.0 if dress[0] == "-" else 1.0, dress.partition("#")[2])
     found = _DRESS.fullmatch(dress)
     if not found or dress.count("(") != dress.count(")"):
         return None
     before, currency, between, multiple, after, last = found.groups("")
     signs = before + between + last.strip(")")
-    if len(signs) > 1 or (currency and after) or (multiple and not currency + after):
+    is_money = re.fullmatch(CURRENCIES, currency + after)
+    if len(signs) > 1 or (currency and after) or (multiple and not is_money):
         return None
-    return _MULTIPLES[multiple] * (-1 if signs in ("-", "(") else 1), currency or after
+    return _Meaning(_MULTIPLES[multiple] * (-1 if signs in ("-", "(") else 1), currency or after)

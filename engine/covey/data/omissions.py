@@ -8,7 +8,9 @@ from covey.core.notice import Notice
 from covey.core.wording import listed
 from covey.data.header import Outline
 
-Omission = Literal["title", "captions", "repeated-header", "subtotals", "comments", "footer"]
+Omission = Literal[
+    "title", "captions", "repeated-header", "subtotals", "comments", "sections", "footer"
+]
 
 
 def left_out(outline: Outline, rows: Ints, kind: Omission) -> Notice:
@@ -49,6 +51,13 @@ def left_out(outline: Outline, rows: Ints, kind: Omission) -> Notice:
             text = trn(
                 "Line {lines}, in the table, was left out as a comment: “{text}”.",
                 "Lines {lines}, in the table, were left out as comments: “{text}”.",
+                len(rows),
+                **facts,
+            )
+        case "sections":
+            text = trn(
+                "Line {lines}, in the table, was left out as a heading: “{text}”.",
+                "Lines {lines}, in the table, were left out as headings: “{text}”.",
                 len(rows),
                 **facts,
             )
@@ -101,6 +110,23 @@ def no_header(row: int) -> Notice:
         line=row + 1,
     )
     return Notice(text, code="no-header")
+
+
+def hidden_rows(count: int) -> Notice:
+    text = trn(
+        "{count} row is hidden in the sheet.", "{count} rows are hidden in the sheet.", count
+    )
+    return Notice(text, code="hidden-rows")
+
+
+def hidden_columns(names: list[str]) -> Notice:
+    text = trn(
+        "{names} is hidden in the sheet, so it is not used unless you tick it.",
+        "{names} are hidden in the sheet, so they are not used unless you tick them.",
+        len(names),
+        names=listed(names),
+    )
+    return Notice(text, code="hidden-columns")
 
 
 def _lines(rows: Ints) -> str:

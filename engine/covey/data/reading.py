@@ -36,7 +36,9 @@ TABLE_SUFFIXES = (
 
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]]|\[\s*-?[\d.]+\s*,)')
 _ARFF = re.compile(r"(?:\s++|%[^\n]*+)*+@relation", re.IGNORECASE)
-_MARKUP = re.compile(r"\s*<(!doctype|html|table|head|meta|body|div|style|\?xml)", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"\s*<(!doctype|html|table|head|meta|body|div|style|(\w+:)?workbook|\?xml)", re.IGNORECASE
+)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
@@ -54,17 +56,18 @@ def read_table(source: Path | bytes, options: ReadOptions, monitor: Monitor) -> 
             encoding=content.encoding,
             separator=content.separator,
         )
-        variables, notices = content.data, content.notices
+        variables, notices, hidden = content.data, content.notices, None
         if isinstance(variables, CellGrid):
-            layout = lay_out(variables, reading, monitor)
+            layout = lay_out(variables, content.looks, reading, monitor)
             variables, reading, notices = layout.variables, layout.reading, notices + layout.notices
+            hidden = layout.hidden_rows
         if not variables or not len(variables[0].cells):
             raise CoveyError(tr("It has no rows."))
         found = typed(variables, reading, monitor.part(0.85, 1))
     return Dataset(
         path.name if path else tr("Pasted data"),
         "table",
-        Table(found.columns, notices + found.notices),
+        Table(found.columns, notices + found.notices, hidden),
         sources=(InputFile.of(path),) if path else (),
         reading=replace(reading, decimal=found.conventions.decimal, dates=found.conventions.dates),
         sheets=content.sheets,

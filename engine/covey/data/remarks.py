@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from covey.core.arrays import Mask
+from covey.core.arrays import Ints, Mask
 from covey.core.messages import tr, trn
 from covey.core.notice import Notice
 from covey.core.wording import listed
@@ -20,6 +20,7 @@ _MOST_OF_A_KIND = 4
 class Remarks:
     def __init__(self) -> None:
         self._by_column: defaultdict[str, list[Notice]] = defaultdict(list)
+        self._overall: list[Notice] = []
 
     def notices(self, names: Sequence[str]) -> tuple[Notice, ...]:
         """A few of each kind, so that a wide table does not bury the rest."""
@@ -33,7 +34,7 @@ class Remarks:
             if more := [each.column or "" for each in alike[_MOST_OF_A_KIND:]]:
                 rest = tr("The like goes for {columns}.", columns=listed(more))
                 notices[-1] = replace(notices[-1], text=f"{notices[-1].text} {rest}")
-        return tuple(notices)
+        return (*notices, *self._overall)
 
     def strays(self, column: Column, stray: Mask) -> None:
         if not len(rows := np.flatnonzero(stray)):
@@ -133,6 +134,34 @@ class Remarks:
                 pairs=listed(pairs, 3),
             )
             self._add("merged-spellings", column, text)
+
+    def bounds(self, column: Column, rows: Ints) -> None:
+        if len(rows):
+            text = trn(
+                "In {column}, {count} cell gives only a limit, and counts as that limit: “{cell}”.",
+                "In {column}, {count} cells such as “{cell}” give only a limit, "
+                "and count as that limit.",
+                len(rows),
+                column=column.name,
+                cell=_cell(column, rows[0]),
+            )
+            self._add("limits", column, text)
+
+    def answers(self, columns: Sequence[Column]) -> None:
+        if declined := [column for column in columns if column.non_answers]:
+            words = dict.fromkeys(f"“{word}”" for each in declined for word in each.non_answers)
+            text = tr(
+                "Answers of {words} count as missing, in {columns}.",
+                words=listed(list(words), 3, "or"),
+                columns=listed([each.name for each in declined], 3),
+            )
+            self._overall.append(Notice(text, code="non-answers"))
+        if split := [column.name for column in columns if column.answers == "several"]:
+            text = tr(
+                "Cells of {columns} hold several answers, so each answer has a yes/no column.",
+                columns=listed(split, 3),
+            )
+            self._overall.append(Notice(text, code="several-answers"))
 
     def _add(self, code: str, column: Column, text: str) -> None:
         self._by_column[column.name].append(Notice(text, column=column.name, code=code))

@@ -1,9 +1,11 @@
 """A file's bytes, unpacked, and its text."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -24,7 +26,11 @@ ZIP_MARK = b"PK\x03\x04"
 
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 _CHUNK = 1 << 18
-_PACKINGS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"\xfd7zXZ": lzma.open}
+_PACKINGS: dict[bytes, Any] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9]1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
 
 
 @contextmanager
@@ -98,7 +104,7 @@ class Source:
         # The detector reads only a few MB a second, so it is given one piece: the first to tell.
         telling = next((chunk for chunk in self.chunks() if not chunk.isascii()), b"")
         pieces, used = webencodings.iter_decode(
-            self.chunks(), encoding or chardetng_py.detect(telling, allow_utf8=True)
+            self.chunks(), encoding or _label(chardetng_py.detect(telling, allow_utf8=True))
         )
         return pieces, used.name
 
@@ -115,11 +121,19 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     return "".join(pieces), name
 
 
+def _label(codec: str) -> str:
+    """The web's name for an encoding that the detector gave Python's name for."""
+    if webencodings.lookup(codec):
+        return codec
+    known = (webencodings.lookup(label) for label in sorted(set(webencodings.LABELS.values())))
+    return str(next(e.name for e in known if e.codec_info.name == codecs.lookup(codec).name))
+
+
 def _unpacked(file: io.BufferedIOBase, stack: ExitStack) -> Any:
     start = file.read(8)
     file.seek(0)
     for mark, unpack in _PACKINGS.items():
-        if start.startswith(mark):
+        if re.match(mark, start):
             return stack.enter_context(unpack(file))
     if start.startswith(ZIP_MARK):
         archive = stack.enter_context(zipfile.ZipFile(file))

@@ -56,7 +56,7 @@ class Column:
     non_answers: tuple[str, ...] = ()
     """Words such as "Don't know", whose cells count as missing."""
     part_of: str = ""
-    """The column of several answers that this one was made from. It is not in the file."""
+    """The column of several answers or codes that this one was made from. It is not in the file."""
     question: str = ""
     """The question that the file sets above this column and its neighbours."""
     annotations: tuple[tuple[str, str], ...] = ()
@@ -69,8 +69,10 @@ class Column:
     """Whether the spreadsheet hides it."""
     declared_weight: bool = False
     """Whether the file says that it holds the rows' weights."""
-    declared: bool = False
-    """Whether the file stores its values as numbers or dates, so that none was guessed at."""
+    settled: bool = False
+    """Whether the file or the user decided the decimal mark or date order, and not a guess."""
+    ticked: bool = False
+    """For yes/no answers: whether an empty cell is a no."""
     coding: Coding | None = None
     """What a statistics package's file says of it."""
 

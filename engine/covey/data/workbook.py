@@ -2,13 +2,15 @@
 
 import math
 import re
+import shutil
 import textwrap
-from collections.abc import Iterable, Sequence
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn, Protocol
 
 from covey.core.errors import CoveyError
 from covey.core.files import Inputs, atomic_write, scratch_folder
@@ -43,6 +45,18 @@ class Cell(NamedTuple):
 Value = str | float | Cell | None
 
 
+class Body(Protocol):
+    """Very many rows, which write their own XML."""
+
+    formats: list[str]
+
+    def is_vast(self) -> bool:
+        """Whether its XML may pass the 2 GB of a plain zip archive."""
+
+    def xml(self, styles: Sequence[int]) -> Iterator[tuple[int, bytes]]:
+        """Given the style for each of `formats`."""
+
+
 @dataclass(frozen=True)
 class Sheet:
     name: str
@@ -54,6 +68,8 @@ class Sheet:
     """Whether the first row is bold and stays in view."""
     widths: Sequence[float] = ()
     """In characters; by default they fit the first rows."""
+    body: Body | None = None
+    """The rows under a header, which is then all that `rows` holds."""
 
 
 def write_workbook(path: Path, sheets: Sequence[Sheet], monitor: Monitor, *inputs: Inputs) -> None:
@@ -65,27 +81,76 @@ def write_workbook(path: Path, sheets: Sequence[Sheet], monitor: Monitor, *input
     names = distinct_names(
         re.sub(r"[\[\]:*?/\\]", " ", each.name)[:26].strip("' ") or tr("Sheet") for each in sheets
     )
-    total, done = sum(sheet.count + 1 for sheet in sheets), 0
+    sizes = [1 if sheet.body else sheet.count + 1 for sheet in sheets]
+    total, done = sum(sizes) + sum(sheet.count for sheet in sheets if sheet.body), 0
     with (
         atomic_write(path, *inputs) as scratch,
         scratch_folder() as folder,
     ):
+        draft = Path(folder, "draft.xlsx") if any(each.body for each in sheets) else scratch
+        bodies = {}
         book = xlsxwriter.Workbook(
-            scratch, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+            draft, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         )
         try:
-            for name, sheet in zip(names, sheets, strict=True):
+            for place, (name, sheet) in enumerate(zip(names, sheets, strict=True), 1):
                 share = monitor.part(
-                    0.9 * done / total, 0.9 * (done := done + sheet.count + 1) / total
+                    0.9 * done / total, 0.9 * (done := done + sizes[place - 1]) / total
                 )
                 _Page(book, name).fill(sheet, share)
+                if sheet.body:
+                    bodies[f"xl/worksheets/sheet{place}.xml"] = sheet
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from error
         finally:
             for page in book.worksheets():
                 page.row_data_fh.close()
+        if bodies:
+            _add_bodies(draft, scratch, bodies, monitor.part(0.9 * done / total, 1))
         monitor.check()
+
+
+def refuse_long_text(index: int, text: str) -> NoReturn:
+    raise CoveyError(
+        tr(
+            "An Excel cell holds {most:,} characters, and one in row {row:,} has {found:,}. "
+            "Save as CSV instead.",
+            most=MOST_CHARACTERS,
+            row=index + 1,
+            found=len(text),
+        )
+    )
+
+
+def _add_bodies(draft: Path, path: Path, sheets: dict[str, Sheet], monitor: Monitor) -> None:
+    """Copy the workbook, with each body in place of the second row, which shows its styles."""
+    with (
+        zipfile.ZipFile(draft) as old,
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new,
+    ):
+        for name in old.namelist():
+            sheet = sheets.get(name)
+            if not sheet or not sheet.body:
+                with old.open(name) as source, new.open(name, "w") as target:
+                    shutil.copyfileobj(source, target)
+                continue
+            top, _, rest = old.read(name).partition(b'<row r="2"')
+            probe, _, end = rest.partition(b"</row>")
+            styles = [0, *map(int, re.findall(rb'<c [^>]*s="(\d+)"', probe))]
+            width = len(next(iter(sheet.rows)))
+            extent = f'<dimension ref="A1:{column_letters(width)}{sheet.count}"'.encode()
+            with new.open(name, "w", force_zip64=sheet.body.is_vast()) as target:
+                target.write(re.sub(rb'<dimension ref="[^"]*"', extent, top, count=1))
+                for done, piece in sheet.body.xml(styles):
+                    monitor.progress(done, sheet.count)
+                    target.write(piece)
+                target.write(end)
+
+
+def column_letters(number: int) -> str:
+    """A for 1, and AA for 27."""
+    return column_letters((number - 1) // 26) + chr(65 + (number - 1) % 26) if number else ""
 
 
 class _Page:
@@ -115,6 +180,8 @@ class _Page:
             if sheet.widths:  # not every program makes room for wrapped text by itself
                 self._page.set_row(index, min(_LINE_HEIGHT * _lines(row, widths) + 3, _TALLEST_ROW))
             self._write(index, row)
+        for column, code in enumerate(sheet.body.formats[1:] if sheet.body else ()):
+            self._page.write_blank(1, column, None, self._style(False, None, False, code))
 
     def _write(self, index: int, row: Sequence[Value]) -> None:
         _check_rows(index + 1)
@@ -142,15 +209,7 @@ class _Page:
 
     def _write_text(self, index: int, column: int, text: str, style: Any) -> None:
         if len(text) > MOST_CHARACTERS:
-            raise CoveyError(
-                tr(
-                    "An Excel cell holds {most:,} characters, and one in row {row:,} has "
-                    "{found:,}. Save as CSV instead.",
-                    most=MOST_CHARACTERS,
-                    row=index + 1,
-                    found=len(text),
-                )
-            )
+            refuse_long_text(index, text)
         if text.startswith("<r>") and text.endswith("</r>"):  # xlsxwriter would take it for markup
             self._page.write_rich_string(index, column, text[0], text[1], text[2:])
         elif not text:

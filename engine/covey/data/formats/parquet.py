@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Iterator
 
+import numpy as np
 import polars as pl
 
 from covey.core.errors import CoveyError
@@ -11,7 +12,9 @@ from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data import limits
 from covey.data.cells import Cells
+from covey.data.clock import SECONDS, clock_text
 from covey.data.content import Content, Variable
+from covey.data.number_formats import CellFormats
 
 _CELLS_AT_A_TIME = 2_000_000
 
@@ -52,14 +55,25 @@ def _variables(series: pl.Series) -> Iterator[Variable]:
     elif kind == pl.Float64:
         yield Variable(series.name, Cells.of_numbers(series.to_numpy()))
     else:
-        is_category = kind in (pl.Categorical, pl.Enum, pl.Boolean)
-        name = "" if series.name == "__index_level_0__" else series.name
+        clock = (
+            CellFormats((SECONDS,), np.zeros(len(series), np.uint8))
+            if kind == pl.Duration
+            else None
+        )
         yield Variable(
-            name, Cells.of_texts(_texts(series)), type="category" if is_category else None
+            "" if series.name == "__index_level_0__" else series.name,
+            Cells.of_texts(_texts(series)),
+            type="category" if kind in (pl.Categorical, pl.Enum, pl.Boolean) else None,
+            levels=tuple(kind.categories) if isinstance(kind, pl.Enum) else (),
+            literal=not kind.is_numeric(),
+            pointed=kind.is_numeric(),
+            formats=clock,
         )
 
 
 def _texts(series: pl.Series) -> pl.Series:
+    if series.dtype == pl.List(pl.String):  # several answers
+        return series.list.join("; ")
     if series.dtype.is_nested():
         spelled = [
             None if each is None else json.dumps(each, ensure_ascii=False, default=str)
@@ -69,7 +83,10 @@ def _texts(series: pl.Series) -> pl.Series:
     if series.dtype == pl.Binary:
         return series.bin.encode("hex")
     if series.dtype == pl.Duration:
-        return (series.dt.total_microseconds() / 1e6).cast(pl.String).str.strip_suffix(".0") + " s"
+        ticks = series.dt.total_microseconds()
+        return pl.Series(
+            [None if e is None else clock_text(e / 1e6) for e in ticks], dtype=pl.String
+        )
     if series.dtype == pl.Datetime:
         return series.cast(pl.String).str.replace(r"\.0+(\+|-|$)", "$1")
     return series.cast(pl.String)

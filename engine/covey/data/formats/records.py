@@ -23,6 +23,8 @@ _TOO_DEEP = tr(
     most=limits.MOST_NESTING,
 )
 
+_Cell = str | float | None
+
 
 def read_records(text: str, options: ReadOptions, monitor: Monitor) -> Content:
     try:
@@ -50,12 +52,12 @@ def read_records(text: str, options: ReadOptions, monitor: Monitor) -> Content:
     places: dict[str, int] = {}
     are_lines = bool(rows) and all(isinstance(row, list) for row in rows)
     lines = (
-        [_text(cell) for cell in row] if are_lines else _line(row, places) for row in _used_up(rows)
+        [_cell(cell) for cell in row] if are_lines else _line(row, places) for row in _used_up(rows)
     )
     width = len(rows[0]) if rows and isinstance(rows[0], dict | list) else 1
     grid = grid_of(blocks_of_rows(lines, max(width, 20)), len(rows), monitor.part(0.3, 1))
     variables = [
-        Variable(key or "value", cells)
+        Variable(key or "value", cells, literal=True)
         for key, cells in zip(places, grid.columns, strict=False)
         if cells.forms.any() or not any(other.startswith(f"{key}.") for other in places)
     ]
@@ -71,19 +73,26 @@ def _used_up(rows: list[Any]) -> Iterator[Any]:
 
 
 def _documents(text: str, monitor: Monitor) -> Iterator[Any]:
-    """Each JSON value in the text, with numbers left as typed."""
+    """Each JSON value in the text, with whole numbers left as typed, since ids can be long."""
 
     def as_typed(digits: str) -> str:  # a call into Python also lets other threads have a turn
         monitor.check()
         return digits
 
+    def fraction(digits: str) -> float:
+        monitor.check()
+        return float(digits)
+
     def record(fields: dict[str, Any]) -> dict[str, Any]:
         monitor.check()
         return fields
 
-    hook = as_typed if "{" not in text[:100] or text.count("{", 0, 100_000) < 20 else str
+    few_records = "{" not in text[:100] or text.count("{", 0, 100_000) < 20
     decoder = json.JSONDecoder(
-        object_hook=record, parse_float=hook, parse_int=hook, parse_constant=str, strict=False
+        object_hook=record,
+        parse_float=fraction if few_records else float,
+        parse_int=as_typed if few_records else str,
+        strict=False,
     )
     place = reported = 0
     while (gap := _SPACE.match(text, place)) and gap.end() < len(text):
@@ -132,9 +141,9 @@ def _rows_of_object(value: dict[str, Any]) -> list[Any]:
     return [{"key": key} | part for key, part in value.items()]
 
 
-def _line(record: Any, places: dict[str, int]) -> list[str | None]:
+def _line(record: Any, places: dict[str, int]) -> list[_Cell]:
     """A record's cells, each in the place that `places` has or is given for its field."""
-    line: list[str | None] = [None] * len(places)
+    line: list[_Cell] = [None] * len(places)
     for key, text in _fields(record, "", 0):
         place = places.setdefault(key, len(places))
         if place == len(line):
@@ -144,24 +153,30 @@ def _line(record: Any, places: dict[str, int]) -> list[str | None]:
     return line
 
 
-def _fields(value: Any, path: str, depth: int) -> Iterator[tuple[str, str | None]]:
+def _fields(value: Any, path: str, depth: int) -> Iterator[tuple[str, _Cell]]:
     if depth > limits.MOST_NESTING:
         raise CoveyError(_TOO_DEEP)
     if (
         isinstance(value, list)
         and value
-        and all(isinstance(e, str) and _NUMBER.fullmatch(e) for e in value)
+        and all(type(e) is float or (type(e) is str and _NUMBER.fullmatch(e)) for e in value)
     ):
         value = {str(place): each for place, each in enumerate(value, 1)}
     if not isinstance(value, dict):
-        yield path, _text(value, depth)
+        yield path, _cell(value, depth)
         return
     for key, inner in value.items():
         name = _whole_letters(f"{path}.{key}" if path else key)
         if isinstance(inner, str):
             yield name, _whole_letters(inner)
+        elif type(inner) is float:
+            yield name, inner
         else:
             yield from _fields(inner, name, depth + 1)
+
+
+def _cell(value: Any, depth: int = 0) -> _Cell:
+    return value if type(value) is float else _text(value, depth)
 
 
 def _text(value: Any, depth: int = 0) -> str | None:
@@ -173,7 +188,7 @@ def _text(value: Any, depth: int = 0) -> str | None:
         return ", ".join(
             f"{_text(key)}: {_text(each, depth + 1) or ''}" for key, each in value.items()
         )
-    if isinstance(value, bool):
+    if isinstance(value, bool | float):
         return str(value).lower()
     return None if value is None else _whole_letters(value)
 

@@ -15,6 +15,7 @@ from covey.core.memory import require_memory
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data import limits
+from covey.data.workbook import column_letters
 
 _CHUNK = 2_000_000
 _BYTES_A_CELL = 48
@@ -27,15 +28,13 @@ _REPEATS = re.compile(r"""-repeated=["']([0-9]{1,18})""")
 def check_area(rows: int, columns: int) -> None:
     """A sheet is loaded as a rectangle, so one stray cell can make it enormous."""
     if rows * columns > limits.MOST_SHEET_CELLS:
-        from xlsxwriter.utility import xl_col_to_name
-
         raise CoveyError(
             tr(
                 "It has cells as far as row {row:,} and column {column}, which makes more than "
                 "{most:,} cells, the most that Covey opens. Delete any stray cell far from the "
                 "table, or save the sheet as CSV.",
                 row=rows,
-                column=xl_col_to_name(min(columns, 10**9) - 1),
+                column=column_letters(min(columns, 10**9)),
                 most=limits.MOST_SHEET_CELLS,
             )
         )
@@ -55,9 +54,9 @@ def check_archive(data: bytes, monitor: Monitor) -> bool:
         for index, part in enumerate(parts):
             monitor.progress(index, len(parts))
             if part.filename == "content.xml":
-                _check_repeats(_pieces(archive, part, monitor))
+                _check_repeats(pieces_of(archive, part, monitor))
             elif part.filename.lower().endswith(".xml"):
-                _check_part(_pieces(archive, part, monitor), lengths)
+                _check_part(pieces_of(archive, part, monitor), lengths)
         return "content.xml" not in archive.namelist()
 
 
@@ -102,7 +101,7 @@ def _shared_lengths(archive: zipfile.ZipFile, monitor: Monitor) -> Ints:
     ends, offset = [np.zeros(1, np.int64)], 0
     for part in archive.infolist():
         if part.filename.lower().endswith("sharedstrings.xml"):
-            for piece in _pieces(archive, part, monitor):
+            for piece in pieces_of(archive, part, monitor):
                 sizes = (
                     piece.str.split("</si>")[0].str.len_bytes().to_numpy().cumsum(dtype=np.int64)
                 )
@@ -111,7 +110,7 @@ def _shared_lengths(archive: zipfile.ZipFile, monitor: Monitor) -> Ints:
     return np.diff(np.concatenate(ends)).astype(np.int64)
 
 
-def _pieces(
+def pieces_of(
     archive: zipfile.ZipFile, part: zipfile.ZipInfo, monitor: Monitor
 ) -> Iterator[pl.Series]:
     """The part's XML, cut after closing tags so that no cell is parted from its value."""

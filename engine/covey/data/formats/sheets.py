@@ -1,11 +1,14 @@
 """Choosing among the tables of a file that holds several."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.notice import Notice
 from covey.core.wording import listed
+from covey.data.content import Looks
 
 _SURELY_DATA = 5000
 _SURELY_NOTES = 10
@@ -51,3 +54,24 @@ def choose_sheet(
         others=listed(others, last="or"),
     )
     return chosen, (Notice(text, code="other-sheets"),) if others else ()
+
+
+def with_merges_filled(rows: Iterable[list[Any]], looks: Looks) -> Iterator[list[Any]]:
+    """A cell that is merged down over rows belongs to each of them."""
+    starting = defaultdict(list)
+    for top, bottom, column in looks.merges:
+        starting[top].append((column, bottom))
+    carried: dict[int, tuple[Any, int, int]] = {}
+    for index, row in enumerate(rows):
+        if carried and any(cell not in (None, "") for cell in row):
+            carried = {column: each for column, each in carried.items() if index <= each[2]}
+            for column, (value, top, _) in carried.items():
+                row += [None] * (column + 1 - len(row))
+                row[column] = value
+                if column in looks.formats:
+                    formats = looks.column(column, index + 1)
+                    formats[index] = formats[top]
+        for column, bottom in starting.get(index, ()):
+            if column < len(row):
+                carried[column] = row[column], index, bottom
+        yield row

@@ -3,8 +3,8 @@
 import datetime
 import io
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+import zipfile
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import cache
 from typing import Any, TypeVar
@@ -14,9 +14,13 @@ import python_calamine as calamine
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
-from covey.data.content import Content
+from covey.data.clock import clock_text
+from covey.data.content import Content, Looks
+from covey.data.formats.ods_looks import ods_looks
 from covey.data.formats.sheet_limits import check_archive, check_area
-from covey.data.formats.sheets import choose_sheet
+from covey.data.formats.sheets import choose_sheet, with_merges_filled
+from covey.data.formats.xls_looks import xls_looks
+from covey.data.formats.xlsx_looks import xlsx_looks
 from covey.data.grid import blocks_of_rows, grid_of
 from covey.data.options import ReadOptions
 
@@ -46,9 +50,23 @@ def read_spreadsheet(data: bytes, options: ReadOptions, monitor: Monitor) -> Con
     if sheet.end is None:
         raise CoveyError(tr("Its sheet “{name}” is empty.", name=name))
     check_area(sheet.end[0] + 1, sheet.width)
-    blocks = blocks_of_rows(_rows(sheet, has_merges), sheet.width)
-    grid = grid_of(blocks, sheet.end[0] + 1, monitor.part(0.5, 1))
-    return Content(grid, sheet=name, sheets=names, notices=notices)
+    height, left = sheet.end[0] + 1, sheet.start[1] if sheet.start else 0
+    if data.startswith(OLD_EXCEL_MARK):
+        looks = _stoppable(lambda: xls_looks(data, name), monitor)
+    else:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            looks = (xlsx_looks if has_merges else ods_looks)(archive, name, height, monitor)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
+        if bottom > top:
+            looks.merges.append((top, bottom, column))
+    looks = _from_column(looks, left)
+    rows = (
+        [cell if type(cell) in (float, str) else _spelled(cell) for cell in row]
+        for row in sheet.iter_rows(preserve_errors=True, empty_as_none=True)
+    )
+    blocks = blocks_of_rows(with_merges_filled(rows, looks), sheet.width)
+    grid = grid_of(blocks, height, monitor.part(0.5, 1))
+    return Content(grid, sheet=name, sheets=names, notices=notices, looks=looks)
 
 
 def _stoppable(work: Callable[[], T], monitor: Monitor) -> T:
@@ -85,29 +103,24 @@ def _size(sheet: calamine.CalamineSheet) -> float:
     return len(top) * max(sheet.height / 30, 1) * (1 if numeric else _NOTES_COUNT_FOR)
 
 
-def _rows(sheet: calamine.CalamineSheet, has_merges: bool) -> Iterator[list[Any]]:
-    """Every line from the sheet's first. Words in a cell merged down over rows belong to each."""
-    left = sheet.start[1] if sheet.start else 0
-    merges = defaultdict(list)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
-        if bottom > top and 0 <= column - left < sheet.width:
-            merges[top].append((column - left, bottom))
-    carried: dict[int, tuple[Any, int]] = {}
-    for index, row in enumerate(sheet.iter_rows(preserve_errors=True, empty_as_none=True)):
-        cells = [cell if type(cell) in (float, str) else _spelled(cell) for cell in row]
-        for column, (value, bottom) in carried.items():
-            if index <= bottom and any(each is not None for each in row):
-                cells[column] = value
-        carried |= {column: (cells[column], bottom) for column, bottom in merges.get(index, ())}
-        yield cells
+def _from_column(looks: Looks, left: int) -> Looks:
+    """calamine's lines start at the first column that is used."""
+    return Looks(
+        looks.codes,
+        {column - left: places for column, places in looks.formats.items()},
+        looks.hidden_rows,
+        {column - left for column in looks.hidden_columns},
+        [(top, bottom, column - left) for top, bottom, column in looks.merges if column >= left],
+    )
 
 
-def _spelled(cell: Any) -> str | None:
+def _spelled(cell: Any) -> str | float | None:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, calamine.CellError):
         return cell.value
     if isinstance(cell, datetime.timedelta):
-        minutes, seconds = divmod(round(cell.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        return clock_text(cell.total_seconds())
+    if isinstance(cell, int):
+        return float(cell)
     return None if cell is None else str(cell)

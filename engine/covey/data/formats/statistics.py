@@ -2,18 +2,24 @@
 
 import io
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import polars as pl
 
-from covey.core.arrays import Mask
+from covey.core.arrays import Floats, Mask
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data import limits
+from covey.data.answers.words import is_no_answer
 from covey.data.cells import Cells
+from covey.data.coding import Coding
 from covey.data.content import Content, Variable
+from covey.data.formats.package_formats import shown_cells
 from covey.data.grid import cells_of_values
+from covey.data.number_formats import CellFormats
 from covey.data.options import ReadOptions
 
 _MARKS = {
@@ -50,7 +56,7 @@ class _WatchedBytes(io.BytesIO):
 def read_statistics(data: bytes, package: str, options: ReadOptions, monitor: Monitor) -> Content:
     import pyreadstat
 
-    settings: dict[str, Any] = {"output_format": "dict"}
+    settings: dict[str, Any] = {"output_format": "dict", "disable_datetime_conversion": True}
     if package in ("sav", "dta"):
         settings["user_missing"] = True
     if options.encoding and package != "por":
@@ -78,39 +84,83 @@ def read_statistics(data: bytes, package: str, options: ReadOptions, monitor: Mo
     variables: list[Variable] = []
     for name in about.column_names:
         monitor.part(0.7, 1).progress(len(variables), len(about.column_names))
-        variables.append(_variable(name, columns.pop(name), about))
+        variables.append(_variable(name, columns.pop(name), about, package))
+    if package == "sav" and (weight := _weight_place(data, about)) is not None:
+        variables[weight] = replace(variables[weight], declared_weight=True)
     return Content(variables, options.encoding)
 
 
-def _variable(name: str, values: list[Any], about: Any) -> Variable:
-    description = about.column_names_to_labels.get(name) or ""
+def _variable(name: str, values: list[Any], about: Any, package: str) -> Variable:
+    storage = about.readstat_variable_types[name]
     labels = about.variable_value_labels.get(name, {})
-    if about.readstat_variable_types[name] == "float":  # single precision: 0.1, not 0.10000000149
-        values = [float(f"{each:.7g}") if type(each) is float else each for each in values]
-    if codes := set(about.missing_user_values.get(name, ())):  # Stata's .a to .z
-        missing = np.array([each in codes for each in values])
-        values = [f".{each}" if each in codes else each for each in values]
-        cells = cells_of_values(values)
+    coding = Coding(
+        tuple(
+            (code if isinstance(code, str) else float(code), text) for code, text in labels.items()
+        ),
+        tuple((each["lo"], each["hi"]) for each in about.missing_ranges.get(name, ())),
+        about.original_variable_types.get(name) or "",
+        about.variable_measure.get(name, "").replace("unknown", ""),
+        is_text=storage == "string",
+    )
+    formats = None
+    if coding.is_text:
+        cells = Cells.of_texts(pl.Series(values, dtype=pl.String))
+        missing = np.isin(np.array(values, object), [low for low, _ in coding.missing])
     else:
-        cells = cells_of_values(values)
-        missing = _in_ranges(values, cells, about.missing_ranges.get(name, ()))
-    if labels:
-        present = {values[row] for row in np.flatnonzero(~missing)} - {None, ""}
-        is_scale = about.variable_measure.get(name) == "scale" and len(present) > _MOST_SCALE_POINTS
-        if present and present <= labels.keys() and not is_scale:
-            named = cells_of_values([labels.get(each, each) for each in values])
-            numbers = {
-                label: float(code) for code, label in labels.items() if not isinstance(code, str)
-            }
-            return Variable(name, named, description, "category", missing, numbers)
-    return Variable(name, cells, description, missing=missing)
+        numbers, letters = _numbers(values, storage == "float")
+        cells, code = shown_cells(numbers, coding.format, package)
+        missing = np.isnan(numbers)
+        for low, high in coding.missing:
+            missing |= (numbers >= low) & (numbers <= high)
+        if letters.any():  # Stata's .a to .z
+            spelled = [f".{values[row]}" for row in np.flatnonzero(letters)]
+            cells = cells.with_texts(letters, pl.Series(spelled))
+        formats = CellFormats((code,), np.zeros(len(cells), np.uint8)) if code else None
+    if labels and _are_all_labelled(values, missing, coding):
+        words, coding, formats = coding.words(), replace(coding, worded=True), None
+        cells = cells_of_values([words.get(each, each) for each in values])
+    return Variable(
+        name,
+        cells,
+        about.column_names_to_labels.get(name) or "",
+        "category" if coding.worded else None,
+        missing,
+        literal=True,
+        formats=formats,
+        coding=coding,
+    )
 
 
-def _in_ranges(values: list[Any], cells: Cells, ranges: list[dict[str, Any]]) -> Mask:
-    missing = np.zeros(len(values), bool)
-    for bounds in ranges:
-        if isinstance(bounds["lo"], str):
-            missing |= np.array([each == bounds["lo"] for each in values])
-        else:
-            missing |= (cells.numbers >= bounds["lo"]) & (cells.numbers <= bounds["hi"])
-    return missing
+def _numbers(values: list[Any], single: bool) -> tuple[Floats, Mask]:
+    """The values, and which are letters that stand for missing."""
+    letters = np.array([type(each) is str for each in values], np.bool_)
+    numbers = np.array(
+        [None if type(each) is str else each for each in values] if letters.any() else values,
+        np.float64,
+    )
+    if single:  # 0.1 and not 0.10000000149, but 1234567.25 as it is
+        short = pl.Series(numbers.astype(np.float32)).cast(pl.String).cast(pl.Float64).to_numpy()
+        numbers = np.where(numbers * 8 == np.floor(numbers * 8), numbers, short)
+    return numbers, letters
+
+
+def _are_all_labelled(values: list[Any], missing: Mask, coding: Coding) -> bool:
+    present, labels = (
+        {values[row] for row in np.flatnonzero(~missing)} - {None, ""},
+        dict(coding.labels),
+    )
+    is_measure = coding.measure == "scale" and len(present) > _MOST_SCALE_POINTS + 2
+    answered = present <= labels.keys() and not all(is_no_answer(labels[code]) for code in present)
+    return answered and not is_measure
+
+
+def _weight_place(data: bytes, about: Any) -> int | None:
+    """The header names the weight by its place among slots of eight bytes."""
+    slot = int.from_bytes(data[76:80], "little" if data[64] else "big") - 1
+    for place, name in enumerate(about.column_names):
+        if slot == 0 and about.readstat_variable_types[name] != "string":
+            return place
+        width = about.variable_storage_width[name]
+        segments = (width + 251) // 252 - 1 if width > 256 else 0  # of a very long text
+        slot -= segments * 32 + -(-(width - segments * 252) // 8)
+    return None

@@ -1,0 +1,1 @@
+"""Survey answers: ordered, yes or no, and several in a cell."""
