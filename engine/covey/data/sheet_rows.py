@@ -20,8 +20,10 @@ from covey.data.units import LEADING_SIGNS
 from covey.data.workbook import MOST_CHARACTERS, refuse_long_text
 
 _CELLS_AT_A_TIME = 150_000
-_ISO_DATE = r"^(19[0-9][1-9]|19[1-9]0|2[0-9]{3})-[0-9]{2}-[0-9]{2}"
- r"( [0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?)?$"
+_ISO_DATE = (
+    r"^(19[0-9][1-9]|19[1-9]0|2[0-9]{3})-[0-9]{2}-[0-9]{2}"
+    r"( [0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?)?$"
+)
 _CLOCK = r"^[0-9]+(:[0-9]{2}){1,2}(\.[0-9]+)?$"
 _ONLY_A_NUMBER = r"^\+?[^\p{L}<>≤≥＜＞~≈+*†‡\[]*([eE][-+]?[0-9]+|[kKMB])?\)?$"
 _LONGEST_ID_AS_NUMBER = 1e11  # Excel shows longer ones as 1.2E+11

@@ -20,13 +20,10 @@ def with_ticks(columns: Sequence[Column]) -> list[Column]:
         if not mark:
             result[index] = _as_flag(column)
             continue
-        named = len(mark) > 1 and mark in key_of(f"{column.name} {column.description}")
-        among_others = any(
-            marks[other] and not np.array_equal(columns[other].missing, column.missing)
-            for other in (index - 1, index + 1)
-            if 0 <= other < len(columns)
-        )
-        if mark in TICKS or TRUTHS.get(mark) == "yes" or named or among_others:
+        beside = [
+            columns[at] for at in (index - 1, index + 1) if 0 <= at < len(marks) and marks[at]
+        ]
+        if _is_tick(column, mark, beside):
             result[index] = as_ticks(column, ~column.missing)
     return result
 
@@ -34,6 +31,22 @@ def with_ticks(columns: Sequence[Column]) -> list[Column]:
 def as_ticks(column: Column, ticked: Mask) -> Column:
     codes = ticked.astype(np.int32)
     return replace(column, ticked=True).as_answers("yes-no", codes, no_and_yes(), (0, 1))
+
+
+def _is_tick(column: Column, mark: str, beside: list[Column]) -> bool:
+    """Not a constant with a few gaps, nor the last column of a triangular matrix."""
+    if any(
+        _count(each) > 1 and not np.array_equal(each.missing, column.missing) for each in beside
+    ):
+        return not mark.isdigit() or mark == "1" or _count(column) > 2
+    if mark.isdigit():
+        return mark == "1" and 1 < _count(column) <= 0.9 * len(column)
+    named = len(mark) > 1 and mark in key_of(f"{column.name} {column.description}")
+    return mark in TICKS or TRUTHS.get(mark) == "yes" or named
+
+
+def _count(column: Column) -> int:
+    return len(column) - int(np.count_nonzero(column.missing))
 
 
 def _only_mark(column: Column) -> str:
@@ -44,7 +57,7 @@ def _only_mark(column: Column) -> str:
         low = np.fmin.reduce(numbers)
         alone = low == np.fmax.reduce(numbers) and low in range(1, 100)
     elif column.type in ("text", "identifier"):
-        alone = np.count_nonzero(~column.missing) == 1
+        alone = _count(column) == 1
     else:
         alone = len(column.levels) == 1 and column.level_values != (0,)
     if not alone:
