@@ -1,10 +1,14 @@
 """Small tables written out in a test, and read back."""
 
+from pathlib import Path
+
 import openpyxl
 
 from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
 from covey.data.reading import read_table
+
+FAULTS = Path(__file__).parent / "faults"
 
 
 def read(source, **options):
