@@ -8,7 +8,7 @@ from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
 from covey.data.reading import read_table
 
-FAULTS = Path(__file__).parent / "faults"
+FAULTS = Path(__file__).parent / "faults" / "values"
 
 
 def read(source, **options):

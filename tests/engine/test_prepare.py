@@ -139,12 +139,15 @@ def test_filtered_and_left_out_rows_keep_their_place():
 
 
 @pytest.mark.parametrize(
-    ("answer", "weights"), [("gower", [1] * 6), ("gower_weighted", [2, 1, 1, 0.5, 1, 3])]
+    ("answer", "weights"),
+    [("gower", [1] * 6), ("gower_ordinal", [1] * 6), ("gower_weighted", [2, 1, 1, 0.5, 1, 3])],
 )
 def test_gower_matches_r(answer, weights):
     expected = json.loads(reference_file("mixed.json").read_text())[answer]["distances"]
     dataset = opened(reference_file("mixed.csv"))
     everything = Preparation(metric="gower")
+    if answer != "gower_ordinal":
+        everything = everything.with_columns("rating", type="category")
     for name, weight in zip(dataset.table.names, weights, strict=True):
         everything = everything.with_columns(name, role="use", weight=weight)
     np.testing.assert_allclose(
@@ -225,6 +228,6 @@ def test_correlation_over_one_column_is_refused_with_its_cause():
 @pytest.mark.parametrize(("yes", "no"), [("yes", "no"), ("ja", "nein"), ("oui", "non")])
 def test_yes_and_no_are_known_in_other_languages(yes, no):
     answers = dataset_of(car=[yes, no, no] * 4, garden=[no, yes, yes] * 4)
-    assert prepared(answers, metric="jaccard").feature_names == (f"car: {yes}", f"garden: {yes}")
+    assert prepared(answers, metric="jaccard").feature_names == ("car", "garden")
     as_number = plan_columns(answers, Preparation().with_columns("car", type="number"))[0]
     assert as_number.column.numbers[:2].tolist() == [1, 0]

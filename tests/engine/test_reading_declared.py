@@ -141,7 +141,7 @@ def test_a_negative_duration_keeps_its_minutes():
 
 @pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods", "xml"])
 def test_every_kind_of_sheet_gives_its_formats_merges_and_hidden_parts(suffix):
-    """One sheet, as LibreOffice saves it in each format. One cell has a comment."""
+    """One sheet in each format, all but the last saved by LibreOffice. Cells have comments."""
     dataset = read(FAULTS / f"looks.{suffix}")
     region, branch, margin, sales, hours, secret = dataset.table.columns
     assert region.texts(range(4)) == ["North", "North", "South", "South"]

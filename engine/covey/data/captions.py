@@ -70,7 +70,7 @@ def _add_line(found: list[Heading], texts: list[str], outline: Outline) -> None:
     if any(text.startswith('{"ImportId"') for text in texts):
         return
     measured = {outline.places[column] for column in outline.values}
-    label = "" if 0 in measured else texts[0]
+    label = "" if 0 in measured or texts[0].isdigit() else texts[0]
     said = [text for text in texts[bool(label) :] if text.strip(" -=_:+")]
     are_units = bool(said) and sum(bool(UNIT.fullmatch(text)) for text in said) * 2 >= len(said)
     repeated = len(set(said)) * 2 <= len(said) or all(

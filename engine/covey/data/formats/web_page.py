@@ -215,7 +215,8 @@ def _typed_value(text: str, type: str) -> str | float:
         return float(text) if len(text) < 16 or not text.isdigit() else text
     if type == "Boolean":
         return "TRUE" if text == "1" else "FALSE"
-    if type == "DateTime":  # a time alone is given the day before the first
-        text = text.removeprefix("1899-12-31T").removesuffix(".000").removesuffix("T00:00:00")
-        return text.replace("T", " ")
-    return text
+    if type != "DateTime":
+        return text
+    if found := re.fullmatch(r"(?:1899-12-31|1900-01-(\d\d))T(\d\d)(:.*?)(?:\.000)?", text):
+        return f"{int(found[1] or 0) * 24 + int(found[2])}{found[3]}"  # a duration since day 0
+    return text.removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")

@@ -1,0 +1,11 @@
+<?xml version="1.0"?>
+<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet" xmlns:ss="urn:schemas-microsoft-com:office:spreadsheet">
+<Styles><Style ss:ID="z"><NumberFormat ss:Format="00000"/></Style><Style ss:ID="p"><NumberFormat ss:Format="Percent"/></Style><Style ss:ID="d"><NumberFormat ss:Format="&quot;$&quot;#,##0.00"/></Style><Style ss:ID="h"><NumberFormat ss:Format="[h]:mm:ss"/></Style></Styles>
+<Worksheet ss:Name="Sales"><Table>
+<Column ss:Index="2" ss:StyleID="z"/><Column ss:Index="6" ss:Hidden="1"/>
+<Row><Cell><Data ss:Type="String">region</Data></Cell><Cell><Data ss:Type="String">branch</Data></Cell><Cell><Data ss:Type="String">margin</Data></Cell><Cell><Data ss:Type="String">sales</Data></Cell><Cell><Data ss:Type="String">hours</Data></Cell><Cell><Data ss:Type="String">secret</Data></Cell></Row>
+<Row><Cell ss:MergeDown="1"><Data ss:Type="String">North</Data></Cell><Cell ss:Index="2"><Data ss:Type="Number">42</Data></Cell><Cell ss:StyleID="p"><Data ss:Type="Number">0.108</Data></Cell><Cell ss:StyleID="d"><Data ss:Type="Number">103</Data><Comment><ss:Data><B>2023</B></ss:Data></Comment></Cell><Cell ss:StyleID="h"><Data ss:Type="DateTime">1899-12-31T00:30:00.000</Data></Cell><Cell><Data ss:Type="Number">1.5</Data></Cell></Row>
+<Row><Cell ss:Index="2"><Data ss:Type="Number">7005</Data></Cell><Cell ss:StyleID="p"><Data ss:Type="Number">0.2933</Data></Cell><Cell ss:StyleID="d"><Data ss:Type="Number">1.125</Data></Cell><Cell ss:StyleID="h"><Data ss:Type="DateTime">1899-12-31T01:30:00.000</Data></Cell><Cell><Data ss:Type="Number">2.5</Data></Cell></Row>
+<Row ss:Hidden="1"><Cell ss:MergeDown="1"><Data ss:Type="String">South</Data></Cell><Cell ss:Index="2"><Data ss:Type="Number">12345</Data></Cell><Cell ss:StyleID="p"><Data ss:Type="Number">0.07</Data></Cell><Cell ss:StyleID="d"><Data ss:Type="Number">2000.5</Data></Cell><Cell ss:StyleID="h"><Data ss:Type="DateTime">1900-01-01T01:00:00.000</Data></Cell><Cell><Data ss:Type="Number">3.5</Data></Cell></Row>
+<Row><Cell ss:Index="2"><Data ss:Type="Number">9</Data></Cell><Cell ss:StyleID="p"><Data ss:Type="Number">0.5</Data></Cell><Cell ss:StyleID="d"><Data ss:Type="Number">-4</Data></Cell><Cell ss:StyleID="h"><Data ss:Type="DateTime">1900-01-01T12:00:00.000</Data></Cell><Cell><Data ss:Type="Number">4.5</Data></Cell></Row>
+</Table></Worksheet></Workbook>
