@@ -114,3 +114,19 @@ def test_copy_gives_the_selected_rows_and_keeps_text_as_text(desk, qtbot):
     assert data.text() == "code\tnote\tx\n0042\t=1+1\t1.5\n042\t<b>\t2.5\n"
     assert '@">=1+1</td><td>1.5</td>' in data.html()
     assert "&lt;b&gt;" in data.html()
+
+
+def test_the_search_box_keeps_the_rows_that_hold_every_word(desk):
+    rows = [("Ayr (north)", 1.5), ("Bath", 15.25), ("AYR", 3.5), ("Troon", 15.75), ("Bath", 2.5)]
+    desk.open(csv_of("town,spend", rows))
+    view = desk.view("table")
+    for words, found in {
+        "ayr": [0, 2],
+        "(no": [0],
+        "15. bath": [1],
+        "zebra": [],
+        "": [*range(5)],
+    }.items():
+        view.search.setText(words)
+        desk.settle()
+        assert view.table.rows.order.tolist() == found

@@ -58,7 +58,7 @@ def test_a_file_that_cannot_be_read_leaves_the_open_one(user):
     assert not user.find("reading-ok").isEnabled()
 
 
-def test_case_18_the_preview_corrects_the_encoding(user):
+def test_the_preview_corrects_the_encoding(user):
     path = user.folder / "places.csv"
     path.write_bytes("Größe,Ort\n1,Zürich\n2,Besançon\n4,Málaga\n".encode("cp1252"))
     user.open(path)
@@ -176,7 +176,7 @@ def test_filtered_and_left_out_rows_stay_in_the_export_with_no_cluster(user):
 def test_rows_are_grouped_and_the_table_transposed(user):
     user.open()
     user.give("group")
-    user.pick("group-column", "town")
+    user.pick("group-by", "town")
     user.press("group-ok")
     assert user.session.dataset.table.column("Number of rows").numbers.sum() == 60
     user.give("undo")

@@ -12,9 +12,11 @@ from covey_desktop.commands.activity import Activity
 from covey_desktop.commands.data import DataCommands
 from covey_desktop.commands.exporting import Exporter
 from covey_desktop.commands.methods import MethodCommands
+from covey_desktop.commands.next_month import NextMonthCommands
 from covey_desktop.commands.opening import Opener
 from covey_desktop.commands.projects import ProjectCommands
 from covey_desktop.commands.regrouping import Regrouper
+from covey_desktop.commands.steps import StepCommands
 from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.panels.data import DataPanel
 from covey_desktop.panels.method import MethodPanel
@@ -69,8 +71,12 @@ class Workspace(QSplitter):
         self.projects = ProjectCommands(window, session, self.views, self.activity)
         self.opener = Opener(window, session, self.views, self.activity, self.projects)
         self.exporter = Exporter(window, session, self.views, self.activity)
-        self.data_commands = DataCommands(window, session, self.activity)
-        self.regrouper = Regrouper(window, session, self.summary.clusters)
+        self.data_commands = DataCommands(window, session)
+        self.step_commands = StepCommands(
+            window, session, self.activity, self.data.steps, self.data.suggestion
+        )
+        self.next_month = NextMonthCommands(window, session, self.activity)
+        self.regrouper = Regrouper(window, session, self.summary.clusters, self.views)
         self.method_commands = MethodCommands(window, session, self.method)
         self.data.sheet_chosen.connect(self.opener.open_sheet)
         self._bind()

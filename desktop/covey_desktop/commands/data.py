@@ -1,29 +1,26 @@
-"""The Data menu: choosing columns and rows, and reshaping the table."""
+"""The Data menu: choosing columns and rows."""
 
 from dataclasses import replace
 from functools import partial
 
 from covey.core.messages import tr, trc
-from covey.data.steps import Group, Step, Transpose
+from covey.core.params import values_of
 from covey.inputs.kind import kind_of
-from covey.prepare.shaping import Shaped, with_step
-from covey_desktop.commands.activity import Activity
+from covey.prepare.settings import Preparation
 from covey_desktop.commands.host import Host
 from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.dialogs.filtering import FilterDialog
 from covey_desktop.panels.columns import give_role
 from covey_desktop.state.session import Session
-from covey_desktop.widgets.form import Picker
+from covey_desktop.widgets.form import Form
 
-_GROUPING = tr(
-    "For transactions: makes one row for each customer, say, with a count, sums, means and the "
-    "days since the last date."
-)
+_WIDE_SETTINGS = ("most_variable", "scale_rows")
+_USUAL_MOST_VARIABLE = 50
 
 
 class DataCommands:
-    def __init__(self, host: Host, session: Session, activity: Activity) -> None:
-        self._host, self._session, self._activity = host, session, activity
+    def __init__(self, host: Host, session: Session) -> None:
+        self._host, self._session = host, session
         bind, tabular = host.commands.bind, self._is_tabular
         bind("use-all", self._use_all, tabular)
         bind("use-none", self._use_none, tabular)
@@ -34,12 +31,8 @@ class DataCommands:
             lambda: session.plan and session.dataset and kind_of(session.dataset).lists_rows,
         )
         bind("leave-out", session.leave_out_selection, lambda: len(session.selection))
-        bind("group", self._ask_to_group, tabular)
-        bind(
-            "transpose",
-            partial(self._reshape, Transpose(), trc("undo", "swap rows and columns")),
-            tabular,
-        )
+        bind("most-variable", partial(self._ask_about_width, _USUAL_MOST_VARIABLE), tabular)
+        bind("scale-rows", self._ask_about_width, tabular)
 
     def _is_tabular(self) -> bool:
         dataset = self._session.dataset
@@ -68,25 +61,18 @@ class DataCommands:
     def _filter(self) -> None:
         FilterDialog(self._host.window(), self._session).open()
 
-    def _ask_to_group(self) -> None:
-        plan = self._session.plan
-        dialog = Dialog(self._host.window(), "group", tr("Group rows by a column"), _GROUPING)
-        picker = Picker("group-column", tr("Column to group by"))
-        likely = next((each.name for each in plan if each.column.type != "number"), None)
-        picker.offer({each.name: each.name for each in plan}, likely)
-        dialog.add_answers(
-            tr("Group"), lambda: self._reshape(Group(picker.value), trc("undo", "group rows"))
-        )
-        dialog.lay_out(picker)
-        dialog.open()
-
-    def _reshape(self, step: Step, name: str) -> None:
+    def _ask_about_width(self, most_variable: int = 0) -> None:
         session = self._session
-        dataset, preparation = session.dataset, session.preparation
-        assert dataset is not None
+        words = tr("For many columns of one kind, such as genes, wavelengths or ratings.")
+        dialog = Dialog(self._host.window(), "wide", tr("Wide data"), words)
+        form, values = Form(Preparation, "wide", folding=False), values_of(session.preparation)
+        form.withhold(values.keys() - set(_WIDE_SETTINGS))
+        form.show_values(values | {"most_variable": values["most_variable"] or most_variable})
 
-        def take(result: Shaped) -> None:
-            if session.dataset is dataset:
-                session.change_dataset(result[0], name, result[1])
+        def take() -> None:
+            chosen = replace(session.preparation, **{n: form.accepted(n) for n in _WIDE_SETTINGS})
+            session.change_preparation(chosen, trc("undo", "add step"))
 
-        self._activity.start(tr("Reshaping"), partial(with_step, dataset, preparation, step), take)
+        dialog.add_answers(tr("Apply"), take)
+        dialog.lay_out(form)
+        dialog.open()

@@ -1,4 +1,4 @@
-"""Taking the answer away, and placing new rows in it."""
+"""Taking the answer away."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -10,33 +10,19 @@ from PySide6.QtGui import QGuiApplication
 from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
-from covey.data.options import ReadOptions
-from covey.export.catalog import PURPOSES, ROWS, Purpose, choices_for
+from covey.export.catalog import PURPOSES, Purpose, choices_for
 from covey.export.job import ExportJob
-from covey.inputs.opening import OPEN_SUFFIXES
-from covey.profiles.profiles import suggested_names
-from covey.runs.assign import Assignment, assign
-from covey.runs.new_rows import open_new_rows
-from covey.runs.recipe import Run
 from covey_desktop.commands.activity import Activity
 from covey_desktop.commands.host import Host
 from covey_desktop.commands.projects import stem_of
-from covey_desktop.dialogs.assigning import AssignmentDialog
-from covey_desktop.dialogs.paths import ask_where_to_save, file_to_open
-from covey_desktop.state.history import Entry, with_suggestions
+from covey_desktop.dialogs.paths import ask_where_to_save
+from covey_desktop.state.history import Entry
 from covey_desktop.state.session import Session
 from covey_desktop.views.tabs import ViewTabs
 
 Saver = Callable[[Path], None]
 
 _PICTURES = {".png": "PNG image", ".svg": "SVG drawing"}
-
-
-def _named(entry: Entry, monitor: Monitor) -> Run:
-    """The run with the names that it has, or is about to have, in the window."""
-    if entry.profiles:
-        return entry.named
-    return with_suggestions(entry.run, suggested_names(entry.run, monitor))
 
 
 class Exporter:
@@ -47,7 +33,6 @@ class Exporter:
             bind(f"export-{each.name}", partial(self._export, each), partial(self._offers, each))
         bind("export-view", self._export_view, lambda: views.current)
         bind("copy-view", self._copy_view, lambda: views.current)
-        bind("assign", self._assign, lambda: session.run)
 
     def _offers(self, purpose: Purpose) -> bool:
         return bool(self._session.run and choices_for(purpose, self._session.run))
@@ -64,7 +49,7 @@ class Exporter:
         entry = self._entry()
 
         def write(path: Path, monitor: Monitor) -> None:
-            job = ExportJob(_named(entry, monitor), entry.assessment, entry.profiles)
+            job = ExportJob(entry.fully_named(monitor), entry.assessment, entry.profiles)
             job.write(path, purpose, monitor)
 
         def save(path: Path) -> None:
@@ -92,27 +77,3 @@ class Exporter:
             self._host.banner.tell(str(refusal))
         else:
             self._activity.say("Copied the view")
-
-    def _assign(self) -> None:
-        entry = self._entry()
-        path = file_to_open(self._host.window(), "New rows to assign", OPEN_SUFFIXES)
-        if path is None:
-            return
-
-        def place(monitor: Monitor) -> Assignment:
-            run = _named(entry, monitor)
-            return assign(run, open_new_rows(run, path, ReadOptions(), monitor), monitor)
-
-        self._activity.start("Placing the new rows", place, self._show_assignment)
-
-    def _show_assignment(self, assignment: Assignment) -> None:
-        def write(path: Path, monitor: Monitor) -> None:
-            ExportJob(assignment.run, assignment=assignment).write(path, ROWS, monitor)
-
-        def save(path: Path) -> None:
-            self._activity.write(path, partial(write, path))
-
-        ask = partial(
-            self._ask, assignment.dataset, "assigned", choices_for(ROWS, assignment.run), save
-        )
-        AssignmentDialog(self._host.window(), assignment, ask).open()

@@ -16,8 +16,10 @@ from covey.core.messages import tr, trc
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
+from covey.data.step import replayed
 from covey.inputs.opening import OPEN_SUFFIXES, open_dataset
 from covey.prepare.settings import Preparation
+from covey.prepare.shaping import fitting
 from covey.runs.recipe import Recipe
 from covey_desktop.commands.activity import Activity
 from covey_desktop.commands.host import Host
@@ -229,7 +231,7 @@ class Opener:
     def _preview(self) -> None:
         dataset = self._session.dataset
         if dataset is not None and (source := self._source()) is not None:
-            options = self._overrides.get(dataset, dataset.reading)
+            options = self._overrides.get(dataset.original or dataset, dataset.reading)
             as_read = None if dataset.steps else dataset
             ReadingDialog(self._host.window(), source, options, as_read, self._retake).open()
 
@@ -238,9 +240,24 @@ class Opener:
         earlier, preparation = self._session.dataset, self._session.preparation
         if earlier is None or dataset is earlier:
             return
-        if (dataset.kind, dataset.described.names) != (earlier.kind, earlier.described.names):
+        first = earlier.original or earlier
+        if (dataset.kind, dataset.described.names) != (first.kind, first.described.names):
             preparation = Preparation()
-        self._overrides[dataset] = options
-        self._session.change_dataset(
-            dataset, trc("undo", "read again"), replace(preparation, left_out=())
-        )
+        session, preparation = self._session, replace(preparation, left_out=())
+
+        def take(shaped: Dataset) -> None:
+            if session.dataset is earlier:
+                self._overrides[dataset] = options
+                session.change_dataset(
+                    shaped, trc("undo", "read again"), fitting(preparation, shaped)
+                )
+
+        def refuse(message: str) -> None:
+            self._host.banner.tell(message, tr("Go on without the steps"), partial(take, dataset))
+
+        if earlier.steps:
+            self._activity.start(
+                tr("Repeating the steps"), partial(replayed, dataset, earlier.steps), take, refuse
+            )
+        else:
+            take(dataset)

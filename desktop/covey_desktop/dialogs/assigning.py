@@ -1,6 +1,7 @@
-"""Where new rows were placed, before they are saved."""
+"""Where new rows were placed and who has moved, before they are saved."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -8,13 +9,21 @@ from PySide6.QtWidgets import QWidget
 from covey.core.messages import tr, trn
 from covey.runs.assign import Assignment
 from covey_desktop.dialogs.dialog import Dialog
+from covey_desktop.dialogs.movers import MoversPart, halves
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.widgets.captions import cluster_text
 from covey_desktop.widgets.listing import Listing, Text
+from covey_desktop.widgets.parts import Scroller, column, framed
 
 
 class AssignmentDialog(Dialog):
-    def __init__(self, parent: QWidget, assignment: Assignment, save: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        assignment: Assignment,
+        save: Callable[[], object],
+        repeat: Callable[[], object],
+    ) -> None:
         new = assignment.dataset
         words = trn(
             "{count} row of {file}, prepared just as the clustered rows were.",
@@ -30,8 +39,18 @@ class AssignmentDialog(Dialog):
         listing.lines.recount(len(self._counts))
         notes = plain_label("\n".join(map(str, assignment.notices)), "muted", wrap=True)
         self.add_answers(tr("Save the rows…"), save)
-        self.lay_out(listing, named(notes, "assign-notes", tr("Notes")), grow=listing)
-        self.resize(480, 380)
+        again = partial(self.answer, repeat)
+        self.add_button("repeat", tr("Repeat the analysis on this file"), again)
+        named(notes, "assign-notes", tr("Notes"))
+        if assignment.movers is None:
+            self.lay_out(listing, notes, grow=listing)
+            self.resize(560, 380)
+            return
+        lower = framed(halves(listing, Scroller(column(notes, None))))
+        lower.setFixedHeight(116)
+        movers = MoversPart(assignment.run, assignment.movers)
+        self.lay_out(movers, lower, grow=movers)
+        self.resize(1120, 640)
 
     def _describe(self, line: int) -> Text:
         return cluster_text(self._assignment.run, *self._counts[line], len(self._assignment.labels))

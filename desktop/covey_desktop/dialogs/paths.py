@@ -10,13 +10,15 @@ from covey_desktop.dialogs.dialog import ask
 from covey_desktop.support.home import usual_folder
 
 
-def file_to_open(parent: QWidget, title: str, suffixes: Collection[str]) -> Path | None:
+def file_to_open(
+    parent: QWidget, title: str, suffixes: Collection[str], beside: Path | None = None
+) -> Path | None:
     patterns = " ".join(f"*{suffix}" for suffix in suffixes)
     readable, everything = tr("Files that Covey reads"), tr("All files")
     name, _ = QFileDialog.getOpenFileName(
         parent,
         title,
-        str(usual_folder()),
+        str(beside.parent if beside else usual_folder()),
         f"{readable} ({patterns});;{everything} (*)",
         options=QFileDialog.Option.HideNameFilterDetails,
     )

@@ -4,28 +4,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QTableView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.params import build, values_of
 from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
-from covey.data.table import Column
 from covey.inputs.opening import open_dataset
 from covey_desktop.dialogs.dialog import Dialog, Role
-from covey_desktop.support.plain import as_tooltip, named, plain_label
-from covey_desktop.support.theme import theme
+from covey_desktop.support.plain import named, plain_label
 from covey_desktop.support.worker import TaskRunner
 from covey_desktop.widgets.captions import size_of
+from covey_desktop.widgets.cells import CellsTable
 from covey_desktop.widgets.form import Form, Picker, field
-from covey_desktop.widgets.listing import Index
 from covey_desktop.widgets.parts import Progress, Scroller, column, framed, row, set_look
-from covey_desktop.widgets.table_model import TableModel
 
 _ENCODINGS = {
     "utf-8": tr("Unicode (UTF-8)"),
@@ -48,9 +42,7 @@ _SEPARATORS = {
 }
 _OF_SOME_FORMATS = ("encoding", "separator", "header", "skip", "footer")
 _FIELD_WIDTH = 220
-_ROOT = QModelIndex()
-_FIRST_ROWS, _LAST_ROWS = 200, 20
-_MOST_LETTERS = 200
+
 _WORDS = tr(
     "Check the headings, the first and last rows, and each column’s type. Missing cells are tinted."
 )
@@ -87,13 +79,7 @@ class ReadingDialog(Dialog):
         self._sheet_field = field(tr("Sheet"), self._sheet, _FIELD_WIDTH)
         self._form.basic.insertWidget(1, self._sheet_field)
         self._sheet_field.hide()
-        self.cells = _Cells(self)
-        table = named(QTableView(wordWrap=False), "reading-cells", tr("The cells as read"))
-        table.setModel(self.cells)
-        table.setTabKeyNavigation(False)
-        table.horizontalHeader().setDefaultSectionSize(128)
-        table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.table = table = CellsTable("reading-cells", tr("The cells as read"))
         self._outcome = named(plain_label(wrap=True), "reading-outcome", tr("What was read"))
         self._notes = named(plain_label(tone="muted", wrap=True), "reading-notes", tr("Notes"))
         notes = Scroller(column(self._notes, None))
@@ -156,44 +142,5 @@ class ReadingDialog(Dialog):
         self._outcome.setText(outcome)
         set_look(self._outcome, "tone", tone)
         self._notes.setText("" if dataset is None else "\n\n".join(map(str, dataset.notices)))
-        self.cells.show(dataset)
+        self.table.show_columns(() if dataset is None else dataset.described.columns)
         self._use.setEnabled(dataset is not None)
-
-
-class _Cells(TableModel):
-    """The first rows and the last, where totals and footnotes would be."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._columns: tuple[Column, ...] = ()
-        self._rows: list[int] = []
-
-    def show(self, dataset: Dataset | None) -> None:
-        self.beginResetModel()
-        self._columns = () if dataset is None else dataset.described.columns
-        rows = range(0 if dataset is None else len(dataset))
-        self._rows = sorted({*rows[:_FIRST_ROWS], *rows[-_LAST_ROWS:]})
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self._rows)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(self._columns)
-
-    def header(self, section: int, way: Qt.Orientation, role: int) -> Any:
-        if way == Qt.Orientation.Vertical:
-            return f"{self._rows[section] + 1:,}" if role == Qt.ItemDataRole.DisplayRole else None
-        column = self._columns[section]
-        if role == Qt.ItemDataRole.DisplayRole:
-            return f"{' '.join(column.name[:_MOST_LETTERS].split())}\n{column.type}"
-        return as_tooltip(column.name) if role == Qt.ItemDataRole.ToolTipRole else None
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role == Qt.ItemDataRole.DisplayRole:
-            cell = self._columns[index.column()].texts([self._rows[index.row()]])[0]
-            return " ".join(cell[:_MOST_LETTERS].split())
-        if role == Qt.ItemDataRole.BackgroundRole:
-            missing = self._columns[index.column()].missing[self._rows[index.row()]]
-            return QColor(theme().colors.caution_tint) if missing else None
-        return None

@@ -1,4 +1,4 @@
-"""Choosing clusters to merge, or one to cluster further."""
+"""Choosing clusters to merge, one to move rows to, or one to cluster further."""
 
 from collections.abc import Callable
 
@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QWidget
 
 from covey.algorithms.base import Algorithm
 from covey.algorithms.catalog import CATALOG
-from covey.core.messages import tr
+from covey.core.clustering import NOISE
+from covey.core.messages import tr, trn
 from covey.runs.recipe import Run
 from covey_desktop.dialogs.dialog import Dialog, Role
 from covey_desktop.support.plain import plain_label
+from covey_desktop.support.theme import theme
 from covey_desktop.widgets.captions import cluster_text
 from covey_desktop.widgets.form import ClusterCounter, Picker, field
 from covey_desktop.widgets.listing import Listing, Text
@@ -35,6 +37,28 @@ class MergeDialog(Dialog):
 
     def _allow(self) -> None:
         self._merge.setEnabled(len(self._listing.selected_lines()) > 1)
+
+
+class MoveDialog(Dialog):
+    """The last line is a new cluster, for which `move` is given None."""
+
+    def __init__(
+        self, parent: QWidget, run: Run, rows: int, move: Callable[[int | None], object]
+    ) -> None:
+        title = trn("Move {count} selected row", "Move {count} selected rows", rows)
+        super().__init__(parent, "move", title, tr("Click the cluster that they belong in."))
+        self._run, self._total = run, int(run.sizes.sum())
+        labels = [*range(run.clustering.clusters), None]
+        listing = Listing("move-clusters", tr("Clusters"), self._describe)
+        listing.lines.recount(len(labels))
+        listing.chosen.connect(lambda line: self.answer(lambda: move(labels[line])))
+        self.add_button("cancel", tr("Cancel"), self.reject, Role.RejectRole)
+        self.lay_out(listing, grow=listing)
+
+    def _describe(self, label: int) -> Text:
+        if label == self._run.clustering.clusters:
+            return Text(tr("A new cluster"), swatch=theme().cluster_color(NOISE))
+        return cluster_text(self._run, label, int(self._run.sizes[label]), self._total)
 
 
 class SplitDialog(Dialog):

@@ -9,6 +9,7 @@ from covey_desktop.panels.column_editor import ColumnEditor
 from covey_desktop.panels.columns import ColumnList
 from covey_desktop.panels.preparing import PreparingPart
 from covey_desktop.panels.rows import RowsPart
+from covey_desktop.panels.steps import StepsPart, Suggestion
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.widgets.captions import size_of
@@ -48,7 +49,9 @@ class DataPanel(QWidget):
             "link",
             tr("See how the file was read, and correct it."),
         )
-        source = column(self._name, row(self._size, reading, grow=self._size), self._sheet, gap=1)
+        self.steps, self.suggestion = StepsPart(session, commands), Suggestion(session)
+        size = row(self._size, reading, grow=self._size)
+        source = column(self._name, size, self._sheet, self.suggestion, gap=3)
         source.setContentsMargins(14, 12, 14, 9)
 
         self.columns = ColumnList(session)
@@ -75,7 +78,9 @@ class DataPanel(QWidget):
             )
         )
         self._rows = RowsPart(session, commands)
-        lower = column(PreparingPart(session), self._rows, None, gap=6, margins=(14, 10, 14, 8))
+        lower = column(
+            PreparingPart(session), self._rows, self.steps, None, gap=6, margins=(14, 10, 14, 8)
+        )
         self._lower = Scroller(lower)
         parts = (source, rule(), self._columns_part, self._lower)
         self.setLayout(column(*parts, gap=0, grow=self._columns_part))
@@ -95,7 +100,8 @@ class DataPanel(QWidget):
         self._search.setVisible(len(dataset.described.columns) > _COLUMNS_WORTH_SEARCHING)
         only_names = not self.columns.tickable and len(dataset.described.columns) < 2
         self._columns_part.setVisible(kind_of(dataset).lists_rows and not only_names)
-        self._rows.setVisible(kind_of(dataset).lists_rows)
+        for each in (self._rows, self.steps):
+            each.setVisible(kind_of(dataset).lists_rows)
 
     def _count_columns(self) -> None:
         plan = self._session.plan

@@ -1,6 +1,5 @@
 """Which rows take part: the filters, and rows left out by hand."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +10,7 @@ from covey_desktop.dialogs.filtering import COMPARISONS
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.widgets.menus import Commands
-from covey_desktop.widgets.parts import Line, Pile, button, column, framed, glyph_button, row
+from covey_desktop.widgets.parts import Line, Pile, button, chip, column, row
 
 
 class RowsPart(QWidget):
@@ -21,9 +20,14 @@ class RowsPart(QWidget):
         self._count = named(Line(tone="muted"), "rows-used", tr("Rows used"))
         self._conditions = Pile(gap=4)
         self._leave_out = button("leave-out", tr("Leave out"), lambda: commands.give("leave-out"))
+        self._move = button(
+            "move-rows", tr("Move to a cluster…"), lambda: commands.give("move-rows")
+        )
         add = button("add-filter", tr("Filter…"), lambda: commands.give("filter"), "link")
         heading = row(plain_label(tr("Rows"), "heading"), self._count, add, grow=self._count)
-        self.setLayout(column(heading, self._conditions, self._leave_out, gap=4))
+        self.setLayout(column(heading, self._conditions, self._leave_out, self._move, gap=4))
+        session.run_changed.connect(self._offer_leaving_out)
+        self._move.hide()
         session.preparation_changed.connect(self._list)
         session.selection_changed.connect(self._offer_leaving_out)
         session.preview.changed.connect(self._count_rows)
@@ -44,6 +48,7 @@ class RowsPart(QWidget):
             trn("Leave out {count} selected row", "Leave out {count} selected rows", selected)
         )
         self._leave_out.setVisible(selected > 0)
+        self._move.setVisible(selected > 0 and self._session.run is not None)
 
     def _list(self) -> None:
         preparation = self._session.preparation
@@ -51,7 +56,7 @@ class RowsPart(QWidget):
         for index, each in enumerate(preparation.filters):
             words = f"{each.column} {COMPARISONS[each.comparison]} {each.value}"
             chips.append(
-                _chip(words, "remove-filter", tr("Remove the filter"), partial(self._drop, index))
+                chip(words, "remove-filter", tr("Remove the filter"), partial(self._drop, index))
             )
         if preparation.left_out:
             words = trn(
@@ -59,7 +64,7 @@ class RowsPart(QWidget):
                 "{count} rows left out by hand",
                 len(preparation.left_out),
             )
-            chips.append(_chip(words, "bring-back", tr("Bring the rows back"), self._bring_back))
+            chips.append(chip(words, "bring-back", tr("Bring the rows back"), self._bring_back))
         self._conditions.refill(chips)
 
     def _drop(self, index: int) -> None:
@@ -72,8 +77,3 @@ class RowsPart(QWidget):
     def _bring_back(self) -> None:
         changed = replace(self._session.preparation, left_out=())
         self._session.change_preparation(changed, trc("undo", "bring rows back"))
-
-
-def _chip(words: str, name: str, title: str, remove: Callable[[], None]) -> QWidget:
-    line, close = Line(words), glyph_button(name, "close", title, remove)
-    return framed(row(line, close, margins=(8, 1, 2, 1), grow=line), "card")

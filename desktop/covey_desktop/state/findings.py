@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from covey.core.clustering import Clustering
 from covey.plots.replays.retelling import can_retell
+from covey.prepare.prepared import Prepared
 from covey.profiles.profiles import Profiles, profile
 from covey.quality.assessment import Assessment, assess
 from covey_desktop.state.history import Entry
@@ -24,7 +25,7 @@ class Findings(QObject):
         self._retelling = TaskRunner(self)
         self._tasks = (self.assessing, self.profiling, self._retelling)
         self._entry: Entry | None = None
-        self._clustering: Clustering | None = None
+        self._result: tuple[Clustering, Prepared] | None = None
         self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._timer.timeout.connect(self._start)
 
@@ -33,10 +34,10 @@ class Findings(QObject):
         return self._timer.isActive() or any(each.busy for each in self._tasks)
 
     def follow(self, entry: Entry | None) -> None:
-        clustering = entry.run.clustering if entry else None
-        if entry is self._entry and clustering is self._clustering:
+        result = (entry.run.clustering, entry.run.prepared) if entry else None
+        if entry is self._entry and result == self._result:
             return
-        self._entry, self._clustering = entry, clustering
+        self._entry, self._result = entry, result
         for each in self._tasks:
             each.cancel()
         self._timer.stop()

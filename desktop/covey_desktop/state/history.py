@@ -5,9 +5,10 @@ from functools import cached_property
 
 from covey.core.clustering import Candidate
 from covey.core.messages import tr
+from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.prepare.settings import Preparation
-from covey.profiles.profiles import Profiles
+from covey.profiles.profiles import Profiles, suggested_names
 from covey.quality.assessment import Assessment
 from covey.runs.recipe import Run
 from covey_desktop.state.iteration_history import IterationHistory
@@ -41,12 +42,28 @@ class Entry:
         )
 
     @property
+    def typed(self) -> Run:
+        """The run with only the names that the user typed; a project holds suggested ones too."""
+        suggested = (
+            {each.label: each.name for each in self.profiles.clusters} if self.profiles else {}
+        )
+        return renamed(self.run, dict(self.run.names.items() - suggested.items()))
+
+    def fully_named(self, monitor: Monitor) -> Run:
+        """For a worker: the run with the names that it has, or is about to have, in the window."""
+        if self.profiles:
+            return self.named
+        return with_suggestions(self.run, suggested_names(self.run, monitor))
+
+    @property
     def title(self) -> str:
         return tr("Run {number}: {method}", number=self.number, method=self.run.recipe.method.title)
 
     def hold(self, run: Run) -> None:
         if run.clustering is not self.run.clustering:
-            self.iterations = self.assessment = self.profiles = None
+            self.iterations = None
+        if run.clustering is not self.run.clustering or run.prepared is not self.run.prepared:
+            self.assessment = self.profiles = None
         if run is not self.run:
             self.run = run
             vars(self).pop("named", None)

@@ -1,7 +1,7 @@
 """The run that is under way."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,6 +10,7 @@ from covey.core.clustering import Candidate
 from covey.core.monitor import Monitor, Snapshot
 from covey.plots.replays.narration import narration_of
 from covey.prepare.prepared import Prepared
+from covey.runs.carrying import carried_from
 from covey.runs.recipe import Recipe, Run, run_recipe
 from covey_desktop.state.history import counted_up
 from covey_desktop.state.iteration_history import IterationHistory
@@ -40,29 +41,32 @@ class Runner(QObject):
         self.tasks.ticked.connect(self._catch_up)
         self.tasks.failed.connect(self._abandon)
 
-    def start(self, preparer: Preparer, algorithm: Algorithm) -> None:
+    def start(self, preparer: Preparer, algorithm: Algorithm, earlier: Sequence[Run]) -> None:
+        """Names, colours and merges are carried over from `earlier`, the likeliest first."""
         self.drop()
         iterations, ready = IterationHistory(), self._ready
         recipe = Recipe(algorithm, preparer.preparation)
 
         def work(monitor: Monitor) -> Run:
             ready.append(preparer.prepare(algorithm, monitor))
-            return counted_up(run_recipe(preparer.dataset, recipe, monitor, ready[0]))
+            run = run_recipe(preparer.dataset, recipe, monitor, ready[0])
+            return counted_up(carried_from(earlier, run))
 
         def done(run: Run) -> None:
             iterations.finish(run.clustering.restart, run.numbering, narration_of(run))
-            self.finished.emit(run, iterations, "")
+            self.finished.emit(run, None if run.edits else iterations, "")
 
         self.iterations, self.algorithm = iterations, algorithm
         self.tasks.start(work, done, iterations.add, self._arrived.append)
         self._begin()
 
-    def derive(self, work: Callable[[Monitor], Run], note: str) -> None:
+    def derive(self, work: Callable[[Monitor], Run], note: str, then: Callable[[], object]) -> None:
+        def done(run: Run) -> None:
+            self.finished.emit(run, None, note)
+            then()
+
         self.drop()
-        self.tasks.start(
-            lambda monitor: counted_up(work(monitor)),
-            lambda run: self.finished.emit(run, None, note),
-        )
+        self.tasks.start(lambda monitor: counted_up(work(monitor)), done)
         self._begin()
 
     def stop(self) -> None:

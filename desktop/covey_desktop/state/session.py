@@ -19,11 +19,18 @@ from covey.core.params import settings_of, values_of
 from covey.data.dataset import Dataset
 from covey.prepare.settings import Preparation
 from covey.quality.choosing import recipe_of
+from covey.runs.carrying import carried_over
 from covey.runs.recipe import Run
 from covey_desktop.state.history import Entry, State, UndoStack, counted_up, renamed
 from covey_desktop.state.iteration_history import MEMORY_BOUND, IterationHistory
 from covey_desktop.state.session_state import SessionState
 from covey_desktop.support.worker import TaskRunner
+
+_UNDONE_AS = {
+    "merged": trc("undo", "merge"),
+    "divided": trc("undo", "cluster further"),
+    "moved": trc("undo", "move rows"),
+}
 
 
 class Session(SessionState):
@@ -37,6 +44,8 @@ class Session(SessionState):
         self.version = 0
         """Rises with every change that saving would keep."""
         self._numbers = count(1)
+        self._unadjusted: Run | None = None
+        """The run as it was before a drag, during which its clusters may come and go."""
         self.adjusting = TaskRunner(self, patient=True)
         self.runner.finished.connect(self._keep)
         self.runner.tasks.refused.connect(self.refused)
@@ -62,10 +71,13 @@ class Session(SessionState):
         self._enter(State(dataset, preparation, entry, entry.run if entry else None))
 
     def change_dataset(
-        self, dataset: Dataset, step: str, preparation: Preparation = Preparation()
+        self, dataset: Dataset, step: str, preparation: Preparation, run: Run | None = None
     ) -> None:
-        """Go on with the same file read or shaped differently. `step` is what Undo calls it."""
-        self._step(step, State(dataset, preparation))
+        """Go on with the same file read or shaped differently. `step` is what Undo calls it.
+
+        `run` is the one on show, on `dataset`, if its clusters still hold.
+        """
+        self._step(step, State(dataset, preparation, self._state.entry if run else None, run))
 
     def change_preparation(
         self, preparation: Preparation, step: str, gesture: object = None, rerun: bool = False
@@ -103,7 +115,10 @@ class Session(SessionState):
         if self.preview.preparer:
             self._drop_pending_work()
             self.algorithm_chosen.emit(algorithm)
-            self.runner.start(self.preview.preparer, algorithm)
+            entries = sorted(
+                self.history, key=lambda each: (each is not self.kept_entry, -each.number)
+            )
+            self.runner.start(self.preview.preparer, algorithm, [each.typed for each in entries])
 
     def start_with(self, **changes: Any) -> None:
         """Start a new run like the one on show, with these parameters changed."""
@@ -140,18 +155,25 @@ class Session(SessionState):
         """Change the run on show in place, as for a dragged line; start anew if it cannot be."""
         if self.entry and self.can_adjust(*changes):
             run = self.entry.run
+            self._unadjusted = before = self._unadjusted or self.entry.typed
             self.adjusting.start(
-                lambda monitor: counted_up(run.adjusted(monitor, **changes)), self._adjusted
+                lambda monitor: counted_up(carried_over(before, run.adjusted(monitor, **changes))),
+                self._adjusted,
             )
         else:
             self.start_with(**changes)
 
-    def derive(self, work: Callable[[Run, Monitor], Run], note: str) -> None:
+    def derive(
+        self,
+        work: Callable[[Run, Monitor], Run],
+        note: str,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
         """Add to the history what `work` makes of the run on show, such as a merger."""
         if self.entry:
             run = self.entry.run
             self._drop_pending_work()
-            self.runner.derive(lambda monitor: work(run, monitor), note)
+            self.runner.derive(lambda monitor: work(run, monitor), note, then)
 
     def add_runs(self, runs: Sequence[tuple[Run, str]]) -> None:
         """Put runs, each with its note, in the history, and leave what is on show alone."""
@@ -205,6 +227,9 @@ class Session(SessionState):
     # Changing state
 
     def _keep(self, run: Run, iterations: IterationHistory | None, note: str) -> None:
+        if note == "moved" and self._state.entry and self._state.entry.note == note:
+            self._step(trc("undo", "move rows"), replace(self._state, run=run))  # one run for all
+            return
         entry = Entry(next(self._numbers), run, note, iterations)
         if self._tried and self._tried[0] is run.recipe.algorithm:
             _, entry.origin, entry.candidate = self._tried
@@ -216,8 +241,10 @@ class Session(SessionState):
             kept += each.iterations.size if each.iterations else 0
             if kept > MEMORY_BOUND and each is not entry:
                 each.iterations = None
-        name = trc("undo", "regroup") if note else trc("undo", "run")
-        self._step(name, replace(self._state, entry=entry, run=run))
+        name = _UNDONE_AS.get(note, trc("undo", "run"))
+        same_data = run.dataset is self.dataset
+        preparation = self.preparation if same_data else run.recipe.preparation
+        self._step(name, State(run.dataset, preparation, entry, run))
 
     def _adjusted(self, run: Run) -> None:
         self.undo_stack.record(trc("undo", "adjust"), self._state, ("adjust", self._state.entry))
@@ -234,7 +261,7 @@ class Session(SessionState):
     def _drop_pending_work(self) -> None:
         self.adjusting.cancel()
         self.runner.drop()
-        self.replay_index = self._replayed = None
+        self.replay_index = self._replayed = self._unadjusted = None
 
     def _show_state(self, state: State) -> None:
         before, self._state = self._state, state

@@ -163,7 +163,7 @@ class SessionState(QObject):
             "preparation_changed": (self.preparation,),
             "plan_changed": (self.plan, self.preview.problem),
             "prepared_changed": (self.prepared,),
-            "run_changed": (clustering, self.running),
+            "run_changed": (clustering, self.run and self.run.prepared, self.running),
             "labels_changed": (self.labels, self.snapshot),
             "iterations_changed": (self.iterations,),
             "names_changed": (self.run.names if self.run else None,),

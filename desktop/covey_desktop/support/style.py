@@ -79,6 +79,7 @@ def _sheet(c: Colors, font: QFont) -> str:
     QPushButton:focus {{ border-color: {c.accent}; }}
     QPushButton:disabled {{ background: transparent; color: {c.noise}; }}
     QPushButton[kind="menu"] {{ padding-right: 26px; }}
+    QPushButton[kind="ticks"] {{ padding: 4px 8px; text-align: left; }}
     QPushButton::menu-indicator {{
         {_image("down")}; width: 12px; height: 12px; subcontrol-position: right center; left: -8px;
     }}
@@ -100,7 +101,9 @@ def _sheet(c: Colors, font: QFont) -> str:
     QPushButton[kind="fold"] {{ color: {c.muted}; }}
     QPushButton[kind="glyph"] {{ padding: 3px; text-align: center; }}
     QPushButton[kind="glyph"]:hover {{ background: {c.hover}; }}
-    QPushButton[kind="glyph"]::menu-indicator {{ image: none; width: 0; }}
+    QPushButton[kind="link"]::menu-indicator, QPushButton[kind="glyph"]::menu-indicator {{
+        image: none; width: 0;
+    }}
     QPushButton[kind="link"]:focus, QPushButton[kind="fold"]:focus,
     QPushButton[kind="glyph"]:focus {{ border-color: {c.accent}; }}
     QPushButton[kind="card"] {{ border-radius: 8px; padding: 0; }}

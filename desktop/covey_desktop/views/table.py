@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QMimeData, QStringListModel, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from covey.core.arrays import Ints
 from covey.core.clustering import NOISE, UNPLACED
@@ -13,7 +13,7 @@ from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.data.table import Column
 from covey.inputs.kind import kind_of
-from covey.plots.listing import Field, FileField, fields_of, for_clipboard
+from covey.plots.listing import Field, FileField, fields_of, for_clipboard, rows_holding
 from covey.runs.recipe import Run
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named
@@ -59,6 +59,14 @@ class TableView(View):
         self.filter = Choice("table-filter", tr("Rows to show"), 20)
         self.on_change(self.filter.activated)
         captioned(self.tools, tr("Show"), self.filter)
+        self.search = named(
+            QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True, maxLength=200),
+            "table-search",
+            tr("Search the rows"),
+        )
+        self.search.setMaximumWidth(240)
+        self.on_change(self.search.textChanged)
+        self.tools.addWidget(self.search, 1)
         self.tools.addStretch()
         tip = tr("Copy the selected rows, or all that are shown, to paste into a spreadsheet.")
         self.tools.addWidget(tool_button("table-copy", tr("Copy"), tip, self.copy))
@@ -80,8 +88,8 @@ class TableView(View):
         shown = self._filtered_selection if self.filter.value == SELECTED else self.filter.value
         plan = run.prepared.plan if run else session.plan
         columns = [each.column for each in plan] or list(session.dataset.table.columns)
-        work = partial(_listing, columns, run, shown, self._sorting)
-        listing = self._listings.get((plan, run, shown, self._sorting), work)
+        asked = (run, shown, self.search.text().strip(), self._sorting)
+        listing = self._listings.get((plan, *asked), partial(_listing, columns, *asked))
         if listing and self.changed("listing", listing[1]):
             self.table.show_rows(*listing, run.labels if run else None)
             self._mark_sorting()
@@ -175,13 +183,15 @@ def _listing(
     columns: list[Column],
     run: Run | None,
     shown: Ints | str | int,
+    words: str,
     sorting: Sorting | None,
-    _: Monitor,
+    monitor: Monitor,
 ) -> tuple[list[Field], Ints]:
     fields = fields_of(columns, run)
     rows = shown.copy() if isinstance(shown, np.ndarray) else np.arange(len(columns[0]))
     if run and isinstance(shown, int):
         rows = fields[0].ordered(np.flatnonzero(run.labels == shown), False)
+    rows = rows_holding(columns, rows, words, monitor)
     if sorting and (column := _place_of(fields, sorting)) is not None:
         rows = fields[column].ordered(rows, sorting[2])
     return fields, rows

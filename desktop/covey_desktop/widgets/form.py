@@ -136,7 +136,7 @@ def spelled_number(text: str) -> str:
     return text.strip().replace(QLocale().decimalPoint(), ".")
 
 
-class _Editor:
+class Editor:
     """One setting's control. `read` may give text, which the setting has yet to accept."""
 
     def __init__(self, setting: Setting, name: str, on_edit: Callable[[], object]) -> None:
@@ -226,12 +226,12 @@ class Form(QWidget):
         self._settings = {
             name: each for name, each in settings_of(owner).items() if each.kind is not object
         }
-        self._editors: dict[str, _Editor] = {}
+        self._editors: dict[str, Editor] = {}
         self._fields: dict[str, QWidget] = {}
         self._withheld: Collection[str] = ()
         self.basic, self.advanced = column(), column()
         for name, setting in self._settings.items():
-            self._editors[name] = editor = _Editor(setting, f"{prefix}-{name}", self._noter(name))
+            self._editors[name] = editor = Editor(setting, f"{prefix}-{name}", self._noter(name))
             self._fields[name] = editor.laid_out(width)
             self._fields[name].setToolTip(as_tooltip(setting.param.help))
             place = self.advanced if setting.param.advanced and folding else self.basic

@@ -33,6 +33,12 @@ _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
     "use-suggested": (tr("Use the &suggested columns"), ""),
     "filter": (tr("&Filter rows…"), "Ctrl+L"),
     "leave-out": (tr("&Leave out the selected rows"), ""),
+    "join": (tr("&Join a file…"), "Ctrl+J"),
+    "compute": (tr("&Compute a column…"), ""),
+    "recode": (tr("&Merge or rename categories…"), ""),
+    "pivot": (tr("&Pivot to a wide table…"), ""),
+    "most-variable": (tr("&Keep the most variable columns…"), ""),
+    "scale-rows": (tr("Centre or standardise each &row…"), ""),
     "group": (tr("&Group rows by a column…"), ""),
     "transpose": (tr("S&wap rows and columns"), ""),
     "next-view": (tr("&Next view"), _Key.NextChild),
@@ -51,10 +57,14 @@ _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
     "split": (tr("Cluster it f&urther…"), ""),
     "merge": (tr("&Merge clusters…"), ""),
     "compare": (tr("&Compare two runs…"), "Ctrl+D"),
-    "assign": (tr("&Assign new rows…"), ""),
+    "move-rows": (tr("Mo&ve the selected rows…"), "Ctrl+M"),
+    "assign": (tr("&Place next month’s rows…"), ""),
+    "repeat": (tr("R&epeat the analysis on a new file…"), ""),
     "manual": (tr("Covey &manual"), "F1"),
     "about": (tr("&About Covey"), ""),
 }
+
+_STEPS = "join compute recode | group pivot transpose | most-variable scale-rows"
 
 # A bar is a separator, and a word that is no command is a menu within the menu.
 _MENUS = {
@@ -62,12 +72,13 @@ _MENUS = {
     "edit": (tr("&Edit"), "undo redo | copy-view paste | select-none"),
     "data": (
         tr("&Data"),
-        "reading | use-all use-none use-suggested | filter leave-out | group transpose",
+        f"reading | use-all use-none use-suggested | filter leave-out | {_STEPS}",
     ),
     "view": (tr("&View"), "next-view previous-view next-panel | enlarge look"),
     "cluster": (
         tr("&Cluster"),
-        "find-groups run gallery place-centers stop | rename split merge | compare assign",
+        "find-groups run gallery place-centers stop | rename split merge move-rows "
+        "| compare | assign repeat",
     ),
     "help": (tr("&Help"), "manual about"),
 }
@@ -95,6 +106,7 @@ class Commands:
             self.actions[name] = action
         for name, (caption, contents) in _MENUS.items():
             self._fill(name, window.menuBar().addMenu(caption), contents)
+        self._fill("steps", QMenu(window), _STEPS)
 
     def bind(
         self, name: str, work: Callable[[], object], when: Callable[[], object] = lambda: True

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from covey.core.messages import tr
 from covey_desktop.support.focus import after_typing
-from covey_desktop.support.plain import as_caption, as_tooltip, named
+from covey_desktop.support.plain import as_caption, as_tooltip, named, plain_label
 from covey_desktop.support.style import glyph
 
 Item = QWidget | QLayout | int | None
@@ -26,6 +26,7 @@ Item = QWidget | QLayout | int | None
 Margins = int | tuple[int, int, int, int]
 
 _PROGRESS_STEPS = 1000
+_MOST_ON_A_CHIP = 120
 
 
 def row(*items: Item, gap: int = 8, margins: Margins = 0, grow: Item = None) -> QBoxLayout:
@@ -96,6 +97,25 @@ def glyph_button(
     made.setIcon(glyph(picture))
     made.setFixedSize(24, 24)
     return made
+
+
+def chip(
+    words: str,
+    name: str,
+    title: str,
+    remove: Callable[[], object],
+    edit: Callable[[], object] | None = None,
+) -> QWidget:
+    """Something that was done to the data. `name` and `title` are those of its × button."""
+    label = plain_label(
+        words if len(words) <= _MOST_ON_A_CHIP else f"{words[:_MOST_ON_A_CHIP]}…", wrap=True
+    )
+    label.setToolTip(as_tooltip(words))
+    label.setMinimumWidth(1)  # a long word must not widen the panel
+    buttons = [glyph_button(name, "close", title, remove)]
+    if edit:
+        buttons.insert(0, glyph_button(name.replace("remove", "edit"), "edit", tr("Edit"), edit))
+    return framed(row(label, *buttons, gap=0, margins=(8, 2, 2, 2), grow=label), "card")
 
 
 def set_look(widget: QWidget, name: str, value: object) -> None:

@@ -30,9 +30,10 @@ def execute(arguments: Namespace) -> int:
     """Carry out a command that needs no window, and give the exit status."""
     try:
         from covey.cli.commands import COMMANDS
+        from covey.cli.waiting import compiling_shown
 
         remove_leftovers()
-        with _stopping_cleanly():
+        with _stopping_cleanly(), compiling_shown():
             COMMANDS[arguments.command](arguments)
     except CoveyError as refusal:
         message = str(refusal)

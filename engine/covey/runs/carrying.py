@@ -1,5 +1,6 @@
 """Carrying names, colours and edits from one run over to the clusters of another that match."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,6 +26,14 @@ def carried_over(old: Run, new: Run) -> Run:
         kept = {name: getattr(old, name) for name in ("names", "edits", "palette", "numbering")}
         return replace(new, clustering=old.clustering, unedited=new.clustering, **kept)
     return named_after(old, old.labels, new)
+
+
+def carried_from(earlier: Sequence[Run], new: Run) -> Run:
+    """Carried over from the first of `earlier` that found the same clusters, or else the first."""
+    same = (
+        old for old in earlier if _same_groups(old, (old.unedited or old.clustering).labels, new)
+    )
+    return carried_over(next(same, earlier[0]), new) if earlier else new
 
 
 def named_after(old: Run, before: Ints, new: Run) -> Run:

@@ -1,11 +1,13 @@
 """Who moved from which cluster to which, between a run and a later file."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from covey.core.arrays import Array, Ints
-from covey.core.clustering import UNPLACED
+from covey.core.clustering import NOISE, UNPLACED
 from covey.core.messages import tr, trn
 from covey.data.dataset import Dataset
 from covey.data.steps.join import matches
@@ -84,6 +86,16 @@ class Movers:
         found, sizes = np.unique(pairs, axis=0, return_counts=True)
         order = np.argsort(-sizes, kind="stable")
         return tuple(Move(*found[at].tolist(), int(sizes[at])) for at in order)
+
+    def listing(self, name_of: Callable[[int], str], move: Move | None = None) -> list[Column]:
+        """Who made this move, or any, with the clusters that they left and joined."""
+        rows = self.rows
+        if move:
+            rows = rows[(self.before[rows] == move.source) & (self.after[rows] == move.target)]
+        names = pl.Series([*map(name_of, range(self.clusters)), name_of(NOISE)], dtype=pl.String)
+        sides, none = {tr("Before"): self.before, tr("Now"): self.after}, np.zeros(len(rows), bool)
+        told = (Column(title, "text", names.gather(sides[title][rows]), none) for title in sides)
+        return [self.names.take(rows), *told]
 
     @property
     def sentence(self) -> str:

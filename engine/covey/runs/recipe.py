@@ -81,7 +81,12 @@ class Run:
     def colors(self) -> tuple[str, ...]:
         """For `color_of`. An image's clusters have the mean colours that they are named after."""
         if self.kind.colors is None or not self.clustering.clusters:
-            return tuple(map(color_of, self.palette)) or CLUSTER_COLORS
+            # The unused colours follow, for a replay's short-lived groups.
+            given, count = (
+                dict(enumerate(self.palette)),
+                max(len(self.palette), len(CLUSTER_COLORS)),
+            )
+            return tuple(map(color_of, with_free_colors(given, count))) if given else CLUSTER_COLORS
         return self.kind.colors(self.dataset, self.labels)
 
     def palette_place(self, label: int) -> int:

@@ -26,6 +26,7 @@ from covey.data.table import Column, Table
 
 Combine = Literal["sum", "mean", "count", "first"]
 
+_ROWS_TO_RECOGNISE_BY = 200_000
 _HOURS = tuple(f"{hour:02}:00" for hour in range(24))
 
 
@@ -210,6 +211,22 @@ class Pivot(Step):
                 unplaced,
             )
             yield Notice(text, code="rows-without-key")
+
+
+def suggested_pivot(table: Table) -> Pivot | None:
+    """For readings taken at regular times, at least hourly, over a week or more: days by hours."""
+    values = [each for each in table.columns if each.type == "number" and not each.answers]
+    for column in (each for each in table.columns if each.type == "date" and values):
+        days = np.asarray(column.numbers)[~column.missing][:_ROWS_TO_RECOGNISE_BY]
+        minutes = np.unique(np.rint(days * 1440))
+        gaps = np.diff(minutes)
+        if len(gaps) < 7 * 23 or not 0 < (usual := np.median(gaps)) <= 60:
+            continue
+        if np.mean(gaps == usual) > 0.9 and np.ptp(days) >= 6:
+            names = (each for each in table.columns if each.type in ("category", "identifier"))
+            whose = next(names, column) if len(days) > 1.5 * len(minutes) else column
+            return Pivot(whose.name, column.name, values[0].name, by_hour=True)
+    return None
 
 
 def _in_order(column: Column) -> tuple[Ints, tuple[str, ...]]:
