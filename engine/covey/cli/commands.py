@@ -70,19 +70,19 @@ def _inspect(arguments: Namespace) -> None:
 
 
 def _assign(arguments: Namespace) -> None:
-    from covey.project import load_project
+    from covey.project import load_for_placing
     from covey.runs.assign import assign
     from covey.runs.new_rows import open_new_rows
 
     outputs = {"--out": (arguments.out, suffixes_for(ROWS))}
     _check_outputs(outputs, _files_named(arguments), arguments.project)
     monitor = Monitor()
-    project = load_project(arguments.project, monitor)
+    project = load_for_placing(arguments.project, monitor)
     run = required(project.run, arguments.project)
     _check_outputs(outputs, project.sources)
     changes = changes_asked(arguments, run)
     new = open_new_rows(run, arguments.file, read_options(arguments), monitor, changes)
-    assignment = assign(run, new, monitor)
+    assignment = assign(run, new, monitor, project.roster)
     ExportJob(run, assignment=assignment).write(arguments.out, ROWS, monitor)
     _print(printing.assignment_facts(assignment), printing.assignment_text, arguments)
 

@@ -1,7 +1,7 @@
 """What a kind of input declares, and the way from a dataset to its kind."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Literal, NamedTuple
@@ -14,7 +14,7 @@ from covey.data.kinds import kind_entry
 from covey.data.options import ReadOptions
 from covey.data.table import Table
 from covey.inputs.readings import Readings
-from covey.prepare.prepared import PlannedColumn, Prepared
+from covey.prepare.prepared import Fitted, PlannedColumn, Prepared
 from covey.prepare.settings import Preparation
 
 
@@ -67,6 +67,8 @@ class InputKind:
     """The clusters' own colours, given each row's label."""
     table_of: Callable[[Array], Table] | None = None
     """Makes the table from the matrix, so that it is neither saved nor listed."""
+    fitted: Mapping[str, type[Fitted]] = field(default_factory=dict)
+    """The classes of its `Prepared.fitted`, by the names that projects give them."""
 
     @property
     def lists_rows(self) -> bool:

@@ -1,10 +1,12 @@
 """From a dataset and the user's choices to the space that is clustered."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from covey.algorithms.base import Algorithm
+from covey.core.arrays import Array, Floats, Ints, Sparse
 from covey.core.errors import CoveyError
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
@@ -14,7 +16,7 @@ from covey.inputs.kind import Task, kind_of
 from covey.prepare.filters import kept_rows
 from covey.prepare.labels import known_labels, row_weights
 from covey.prepare.planning import plan_columns
-from covey.prepare.prepared import Prepared
+from covey.prepare.prepared import Fitted, PlannedColumn, Prepared
 from covey.prepare.settings import Preparation
 from covey.spaces.metrics import PRECOMPUTED, metric_named
 
@@ -52,11 +54,28 @@ def prepare(
         )
 
     task = Task(dataset, preparation, plan, rows, weights, monitor)
-    prepared = kind_of(dataset, plan).prepare(task)
+    prepared = _with_labels_and_weights(kind_of(dataset, plan).prepare(task), weights)
+    return replace(prepared, notices=(*notices, *prepared.notices))
+
+
+def restored(
+    fitted: Fitted,
+    dataset: Dataset,
+    plan: tuple[PlannedColumn, ...],
+    rows: Ints,
+    stored: Mapping[str, Array | Sparse],
+    monitor: Monitor,
+) -> Prepared:
+    """Rows that were prepared before, with nothing decided or learned again."""
+    prepared = fitted.restore(dataset, plan, rows, stored, monitor)
+    return _with_labels_and_weights(prepared, row_weights(plan))
+
+
+def _with_labels_and_weights(prepared: Prepared, weights: Floats | None) -> Prepared:
     space = prepared.space.having(known=known_labels(prepared.plan, prepared.rows))
     if weights is not None:
         space = space.having(weights=weights[prepared.rows])
-    return replace(prepared, space=space, notices=(*notices, *prepared.notices))
+    return replace(prepared, space=space)
 
 
 def _fitted_to(

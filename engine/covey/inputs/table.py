@@ -3,6 +3,7 @@
 from covey.core.messages import tr, trn
 from covey.data.dataset import Dataset
 from covey.inputs.kind import InputKind, count_rows
+from covey.prepare.fitted import FittedTable
 from covey.prepare.tabular import prepare_table
 
 
@@ -18,4 +19,5 @@ TABLE = InputKind(
     recognizes=lambda readings: True,
     has_features=True,
     described_by="columns",
+    fitted={"table": FittedTable},
 )

@@ -1,15 +1,19 @@
 """A table's preparation as plain data, which repeats it on any rows and learns nothing more."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from covey.core.arrays import Array, Floats, Ints
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
+from covey.prepare.cycles import Wrapped
 from covey.prepare.encoding import Columns, Encoder, filled_cells
 from covey.prepare.gaps import fill_gaps
-from covey.prepare.matching import matching_columns
+from covey.prepare.matching import as_type, matching_columns
+from covey.prepare.prepared import PlannedColumn, Prepared
 from covey.prepare.projection import Projection
 from covey.prepare.scaling import RowScaler
 from covey.prepare.settings import ColumnChoice
@@ -64,24 +68,65 @@ class FittedTable:
     facts: Facts | None = None
     """None where the features no longer stand for the columns' own values."""
 
-    def transform(self, dataset: Dataset, monitor: Monitor) -> tuple[Space, Ints]:
-        """A space of those of the dataset's rows that can be placed, and which they are."""
-        encoded, columns, rows = self.encoded(dataset, monitor)
-        return self.space(encoded, [(columns, rows)]), rows
+    def restore(
+        self,
+        dataset: Dataset,
+        plan: tuple[PlannedColumn, ...],
+        rows: Ints,
+        stored: Mapping[str, Array],
+        monitor: Monitor,
+    ) -> Prepared:
+        if self.donors.shape[1:] != (self.encoder.width,):
+            raise ValueError("the donors do not fit the features")
+        columns = {each.name: each.column for each in plan}
+        used = {
+            each.name: as_type(columns[each.name], each.type or "number") for each in self.choices
+        }
+        filled = filled_cells(list(used.values()))[rows]
+        return self.prepared(
+            plan, self._encoded(used, rows, filled, monitor), (columns | used, rows)
+        )
+
+    def prepared(
+        self, plan: tuple[PlannedColumn, ...], ready: Encoded, own: tuple[Columns, Ints]
+    ) -> Prepared:
+        """`own` is the table that `ready` came from, and which rows of it."""
+        traits, used = traits_of(self.metric), {each.name for each in self.choices}
+        names = self.projections[-1].names if self.projections else self.encoder.feature_names
+        return Prepared(
+            space=self.space(ready, [own]),
+            rows=own[1],
+            plan=plan,
+            columns=tuple(each.name for each in plan if each.name in used),
+            feature_names=("x", "y", "z") if traits.on_globe else () if traits.pairwise else names,
+            in_file_units={} if self.reworks or traits.directional else self._file_units(own[0]),
+            scalers=self.encoder.numbers if traits.scales_columns else {},
+            extend=partial(self.extend, ready, own),
+            fitted=self,
+        )
+
+    @property
+    def reworks(self) -> bool:
+        """Whether features no longer stand for the columns' own values."""
+        traits = traits_of(self.metric)
+        return bool(self.row_scaler or traits.pairwise or traits.shares or traits.ranks)
 
     def encoded(self, dataset: Dataset, monitor: Monitor) -> tuple[Encoded, Columns, Ints]:
         columns = matching_columns(dataset, self.choices)
         filled = filled_cells(list(columns.values()))
         rows = np.flatnonzero(filled >= self.fewest_cells)
-        features, codes = self.encoder.encode(columns, rows, monitor)
-        gappy = np.flatnonzero(filled[rows] < len(columns))
-        encoded = self.completed(features, codes, gappy, monitor)
-        for step in self.projections:
-            encoded = replace(encoded, points=step.apply(encoded.points))
+        encoded = self._encoded(columns, rows, filled[rows], monitor)
         placed = np.flatnonzero(measurable(encoded.points, self.metric))
         if len(placed) < len(rows):
             encoded, rows = encoded.take(placed), rows[placed]
         return encoded, columns | describing_cells(self.facts, dataset.table), rows
+
+    def _encoded(self, columns: Columns, rows: Ints, filled: Ints, monitor: Monitor) -> Encoded:
+        features, codes = self.encoder.encode(columns, rows, monitor)
+        encoded = self.completed(features, codes, np.flatnonzero(filled < len(columns)), monitor)
+        for step in self.projections:
+            encoded = replace(encoded, points=step.apply(encoded.points))
+        return encoded
 
     def completed(self, features: Floats, codes: Ints, gappy: Ints, monitor: Monitor) -> Encoded:
         """Fill the gaps in place, after setting aside what Gower's distance needs of them."""
@@ -128,6 +173,19 @@ class FittedTable:
     ) -> tuple[Space, Ints]:
         new, columns, rows = self.encoded(dataset, monitor)
         return self.space(old.followed_by(new), [own, (columns, rows)]), rows
+
+    def _file_units(self, columns: Columns) -> dict[str, Callable[[Floats], Floats]]:
+        encoder = self.encoder
+        if traits_of(self.metric).on_globe:
+            longitudes = np.asarray(columns[self.choices[-1].name].numbers)
+            start = -180.0 if np.nanmax(longitudes) <= 180 else 0.0
+            globe = Wrapped(tuple(encoder.numbers), 360.0, start, np.zeros(3), 1.0)
+            return {name: partial(globe.undo, name) for name in globe.names}
+        starts, at = {name: at for at, name in enumerate(encoder.numbers)}, len(encoder.numbers)
+        for each in encoder.wrapped:
+            starts |= dict.fromkeys(each.names, at)
+            at += len(each.center)
+        return {name: partial(self.in_file_units, name, start) for name, start in starts.items()}
 
     def in_file_units(self, name: str, start: int, points: Floats) -> Floats:
         """A column's own values, from points in which its features begin at `start`."""

@@ -14,6 +14,7 @@ _NEIGHBORS = 5
 _MOST_DONORS = 2000
 _FEWEST_DONORS = 100
 _STEPS_TO_SPEND = 2e9
+_CELLS_TO_KEEP = 4e6
 
 
 def choose_donors(features: Floats, gappy: Ints) -> Floats:
@@ -22,6 +23,8 @@ def choose_donors(features: Floats, gappy: Ints) -> Floats:
     enough = len(whole) >= min(_FEWEST_DONORS, len(features) / 2)
     pool = whole if enough else np.arange(len(features))
     affordable = _STEPS_TO_SPEND / (max(len(gappy), 1) * features.shape[1])
+    if not len(gappy):  # they are kept only for new rows
+        affordable = _CELLS_TO_KEEP / features.shape[1]
     count = min(len(pool), int(np.clip(affordable, _FEWEST_DONORS, _MOST_DONORS)))
     donors = features[pool[np.linspace(0, len(pool) - 1, count).astype(np.int64)]]
     if not enough:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
-from covey.core.arrays import Floats, Ints
+from covey.core.arrays import Array, Floats, Ints, Sparse
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.data.dataset import Dataset
@@ -69,8 +69,15 @@ class PlannedColumn:
 class Fitted(Protocol):
     """What was learned in preparing, as plain data that can be saved."""
 
-    def transform(self, dataset: Dataset, monitor: Monitor) -> tuple[Space, Ints]:
-        """A space of those of the dataset's rows that can be placed, and which they are."""
+    def restore(
+        self,
+        dataset: Dataset,
+        plan: tuple[PlannedColumn, ...],
+        rows: Ints,
+        stored: Mapping[str, Array | Sparse],
+        monitor: Monitor,
+    ) -> "Prepared":
+        """Rows that were prepared before, or some of them, as they were. It learns nothing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +106,8 @@ class Prepared:
     """Prepares new rows just as these were. Gives a space of these rows followed by the new ones
     that can be placed, and the new table's row behind each of those."""
     fitted: Fitted | None = None
+    stored: Mapping[str, Array | Sparse] = field(default_factory=dict)
+    """Features that are costly to make, which projects keep: a line for each row of the space."""
 
     def title_of(self, name: str) -> str:
         """A column's title; any other name, such as a word's, as it is."""

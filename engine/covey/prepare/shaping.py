@@ -11,9 +11,12 @@ from covey.data.steps.recode import Meaning
 from covey.data.table import Table
 from covey.prepare.planning import column_with_role, plan_columns
 from covey.prepare.prepared import PlannedColumn
+from covey.prepare.reasons import NOT_MEASURES
 from covey.prepare.settings import Preparation
 
 Shaped = tuple[Dataset, Preparation]
+
+_NOT_ADDED_UP = NOT_MEASURES - {"copy"}  # a line's total repeats its price and quantity
 
 
 def with_step(dataset: Dataset, preparation: Preparation, step: Step, monitor: Monitor) -> Shaped:
@@ -86,6 +89,8 @@ def _meanings(table: Table, plan: Sequence[PlannedColumn]) -> Iterator[Meaning]:
 def _with_ticks(step: Step, plan: tuple[PlannedColumn, ...], preparation: Preparation) -> Step:
     unticked = {each.name for each in preparation.columns if each.role not in (None, "use")}
     if isinstance(step, Group):
+        numbers = [each for each in plan if each.column.type == "number"]
+        unticked |= {each.name for each in numbers if each.reason in _NOT_ADDED_UP}
         return replace(step, without=tuple(sorted({*step.without, *unticked})))
     if not isinstance(step, Transpose):
         return step

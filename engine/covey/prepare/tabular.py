@@ -1,8 +1,6 @@
 """From a table's columns to a space, in a way that can be repeated on new rows."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from math import ceil
 
 import numpy as np
@@ -12,7 +10,6 @@ from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.prepare import account, names, notices
-from covey.prepare.cycles import Wrapped
 from covey.prepare.distances import metric_for
 from covey.prepare.encoding import filled_cells
 from covey.prepare.fitted import FittedTable
@@ -81,32 +78,18 @@ def prepare_table(
     fitted = replace(fitted, projections=tuple(steps))
     if traits.pairwise:
         fitted = replace(fitted, landmarks=landmarks_among(ready.points, metric))
-    reworked = fitted.row_scaler or traits.pairwise or traits.shares or traits.ranks
-    if not (reworked or traits.on_globe):
+    if not (fitted.reworks or traits.on_globe):
         numbers = [columns[name] for name in encoder.numbers]
         fitted = replace(fitted, facts=Facts.of(plan, numbers, preparation))
     own = ({each.name: each.column for each in plan} | columns, rows)
-    feature_names = steps[-1].names if steps else encoder.feature_names
-    return Prepared(
-        space=fitted.space(ready, [own]),
-        rows=rows,
-        plan=plan,
-        columns=tuple(each.name for each in plan if each.name in columns),
-        feature_names=("x", "y", "z")
-        if traits.on_globe
-        else ()
-        if traits.pairwise
-        else feature_names,
+    return replace(
+        fitted.prepared(plan, ready, own),
         description=account.description(used, fitted, methods, len(gappy) > 0),
         notices=(
             *notices.column_notices(plan, used, fitted, preparation),
             *notices.row_notices(used, rows, traits, unplaced, len(gappy)),
             *odd_row_notices(plan, rows),
         ),
-        in_file_units={} if reworked or traits.directional else _file_units(fitted, used),
-        scalers=encoder.numbers if traits.scales_columns else {},
-        extend=partial(fitted.extend, ready, own),
-        fitted=fitted,
     )
 
 
@@ -162,18 +145,3 @@ def _row_scaler(
     if len(features) < 2:
         raise CoveyError(tr("To centre or standardise each row, use two number columns or more."))
     return RowScaler(features, preparation.scale_rows == "standard")
-
-
-def _file_units(
-    fitted: FittedTable, used: list[PlannedColumn]
-) -> dict[str, Callable[[Floats], Floats]]:
-    encoder = fitted.encoder
-    if traits_of(fitted.metric).on_globe:
-        start = -180.0 if np.nanmax(np.asarray(used[-1].column.numbers)) <= 180 else 0.0
-        globe = Wrapped(tuple(encoder.numbers), 360.0, start, np.zeros(3), 1.0)
-        return {name: partial(globe.undo, name) for name in globe.names}
-    starts, at = {name: at for at, name in enumerate(encoder.numbers)}, len(encoder.numbers)
-    for each in encoder.wrapped:
-        starts |= dict.fromkeys(each.names, at)
-        at += len(each.center)
-    return {name: partial(fitted.in_file_units, name, start) for name, start in starts.items()}

@@ -3,11 +3,14 @@
 import numpy as np
 
 from covey.core.arrays import Array, Floats
-from covey.core.clustering import NOISE, PER_CLUSTER, PER_ROW, Clustering
+from covey.core.clustering import NOISE, PER_CLUSTER, PER_ROW, UNPLACED, Clustering
+from covey.project.manifest import SavedPreparation
+from covey.runs.movers import Roster
 
 
 def require_consistent(clustering: Clustering, rows: int) -> None:
     """Raise `ValueError` unless every array has the length, and every index the range, it must."""
+    _require(clustering.labels.shape == (rows,))
     _require(_within(clustering.labels, NOISE, rows) and clustering.sizes.all())
     for names, length in ((PER_ROW, rows), (PER_CLUSTER, clustering.clusters)):
         for name in names:
@@ -17,6 +20,19 @@ def require_consistent(clustering: Clustering, rows: int) -> None:
     _require(clustering.linkage is None or _is_tree(clustering.linkage, rows))
     if (condensed := clustering.condensed_tree) is not None:
         _require(_within(condensed[:, :2].astype(np.int64), 0, 2 * rows + 1))
+
+
+def require_restorable(saved: SavedPreparation) -> None:
+    rows, count = saved.rows, len(saved.dataset)
+    _require(rows.ndim == 1 and _within(rows, 0, count) and (np.diff(rows) > 0).all())
+    _require([each.name for each in saved.plan] == saved.dataset.described.names)
+    _require(all(len(each.column) == count for each in saved.plan))
+    _require(all(each.shape[0] == len(rows) for each in saved.stored.values()))
+
+
+def require_roster(roster: Roster, clusters: int) -> None:
+    _require(_within(roster.labels, UNPLACED, clusters))
+    _require(all((len(each),) == roster.labels.shape for each in roster.names))
 
 
 def _is_tree(linkage: Floats, rows: int) -> bool:

@@ -2,12 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from covey.core.files import InputFile
 from covey.data.dataset import Dataset
 from covey.prepare.settings import Preparation
+from covey.runs.movers import Roster
 from covey.runs.recipe import Run
+
+
+class Placing(NamedTuple):
+    """What placing new rows needs of a project."""
+
+    run: Run | None
+    roster: Roster | None
+    """If `run` is only a part of the run that was saved: the names and labels of all its rows."""
+    sources: tuple[InputFile, ...]
 
 
 @dataclass(frozen=True, eq=False)

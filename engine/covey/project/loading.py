@@ -15,18 +15,22 @@ from pydantic import ValidationError
 
 from covey.algorithms.catalog import CATALOG
 from covey.core.errors import CoveyError
+from covey.core.files import InputFile
 from covey.core.memory import require_memory
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.version import __version__
 from covey.data.dataset import Dataset
-from covey.prepare.prepared import Prepared
+from covey.inputs.kind import kind_of
+from covey.inputs.pipeline import restored
+from covey.prepare.prepared import Fitted, Prepared
 from covey.prepare.settings import Preparation
-from covey.project.checks import require_consistent
-from covey.project.contents import Project
+from covey.project.checks import require_consistent, require_restorable, require_roster
+from covey.project.contents import Placing, Project
 from covey.project.manifest import MANIFEST, REBUILT, SavedPreparation
 from covey.project.migrations import FORMAT, migrated
 from covey.project.values import Reader, UnknownPart, json_in, validated
+from covey.runs.movers import Roster
 from covey.runs.recipe import Recipe, Run, prepare_for
 
 _SIGNS_OF_DAMAGE = (
@@ -43,6 +47,12 @@ def load_project(path: Path, monitor: Monitor) -> Project:
     """The project as it was saved. Results are read, not computed again."""
     with _opened(path, monitor) as contents:
         return contents.project()
+
+
+def load_for_placing(path: Path, monitor: Monitor) -> Placing:
+    """Only the run on show and, if that is very large, only a part of it."""
+    with _opened(path, monitor) as contents:
+        return contents.placing()
 
 
 @contextmanager
@@ -103,7 +113,7 @@ class _Contents:
 
     def project(self) -> Project:
         saved = self._manifest
-        runs = [self._run(each) for each in saved["runs"]]
+        runs = [self._run(each, saved["prepared"][each["prepared"]]) for each in saved["runs"]]
         current: int | None = validated(int | None, saved["current"])
         if current is not None and not 0 <= current < len(runs):
             raise ValueError("the run on show is not among the runs")
@@ -116,18 +126,33 @@ class _Contents:
             self._read(dict[str, Any], saved["window"]),
         )
 
+    def placing(self) -> Placing:
+        saved = self._manifest
+        sources = self._read(tuple[InputFile, ...], saved["sources"])
+        if part := saved["placing"]:
+            run, roster = (
+                self._run(part["run"], part["prepared"]),
+                self._read(Roster, part["roster"]),
+            )
+            require_roster(roster, run.clustering.clusters)
+            return Placing(run, roster, sources)
+        if not saved["runs"]:
+            return Placing(None, None, sources)
+        shown = saved["runs"][-1 if saved["current"] is None else saved["current"]]
+        return Placing(self._run(shown, saved["prepared"][shown["prepared"]]), None, sources)
+
     def _read(self, kind: Any, saved: Any) -> Any:
         return validated(kind, self._reader.value(saved))
 
-    def _run(self, saved: dict[str, Any]) -> Run:
-        held, types = dict(saved), get_type_hints(Run)
-        method, settings, index, _ = map(held.pop, ("method", "settings", "prepared", "note"))
+    def _run(self, saved: dict[str, Any], preparing: dict[str, Any]) -> Run:
+        held = {name: each for name, each in saved.items() if name not in ("prepared", "note")}
+        method, settings, types = held.pop("method"), held.pop("settings"), get_type_hints(Run)
         preparation = self._read(Preparation, held.pop("preparation"))
         if method not in CATALOG or not held.keys() <= types.keys() - REBUILT:
             raise UnknownPart
         recipe = Recipe(CATALOG[method].build(self._reader.value(settings)), preparation)
-        if index not in self._ready:
-            stored = self._read(SavedPreparation, self._manifest["prepared"][index])
+        if (index := id(preparing)) not in self._ready:
+            stored = self._read(SavedPreparation, preparing)
             self._ready[index] = stored.dataset, self._prepared(stored, recipe)
         dataset, prepared = self._ready[index]
         held = {name: self._read(types[name], each) for name, each in held.items()}
@@ -138,16 +163,25 @@ class _Contents:
 
     def _prepared(self, saved: SavedPreparation, recipe: Recipe) -> Prepared:
         try:
-            settled = Recipe(recipe.algorithm, saved.settled)
-            prepared = prepare_for(saved.dataset, settled, self._monitor)
+            prepared = self._restored(saved) if saved.fitted else self._made_again(saved, recipe)
         except CoveyError as error:
             raise _Refusal(
                 tr("{file} could not be opened. {cause}", file=self._path.name, cause=error)
             ) from error
         if not np.array_equal(prepared.rows, saved.rows):
             raise ValueError("the data does not give the rows that were clustered")
-        plan = tuple(
-            replace(planned, reason=reason)
-            for planned, reason in zip(prepared.plan, saved.reasons, strict=True)
-        )
-        return replace(prepared, plan=plan, description=saved.description, notices=saved.notices)
+        return replace(prepared, description=saved.description, notices=saved.notices)
+
+    def _restored(self, saved: SavedPreparation) -> Prepared:
+        require_restorable(saved)
+        (key, held), known = saved.fitted or ("", {}), kind_of(saved.dataset, saved.plan).fitted
+        if key not in known:
+            raise UnknownPart
+        fitted: Fitted = validated(known[key], held)
+        return restored(fitted, saved.dataset, saved.plan, saved.rows, saved.stored, self._monitor)
+
+    def _made_again(self, saved: SavedPreparation, recipe: Recipe) -> Prepared:
+        settled = Recipe(recipe.algorithm, validated(Preparation, saved.settled))
+        prepared = prepare_for(saved.dataset, settled, self._monitor)
+        reasons = zip(prepared.plan, saved.reasons, strict=True)
+        return replace(prepared, plan=tuple(replace(each, reason=why) for each, why in reasons))

@@ -4,11 +4,13 @@ Saved projects must open in every later release. A change to these classes, or t
 in them, needs a new `FORMAT` and a migration; a new field with a default does not.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from covey.core.arrays import Ints
 from covey.core.notice import Notice
 from covey.data.dataset import Dataset
+from covey.prepare.prepared import PlannedColumn
 from covey.prepare.settings import Preparation
 
 MANIFEST = "project.json"
@@ -19,10 +21,16 @@ REBUILT = ("dataset", "recipe", "prepared", "numbering", "reopened")
 
 @dataclass(frozen=True)
 class SavedPreparation:
+    """It has either `fitted` and `plan`, or `settled` and `reasons` to prepare again from."""
+
     dataset: Dataset
-    settled: Preparation
-    """With Covey's own decisions written in, so that changed defaults cannot change the result."""
-    reasons: tuple[str, ...]
     rows: Ints
     description: str
     notices: tuple[Notice, ...]
+    fitted: tuple[str, dict[str, Any]] | None = None
+    """A key of `InputKind.fitted`, and that class's fields."""
+    plan: tuple[PlannedColumn, ...] = ()
+    stored: dict[str, Any] = field(default_factory=dict)
+    settled: Preparation | None = None
+    """With Covey's own decisions written in, so that changed defaults cannot change the result."""
+    reasons: tuple[str, ...] = ()

@@ -49,7 +49,8 @@ def _from_format_1(old: Json, folder: Path) -> Json:
     ]
     changed = {"tables": tables, "datasets": datasets, "prepared": prepared, "runs": runs}
     shown = {"dataset": {"$dataset": 0}, "preparation": _preparation(old["preparation"])}
-    return old | changed | shown
+    sources = [source for each in datasets for source in each["sources"]]
+    return old | changed | shown | {"sources": sources, "placing": None}
 
 
 MIGRATIONS: dict[int, Callable[[Json, Path], Json]] = {1: _from_format_1}

@@ -17,11 +17,11 @@ from covey.neighbors.nearest import nearest_among
 from covey.prepare.matching import matching_columns
 from covey.runs.movers import Movers, Roster, movers_of
 from covey.runs.recipe import Run
+from covey.runs.sampling import MEMBERS_TO_MEASURE, evenly, for_placing
 from covey.spaces.space import Space
 
 _PAIRS_TO_SPEND = 5e9
 _FEWEST_TO_COMPARE_WITH = 5000
-_MEMBERS_TO_MEASURE = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,9 @@ class Assignment:
     """Who changed cluster, if the new rows share their names with the run's."""
 
 
-def assign(run: Run, dataset: Dataset, monitor: Monitor) -> Assignment:
+def assign(
+    run: Run, dataset: Dataset, monitor: Monitor, roster: Roster | None = None
+) -> Assignment:
     """Prepare the new rows as the run's were, and place each by the method's own rule."""
     if run.prepared.extend is None:
         raise CoveyError(
@@ -51,9 +53,11 @@ def assign(run: Run, dataset: Dataset, monitor: Monitor) -> Assignment:
     labels = np.full(len(dataset), UNPLACED, np.int32)
     unusual = np.zeros(len(dataset), np.bool_)
     with monitor.active():
-        space, rows = run.prepared.extend(dataset, monitor.part(0, 0.2))
+        part = for_placing(run, monitor.quiet())
+        assert part.prepared.extend is not None
+        space, rows = part.prepared.extend(dataset, monitor.part(0, 0.2))
         if len(rows):
-            labels[rows], unusual[rows] = _placed(run, space, monitor.part(0.2, 1))
+            labels[rows], unusual[rows] = _placed(part, space, monitor.part(0.2, 1))
         unknown, notices = _unknown_cells(run, dataset, labels != UNPLACED)
     unusual |= unknown
     if count := int(np.count_nonzero(unusual)):
@@ -70,7 +74,7 @@ def assign(run: Run, dataset: Dataset, monitor: Monitor) -> Assignment:
             count,
         )
         notices.append(Notice(text, code="unplaced-rows"))
-    movers = movers_of(Roster.of(run), dataset, labels, run.clustering.clusters)
+    movers = movers_of(roster or Roster.of(run), dataset, labels, run.clustering.clusters)
     return Assignment(run, dataset, labels, unusual, (*dataset.notices, *notices), movers)
 
 
@@ -79,7 +83,7 @@ def _placed(run: Run, space: Space, monitor: Monitor) -> tuple[Ints, Mask]:
     old_labels = run.clustering.labels
     fitted = len(old_labels)
     new = np.arange(fitted, len(space))
-    known = _evenly(old_labels, max(_FEWEST_TO_COMPARE_WITH, int(_PAIRS_TO_SPEND / len(new))))
+    known = evenly(old_labels, max(_FEWEST_TO_COMPARE_WITH, int(_PAIRS_TO_SPEND / len(new))))
     found, distances = nearest_among(space, new, known, 1, monitor)
     neighbors, gaps = old_labels[known[found[:, 0]]], distances[:, 0]
     labels = _by_own_rule(run, space, known[found[:, 0]])
@@ -103,13 +107,6 @@ def _by_own_rule(run: Run, space: Space, nearest: Ints) -> Ints | None:
     return np.where(beside, run.clustering.labels[nearest], run.homes[labels])
 
 
-def _evenly(labels: Ints, most: int) -> Ints:
-    """About `most` rows, evenly spread, with every small cluster whole."""
-    sizes = np.bincount(labels + 1)
-    chance = np.maximum(most / len(labels), _MEMBERS_TO_MEASURE / np.maximum(sizes, 1))
-    return np.flatnonzero(np.random.default_rng(0).random(len(labels)) < chance[labels + 1])
-
-
 def _reaches(space: Space, labels: Ints, known: Ints, monitor: Monitor) -> Floats:
     """For each cluster, how far from its nearest member a row may be and still resemble it.
 
@@ -120,7 +117,7 @@ def _reaches(space: Space, labels: Ints, known: Ints, monitor: Monitor) -> Float
     reaches = np.zeros(len(groups))
     for label, rows in enumerate(groups):
         if len(rows) > 1:
-            some = rows[:: -(-len(rows) // _MEMBERS_TO_MEASURE)]
+            some = rows[:: -(-len(rows) // MEMBERS_TO_MEASURE)]
             gaps = nearest_among(space, some, rows, 2, monitor.quiet())[1][:, 1]
             typical, widest = np.quantile(gaps, (0.5, 0.99))
             between = space.distances(some, some)[np.triu_indices(len(some), 1)]
@@ -131,12 +128,14 @@ def _reaches(space: Space, labels: Ints, known: Ints, monitor: Monitor) -> Float
 
 def _unknown_cells(run: Run, dataset: Dataset, placed: Mask) -> tuple[Mask, list[Notice]]:
     """The rows in a category that no clustered row had, and notices of those and of gaps."""
-    used = [each for each in run.prepared.plan if each.name in run.prepared.columns]
+    names = set(run.prepared.columns)
+    used = [each for each in run.prepared.plan if each.name in names]
     used = [each for each in used if each.column.type in ("number", "date", "category")]
     unknown, notices, gappy = np.zeros(len(dataset), np.bool_), [], []
-    choices = [each.choice for each in used]
-    columns = matching_columns(dataset, choices) if run.kind.described_by == "columns" else {}
-    for planned, column in zip(used, columns.values(), strict=False):
+    if run.kind.described_by != "columns":
+        return unknown, notices
+    columns = matching_columns(dataset, [each.choice for each in used])
+    for planned, column in zip(used, columns.values(), strict=True):
         if (column.missing & placed).any():
             gappy.append(planned.name)
         seen = {level.casefold() for level in planned.column.levels}
