@@ -34,7 +34,7 @@ def _race_kmeans(work, rows, k, iterations=30):
         lambda: covey.cluster(rows, "kmeans", k=k, **settings),
         {name: partial(peer.fit, rows) for name, peer in peers.items()},
         agree,
-        goal=2,
+        goal=2 if "uniform" in work or "sparse" in work else 3,
     )
 
 
@@ -76,7 +76,7 @@ def kmeans_with_restarts():
             partial(covey.cluster, rows, "kmeans", k=8, restarts=restarts),
             {"scikit-learn": partial(KMeans(8, n_init=10, random_state=0).fit, rows)},
             lambda ours, peer: ours.objective <= peer.inertia_ * 1.0001,
-            goal=2,
+            goal=3,
         )
 
 
@@ -129,7 +129,7 @@ def medoids():
             partial(covey.cluster, rows, "kmedoids", k=10),
             {"FasterPAM": partial(faster_pam, rows)},
             lambda ours, peer: ours.objective <= peer.loss * 1.005,
-            goal=2,
+            goal=3,
         )
 
 

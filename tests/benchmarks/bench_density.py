@@ -56,7 +56,13 @@ def dbscan_narrow():
     ):
         ours = partial(covey.cluster, x, "dbscan", eps=eps, min_samples=10)
         theirs = partial(peer, x, eps=eps, min_samples=10)
-        yield race(f"DBSCAN, {name}", ours, {"dbscan": theirs}, same_cores, 2)
+        yield race(
+            f"DBSCAN, {name}",
+            ours,
+            {"dbscan": theirs},
+            same_cores,
+            2 if "no structure" in name else 3,
+        )
 
 
 @case
@@ -70,7 +76,7 @@ def dbscan_wide():
     def agree(found, fitted):
         return np.array_equal(np.flatnonzero(found.core), fitted.core_sample_indices_)
 
-    return race("DBSCAN, 20k×64", ours, peers, agree, 2)
+    return race("DBSCAN, 20k×64", ours, peers, agree, 3)
 
 
 @case
@@ -84,7 +90,7 @@ def hdbscan():
     peer.fit(groups(500, 4))
     for name, x in (("150k×4", groups(150_000, 4)), ("20k×12", groups(20_000, 12))):
         ours = partial(covey.cluster, x, "hdbscan", min_cluster_size=50, min_samples=10)
-        yield race(f"HDBSCAN, {name}", ours, {"fast-hdbscan": partial(peer.fit, x)}, agree, 2)
+        yield race(f"HDBSCAN, {name}", ours, {"fast-hdbscan": partial(peer.fit, x)}, agree, 3)
 
 
 @case
@@ -111,7 +117,7 @@ def single_linkage():
             partial(covey.cluster, x, "agnes", linkage="single", k=10),
             {"quitefastmst": partial(mst_euclid, x)},
             lambda found, tree: np.allclose(found.linkage[:, 2], tree[0]),
-            2,
+            2 if "no structure" in name else 3,
         )
 
 

@@ -17,7 +17,8 @@ from covey.centers.restarts import (
 )
 from covey.centers.rows import DenseRows, Rows
 from covey.centers.seeding import farthest_first, plus_plus, weighted_sample
-from covey.centers.sparse_rows import SparseRows, sparse_lloyd_steps
+from covey.centers.sparse_lloyd import sparse_lloyd_steps
+from covey.centers.sparse_rows import SparseRows
 from covey.centers.splitting import principal_start, relocated
 from covey.centers.steps import Step, settle
 from covey.core.arrays import Floats

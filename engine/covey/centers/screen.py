@@ -7,9 +7,11 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints
 from covey.kernels import kernel
-from covey.kernels.lean import lean
+from covey.kernels.lean import inner, lean
 from covey.kernels.simd import (
+    AVX512,
     LANES,
+    Lanes,
     add_product,
     below,
     choose,
@@ -63,8 +65,16 @@ def make_screen(points: Floats, start: int, stop: int, centers: Floats) -> Scree
             factors[label, column] = -2 * value
             length += value * value
         factors[label, columns] = length
-    tile, scores = np.zeros((columns, TILE), np.float32), np.zeros((padded, TILE), np.float32)
+    tile, scores = _lines(columns), _lines(padded)
     return Screen(origin, scale, factors, tile, scores, np.zeros((4, TILE), np.float32))
+
+
+@kernel
+def _lines(count: int) -> Floats:
+    """Zeros, with each line on one cache line."""
+    memory = np.zeros((count + 1) * TILE, np.float32)
+    first = -np.int64(memory.ctypes.data) % 64 // 4
+    return memory[first : first + count * TILE].reshape(count, TILE)
 
 
 @lean
@@ -104,29 +114,51 @@ def _fill_tile(
 @lean
 def _score_tile(tile: Floats, factors: Floats, scores: Floats) -> None:
     """Squared distances, less the rows' own squared lengths."""
-    columns = len(tile)
-    for group in range(len(factors) // _GROUP):
-        first = _GROUP * group
-        a, b, c = factors[first], factors[first + 1], factors[first + 2]
-        d, e = factors[first + 3], factors[first + 4]
-        sum_a, sum_b, sum_c = (
-            singles(item(a, columns)),
-            singles(item(b, columns)),
-            singles(item(c, columns)),
-        )
-        sum_d, sum_e = singles(item(d, columns)), singles(item(e, columns))
+    columns, first = len(tile), 0
+    while AVX512 and first + 2 * _GROUP <= len(factors):  # five sums would leave it half idle
+        low, high = _lengths(factors, first), _lengths(factors, first + _GROUP)
         for column in range(columns):
             values = load(tile, column * TILE)
-            sum_a = add_product(sum_a, values, item(a, column))
-            sum_b = add_product(sum_b, values, item(b, column))
-            sum_c = add_product(sum_c, values, item(c, column))
-            sum_d = add_product(sum_d, values, item(d, column))
-            sum_e = add_product(sum_e, values, item(e, column))
-        store(scores, first * TILE, sum_a)
-        store(scores, (first + 1) * TILE, sum_b)
-        store(scores, (first + 2) * TILE, sum_c)
-        store(scores, (first + 3) * TILE, sum_d)
-        store(scores, (first + 4) * TILE, sum_e)
+            low = _add_column(low, values, factors, first, column)
+            high = _add_column(high, values, factors, first + _GROUP, column)
+        _store_group(low, scores, first)
+        _store_group(high, scores, first + _GROUP)
+        first += 2 * _GROUP
+    for group in range(first, len(factors), _GROUP):
+        sums = _lengths(factors, group)
+        for column in range(columns):
+            sums = _add_column(sums, load(tile, column * TILE), factors, group, column)
+        _store_group(sums, scores, group)
+
+
+@inner
+def _lengths(factors: Floats, first: int) -> tuple[Lanes, ...]:
+    zero, one = singles(0.0), singles(1.0)
+    return _add_column((zero, zero, zero, zero, zero), one, factors, first, factors.shape[1] - 1)
+
+
+@inner
+def _add_column(
+    sums: tuple[Lanes, ...], values: Lanes, factors: Floats, first: int, column: int
+) -> tuple[Lanes, ...]:
+    step = factors.shape[1]
+    at = first * step + column
+    return (
+        add_product(sums[0], values, item(factors, at)),
+        add_product(sums[1], values, item(factors, at + step)),
+        add_product(sums[2], values, item(factors, at + 2 * step)),
+        add_product(sums[3], values, item(factors, at + 3 * step)),
+        add_product(sums[4], values, item(factors, at + 4 * step)),
+    )
+
+
+@inner
+def _store_group(sums: tuple[Lanes, ...], scores: Floats, first: int) -> None:
+    store(scores, first * TILE, sums[0])
+    store(scores, (first + 1) * TILE, sums[1])
+    store(scores, (first + 2) * TILE, sums[2])
+    store(scores, (first + 3) * TILE, sums[3])
+    store(scores, (first + 4) * TILE, sums[4])
 
 
 @lean

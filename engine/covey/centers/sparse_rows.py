@@ -1,17 +1,15 @@
 """k-means' rows, kept sparse. Centres are dense, over the same columns."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
 from covey.centers.rows import Rows, Summary
-from covey.centers.steps import Step
 from covey.core.arrays import Floats, Ints
-from covey.core.monitor import Monitor
 from covey.kernels import in_chunks, kernel
-from covey.kernels.simd import LANES, add_product, item, load, plus, store
+from covey.kernels.simd import LANES, add_product, aligned, item, load, plus, store
 from covey.spaces.sparse_tiles import Lines
 
 R = TypeVar("R")
@@ -30,7 +28,7 @@ class SparseRows(Rows):
 
     @cached_property
     def squared_lengths(self) -> Floats:
-        return np.asarray(self.points.power(2).sum(axis=1), np.float64)
+        return _squared_lengths(self.lines)
 
     def at(self, rows: Ints) -> Floats:
         alone = np.arange(len(rows), dtype=np.int32)
@@ -89,21 +87,9 @@ class SparseRows(Rows):
         return in_chunks(block, self.count, chunk=int(_WORK_PER_CHUNK / work) + 1)
 
 
-def sparse_lloyd_steps(rows: Rows, start: Floats, monitor: Monitor) -> Iterator[Step]:
-    """Lloyd's k-means without bounds, which save little among thousands of columns."""
-    centers, before = start, np.full(rows.count, -1)
-    while True:
-        labels = rows.nearest(centers)[0]
-        summary = rows.fill_empty(labels, centers)
-        monitor.check()
-        centers, moved = rows.centers_of(summary.means), int((labels != before).sum())
-        yield Step(labels, centers, rows.objective(summary, centers), moved)
-        before = labels
-
-
 def with_spare_lines(factors: Floats, times: float = 1.0) -> Floats:
     """A multiple of `factors` for `add_products`, which reads whole lanes, even past the end."""
-    roomy = np.empty((len(factors) + LANES, factors.shape[1]))
+    roomy = aligned(len(factors) + LANES, factors.shape[1])
     roomy[len(factors) :] = 0
     np.multiply(factors, times, out=roomy[: len(factors)])
     return roomy
@@ -113,17 +99,38 @@ def with_spare_lines(factors: Floats, times: float = 1.0) -> Floats:
 def add_products(lines: Lines, start: int, factors: Floats, out: Floats) -> None:
     """Add `lines[start : start + len(out)] @ factors` to `out`; see `with_spare_lines`."""
     starts, indices, values = lines
-    k, products = out.shape[1], np.zeros(LANES)
+    k, products = out.shape[1], np.zeros(2 * LANES)
     zero = load(products, 0)
     for row in range(len(out)):
-        for first in range(0, k, LANES):
-            even = odd = zero  # two sums, to overlap in time
-            for entry in range(starts[start + row], starts[start + row + 1]):
-                line = load(factors, item(indices, entry) * k + first)
-                even, odd = odd, add_product(even, line, item(values, entry))
-            store(products, 0, plus(even, odd))
-            for lane in range(min(LANES, k - first)):
+        for first in range(0, k, 2 * LANES):
+            one = other = zero
+            if k - first > LANES:  # both halves of a line in one visit
+                for entry in range(starts[start + row], starts[start + row + 1]):
+                    at, value = item(indices, entry) * k + first, item(values, entry)
+                    one = add_product(one, load(factors, at), value)
+                    other = add_product(other, load(factors, at + LANES), value)
+            else:
+                for entry in range(starts[start + row], starts[start + row + 1]):
+                    line = load(factors, item(indices, entry) * k + first)
+                    # Two sums, to overlap in time.
+                    one, other = other, add_product(one, line, item(values, entry))
+                one = plus(one, other)
+            store(products, 0, one)
+            store(products, LANES, other)
+            for lane in range(min(2 * LANES, k - first)):
                 out[row, np.uint64(first + lane)] += products[lane]
+
+
+@kernel(reorder=True)
+def _squared_lengths(lines: Lines) -> Floats:
+    starts, _, values = lines
+    lengths = np.empty(len(starts) - 1)
+    for row in range(len(lengths)):
+        total = 0.0
+        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            total += values[entry] ** 2
+        lengths[row] = total
+    return lengths
 
 
 @kernel

@@ -14,6 +14,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, models, register_model
 
 from covey.core.arrays import Floats
@@ -23,6 +24,8 @@ Scratch: TypeAlias = Any
 """A few numbers on the kernel's own stack, indexed like an array."""
 
 LANES = 16
+AVX512 = "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
+"""Whether kernels are compiled for 32 registers of 512 bits, in place of 16 of half the size."""
 _CACHE_LINE = 64
 _WORD = ir.IntType(32)
 

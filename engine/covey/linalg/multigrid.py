@@ -55,6 +55,7 @@ class Multigrid:
         reach = values[: parts + sought].max(initial=0) or (finest.diagonal / finest.masses).mean()
         shift = _SHIFT * max(reach, 1e-12)
         self._inverse = (self._vectors / (values + shift)) @ self._vectors.T
+        self._halves = [_halved(level.links) for level in self._levels[:-1]]
         self._diagonals = [level.diagonal + shift * level.masses for level in self._levels]
 
     def smoothest(self, first: int, count: int) -> Floats:
@@ -73,12 +74,12 @@ class Multigrid:
         """One V-cycle, for a panel of right-hand sides."""
         if depth == len(self._groups):
             return self._inverse @ loads
-        level = (self._levels[depth].links, self._diagonals[depth])
         groups, flag = self._groups[depth], self._monitor.flag
-        solution = np.zeros_like(loads)
+        solution, (earlier, later) = np.empty_like(loads), self._halves[depth]
         coarse = np.zeros((len(self._diagonals[depth + 1]) + 1, PANEL))
-        self.relax(loads, solution, False, depth)
-        _collect_residuals(*level, loads, solution, groups, coarse, flag)
+        # A sweep from zero meets only earlier nodes, and leaves unmet only the pull of later ones.
+        _relax(earlier, self._diagonals[depth], loads, solution, False, flag)
+        _collect_residuals(later, solution, groups, coarse, flag)
         coarse[0], coarse[1:] = 0, _OVERCORRECTION * self.solve(coarse[1:], depth + 1)
         _add_corrections(groups, coarse, solution)
         self.relax(loads, solution, True, depth)
@@ -94,6 +95,29 @@ def _coarsened(links: Links) -> tuple[Ints, Links]:
     coarse = Links(starts, np.empty_like(links.others), np.empty_like(links.weights))
     used = _contract(links, groups, members, np.full(count + 1, -1), coarse)
     return groups, Links(coarse.starts, coarse.others[:used].copy(), coarse.weights[:used].copy())
+
+
+def _halved(links: Links) -> tuple[Links, Links]:
+    """Each node's links to earlier nodes, and those to later ones."""
+    earlier, later = (
+        Links(np.zeros_like(starts), np.empty_like(others), np.empty_like(weights))
+        for starts, others, weights in (links, links)
+    )
+    _halve(links, earlier, later)
+    return earlier, later
+
+
+@kernel
+def _halve(links: Links, earlier: Links, later: Links) -> None:
+    starts, others, weights = links
+    low = high = np.uint64(0)
+    for node in range(len(starts) - 1):
+        for at in range(starts[node], starts[node + 1]):
+            earlier.others[low] = later.others[high] = others[at]
+            earlier.weights[low] = later.weights[high] = weights[at]
+            low += np.uint64(others[at] < node)
+            high += np.uint64(others[at] >= node)
+        earlier.starts[node + 1], later.starts[node + 1] = low, high
 
 
 @kernel
@@ -171,18 +195,14 @@ def _relax(
 
 
 @kernel
-def _collect_residuals(
-    links: Links, diagonal: Floats, loads: Floats, panel: Floats, groups: Ints, out: Floats,
-    flag: Array,
-) -> None:  # fmt: skip
-    starts, others, weights = links
+def _collect_residuals(later: Links, panel: Floats, groups: Ints, out: Floats, flag: Array) -> None:
+    starts, others, weights = later
     for node in range(len(panel)):
         if stopped(flag):
             return
         sums = pull(starts, others, weights, node, panel)
         for lane in range(PANEL):
-            own = diagonal[node] * panel[node, lane]
-            out[groups[node], lane] += loads[node, lane] + sums[lane] - own
+            out[groups[node], lane] += sums[lane]
 
 
 @kernel

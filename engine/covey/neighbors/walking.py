@@ -44,9 +44,10 @@ def greatest_gap(geometry: Minkowski, distance: float) -> float:
     """The last gap within `distance`, to the bit: squaring a square root can fall short."""
     low, high = 0, int(np.float64(np.inf).view(np.int64))  # floats are ordered as their bits
     while high - low > 1:
-        middle = (low + high) // 2
-        within = to_distances(geometry, np.int64(middle).view(np.float64)) <= distance
-        low, high = (middle, high) if within else (low, middle)
+        step = max((high - low) // 256, 1)
+        trials = np.arange(1, (high - low - 1) // step + 1, dtype=np.int64) * step + low
+        within = int(np.count_nonzero(to_distances(geometry, trials.view(np.float64)) <= distance))
+        low, high = low + within * step, min(low + (within + 1) * step, high)
     return float(np.int64(low).view(np.float64))
 
 

@@ -10,6 +10,7 @@ from covey.spaces.space import Rows
 EUCLIDEAN, HALF_SQUARED, ARC, MANHATTAN, CHEBYSHEV, HAMMING, JACCARD = range(7)
 
 _WIDTH = 512  # running totals for this many rows stay in the fastest cache
+_BLOCK_CELLS = 1 << 15  # and the cells that every origin is measured against, in the next
 
 
 def columns_for(columns: Floats, others: Rows) -> tuple[Floats, int]:
@@ -23,8 +24,9 @@ def columns_for(columns: Floats, others: Rows) -> tuple[Floats, int]:
 def fill_tile(origins: Floats, columns: Floats, start: int, formula: int, out: Floats) -> None:
     """Distances from each of `origins` to the rows of `columns` from `start` on."""
     totals, present = np.empty(_WIDTH), np.empty(_WIDTH)
-    for left in range(0, out.shape[1], _WIDTH):
-        width = min(_WIDTH, out.shape[1] - left)
+    step = min(max(_BLOCK_CELLS // max(len(columns), 1) // 64 * 64, 64), _WIDTH)
+    for left in range(0, out.shape[1], step):
+        width = min(step, out.shape[1] - left)
         for row in range(len(origins)):
             for other in range(width):
                 totals[other] = 0.0
