@@ -16,9 +16,9 @@ def test_a_sample_opens_from_the_start_screen(user):
     user.press("sample-penguins")
     assert user.text("data-size") == "344 rows, 8 columns"
     details = {line.title: line.detail for line in user.lines("columns")}
-    assert details["body_mass_g"] == "Number · 1% missing"
-    assert details["species"] == "Label"
-    assert details["year"] == "A date"
+    assert details["Body mass (g)"] == "Number · 1% missing"
+    assert details["Species"] == "Label"
+    assert details["Year"] == "A date"
     assert home.recent_files() == []
 
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from covey.core.messages import tr
 from covey_desktop.commands.activity import Activity
+from covey_desktop.commands.columns import ColumnCommands
 from covey_desktop.commands.data import DataCommands
 from covey_desktop.commands.exporting import Exporter
 from covey_desktop.commands.methods import MethodCommands
@@ -77,6 +78,7 @@ class Workspace(QSplitter):
         )
         self.next_month = NextMonthCommands(window, session, self.activity)
         self.regrouper = Regrouper(window, session, self.summary.clusters, self.views)
+        self.column_commands = ColumnCommands(window, session, self.activity)
         self.method_commands = MethodCommands(window, session, self.method)
         self.data.sheet_chosen.connect(self.opener.open_sheet)
         self._bind()

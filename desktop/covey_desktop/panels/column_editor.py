@@ -1,21 +1,23 @@
 """The settings of whichever columns are selected."""
 
 import math
-from typing import Any, get_args
+from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
 from covey.core.errors import CoveyError
-from covey.core.wording import counted
-from covey.data.table import ColumnType
-from covey_desktop.panels.columns import ROLE_TITLES, ColumnList, give_role
+from covey.core.messages import tr, trc, trn
+from covey.prepare.matching import answers_to_order
+from covey_desktop.dialogs.ordering import OrderDialog
+from covey_desktop.panels.column_lines import ROLE_TITLES, TYPE_TITLES
+from covey_desktop.panels.columns import ColumnList, give_role
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named
 from covey_desktop.widgets.form import Picker, field, spelled_number
-from covey_desktop.widgets.parts import Line, column, glyph_button, row
+from covey_desktop.widgets.parts import Line, button, column, glyph_button, row
 
-_TYPES = {each: each.capitalize() for each in get_args(ColumnType)}
-_ROLE_HELP = (
+_ROLE_HELP = tr(
     "A label is a known answer to compare the clusters with. A row weight says how many rows "
     "each one stands for."
 )
@@ -24,50 +26,70 @@ _ROLE_HELP = (
 class ColumnEditor(QFrame):
     def __init__(self, session: Session, columns: ColumnList) -> None:
         super().__init__()
-        named(self, "column-editor", "Column settings")
+        named(self, "column-editor", tr("Column settings"))
         self.setProperty("kind", "card")
         self._session, self._columns = session, columns
-        self._title = Line(tone="strong")
-        self._role = Picker("column-role", "Role", _ROLE_HELP)
-        self._type = Picker("column-type", "Type", "What the cells hold.")
-        self._weight = named(
-            QLineEdit(), "column-weight", "Weight", "How much the column counts; 1 is usual."
+        self._count = Line(tone="strong")
+        self._title = self._box(
+            "title", tr("Title"), tr("What views and reports call the column."), tr("Title")
         )
-        self._codes = named(
-            QLineEdit(placeholderText="such as 999"),
-            "column-codes",
-            "Means missing",
-            "Numbers that stand for a missing cell, with spaces or semicolons between them.",
+        self._role = Picker("column-role", tr("Role"), _ROLE_HELP)
+        self._type = Picker("column-type", tr("Type"), tr("What the cells hold."))
+        self._order = button(
+            "column-order", tr("Put the answers in order…"), self._ask_order, "link"
+        )
+        self._weight = self._box(
+            "weight", tr("Weight"), tr("How much the column counts; 1 is usual.")
+        )
+        self._codes = self._box(
+            "codes",
+            tr("Means missing"),
+            tr("Numbers that stand for a missing cell, with spaces or semicolons between them."),
+            tr("such as 999"),
+        )
+        self._period = self._box(
+            "period",
+            tr("Wraps round at"),
+            tr("24 for hours, 12 for months, 360 for bearings: the end is beside the start."),
+            tr("never"),
         )
         self._log = named(
-            QCheckBox("Take the logarithm"),
+            QCheckBox(tr("Take the logarithm")),
             "column-log",
-            "Take the logarithm",
-            "Compares by ratio: 10 is as far from 100 as 100 is from 1,000.",
+            tr("Take the logarithm"),
+            tr("Compares by ratio: 10 is as far from 100 as 100 is from 1,000."),
         )
-        self._weight_field = field("Weight", self._weight)
-        self._codes_field = field("Means missing", self._codes)
-        close = glyph_button("column-editor-close", "close", "Close", columns.clearSelection)
+        boxes = (self._weight, self._codes, self._period)
+        self._fields = {each: field(each.accessibleName(), each) for each in boxes}
+        close = glyph_button("column-editor-close", "close", tr("Close"), columns.clearSelection)
+        heading = row(self._count, self._title, close)
+        heading.setStretch(0, 1)
+        heading.setStretch(1, 1)
         self.setLayout(
             column(
-                row(self._title, close, grow=self._title),
-                field("Role", self._role),
-                field("Type", self._type),
-                self._weight_field,
-                self._codes_field,
+                heading,
+                field(tr("Role"), self._role),
+                field(tr("Type"), self._type),
+                self._order,
+                *self._fields.values(),
                 self._log,
                 gap=5,
-                margins=(10, 5, 8, 10),
+                margins=(10, 8, 8, 10),
             )
         )
         self._role.activated.connect(lambda: give_role(session, self._names(), self._role.value))
-        self._type.activated.connect(lambda: self._change("type", self._type.value))
-        self._log.clicked.connect(lambda ticked: self._change("log", ticked))
-        self._weight.editingFinished.connect(lambda: self._read(self._weight))
-        self._codes.editingFinished.connect(lambda: self._read(self._codes))
+        self._type.activated.connect(self._choose_type)
+        self._log.clicked.connect(
+            lambda ticked: self._change(trc("undo", "change log"), log=ticked)
+        )
         columns.picked.connect(self._show)
         columns.chosen.connect(self._take_focus)
         self.hide()
+
+    def _box(self, name: str, title: str, tip: str, placeholder: str = "") -> QLineEdit:
+        box = named(QLineEdit(placeholderText=placeholder), f"column-{name}", title, tip)
+        box.editingFinished.connect(partial(self._read, box))
+        return box
 
     def _names(self) -> list[str]:
         return [each.name for each in self._columns.selected_columns()]
@@ -82,39 +104,78 @@ class ColumnEditor(QFrame):
         if not chosen:
             return
         first, role = chosen[0], self._columns.role_of(chosen[0])
-        numbers = all(each.column.type == "number" for each in chosen)
-        self._title.setText(first.name if len(chosen) == 1 else counted(len(chosen), "column"))
+        types = {each.column.shown_type for each in chosen}
+        self._count.setText(trn("{count} column", "{count} columns", len(chosen)))
+        self._count.setVisible(len(chosen) > 1)
+        self._title.setVisible(len(chosen) == 1)
         tickable = self._columns.tickable
         roles = {key: title for key, title in ROLE_TITLES.items() if tickable or key != "use"}
         self._role.offer(roles, role)
-        self._type.offer(_TYPES, first.column.type)
-        for typed, values in ((self._weight, [first.weight]), (self._codes, first.missing_codes)):
-            if not typed.isModified():
-                typed.setText(" ".join(f"{value:.15g}" for value in values))
+        self._type.offer(TYPE_TITLES, first.column.shown_type)
+        for box, text in (
+            (self._title, first.title),
+            (self._weight, f"{first.weight:.15g}"),
+            (self._codes, " ".join(f"{code:.15g}" for code in first.missing_codes)),
+            (self._period, f"{first.period:.15g}" if first.period else ""),
+        ):
+            if not box.isModified():
+                box.setText(text)
+                box.setCursorPosition(0)
         self._log.setChecked(first.log)
-        self._weight_field.setVisible(role == "use")
-        self._codes_field.setVisible(numbers)
-        self._log.setVisible(numbers and role == "use")
+        measured = types == {"number"} and role == "use"
+        self._order.setVisible(types <= {"category", "ordered"})
+        self._fields[self._weight].setVisible(role == "use")
+        self._fields[self._codes].setVisible(types == {"number"})
+        self._fields[self._period].setVisible(measured and not first.battery and not first.log)
+        self._log.setVisible(measured and not first.period)
 
-    def _read(self, typed: QLineEdit) -> None:
-        if not typed.isModified():
-            return
-        typed.setModified(False)
+    def _choose_type(self) -> None:
+        if self._type.value == "ordered":
+            self._ask_order()
+            self._show()
+        else:
+            self._change(trc("undo", "change type"), type=self._type.value, order=())
+
+    def _ask_order(self) -> None:
+        dataset, chosen = self._session.dataset, self._columns.selected_columns()
+        assert dataset is not None
         try:
-            if typed is self._codes:
-                words = typed.text().replace(";", " ").replace(", ", " ").split()
-                self._change("missing_codes", tuple(map(_number, words)))
-            elif (weight := _number(typed.text() or "1")) < 0:
-                raise CoveyError("A column’s weight cannot be negative.")
+            answers = answers_to_order(dataset.described, chosen)
+        except CoveyError as refusal:
+            self._session.refused.emit(str(refusal))
+            return
+        names = self._names()
+
+        def take(order: tuple[str, ...]) -> None:
+            changed = self._session.preparation.with_columns(*names, type="ordered", order=order)
+            self._session.change_preparation(changed, trc("undo", "put answers in order"))
+
+        OrderDialog(self.window(), answers, len(names), take).open()
+
+    def _read(self, box: QLineEdit) -> None:
+        if not (box.isModified() and self._names()):
+            return
+        box.setModified(False)
+        text = box.text().strip()
+        try:
+            if box is self._title:
+                self._session.retitle(self._names()[0], text)
+            elif box is self._codes:
+                codes = tuple(map(_number, text.replace(";", " ").replace(", ", " ").split()))
+                self._change(trc("undo", "change missing codes"), missing_codes=codes)
+            elif box is self._period:
+                self._change(trc("undo", "change wrapping"), period=abs(_number(text or "0")))
+            elif (weight := _number(text or "1")) < 0:
+                raise CoveyError(tr("A column’s weight cannot be negative."))
             else:
-                self._change("weight", weight)
+                self._change(trc("undo", "change weight"), weight=weight)
         except CoveyError as refusal:
             self._session.refused.emit(str(refusal))
             self._show()
 
-    def _change(self, name: str, value: Any) -> None:
-        changed = self._session.preparation.with_columns(*self._names(), **{name: value})
-        self._session.change_preparation(changed, f"change {name.replace('_', ' ')}")
+    def _change(self, step: str, **changes: Any) -> None:
+        changed = self._session.preparation.with_columns(*self._names(), **changes)
+        self._session.change_preparation(changed, step)
 
 
 def _number(text: str) -> float:
@@ -123,4 +184,4 @@ def _number(text: str) -> float:
             return value
     except ValueError:
         pass
-    raise CoveyError(f"“{text}” is not a number.")
+    raise CoveyError(tr("“{text}” is not a number.", text=text))

@@ -1,40 +1,28 @@
 """The list of columns: which are used, what they hold, and why some are left out."""
 
-import numpy as np
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QStyleOptionViewItem
 
+from covey.core.messages import tr, trc
 from covey.prepare.prepared import PlannedColumn
-from covey.prepare.roles import DESCRIBES
 from covey.prepare.settings import Role
 from covey.prepare.summary import histogram
+from covey_desktop.panels.column_lines import ColumnLine, battery_text, column_text, lines_of
 from covey_desktop.state.session import Session
 from covey_desktop.support.style import glyph
 from covey_desktop.support.theme import theme
 from covey_desktop.widgets.listing import PADDING, LinePainter, Listing, Text
 
-ROLE_TITLES: dict[Role, str] = {
-    "use": "Cluster on it",
-    "label": "Label",
-    "name": "Row name",
-    "weight": "Row weight",
-    "ignore": "Not used",
-}
-
-_ONE_TO_A_TABLE = ("label", "name", "weight")
 _BOX = 16
+_INDENT = 14
 _BARS_WIDTH = 40
 _TAG_WIDTH = 22
 
 
 def give_role(session: Session, names: list[str], role: Role) -> None:
-    """A table has one label, one row name and one row weight: an earlier one makes way."""
-    preparation = session.preparation
-    if role in _ONE_TO_A_TABLE:
-        earlier = [each.name for each in preparation.columns if each.role == role]
-        preparation, names = preparation.with_columns(*earlier, role="ignore"), names[:1]
-    session.change_preparation(preparation.with_columns(*names, role=role), "change columns")
+    changed = session.preparation.with_role(role, *names)
+    session.change_preparation(changed, trc("undo", "change columns"))
 
 
 class ColumnList(Listing):
@@ -42,15 +30,20 @@ class ColumnList(Listing):
     """`selected_columns` has changed."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__("columns", "Columns", self._describe, tall=True)
-        self.setAccessibleDescription("Space includes a column or leaves it out.")
+        super().__init__("columns", tr("Columns"), self._describe, tall=True)
+        self.setAccessibleDescription(
+            tr("Space includes a column or leaves it out. Right and Left open and fold a battery.")
+        )
         self.setItemDelegate(_ColumnPainter(self))
         self.setSelectionMode(self.SelectionMode.ExtendedSelection)
-        self.shown: list[PlannedColumn] = []
+        self.shown: list[ColumnLine] = []
+        self.unfolded: set[str] = set()
         self._session = session
         self._sought = ""
         self._roles: dict[str, Role] = {}
+        self._used: dict[int, int] = {}
         self._pressed_control = False
+        session.dataset_changed.connect(self.unfolded.clear)
         session.plan_changed.connect(self._list)
         session.preparation_changed.connect(self._note_roles)
         self.selectionModel().selectionChanged.connect(self.picked)
@@ -66,29 +59,46 @@ class ColumnList(Listing):
         self._list()
 
     def selected_columns(self) -> list[PlannedColumn]:
-        return [self.shown[line] for line in self.selected_lines()]
+        lines = (self.shown[line] for line in self.selected_lines())
+        return list(dict.fromkeys(each for line in lines for each in line.columns))
 
     def role_of(self, planned: PlannedColumn) -> Role:
         """The user's latest word counts at once, before the columns are planned again."""
         return self._roles.get(planned.name, planned.role)
 
+    def used_in(self, line: int) -> int:
+        if line not in self._used:
+            self._used[line] = sum(self.role_of(each) == "use" for each in self.shown[line].columns)
+        return self._used[line]
+
     def toggle(self, line: int) -> None:
-        """Tick or untick a column, along with any that are selected with it."""
-        selected = self.selected_lines()
-        names = [self.shown[each].name for each in (selected if line in selected else [line])]
-        give_role(
-            self._session, names, "ignore" if self.role_of(self.shown[line]) == "use" else "use"
-        )
+        """Tick or untick a column or a battery, along with any that are selected with it."""
+        together = line in self.selected_lines()
+        columns = self.selected_columns() if together else self.shown[line].columns
+        role: Role = "ignore" if self.used_in(line) else "use"
+        give_role(self._session, [each.name for each in columns], role)
 
     def toggle_label(self, line: int) -> None:
-        planned = self.shown[line]
+        planned = self.shown[line].columns[0]
         role: Role = "ignore" if self.role_of(planned) == "label" else "label"
         give_role(self._session, [planned.name], role)
 
+    def unfold(self, line: int, wanted: bool) -> None:
+        battery = self.shown[line].battery
+        if battery and wanted != (battery in self.unfolded):
+            self.unfolded.symmetric_difference_update({battery})
+            position, model = self.verticalScrollBar().value(), self.selectionModel()
+            self._list()
+            self.doItemsLayout()
+            model.setCurrentIndex(self.lines.index(line), model.SelectionFlag.NoUpdate)
+            self.verticalScrollBar().setValue(position)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        spaced = event.key() == Qt.Key.Key_Space and not event.modifiers()
-        if spaced and self.tickable and self.currentIndex().isValid():
+        key = event.key() if self.currentIndex().isValid() and not event.modifiers() else None
+        if key == Qt.Key.Key_Space and self.tickable:
             self.toggle(self.currentIndex().row())
+        elif key in (Qt.Key.Key_Right, Qt.Key.Key_Left):
+            self.unfold(self.currentIndex().row(), key == Qt.Key.Key_Right)
         else:
             super().keyPressEvent(event)
 
@@ -108,51 +118,35 @@ class ColumnList(Listing):
         index = self.indexAt(point)
         if not index.isValid():
             return False
-        area = self.visualRect(index)
-        if self.tickable and point.x() < area.left() + _BOX + 2 * PADDING:
+        area, line = self.visualRect(index), self.shown[index.row()]
+        if self.tickable and point.x() < area.left() + _BOX + 2 * PADDING + _INDENT * line.nested:
             self.toggle(index.row())
-        elif _can_label(self.shown[index.row()]) and _tag_area(area).contains(point):
+        elif line.battery and point.x() > area.right() - _BARS_WIDTH:
+            self.unfold(index.row(), line.battery not in self.unfolded)
+        elif line.can_label and _tag_area(area).contains(point):
             self.toggle_label(index.row())
         else:
             return False
         return True
 
     def _list(self) -> None:
-        earlier = [each.name for each in self.shown]
-        self.shown = [each for each in self._session.plan if self._sought in each.name.casefold()]
-        self.lines.recount(len(self.shown), afresh=earlier != [each.name for each in self.shown])
+        earlier = [each.key for each in self.shown]
+        self.shown = lines_of(self._session.plan, self.unfolded, self._sought)
+        self._used.clear()
+        self.lines.recount(len(self.shown), afresh=earlier != [each.key for each in self.shown])
         self.picked.emit()
 
     def _note_roles(self) -> None:
         choices = self._session.preparation.columns
         self._roles = {each.name: each.role for each in choices if each.role}
+        self._used.clear()
         self.viewport().update()
 
-    def _describe(self, line: int) -> Text:
-        planned = self.shown[line]
-        role, column = self.role_of(planned), planned.column
-        if role in _ONE_TO_A_TABLE:
-            facts = [ROLE_TITLES[role]]
-        elif role == "ignore" and planned.reason == DESCRIBES:
-            facts = ["Describes only"]
-        elif role == "ignore" and planned.reason:
-            facts = [planned.why[:1].upper() + planned.why[1:]]
-        else:
-            facts = [column.type.capitalize()]
-        if planned.log and role == "use":
-            facts.append("log")
-        if planned.weight != 1:
-            facts.append(f"×{planned.weight:g}")
-        if 0 < (missing := np.count_nonzero(column.missing) / len(column)) < 1:
-            facts.append(f"{missing:.0%} missing" if missing >= 0.005 else "<1% missing")
-        tips = [column.description, column.reason and f"An identifier: {column.reason}."]
-        if planned.reason == DESCRIBES:
-            tips.append("It describes the clusters, but does not form them unless you tick it.")
-        tips.append("Click for its role, type and weight.")
-        if _can_label(planned):
-            tips.append("The tag makes it the label to compare the clusters with.")
-        tip = "\n".join(filter(None, tips))
-        return Text(planned.name, " · ".join(facts), tip=tip, faded=role != "use")
+    def _describe(self, index: int) -> Text:
+        line = self.shown[index]
+        if line.battery:
+            return battery_text(line, self.used_in(index))
+        return column_text(line, self.role_of(line.columns[0]))
 
 
 class _ColumnPainter(LinePainter):
@@ -164,39 +158,44 @@ class _ColumnPainter(LinePainter):
         self, painter: QPainter, option: QStyleOptionViewItem, line: int, text: Text
     ) -> QRect:
         area = super().decorate(painter, option, line, text)
-        planned = self._columns.shown[line]
-        role = self._columns.role_of(planned)
+        shown, used = self._columns.shown[line], self._columns.used_in(line)
+        area.setLeft(area.left() + _INDENT * shown.nested)
         if self._columns.tickable:
-            _paint_box(
-                painter, QRect(area.left(), area.center().y() - 7, _BOX, _BOX), role == "use"
-            )
+            box = QRect(area.left(), area.center().y() - 7, _BOX, _BOX)
+            _paint_box(painter, box, used / len(shown.columns))
             area.setLeft(area.left() + _BOX + PADDING + 1)
+        if shown.battery:
+            arrow = glyph("up" if shown.battery in self._columns.unfolded else "down")
+            arrow.paint(painter, QRect(area.right() - 14, area.center().y() - 6, 14, 14))
+            return area
         bars = QRectF(area.right() - _BARS_WIDTH, area.top(), _BARS_WIDTH, area.height() / 2 - 1)
-        _paint_bars(painter, bars, planned, role == "use")
-        if _can_label(planned):
+        _paint_bars(painter, bars, shown.columns[0], used > 0)
+        if shown.can_label:
+            tagged = self._columns.role_of(shown.columns[0]) == "label"
             tag = _tag_area(option.rect).adjusted(4, 3, -4, -3)
-            glyph("tag-on" if role == "label" else "tag").paint(painter, tag)
+            glyph("tag-on" if tagged else "tag").paint(painter, tag)
         return area
 
     def reserved(self, line: int) -> tuple[int, int]:
-        return _BARS_WIDTH + PADDING, _TAG_WIDTH * _can_label(self._columns.shown[line])
-
-
-def _can_label(planned: PlannedColumn) -> bool:
-    return planned.column.type == "category"
+        shown = self._columns.shown[line]
+        if shown.battery:
+            return _TAG_WIDTH, _TAG_WIDTH
+        return _BARS_WIDTH + PADDING, _TAG_WIDTH * shown.can_label
 
 
 def _tag_area(line: QRect) -> QRect:
     return QRect(line.right() - _TAG_WIDTH - 4, line.center().y(), _TAG_WIDTH, line.height() // 2)
 
 
-def _paint_box(painter: QPainter, box: QRect, ticked: bool) -> None:
+def _paint_box(painter: QPainter, box: QRect, share: float) -> None:
     colors = theme().colors
-    painter.setPen(QColor(colors.accent if ticked else colors.noise))
-    painter.setBrush(QColor(colors.accent if ticked else colors.surface))
+    painter.setPen(QColor(colors.accent if share else colors.noise))
+    painter.setBrush(QColor(colors.accent if share else colors.surface))
     painter.drawRoundedRect(box.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-    if ticked:
+    if share == 1:
         glyph(theme().tick).paint(painter, box)
+    elif share:
+        painter.fillRect(box.adjusted(4, 7, -4, -7), QColor(colors.on_accent))
 
 
 def _paint_bars(painter: QPainter, area: QRectF, planned: PlannedColumn, used: bool) -> None:

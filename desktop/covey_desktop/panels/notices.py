@@ -1,13 +1,13 @@
 """What the user should know about the data and the result, with one-click remedies."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from covey.core.messages import tr, trc
 from covey.core.notice import Notice
-from covey.prepare.settings import Preparation
+from covey.prepare.remedies import caption_of, remedied
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.widgets.parts import Pile, Scroller, button, column, framed, row
@@ -21,7 +21,7 @@ class NoticeList(Scroller):
     def __init__(self, session: Session) -> None:
         self._lines = Pile(gap=7)
         super().__init__(column(self._lines, None, gap=0, margins=(8, 4, 8, 4)))
-        named(self, "notices", "Notes")
+        named(self, "notices", tr("Notes"))
         self.notices: list[Notice] = []
         self._session = session
         for signal in (session.dataset_changed, session.prepared_changed, session.run_changed):
@@ -31,6 +31,9 @@ class NoticeList(Scroller):
         session = self._session
         parts = [session.run] if session.run else [session.dataset, session.prepared]
         found = [each for part in parts if part is not None for each in part.notices]
+        hidden = session.dataset.table.hidden_rows if session.dataset else None
+        if hidden is not None and hidden[list(session.preparation.left_out)].sum() == hidden.sum():
+            found = [each for each in found if each.code != "hidden-rows"]
         notices = sorted(dict.fromkeys(found), key=lambda each: each.remedy is None)[:_MOST_SHOWN]
         if notices == self.notices:
             return
@@ -46,26 +49,13 @@ class NoticeList(Scroller):
         body = column(words, gap=1)
         if notice.remedy:
             remedy = partial(self._take_remedy, notice)
-            body.addWidget(button(f"remedy-{notice.remedy}", _caption(notice), remedy, "link"))
+            shown = self._session.run.prepared if self._session.run else self._session.prepared
+            caption = caption_of(notice, shown.plan if shown else ())
+            body.addWidget(button(f"remedy-{notice.remedy}", caption, remedy, "link"))
         return framed(row(dot, body, gap=6, grow=body))
 
     def _take_remedy(self, notice: Notice) -> None:
-        changed = self._remedied(self._session.preparation, notice)
-        self._session.change_preparation(changed, _caption(notice).lower(), rerun=True)
-
-    def _remedied(self, preparation: Preparation, notice: Notice) -> Preparation:
-        if notice.remedy == "components":
-            return replace(preparation, components=int(notice.value or 0))
-        name = notice.column or ""
-        if notice.remedy == "label":
-            return preparation.with_columns(name, role="label")
-        codes = (*(preparation.choice(name).missing_codes or ()), notice.value)
-        return preparation.with_columns(name, missing_codes=codes)
-
-
-def _caption(notice: Notice) -> str:
-    if notice.remedy == "components":
-        return f"Reduce to {notice.value:g} principal components"
-    if notice.remedy == "label":
-        return "Use it as the label"
-    return f"Treat {notice.value:.10g} as missing"
+        session = self._session
+        if session.dataset is not None:
+            changed = remedied(notice, session.dataset, session.plan, session.preparation)
+            session.change_preparation(changed, trc("undo", "follow a note"), rerun=True)

@@ -20,6 +20,7 @@ from covey.data.dataset import Dataset
 from covey.prepare.settings import Preparation
 from covey.quality.choosing import recipe_of
 from covey.runs.carrying import carried_over
+from covey.runs.edits import retitled
 from covey.runs.recipe import Run
 from covey_desktop.state.history import Entry, State, UndoStack, counted_up, renamed
 from covey_desktop.state.iteration_history import MEMORY_BOUND, IterationHistory
@@ -208,6 +209,12 @@ class Session(SessionState):
             self._step(
                 trc("undo", "rename"), replace(self._state, run=renamed(self.entry.run, given))
             )
+
+    def retitle(self, name: str, title: str) -> None:
+        """Give a column another title, in the run on show too. An empty one is the usual one."""
+        run = self._state.run and retitled(self._state.run, name, title)
+        preparation = self.preparation.with_columns(name, title=title)
+        self._step(trc("undo", "rename"), replace(self._state, preparation=preparation, run=run))
 
     def replay(self, index: int | None) -> None:
         """Show a frame of `iterations`, or with None the result."""

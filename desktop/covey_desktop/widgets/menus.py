@@ -41,6 +41,7 @@ _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
     "scale-rows": (tr("Centre or standardise each &row…"), ""),
     "group": (tr("&Group rows by a column…"), ""),
     "transpose": (tr("S&wap rows and columns"), ""),
+    "cluster-columns": (tr("Cluster the colum&ns"), ""),
     "next-view": (tr("&Next view"), _Key.NextChild),
     "previous-view": (tr("&Previous view"), _Key.PreviousChild),
     "enlarge": (tr("&Enlarge the view"), "F11"),
@@ -64,7 +65,7 @@ _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
     "about": (tr("&About Covey"), ""),
 }
 
-_STEPS = "join compute recode | group pivot transpose | most-variable scale-rows"
+_STEPS = "join compute recode | group pivot transpose cluster-columns | most-variable scale-rows"
 
 # A bar is a separator, and a word that is no command is a menu within the menu.
 _MENUS = {

@@ -116,7 +116,7 @@ def hidden_rows(count: int) -> Notice:
     text = trn(
         "{count} row is hidden in the sheet.", "{count} rows are hidden in the sheet.", count
     )
-    return Notice(text, code="hidden-rows")
+    return Notice(text, "leave-out", code="hidden-rows")
 
 
 def hidden_columns(names: list[str]) -> Notice:

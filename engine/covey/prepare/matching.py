@@ -8,10 +8,13 @@ from covey.core.messages import tr
 from covey.core.wording import listed
 from covey.data.columns import in_order, retyped
 from covey.data.dataset import Dataset
-from covey.data.table import Column, ShownType
+from covey.data.table import Column, ShownType, Table
 from covey.prepare.missing_codes import without_codes
 from covey.prepare.places import paired, without_nowhere
+from covey.prepare.prepared import PlannedColumn
 from covey.prepare.settings import ColumnChoice
+
+_MOST_ANSWERS = 100
 
 _retyped: WeakKeyDictionary[Column, dict[object, Column]] = WeakKeyDictionary()
 
@@ -25,6 +28,23 @@ def as_type(column: Column, type: ShownType, order: tuple[str, ...] = ()) -> Col
     if (type, order) not in known:
         known[type, order] = in_order(column, order) if order else retyped(column, type)
     return known[type, order]
+
+
+def answers_to_order(table: Table, columns: Sequence[PlannedColumn]) -> list[tuple[str, bool]]:
+    """The values of all these columns as they now stand, each with whether it counts."""
+    as_read = dict(zip(table.names, table.columns, strict=True))
+    answers: dict[str, tuple[str, bool]] = {}
+    for each in sorted(columns, key=lambda each: -len(each.column.levels)):
+        levels = as_type(as_read[each.name], "category").levels
+        for level in (*each.order, *levels)[: _MOST_ANSWERS + 1]:
+            answers.setdefault(level.casefold(), (level, not each.order or level in each.order))
+        if len(answers) > _MOST_ANSWERS:
+            message = tr(
+                "There are more than {most} different values, too many to put in order by hand.",
+                most=_MOST_ANSWERS,
+            )
+            raise CoveyError(message)
+    return list(answers.values())
 
 
 def with_places(columns: Sequence[Column], periods: Sequence[float]) -> list[Column]:

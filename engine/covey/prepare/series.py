@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,14 @@ _QUARTER_FIRST = re.compile(r"Q([1-4])[-_/. ]?((?:19|20)\d\d)", re.IGNORECASE)
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::\d\d)?")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _PARTS_OF_A_YEAR = {"q": 4, "m": 12, "w": 53}
+
+
+COMPARISONS: dict[str, dict[str, Any]] = {
+    "level": {"scale_rows": "none", "metric": None},
+    "shape": {"scale_rows": "standard", "metric": None},
+    "shifts": {"scale_rows": "standard", "metric": "dtw"},
+}
+"""The usual ways to compare curves, as changes to a `Preparation`."""
 
 
 class Series(NamedTuple):

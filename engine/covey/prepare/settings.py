@@ -128,6 +128,13 @@ class Preparation:
     def choice(self, name: str) -> ColumnChoice:
         return next((each for each in self.columns if each.name == name), ColumnChoice(name))
 
+    def with_role(self, role: Role, *names: str) -> "Preparation":
+        """A table has one label, one row name and one row weight: an earlier one makes way."""
+        if role not in ONE_TO_A_TABLE:
+            return self.with_columns(*names, role=role)
+        earlier = [each.name for each in self.columns if each.role == role]
+        return self.with_columns(*earlier, role="ignore").with_columns(*names[:1], role=role)
+
     def with_columns(self, *names: str, **changes: Any) -> "Preparation":
         """The same, with `changes` made to each named column's choice."""
         choices = {each.name: each for each in self.columns}

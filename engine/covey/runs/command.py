@@ -16,8 +16,9 @@ from covey.data.options import reading_flag
 from covey.data.step import Step, as_items, items_in
 from covey.data.steps import STEPS, DropRows
 from covey.data.table import Table
+from covey.prepare.odd_rows import ODD_ROWS, leaving_out
 from covey.prepare.planning import plan_columns
-from covey.prepare.roles import DESCRIBES
+from covey.prepare.reasons import DESCRIBES
 from covey.prepare.settings import INPUT_SETTINGS, Preparation
 from covey.prepare.shaping import with_step
 from covey.runs.options import OPTIONS, SHORTHANDS, names_in, pair_in
@@ -85,14 +86,18 @@ def recipe_from(
     method = method_named(values.pop("method", like.method.name if like else DEFAULT_METHOD))
     inherited = values_of(like.algorithm) if like and like.method is method else {}
     algorithm, table = method.build(inherited | values), dataset.described
+    odd = [text for flag, text in typed if flag == "--leave-out" and text in ODD_ROWS]
     for flag, text in typed:
-        if flag in OPTIONS and flag != "--ignore":
+        if flag in OPTIONS and flag != "--ignore" and not (flag == "--leave-out" and text in odd):
             preparation = OPTIONS[flag].read(preparation, text, table)
     ignored, wanted = (
         [name for flag, text in typed if flag == each for name in names_in(text, table)]
         for each in ("--ignore", "--columns")
     )
-    return Recipe(algorithm, _with_columns_in_use(preparation, ignored, wanted, dataset))
+    preparation = _with_columns_in_use(preparation, ignored, wanted, dataset)
+    for kind in odd:
+        preparation = leaving_out(kind, dataset, plan_columns(dataset, preparation), preparation)
+    return Recipe(algorithm, preparation)
 
 
 def command_for(run: Run) -> str | None:
@@ -154,7 +159,7 @@ def _with_columns_in_use(
     if wanted:
         preparation = preparation.with_columns(*by_default, role="ignore")
     elif set(by_default) <= set(ignored):
-        wanted = [each.name for each in plan if each.reason == DESCRIBES]
+        wanted = [each.name for each in plan if each.reason in (DESCRIBES, "background")]
     taken = {each.name for each in preparation.columns if each.role in ("label", "weight")}
     free = [name for name in wanted if name not in taken]
     return preparation.with_columns(*free, role="use").with_columns(*ignored, role="ignore")

@@ -37,6 +37,17 @@ def merged(run: Run, labels: Collection[int]) -> Run:
     return _edited(run, relabel(run.clustering.labels, targets), names, edit)
 
 
+def retitled(run: Run, name: str, title: str) -> Run:
+    """The same result, with one column called something else."""
+    preparation = run.recipe.preparation.with_columns(name, title=title)
+    title = title or next(
+        (e.title for e in plan_columns(run.dataset, preparation) if e.name == name), ""
+    )
+    plan = tuple(replace(e, title=title) if e.name == name else e for e in run.prepared.plan)
+    recipe = replace(run.recipe, preparation=preparation)
+    return replace(run, recipe=recipe, prepared=replace(run.prepared, plan=plan))
+
+
 def split(run: Run, label: int, algorithm: Algorithm, monitor: Monitor) -> Run:
     """The run with one cluster replaced by the groups that `algorithm` finds inside it."""
     rows = np.flatnonzero(run.clustering.labels == label)

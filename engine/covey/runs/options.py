@@ -162,7 +162,7 @@ OPTIONS = {
     ),
     "--leave-out": Option(
         "N,N",
-        tr("rows not to cluster, counted from 1"),
+        tr("rows not to cluster, counted from 1; or totals, straight-liners or hidden-rows"),
         _leave_out,
         lambda chosen: [DropRows(chosen.left_out).spelled()] if chosen.left_out else [],
     ),
