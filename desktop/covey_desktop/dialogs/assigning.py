@@ -53,7 +53,8 @@ class AssignmentDialog(Dialog):
         self.resize(1120, 640)
 
     def _describe(self, line: int) -> Text:
-        return cluster_text(self._assignment.run, *self._counts[line], len(self._assignment.labels))
+        label, rows = self._counts[line]
+        return cluster_text(self._assignment.run, label, rows, rows / len(self._assignment.labels))
 
 
 def _noise_last(count: tuple[int, int]) -> tuple[bool, int]:

@@ -1,6 +1,6 @@
 """Who moved from which cluster to which: a flow chart beside a table."""
 
-from PySide6.QtWidgets import QBoxLayout, QHeaderView, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from covey.core.clustering import NOISE
 from covey.core.messages import tr
@@ -48,7 +48,7 @@ class MoversPart(QWidget):
         )
         self._move.activated.connect(self._list)
         self.table = CellsTable("movers-table", tr("Who moved"), whole=True)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setStretchLastSection(True)
         self.table.verticalHeader().hide()
         sentence = named(
             plain_label(movers.sentence, "strong", True), "movers-sentence", tr("Moves")

@@ -23,7 +23,7 @@ class MergeDialog(Dialog):
     def __init__(self, parent: QWidget, run: Run, merge: Callable[[list[int]], object]) -> None:
         words = tr("Click two or more. The result is a new run; this one stays in the history.")
         super().__init__(parent, "merge", tr("Merge clusters"), words)
-        self._run, self._total = run, int(run.sizes.sum())
+        self._run = run
         self._listing = Listing("merge-clusters", tr("Clusters to merge"), self._describe)
         self._listing.setSelectionMode(Listing.SelectionMode.MultiSelection)
         self._listing.lines.recount(run.clustering.clusters)
@@ -33,7 +33,7 @@ class MergeDialog(Dialog):
         self._allow()
 
     def _describe(self, label: int) -> Text:
-        return cluster_text(self._run, label, int(self._run.sizes[label]), self._total)
+        return cluster_text(self._run, label, int(self._run.sizes[label]))
 
     def _allow(self) -> None:
         self._merge.setEnabled(len(self._listing.selected_lines()) > 1)
@@ -47,7 +47,7 @@ class MoveDialog(Dialog):
     ) -> None:
         title = trn("Move {count} selected row", "Move {count} selected rows", rows)
         super().__init__(parent, "move", title, tr("Click the cluster that they belong in."))
-        self._run, self._total = run, int(run.sizes.sum())
+        self._run = run
         labels = [*range(run.clustering.clusters), None]
         listing = Listing("move-clusters", tr("Clusters"), self._describe)
         listing.lines.recount(len(labels))
@@ -58,7 +58,7 @@ class MoveDialog(Dialog):
     def _describe(self, label: int) -> Text:
         if label == self._run.clustering.clusters:
             return Text(tr("A new cluster"), swatch=theme().cluster_color(NOISE))
-        return cluster_text(self._run, label, int(self._run.sizes[label]), self._total)
+        return cluster_text(self._run, label, int(self._run.sizes[label]))
 
 
 class SplitDialog(Dialog):

@@ -14,14 +14,12 @@ from covey_desktop.state.session import Session
 from covey_desktop.widgets.captions import cluster_text
 from covey_desktop.widgets.listing import Listing, Text
 
-_BESIDE_THE_WORDS = 58
+_BESIDE_THE_WORDS = 48
 _MOST_MEASURED = 100
 
 
 class ClusterList(Listing):
     """Selecting clusters selects their rows. Noise comes last."""
-
-    wraps_titles = True
 
     def __init__(self, session: Session) -> None:
         super().__init__("clusters", tr("Clusters"), self._describe, editable=self._is_cluster)
@@ -32,7 +30,7 @@ class ClusterList(Listing):
         self._session = session
         self._run: Run | None = None
         self._sizes: list[int] = []
-        self._total = 0
+
         self._selecting = False
         self.lines.retitled.connect(session.rename)
         self.selectionModel().selectionChanged.connect(self._select_rows)
@@ -50,7 +48,14 @@ class ClusterList(Listing):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_lines()
+        self.scheduleDelayedItemsLayout()
+
+    def wraps(self, line: int) -> bool:
+        """So that no name is cut short."""
+        if self.uniformItemSizes() or line >= len(self._sizes):
+            return False
+        text, room = self._describe(line), self.viewport().width() - _BESIDE_THE_WORDS
+        return self.fontMetrics().horizontalAdvance(text.title[:300] + text.figure) > room
 
     def _is_cluster(self, line: int) -> bool:
         return self._run is not None and line < self._run.clustering.clusters
@@ -63,26 +68,18 @@ class ClusterList(Listing):
             self._sizes = run.sizes.tolist() if run else []
             if run and run.clustering.noise:
                 self._sizes.append(int(np.count_nonzero(run.labels == NOISE)))
-            self._total = sum(self._sizes)
-        self._fit_lines()
+
+        self.setUniformItemSizes(len(self._sizes) > _MOST_MEASURED)
         self.lines.recount(len(self._sizes), afresh)
+        self.scheduleDelayedItemsLayout()
 
     def _describe(self, line: int) -> Text:
         assert self._run
         profiles = self._session.profiles
         described = profiles.clusters if profiles else ()
         label = line if self._is_cluster(line) else NOISE
-        text = cluster_text(self._run, label, self._sizes[line], self._total)
+        text = cluster_text(self._run, label, self._sizes[line])
         return replace(text, tip=described[line].sentence if 0 <= label < len(described) else "")
-
-    def _fit_lines(self) -> None:
-        """A long name gets a second line, so that none is cut short."""
-        measure, room = self.fontMetrics().horizontalAdvance, self.width() - _BESIDE_THE_WORDS
-        texts = map(self._describe, range(min(len(self._sizes), _MOST_MEASURED)))
-        tall = any(measure(each.title[:300] + each.figure) > room for each in texts)
-        if tall != self.tall:
-            self.tall = tall
-            self.doItemsLayout()
 
     def _select_rows(self) -> None:
         if self._run and not self._selecting:

@@ -88,7 +88,7 @@ def renamed(run: Run, names: dict[int, str]) -> Run:
 
 def counted_up(run: Run) -> Run:
     """Call this off the GUI thread, so that the window finds these cached."""
-    _ = run.sizes, run.colors
+    _ = run.sizes, run.shares, run.colors
     return run
 
 

@@ -8,10 +8,12 @@ from covey_desktop.support.theme import theme
 from covey_desktop.widgets.listing import Text
 
 
-def cluster_text(run: Run, label: int, rows: int, total: int, detail: str = "") -> Text:
-    share = rows / max(total, 1)
+def cluster_text(run: Run, label: int, rows: int, share: float | None = None) -> Text:
+    """Unless it is given, the share is the one in the run, which counts the rows' weights."""
+    if share is None:
+        share = float(run.shares[label] if label >= 0 else 1 - run.shares.sum())
     figure = f"{rows:,} · {'<1%' if 0 < share < 0.005 else f'{share:.0%}'}"
-    return Text(run.name_of(label), detail, figure, swatch=theme().cluster_color(label))
+    return Text(run.name_of(label), "", figure, swatch=theme().cluster_color(label))
 
 
 def count_of_clusters(run: Run) -> str:

@@ -46,7 +46,9 @@ class CellsTable(QTableView):
         self.cells.show(columns)
         measure = self.fontMetrics().horizontalAdvance
         for place, column in enumerate(columns[:40]):
-            self.setColumnWidth(place, min(max(measure(column.name[:60]) + 20, 110), 240))
+            texts = (column.name, *column.texts(range(min(len(column), 10))))
+            widest = max(measure(each[:60]) for each in texts)
+            self.setColumnWidth(place, min(max(widest + 20, 84), 240))
 
 
 class _Cells(TableModel):
@@ -78,9 +80,10 @@ class _Cells(TableModel):
         return as_tooltip(column.name) if role == Qt.ItemDataRole.ToolTipRole else None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role == Qt.ItemDataRole.DisplayRole:
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             cell = self.columns[index.column()].texts([self._rows[index.row()]])[0]
-            return " ".join(cell[:_MOST_LETTERS].split())
+            cell = " ".join(cell[:_MOST_LETTERS].split())
+            return cell if role == Qt.ItemDataRole.DisplayRole else as_tooltip(cell)
         if role == Qt.ItemDataRole.BackgroundRole:
             missing = self.columns[index.column()].missing[self._rows[index.row()]]
             return QColor(theme().colors.caution_tint) if missing else None

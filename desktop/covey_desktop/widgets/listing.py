@@ -88,7 +88,9 @@ class LinePainter(QStyledItemDelegate):
         self.listing = listing
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(0, self.listing.line_height(self.listing.tall))
+        return QSize(
+            0, self.listing.line_height(self.listing.tall or self.listing.wraps(index.row()))
+        )
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         text = self.listing.lines.describe(index.row())
@@ -96,7 +98,7 @@ class LinePainter(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint_ground(painter, option, text)
         area = self.decorate(painter, option, index.row(), text)
-        self._paint_words(painter, area, text, *self.reserved(index.row()))
+        self._paint_words(painter, area, text, index.row())
         painter.restore()
 
     def decorate(
@@ -135,9 +137,8 @@ class LinePainter(QStyledItemDelegate):
             painter.setPen(QColor(colors.accent))
         painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
 
-    def _paint_words(
-        self, painter: QPainter, area: QRect, text: Text, by_title: int, by_detail: int
-    ) -> None:
+    def _paint_words(self, painter: QPainter, area: QRect, text: Text, line: int) -> None:
+        by_title, by_detail = self.reserved(line)
         colors, font = theme().colors, self.listing.font()
         first = area.adjusted(0, 0, -by_title, 0)
         first.setHeight(QFontMetrics(font).height())
@@ -149,7 +150,7 @@ class LinePainter(QStyledItemDelegate):
             )
         title = QFont(font)
         title.setWeight(QFont.Weight.DemiBold if text.marked else font.weight())
-        if self.listing.tall and self.listing.wraps_titles and not text.detail:
+        if self.listing.wraps(line):
             painter.setPen(QColor(colors.text))
             first.setBottom(area.bottom())
             painter.drawText(first, Qt.TextFlag.TextWordWrap, text.title[:300])
@@ -181,8 +182,6 @@ def _write(painter: QPainter, area: QRect, words: str, font: QFont, color: str) 
 class Listing(QListView):
     chosen = Signal(int)
     """A line was clicked, or Enter or Space pressed on it."""
-    wraps_titles = False
-    """Whether a title may go on in the place of a missing detail."""
 
     def __init__(
         self,
@@ -206,6 +205,10 @@ class Listing(QListView):
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.clicked.connect(lambda index: self.chosen.emit(index.row()))
+
+    def wraps(self, line: int) -> bool:
+        """Whether the title goes on in a second line."""
+        return False
 
     def line_height(self, tall: bool) -> int:
         height = self.fontMetrics().height()

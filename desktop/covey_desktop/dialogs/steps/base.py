@@ -20,7 +20,7 @@ from covey_desktop.dialogs.dialog import Dialog, Role
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.support.worker import TaskRunner
 from covey_desktop.widgets.cells import CellsTable
-from covey_desktop.widgets.parts import Item, Progress, Scroller, column, row, set_look
+from covey_desktop.widgets.parts import Item, Progress, Scroller, column, framed, row, set_look
 from covey_desktop.widgets.step_form import StepForm
 
 _TYPING_MS = 150
@@ -79,7 +79,8 @@ class StepDialog(Dialog):
     def begin(self, *settings: Item, grow: Item = None) -> None:
         """Lay out the settings, and try them."""
         rest = () if grow else (None,)
-        side = Scroller(column(*settings, 4, self.outcome, self._progress, *rest, grow=grow))
+        parts = column(*settings, 4, self.outcome, self._progress, *rest, grow=grow)
+        side = framed(column(Scroller(parts)))
         side.setFixedWidth(_SETTINGS_WIDTH)
         body = row(side, self.table, gap=20, grow=self.table)
         self.lay_out(body, grow=body)

@@ -1,5 +1,7 @@
 """Giving categories new names, and merging those that get the same."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
@@ -60,7 +62,8 @@ class RecodeDialog(StepDialog):
             "{count} categories are left. An empty name makes its cells missing.",
             len(new.levels),
         )
-        return Tried([self.draft.before.described.column(step.column), new], words, fitted)
+        old = self.draft.before.described.column(step.column)
+        return Tried([old, replace(new, name=tr("New name"))], words, fitted)
 
     def _cell(self, line: int, side: int) -> QTableWidgetItem:
         cell = self.names.item(line, side)
