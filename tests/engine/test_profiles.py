@@ -5,8 +5,9 @@ import pytest
 
 from covey.core.monitor import Monitor
 from covey.prepare.settings import Preparation
+from covey.profiles.membership import MOST_CLUSTERS
 from covey.profiles.naming import distinct_names
-from covey.profiles.profiles import MOST_CLUSTERS, profile, suggested_names
+from covey.profiles.profiles import profile, suggested_names
 from covey.quality.assessment import assess
 from covey.quality.choosing import choose_k
 from covey_resources import SAMPLES
@@ -25,7 +26,7 @@ def households():
     return run_of(dataset, preparation=Preparation().with_columns("tenure", role="ignore"), k=2)
 
 
-def test_case_15_profiles_are_in_the_files_units():
+def test_profiles_are_in_the_files_units():
     dataset = dataset_of(zinc=[1, 3, 21, 23, 25], age=[50, 70, 10, 20, 30])
     found = profile(run_of(dataset, preparation=Preparation(scale="standard"), k=2), Monitor())
     assert [each.size for each in found.clusters] == [3, 2]
@@ -33,8 +34,8 @@ def test_case_15_profiles_are_in_the_files_units():
         "zinc": pytest.approx([23, 2]),
         "age": pytest.approx([20, 60]),
     }
-    assert found.heat.texts[0][found.heat.columns.index("zinc")] == "23"
-    assert "zinc averages 23 against 14.6 overall" in found.clusters[0].sentence
+    assert found.heat.texts[0][found.heat.columns.index("Zinc")] == "23.0"
+    assert "Zinc averages 23.0, against 2.0 elsewhere." in found.clusters[0].sentence
 
 
 def test_names_and_sentences_say_what_differs(households):
@@ -42,7 +43,7 @@ def test_names_and_sentences_say_what_differs(households):
     assert [each.name for each in found.clusters] == ["Low income", "High income"]
     assert suggested_names(households) == {0: "Low income", 1: "High income"}
     assert re.match(
-        r"income averages 8\d,\d{3} against 5\d,\d{3} overall; tenure is “owner”",
+        r"Income averages 8\d,\d{3}, against [34]\d,\d{3} elsewhere. Tenure is “owner”",
         found.clusters[1].sentence,
     )
     assert [(each.name, each.used) for each in found.columns] == [
@@ -56,12 +57,12 @@ def test_names_and_sentences_say_what_differs(households):
 
 def test_a_rule_is_as_accurate_as_it_says():
     run = run_of(opened(sample("Penguins")), k=4)
-    columns = {each.name: each.numbers for each in run.dataset.table.columns}
+    columns = {each.title: each.column.numbers for each in run.prepared.plan}
     placed = run.labels >= 0
     for cluster in profile(run, Monitor()).clusters:
-        text = re.sub(r"(\S+) ≤ (\S+) <", r"\2 ≥ \1 and \2 <", cluster.rule.text)
+        text = re.sub(r"(\S+) ≤ (.+?) <", r"\2 ≥ \1 and \2 <", cluster.rule.text)
         met = placed.copy()
-        for name, sign, limit in (part.split() for part in text.split(" and ")):
+        for name, sign, limit in (part.rsplit(maxsplit=2) for part in text.split(" and ")):
             met &= (columns[name] >= float(limit)) == (sign == "≥")
         inside = run.labels == cluster.label
         assert cluster.rule.precision == pytest.approx(inside[met].mean())

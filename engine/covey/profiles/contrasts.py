@@ -7,9 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from covey.core.arrays import Floats, Ints
+from covey.core.messages import tr, trn
 from covey.core.sampling import members
-from covey.data.columns import format_value
+from covey.data.columns import nearest_level
 from covey.data.table import Column
+from covey.prepare.prepared import PlannedColumn
+from covey.profiles.measures import Scale, decimals_of, figure, is_on_a_scale, percent, scale_of
+from covey.profiles.membership import Membership, Moments
 
 _BINS = 16
 _MOST_LEVELS = 12
@@ -18,56 +22,11 @@ _TAIL = 0.01
 
 
 @dataclass(frozen=True, eq=False)
-class Membership:
-    """The table rows that are described, and their clusters."""
-
-    rows: Ints
-    labels: Ints
-    """Below `clusters`; `clusters` itself for rows that count only towards the whole."""
-    clusters: int
-    weights: Floats | None
-    sample: Ints
-    """The positions in `rows` that stand for all where exactness would not show."""
-
-    def tally(self, codes: Ints, kinds: int, some: Ints | slice = slice(None)) -> Floats:
-        """(Clusters + 1) × `kinds`: the weight of each code. Negative codes are left out."""
-        keys = self.labels[some].astype(np.int64) * (kinds + 1) + codes + 1
-        weights = None if self.weights is None else self.weights[some]
-        totals = np.bincount(keys, weights, (self.clusters + 1) * (kinds + 1))
-        return totals.reshape(-1, kinds + 1)[:, 1:].astype(np.float64)
-
-    def moments(self, values: Floats, some: Ints | slice = slice(None)) -> "Moments":
-        present = ~np.isnan(values)
-        weights = present * (1.0 if self.weights is None else self.weights[some])
-        origin = values[present.argmax()] if present.any() else 0.0
-        offsets = np.where(present, values - origin, 0.0)
-        unit = np.abs(offsets).max() or 1.0
-        offsets /= unit
-        sizes = np.bincount(self.labels[some], weights, self.clusters + 1)
-        sums = np.bincount(self.labels[some], weights * offsets, self.clusters + 1)
-        total = sizes.sum() or 1.0
-        middle = sums.sum() / total
-        spread = np.sqrt(np.einsum("i,i->", weights, (offsets - middle) ** 2) / total)
-        means = np.divide(sums, sizes, out=np.full(len(sums), np.nan), where=sizes > 0)[:-1]
-        effects = np.nan_to_num((means - middle) / (spread or 1.0))
-        explained = float(sizes[:-1] @ effects**2 / total)
-        return Moments(origin + unit * means, origin + unit * middle, effects, explained)
-
-
-@dataclass(frozen=True, eq=False)
-class Moments:
-    means: Floats
-    overall: float
-    effects: Floats
-    """Each cluster's distance from the overall mean, in standard deviations."""
-    explained: float
-
-
-@dataclass(frozen=True, eq=False)
 class ColumnProfile:
     """One column's distribution in each cluster."""
 
     name: str
+    title: str
     kind: str
     """`number` (dates too) or `category`."""
     used: bool
@@ -88,14 +47,40 @@ class ColumnProfile:
 
 @dataclass(frozen=True, eq=False)
 class NumberContrast:
-    column: Column
+    planned: PlannedColumn
     used: bool
-    log: bool
     membership: Membership
+
+    @property
+    def column(self) -> Column:
+        return self.planned.column
 
     @property
     def name(self) -> str:
         return self.column.name
+
+    @property
+    def title(self) -> str:
+        return self.planned.title
+
+    @cached_property
+    def scale(self) -> Scale | None:
+        return scale_of(self.column)
+
+    @cached_property
+    def is_rating(self) -> bool:
+        return is_on_a_scale(self.column)
+
+    @cached_property
+    def counts(self) -> Floats:
+        """(Clusters + 1) × the points of its scale."""
+        assert self.scale
+        places = self.scale.places(self.column, self.membership.rows)
+        return self.membership.tally(places, len(self.scale.captions))
+
+    @cached_property
+    def decimals(self) -> int:
+        return decimals_of(self.column)
 
     @cached_property
     def values(self) -> Floats:
@@ -104,16 +89,20 @@ class NumberContrast:
 
     @cached_property
     def moments(self) -> Moments:
+        if self.planned.period:
+            return self.membership.circular_moments(self.values, self.planned.period)
         return self.membership.moments(self.values)
 
     @cached_property
     def tamed(self) -> Moments:
         """Of the values with their tails pulled in, so that a few rows cannot make a trait."""
+        if self.planned.period:
+            return self.moments
         values = self._sampled
-        low, high = self._body
+        low, high = self.body
         if low < high:
             values = np.clip(values, low, high)
-        if self.log and low >= 0 and high > 0:
+        if self.planned.log and low >= 0 and high > 0:
             values = np.log1p(np.maximum(values, 0) * 100 / high)
         return self.membership.moments(values, self.membership.sample)
 
@@ -122,7 +111,10 @@ class NumberContrast:
         return self.tamed.explained
 
     def text(self, value: float) -> str:
-        return "" if np.isnan(value) else format_value(self.column, float(value))
+        text = figure(self.column, value, self.decimals)
+        if text and self.column.levels and self.scale and self.scale.worded:
+            return tr("{answer} ({mean})", answer=nearest_level(self.column, value), mean=text)
+        return text
 
     def profile(self) -> ColumnProfile:
         groups, values = self.membership, self._sampled
@@ -136,6 +128,7 @@ class NumberContrast:
                 quantiles[label] = np.quantile(values[some], _QUANTILES)
         return ColumnProfile(
             self.name,
+            self.title,
             "number",
             self.used,
             self.importance,
@@ -155,25 +148,31 @@ class NumberContrast:
         return self.column.numbers[self.membership.rows[self.membership.sample]]
 
     @cached_property
-    def _body(self) -> tuple[float, float]:
+    def body(self) -> tuple[float, float]:
         ordered = np.sort(self._sampled[~np.isnan(self._sampled)])
         trim = int(_TAIL * len(ordered))
         return (ordered[trim], ordered[-1 - trim]) if len(ordered) else (0.0, 0.0)
 
     def _bins(self) -> tuple[Floats, tuple[str, ...]]:
         """The outer bins also take the few rows beyond them."""
-        low, high = self._body
+        if self.column.levels:
+            points = np.array(self.column.level_values)
+            middles = (points[1:] + points[:-1]) / 2
+            return np.array([points[0] - 0.5, *middles, points[-1] + 0.5]), self.column.levels
+        low, high = self.body
         if high - low < _BINS and (np.nan_to_num(self._sampled) % 1 == 0).all():
             middles = np.arange(low, high + 1)
-            return np.append(middles, high + 1) - 0.5, tuple(map(self.text, middles))
+            captions = tuple(figure(self.column, each, 0) for each in middles)
+            return np.append(middles, high + 1) - 0.5, captions
         edges = np.linspace(low, high, _BINS + 1 if low < high else 2)
         texts = list(map(self.text, edges))
-        return edges, tuple(f"{a} to {b}" for a, b in pairwise(texts))
+        return edges, tuple(tr("{low} to {high}", low=a, high=b) for a, b in pairwise(texts))
 
 
 @dataclass(frozen=True, eq=False)
 class CategoryContrast:
     name: str
+    title: str
     used: bool
     codes: Ints
     """For each of the membership's rows."""
@@ -181,6 +180,8 @@ class CategoryContrast:
     membership: Membership
     is_feature: bool = False
     """Whether it is a word or an item that a row lacks (level 0) or has (level 1)."""
+    is_flag: bool = False
+    """Whether its levels are no and yes, however they are spelled."""
 
     @cached_property
     def counts(self) -> Floats:
@@ -193,6 +194,11 @@ class CategoryContrast:
     @cached_property
     def overall(self) -> Floats:
         return _shares(self.counts.sum(axis=0))
+
+    @cached_property
+    def others(self) -> Floats:
+        """For each cluster, the shares among all other rows."""
+        return _shares(np.maximum(self.counts.sum(axis=0) - self.counts[:-1], 0))
 
     @cached_property
     def effects(self) -> Floats:
@@ -212,11 +218,13 @@ class CategoryContrast:
         counts, captions = self.counts[:, shown], [self.levels[level] for level in shown]
         if len(shown) > _MOST_LEVELS:
             kept = np.argsort(-counts.sum(axis=0), kind="stable")[: _MOST_LEVELS - 1]
-            captions = [*(captions[each] for each in kept), f"{len(shown) - len(kept):,} others"]
+            others = trn("{count} other", "{count} others", len(shown) - len(kept))
+            captions = [*(captions[each] for each in kept), others]
             rest = counts.sum(axis=1) - counts[:, kept].sum(axis=1)
             counts = np.column_stack((counts[:, kept], rest))
         return ColumnProfile(
             self.name,
+            self.title,
             "category",
             self.used,
             self.importance,
@@ -229,24 +237,27 @@ class CategoryContrast:
 
     def _commonest(self, shares: Floats) -> str:
         if self.is_feature:
-            return f"{shares[1]:.0%}"
-        return f"{self.levels[shares.argmax()]} ({shares.max():.0%})" if shares.any() else ""
+            return percent(shares[1])
+        level, share = self.levels[shares.argmax()], percent(shares.max())
+        return tr("{answer} ({share})", answer=level, share=share) if shares.any() else ""
 
 
 Contrast = NumberContrast | CategoryContrast
 
 
-def contrast_of(column: Column, used: bool, log: bool, membership: Membership) -> Contrast | None:
+def contrast_of(planned: PlannedColumn, used: bool, membership: Membership) -> Contrast | None:
     """None for a column that has nothing to compare: text, identifiers, or no values."""
-    if column.type == "category" and column.codes is not None and column.levels:
+    column, about = planned.column, (planned.name, planned.title, used)
+    flag = column.answers == "yes-no" and len(column.levels) == 2
+    if (column.type == "category" or flag) and column.codes is not None and column.levels:
         codes = column.codes[membership.rows]
-        return CategoryContrast(column.name, used, codes, column.levels, membership)
+        return CategoryContrast(*about, codes, column.levels, membership, is_flag=flag)
     if column.type not in ("number", "date") or column.numbers is None or column.missing.all():
         return None
-    if all(map(_is_flag, (column.numbers[:100], column.numbers))):
+    if not column.levels and all(map(_is_flag, (column.numbers[:100], column.numbers))):
         codes = np.nan_to_num(column.numbers[membership.rows], nan=-1).astype(np.int8)
-        return CategoryContrast(column.name, used, codes, ("0", "1"), membership)
-    return NumberContrast(column, used, log, membership)
+        return CategoryContrast(*about, codes, ("0", "1"), membership, is_flag=True)
+    return NumberContrast(planned, used, membership)
 
 
 def _is_flag(numbers: Floats) -> bool:

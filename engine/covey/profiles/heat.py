@@ -7,13 +7,13 @@ import numpy as np
 
 from covey.core.arrays import Floats
 from covey.profiles.contrasts import Contrast, NumberContrast
-
-_HEAT_LEVELS = 4
+from covey.profiles.highlights import level_title
+from covey.profiles.measures import percent
 
 
 @dataclass(frozen=True, eq=False)
 class Heat:
-    """Clusters by columns. A category has a column for each of its most telling levels."""
+    """Clusters by columns. A category has a column for each of its levels."""
 
     columns: tuple[str, ...]
     used: tuple[bool, ...]
@@ -24,6 +24,8 @@ class Heat:
     texts: tuple[tuple[str, ...], ...]
     overall: tuple[str, ...]
     overall_means: tuple[float, ...]
+    ranks: tuple[int, ...]
+    """For each, the place of the file's column that it comes from, the most telling first."""
 
 
 class _Stripe(NamedTuple):
@@ -44,7 +46,7 @@ def _stripes(contrast: Contrast) -> list[_Stripe]:
         texts, overall = list(map(contrast.text, moments.means)), contrast.text(moments.overall)
         return [
             _Stripe(
-                contrast.name,
+                contrast.title,
                 contrast.used,
                 moments.effects,
                 moments.means,
@@ -53,16 +55,16 @@ def _stripes(contrast: Contrast) -> list[_Stripe]:
                 moments.overall,
             )
         ]
-    gaps = np.abs(contrast.shares - contrast.overall).max(axis=0)
-    levels = [1] if len(gaps) == 2 else np.sort(np.argsort(-gaps, kind="stable")[:_HEAT_LEVELS])
+    lone = contrast.is_feature or contrast.is_flag
+    levels = [1] if lone else np.flatnonzero(contrast.overall).tolist()
     return [
         _Stripe(
-            contrast.name if contrast.is_feature else f"{contrast.name}: {contrast.levels[level]}",
+            contrast.title if lone else level_title(contrast.title, contrast.levels[level]),
             contrast.used,
             contrast.effects[:, level],
             contrast.shares[:, level],
-            [f"{share:.0%}" for share in contrast.shares[:, level]],
-            f"{contrast.overall[level]:.0%}",
+            list(map(percent, contrast.shares[:, level])),
+            percent(contrast.overall[level]),
             contrast.overall[level],
         )
         for level in levels
@@ -70,7 +72,8 @@ def _stripes(contrast: Contrast) -> list[_Stripe]:
 
 
 def heat_of(contrasts: list[Contrast], clusters: int) -> Heat:
-    stripes = [stripe for contrast in contrasts for stripe in _stripes(contrast)]
+    groups = list(map(_stripes, contrasts))
+    stripes = [stripe for group in groups for stripe in group]
     return Heat(
         tuple(each.caption for each in stripes),
         tuple(each.used for each in stripes),
@@ -79,4 +82,5 @@ def heat_of(contrasts: list[Contrast], clusters: int) -> Heat:
         tuple(tuple(each.texts[label] for each in stripes) for label in range(clusters)),
         tuple(each.overall for each in stripes),
         tuple(each.overall_mean for each in stripes),
+        tuple(rank for rank, group in enumerate(groups) for _ in group),
     )

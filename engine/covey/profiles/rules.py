@@ -3,16 +3,19 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from covey.core.arrays import Floats, Ints, Mask
+from covey.core.messages import tr
 from covey.core.sampling import sample_clusters
 from covey.core.wording import listed
 from covey.data.columns import format_value
-from covey.profiles.contrasts import CategoryContrast, Contrast, Membership, NumberContrast
+from covey.profiles.contrasts import CategoryContrast, Contrast, NumberContrast
+from covey.profiles.membership import Membership
 
 _SEARCHED_ROWS = 4_000
 _MOST_CONDITIONS = 4
@@ -34,10 +37,13 @@ class Rule:
 
     @property
     def sentence(self) -> str:
-        return (
-            f"{self.text}: finds {_percent(self.recall)} of the cluster; "
-            f"{_percent(self.precision)} of the rows it finds belong to it; "
-            f"right about {_percent(self.accuracy)} of all rows."
+        return tr(
+            "{rule}: finds {recall} of the cluster; {precision} of the rows it finds belong to it; "
+            "right about {accuracy} of all rows.",
+            rule=self.text,
+            recall=_percent(self.recall),
+            precision=_percent(self.precision),
+            accuracy=_percent(self.accuracy),
         )
 
 
@@ -149,8 +155,9 @@ def any_word_rule(words: Sequence[CategoryContrast], inside: Mask) -> Rule | Non
         if merits[best] < reached + _WORTH_A_CONDITION:
             break
         met, reached = widened[best], float(merits[best])
-        chosen.append(f"“{words[best].name}”")
-    return _counted(f"has {listed(chosen, last='or')}", met, inside) if chosen else None
+        chosen.append(tr("“{word}”", word=words[best].name))
+    text = tr("has {words}", words=listed(chosen, last="or"))
+    return _counted(text, met, inside) if chosen else None
 
 
 def _counted(text: str, met: Mask, inside: Mask) -> Rule:
@@ -185,22 +192,30 @@ def _worded(conditions: Sequence[_Condition]) -> str:
         high = min((each.value for each in own if not each.upward), default=None)
         at_least, under = _limit_text(contrast, low), _limit_text(contrast, high)
         if at_least and under:
-            parts.append(f"{at_least} ≤ {contrast.name} < {under}")
+            parts.append(f"{at_least} ≤ {contrast.title} < {under}")
         else:
-            parts.append(f"{contrast.name} {f'≥ {at_least}' if at_least else f'< {under}'}")
-    return " and ".join(parts)
+            parts.append(f"{contrast.title} {f'≥ {at_least}' if at_least else f'< {under}'}")
+    return reduce(
+        lambda first, second: tr("{first} and {second}", first=first, second=second), parts
+    )
 
 
 def _limit_text(contrast: NumberContrast, limit: float | None) -> str:
     if limit is None:
         return ""
-    if contrast.column.type == "date":
+    if contrast.column.levels:  # the first answer that reaches the limit
+        place = np.searchsorted(contrast.column.level_values, limit)
+        return tr("“{word}”", word=contrast.column.levels[place])
+    if contrast.column.type == "date" or contrast.column.clock:
         return format_value(contrast.column, limit)
     return f"{limit:{',' if abs(limit) >= 10_000 else ''}.15g}{'%' * (contrast.column.unit == '%')}"
 
 
 def _level_text(contrast: CategoryContrast, level: int, equal: bool) -> str:
-    return f"{contrast.name} is {'' if equal else 'not '}“{contrast.levels[level]}”"
+    if len(contrast.levels) == 2 and not equal:
+        level, equal = 1 - level, True
+    form = tr("{column} is “{answer}”") if equal else tr("{column} is not “{answer}”")
+    return form.format(column=contrast.title, answer=contrast.levels[level])
 
 
 def _percent(share: float) -> str:

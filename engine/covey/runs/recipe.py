@@ -22,6 +22,7 @@ from covey.inputs.kind import InputKind, kind_of
 from covey.inputs.pipeline import prepare
 from covey.prepare.prepared import Prepared
 from covey.prepare.settings import Preparation
+from covey.runs.scorecard import Scorecard
 from covey.scores.agreement import cells_of
 
 
@@ -56,6 +57,8 @@ class Run:
     """The method's own result, if there are `edits`."""
     palette: tuple[int, ...] = ()
     """Each cluster's place in the palette, if that is not its label."""
+    typing: Scorecard | None = None
+    """The typing tool that was made for these clusters, if one was."""
 
     @cached_property
     def labels(self) -> Ints:
