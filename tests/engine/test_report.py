@@ -10,7 +10,7 @@ import pytest
 
 from covey.core.monitor import Monitor
 from covey.core.wording import number
-from covey.export.job import ExportJob
+from covey.export.job import ExportJob, ReportOptions
 from covey.prepare.settings import Preparation, RowFilter
 from covey.quality.assessment import assess
 from covey.runs.command import command_for
@@ -62,16 +62,18 @@ def test_the_workbook_has_rows_and_profiles_in_the_files_units(tmp_path):
         code=["007", "008", "010", "011", "020"], zinc=[1, 3, 21, 23, 25], age=[50, 70, 10, 20, 30]
     )
     run = replace(run_of(dataset, k=2), names={0: "Young"})
-    ExportJob(run).write(tmp_path / "a.xlsx", "--report", Monitor())
+    ExportJob(run, options=ReportOptions(name_rows=True)).write(
+        tmp_path / "a.xlsx", "--report", Monitor()
+    )
     book = openpyxl.load_workbook(tmp_path / "a.xlsx")
-    assert book.sheetnames == ["Summary", "Profiles", "Rows", "Quality", "Settings"]
+    assert book.sheetnames == ["Summary", "Profiles", "Cross-tabs", "Rows", "Quality", "Settings"]
     assert list(book["Rows"].values)[2:4] == [
         ("008", 3, 70, 2, "Cluster 2"),
         ("010", 21, 10, 1, "Young"),
     ]
     profiles = {line[0]: line[1:] for line in book["Profiles"].values}
     assert profiles["Column"] == ("Young", "Cluster 2", "All rows")
-    assert profiles["zinc"] + profiles["age"] == pytest.approx((23, 2, 14.6, 20, 60, 36))
+    assert profiles["Zinc"] + profiles["Age"] == pytest.approx((23, 2, 14.6, 20, 60, 36))
 
 
 @pytest.mark.parametrize("each", SAMPLES, ids=lambda each: each.title)

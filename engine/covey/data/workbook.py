@@ -5,7 +5,7 @@ import re
 import shutil
 import textwrap
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, islice
@@ -22,15 +22,22 @@ MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384
 MOST_CHARACTERS = 32_767
 
-_LOOKS = ("bold", "bg_color", "text_wrap", "num_format", "align", "font_color")
+_LOOKS = ("bold", "bg_color", "text_wrap", "num_format", "align", "font_color", "size")
 """xlsxwriter's names for the fields of a `Cell`."""
 _LINE_HEIGHT, _TALLEST_ROW = 15, 409
+
+
+class Formula(NamedTuple):
+    """Only ever Covey's own: text from a file is never put into one."""
+
+    text: str
+    result: str = ""
 
 
 class Cell(NamedTuple):
     """A value with a look of its own."""
 
-    value: str | float | None
+    value: str | float | Formula | None
     bold: bool = False
     fill: str | None = None
     """A colour, as `#rrggbb`."""
@@ -40,9 +47,14 @@ class Cell(NamedTuple):
     align: str = ""
     """`left`, `center` or `right`; by default, numbers right and text left."""
     ink: str | None = None
+    size: float = 0
+    rule: str | None = None
+    """The colour of a line under it."""
+    span: int = 1
+    """How many columns it covers. The row has None for the others, or ends."""
 
 
-Value = str | float | Cell | None
+Value = str | float | Formula | Cell | None
 
 
 class Body(Protocol):
@@ -70,6 +82,8 @@ class Sheet:
     """In characters; by default they fit the first rows."""
     body: Body | None = None
     """The rows under a header, which is then all that `rows` holds."""
+    set_up: Callable[[Any, Any], object] | None = None
+    """Is given xlsxwriter's workbook and sheet before the rows are written."""
 
 
 def write_workbook(path: Path, sheets: Sequence[Sheet], monitor: Monitor, *inputs: Inputs) -> None:
@@ -155,11 +169,13 @@ def column_letters(number: int) -> str:
 
 class _Page:
     def __init__(self, book: Any, name: str) -> None:
-        self._page = book.add_worksheet(name)
+        self._book, self._page = book, book.add_worksheet(name)
 
         @cache
         def style(*look: Any) -> Any:
             given = {key: value for key, value in zip(_LOOKS, look, strict=False) if value}
+            if rule := look[len(_LOOKS) :] and look[len(_LOOKS)]:
+                given |= {"bottom": 1, "bottom_color": rule}
             return book.add_format(given | {"valign": "top"})
 
         self._style = style
@@ -172,13 +188,15 @@ class _Page:
             self._page.set_column(column, column, width)
         if sheet.header:
             self._page.freeze_panes(1, 0)
+        if sheet.set_up:
+            sheet.set_up(self._book, self._page)
         for index, row in enumerate(chain(first, rows)):
             if index % 200 == 0 or len(row) > 500:
                 monitor.progress(index, sheet.count + 1)
             if sheet.header and not index:
                 row = [each if isinstance(each, Cell) else Cell(each, bold=True) for each in row]
             if sheet.widths:  # not every program makes room for wrapped text by itself
-                self._page.set_row(index, min(_LINE_HEIGHT * _lines(row, widths) + 3, _TALLEST_ROW))
+                self._page.set_row(index, row_height(row, widths))
             self._write(index, row)
         for column, code in enumerate(sheet.body.formats[1:] if sheet.body else ()):
             self._page.write_blank(1, column, None, self._style(False, None, False, code))
@@ -198,8 +216,12 @@ class _Page:
             value, style = (
                 (cell.value, self._style(*cell[1:])) if isinstance(cell, Cell) else (cell, None)
             )
+            if isinstance(cell, Cell) and cell.span > 1:
+                self._page.merge_range(index, column, index, column + cell.span - 1, "", style)
             if isinstance(value, str):
                 self._write_text(index, column, value, style)
+            elif isinstance(value, Formula):
+                self._page.write_formula(index, column, value.text, style, value.result)
             elif value is None or math.isnan(value):
                 self._page.write_blank(index, column, None, style)
             elif math.isinf(value):
@@ -231,13 +253,18 @@ def _check_rows(count: int) -> None:
         )
 
 
-def _lines(row: Sequence[Value], widths: Sequence[float]) -> int:
-    counts = [
-        len(textwrap.wrap(cell.value, int(width * (0.85 if cell.bold else 0.95))))
-        for cell, width in zip(row, widths, strict=False)
-        if isinstance(cell, Cell) and cell.wrap and isinstance(cell.value, str)
-    ]
-    return max([1, *counts])
+def row_height(row: Sequence[Value], widths: Sequence[float]) -> float:
+    """In points, with room for its wrapped text."""
+    height = float(_LINE_HEIGHT)
+    for column, cell in enumerate(row):
+        if isinstance(cell, Cell) and (cell.wrap or cell.size):
+            scale = (cell.size or 11) / 11
+            room = sum(widths[column : column + cell.span]) * (0.9 if cell.bold else 1) / scale
+            text = cell.value if isinstance(cell.value, str) else ""
+            text = text if text.isascii() else re.sub("[\u2e80-\uffef]", "xx", text)
+            lines = len(text) <= room or len(textwrap.wrap(text, max(int(room), 1)))
+            height = max(height, _LINE_HEIGHT * scale * (lines + text.count("\n")))
+    return min(height + 3, _TALLEST_ROW)
 
 
 def _fitting_widths(rows: list[Sequence[Value]]) -> list[float]:
@@ -246,8 +273,7 @@ def _fitting_widths(rows: list[Sequence[Value]]) -> list[float]:
         for column, each in enumerate(row):
             cell = each if isinstance(each, Cell) else Cell(each)
             value, code = cell.value, cell.number_format
-            size = (
-                len(value) if isinstance(value, str) else max(len(f"{value or 0:,.2f}"), len(code))
-            )
+            digits = f"{value:,.2f}" if isinstance(value, int | float) else ""
+            size = len(value) if isinstance(value, str) else max(len(digits), len(code))
             widths[column] = max(widths[column], min(size + 2, 50))
     return widths

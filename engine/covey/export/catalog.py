@@ -58,8 +58,29 @@ def _needs_network(run: "Run") -> str | None:
     return None
 
 
+def _needs_questions(run: "Run") -> str | None:
+    from covey.profiles.typing_tool import typing_refusal
+
+    return typing_refusal(run)
+
+
+def _needs_rows(run: "Run") -> str | None:
+    return None if run.kind.lists_rows else tr("An image's pixels cannot be saved for SPSS.")
+
+
+SECTIONS = {
+    "overview": tr("Overview"),
+    "segments": tr("Each cluster in turn"),
+    "comparison": tr("Side by side"),
+    "figures": tr("Figures"),
+    "method": tr("Verdict and method"),
+}
+"""The parts of a deck, a PDF and a web page, in order."""
+
+DECK = Purpose("deck", "--report", tr("PowerPoint &deck…"), trc("file name", "deck"))
+TYPING = Purpose("typing", "--typing-tool", tr("T&yping tool…"), trc("file name", "typing tool"))
 WORKBOOK = Purpose(
-    "workbook", "--report", tr("Excel &workbook with profiles…"), trc("file name", "workbook")
+    "workbook", "--report", tr("Excel &workbook with cross-tabs…"), trc("file name", "workbook")
 )
 ROWS = Purpose("labels", "--out", tr("&Rows with their cluster…"), trc("file name", "clusters"))
 REPORT = Purpose("report", "--report", tr("Re&port as PDF or HTML…"), trc("file name", "report"))
@@ -69,11 +90,14 @@ IMAGE = Purpose("image", "--out", tr("Clustered &image as PNG…"), trc("file na
 
 FORMATS = (
     ExportFormat(WORKBOOK, (".xlsx",), tr("Excel workbook"), "report.workbook"),
+    ExportFormat(DECK, (".pptx",), tr("PowerPoint deck"), "deck.slides"),
+    ExportFormat(REPORT, (".pdf",), tr("PDF"), "report.pdf"),
+    ExportFormat(REPORT, (".html", ".htm"), tr("Web page"), "report.web_page"),
     ExportFormat(ROWS, (".csv",), tr("CSV"), "rows"),
     ExportFormat(ROWS, (".xlsx",), tr("Excel workbook"), "rows"),
     ExportFormat(ROWS, (".tsv", ".txt"), tr("Tab-separated text"), "rows"),
-    ExportFormat(REPORT, (".pdf",), tr("PDF"), "report.pdf"),
-    ExportFormat(REPORT, (".html", ".htm"), tr("Web page"), "report.web_page"),
+    ExportFormat(ROWS, (".sav",), tr("SPSS data"), "spss", _needs_rows),
+    ExportFormat(TYPING, (".xlsx",), tr("Excel typing tool"), "typing_workbook", _needs_questions),
     ExportFormat(TREE, (".nwk",), tr("Newick tree"), "tree", _needs_tree),
     ExportFormat(NETWORK, (".gexf",), tr("GEXF"), "network", _needs_network),
     ExportFormat(NETWORK, (".graphml",), tr("GraphML"), "network", _needs_network),

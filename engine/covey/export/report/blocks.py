@@ -4,6 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from covey.profiles.highlights import Highlight
+
+INK, QUIET, RULE, OTHERS = "#1c2430", "#5b6573", "#e3e6ea", "#b9bfc8"
+"""The colours of text, of asides, of ruled lines, and of everyone else's bars."""
+
 
 @dataclass(frozen=True)
 class Text:
@@ -11,6 +16,7 @@ class Text:
     style: Literal["title", "heading", "subheading", "lead", "body", "quiet", "code"] = "body"
     dot: str | None = None
     """The colour of the cluster it is about."""
+    new_page: bool = False
 
 
 @dataclass(frozen=True)
@@ -23,13 +29,44 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Grid:
+class TableBlock:
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
     widths: Sequence[float]
     """In characters, or in proportion where the page is narrower."""
     numeric: Sequence[int] = ()
     """The columns that are set to the right."""
+
+
+class Bar(NamedTuple):
+    length: float
+    """From 0 to 1."""
+    text: str
+    color: str
+
+
+class BarLine(NamedTuple):
+    title: str
+    bars: Sequence[Bar]
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Bars:
+    lines: Sequence[BarLine]
+    legend: Sequence[tuple[str, str]] = ()
+    """Captions and their colours."""
+
+    @staticmethod
+    def of(highlights: Sequence[Highlight], color: str, captions: tuple[str, str]) -> "Bars":
+        lines = [
+            BarLine(
+                each.title,
+                (Bar(each.bar, each.text, color), Bar(each.others_bar, each.others_text, OTHERS)),
+            )
+            for each in highlights
+        ]
+        return Bars(lines, list(zip(captions, (color, OTHERS), strict=True)))
 
 
 class Label(NamedTuple):
@@ -45,16 +82,18 @@ class Label(NamedTuple):
 class Figure:
     """A picture with text around it, measured in points."""
 
+    title: str
     width: float
     height: float
     png: bytes
     box: tuple[float, float, float, float]
     """The picture's left, top, width and height."""
-    labels: Sequence[Label]
-    caption: str
+    labels: Sequence[Label] = ()
+    caption: str = ""
+    legend: Sequence[tuple[str, str]] = ()
 
 
-Block = Text | Grid | Figure
+Block = Text | TableBlock | Bars | Figure
 
 
 @dataclass(frozen=True)

@@ -1,161 +1,132 @@
-"""A report as a PDF."""
+"""A report as a PDF, with its fonts in it."""
 
-from functools import cache
+from collections.abc import Iterator, Sequence
 from io import BytesIO
-from itertools import groupby
 from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import escape
 
-from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
+from reportlab.lib.enums import TA_LEFT, TA_RIGHT
 from reportlab.lib.pagesizes import A4
-from reportlab.lib.styles import ParagraphStyle
-from reportlab.lib.utils import ImageReader
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
-from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.platypus import Flowable, KeepTogether, Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import Flowable, KeepTogether, PageBreak, SimpleDocTemplate, Table
 
 from covey.core.files import atomic_write
-from covey.core.monitor import Monitor, active_monitor
+from covey.core.monitor import Monitor
 from covey.export.job import ExportJob
-from covey.export.report.blocks import Block, Cell, Document, Figure, Grid, Text
+from covey.export.report.blocks import INK, QUIET, RULE, Bars, Block, Cell, Figure, TableBlock, Text
 from covey.export.report.content import Content
-from covey_resources import FONTS
+from covey.export.report.pdf_parts import (
+    WIDTH,
+    BarPair,
+    Command,
+    Picture,
+    draw_text,
+    legend,
+    paragraph,
+    registered,
+)
+from covey.export.report.sections import document
 
-_PLAIN, _BOLD = "DejaVuSans", "DejaVuSans-Bold"
-# Every PDF reader supplies these, so they need not be shipped. Each is listed with what it covers.
-_EAST_ASIAN = {"gbk": "STSong-Light", "shift_jis": "HeiseiMin-W3", "euc_kr": "HYSMyeongJo-Medium"}
-_INK, _QUIET, _RULE = "#1c2430", "#5b6573", "#e3e6ea"
-_WIDTH = 500
+_MARGIN = (A4[0] - WIDTH) / 2
 _LONGEST_CELL = 600  # a table's row cannot be taller than a page
-# fmt: off
-_STYLES: dict[str, dict[str, Any]] = {
-    "title": {"fontName": _BOLD, "fontSize": 18},
-    "heading": {"fontName": _BOLD, "fontSize": 13, "spaceBefore": 18, "keepWithNext": True},
-    "subheading": {"fontName": _BOLD, "fontSize": 9.5, "spaceBefore": 10, "keepWithNext": True},
-    "lead": {"fontName": _BOLD, "fontSize": 12, "spaceBefore": 12},
-    "body": {},
-    "quiet": {"fontSize": 8, "textColor": _QUIET},
-    "code": {"fontSize": 8, "backColor": "#f3f5f7", "borderPadding": 5, "spaceBefore": 8,
-             "spaceAfter": 10},
-    "cell": {"fontSize": 8},
-    "header": {"fontName": _BOLD, "fontSize": 7},
-    "label": {"fontSize": 7.5, "textColor": _QUIET},
-}
-# fmt: on
+_TITLES_WIDTH = 250
 
 
 def write(path: Path, job: ExportJob, monitor: Monitor) -> None:
-    document = Content.of(job, monitor.part(0, 0.5)).document(monitor.quiet())
+    report = document(Content.of(job, monitor.part(0, 0.5)), monitor.quiet())
+
+    def footer(canvas: Any, pages: Any) -> None:
+        monitor.check()
+        canvas.setFillColor(QUIET)
+        draw_text(canvas, _MARGIN, 26, report.title[:110] * (pages.page > 1), 7.5)
+        draw_text(canvas, _MARGIN + WIDTH, 26, str(pages.page), 7.5, "end")
+
+    sides = ("left", "right", "top", "bottom")
+    margins: dict[str, Any] = {f"{side}Margin": _MARGIN - 6 for side in sides}  # 6 is padding
+    pdf = BytesIO()
+    pages = SimpleDocTemplate(
+        pdf, pagesize=A4, title=report.title, author="", initialFontName=registered(None), **margins
+    )
+    story = [part for at, block in enumerate(report.blocks) for part in _flowables(block, at > 2)]
+    pages.build(story, onFirstPage=footer, onLaterPages=footer)
     with atomic_write(path, job.inputs) as scratch:
-        scratch.write_bytes(_rendered(document))
+        scratch.write_bytes(pdf.getvalue())
 
 
-def _rendered(document: Document) -> bytes:
-    _register_fonts()
-    pdf, margin = BytesIO(), (A4[0] - _WIDTH) / 2 - 6  # reportlab pads the page by 6 points
-    margins: dict[str, Any] = {
-        f"{side}Margin": margin for side in ("left", "right", "top", "bottom")
-    }
-    pages = SimpleDocTemplate(pdf, pagesize=A4, title=document.title, author="", **margins)
-    story = [_flowable(block) for block in document.blocks]
-    pages.build(story, onFirstPage=_number_page, onLaterPages=_number_page)
-    return pdf.getvalue()
-
-
-@cache
-def _register_fonts() -> None:
-    for name in (_PLAIN, _BOLD):
-        pdfmetrics.registerFont(TTFont(name, FONTS / f"{name}.ttf"))
-    for name in _EAST_ASIAN.values():
-        pdfmetrics.registerFont(UnicodeCIDFont(name))
-
-
-def _number_page(canvas: Any, pages: Any) -> None:
-    active_monitor().check()
-    canvas.setFont(_PLAIN, 7.5)
-    canvas.setFillColor(_QUIET)
-    canvas.drawCentredString(A4[0] / 2, 24, str(pages.page))
-
-
-def _flowable(block: Block) -> Flowable:
+def _flowables(block: Block, may_turn_page: bool) -> Iterator[Flowable]:
     if isinstance(block, Text):
-        return _paragraph(block.text, block.style, block.dot)
-    if isinstance(block, Grid):
-        return _table(block)
-    return KeepTogether([_Picture(block), _paragraph(block.caption, "quiet")])
+        if block.new_page and may_turn_page:
+            yield PageBreak()
+        yield (
+            Command(block.text)
+            if block.style == "code"
+            else paragraph(block.text, block.style, block.dot)
+        )
+    elif isinstance(block, TableBlock):
+        yield _table(block)
+    elif isinstance(block, Bars):
+        yield from _bars(block)
+    else:
+        yield _figure(block)
 
 
-def _paragraph(
-    text: str, style: str, dot: str | None = None, alignment: int = TA_LEFT
-) -> Paragraph:
-    pieces = [f'<font color="{dot}">●</font>&nbsp;'] if dot else []
-    for font, letters in groupby(text, _other_font):
-        piece = escape("".join(letters))
-        pieces.append(f'<font name="{font}">{piece}</font>' if font else piece)
-    look: dict[str, Any] = {"fontName": _PLAIN, "fontSize": 9, "textColor": _INK, "spaceAfter": 3}
-    look |= _STYLES[style]
-    look |= {"leading": 1.35 * look["fontSize"], "alignment": alignment}
-    return Paragraph("".join(pieces), ParagraphStyle(style, **look))
+def _figure(figure: Figure) -> Flowable:
+    parts = [paragraph(figure.title, "heading"), Picture(figure), legend(figure.legend)]
+    return KeepTogether([*parts, paragraph(figure.caption, "quiet")])
 
 
-@cache
-def _other_font(letter: str) -> str | None:
-    """The font for a letter that the usual one lacks."""
-    usual: Any = pdfmetrics.getFont(_PLAIN)
-    if ord(letter) in usual.face.charToGlyph or letter.isascii():
-        return None
-    return next((font for code, font in _EAST_ASIAN.items() if letter.encode(code, "ignore")), None)
+def _bars(block: Bars) -> Iterator[Flowable]:
+    rows: list[list[Any]] = []
+    style = _plain_table(7 if block.lines and block.lines[0].remark else 6)
+    for title, bars, remark in block.lines:
+        words = paragraph(title[:_LONGEST_CELL], "name" if remark else "body")
+        rows.append([words, BarPair(bars, WIDTH - _TITLES_WIDTH - 12)])
+        if remark.strip():
+            rows.append([paragraph(remark[: 3 * _LONGEST_CELL], "quiet"), ""])
+            style += [("SPAN", (0, len(rows) - 1), (1, len(rows) - 1))]
+            style += [("TOPPADDING", (0, len(rows) - 1), (1, len(rows) - 1), -4)]
+            style += [("NOSPLIT", (0, len(rows) - 2), (1, len(rows) - 1))]
+        style.append(("LINEBELOW", (0, len(rows) - 1), (1, len(rows) - 1), 0.5, RULE))
+    if block.legend:
+        yield legend(block.legend, _TITLES_WIDTH)
+    style += [("VALIGN", (0, 0), (-1, -1), "MIDDLE"), ("LEFTPADDING", (0, 0), (-1, -1), 0)]
+    style += [("RIGHTPADDING", (0, 0), (-1, -1), 12)]
+    if rows:
+        yield Table(rows, [_TITLES_WIDTH, WIDTH - _TITLES_WIDTH], style=style, spaceAfter=8)
 
 
-def _table(grid: Grid) -> Table:
-    def line(cells: list[Cell], style: str) -> list[Paragraph]:
+def _table(block: TableBlock) -> Table:
+    def line(cells: Sequence[Cell], style: str) -> list[Flowable]:
         return [
-            _paragraph(
+            paragraph(
                 cell.text[:_LONGEST_CELL],
                 style,
                 cell.dot,
-                TA_RIGHT if at in grid.numeric else TA_LEFT,
+                TA_RIGHT if at in block.numeric else TA_LEFT,
             )
             for at, cell in enumerate(cells)
         ]
 
-    style: list[Any] = [
-        ("VALIGN", (0, 1), (-1, -1), "TOP"),
-        ("LEFTPADDING", (0, 0), (-1, -1), 3),
-        ("RIGHTPADDING", (0, 0), (-1, -1), 3),
-        ("LINEBELOW", (0, 1), (-1, -1), 0.5, _RULE),
-        ("LINEBELOW", (0, 0), (-1, 0), 0.6, _INK),
+    style = [
+        *_plain_table(3),
+        ("VALIGN", (0, 1), (-1, -1), "MIDDLE"),
+        ("LEFTPADDING", (0, 0), (-1, -1), 4),
+        ("RIGHTPADDING", (0, 0), (-1, -1), 4),
+        ("LEFTPADDING", (0, 0), (0, -1), 0),
+        ("LINEBELOW", (0, 1), (-1, -1), 0.5, RULE),
+        ("LINEBELOW", (0, 0), (-1, 0), 0.6, INK),
     ]
-    for down, cells in enumerate(grid.rows, 1):
+    for down, cells in enumerate(block.rows, 1):
         style += [
             ("BACKGROUND", (across, down), (across, down), cell.fill)
             for across, cell in enumerate(cells)
             if cell.fill
         ]
-    lines = [line(list(grid.header), "header"), *(line(list(each), "cell") for each in grid.rows)]
-    widths = [_WIDTH * width / sum(grid.widths) for width in grid.widths]
+    lines = [line(block.header, "header"), *(line(each, "cell") for each in block.rows)]
+    widths = [WIDTH * width / sum(block.widths) for width in block.widths]
     return Table(lines, widths, style=style, repeatRows=1, spaceBefore=6, spaceAfter=12)
 
 
-class _Picture(Flowable):
-    def __init__(self, figure: Figure) -> None:
-        super().__init__()
-        self._figure, self.width, self.height = figure, figure.width, figure.height
-
-    def draw(self) -> None:
-        canvas, figure = self.canv, self._figure
-        left, top, width, height = figure.box
-        picture = ImageReader(BytesIO(figure.png))
-        canvas.drawImage(picture, left, figure.height - top - height, width, height)
-        placings = {"start": (TA_LEFT, 0), "middle": (TA_CENTER, -0.5), "end": (TA_RIGHT, -1)}
-        for label in figure.labels:
-            alignment, shift = placings[label.anchor]
-            text = _paragraph(label.text, "label", alignment=alignment)
-            text.wrap(_WIDTH, figure.height)
-            canvas.saveState()
-            canvas.translate(label.x, figure.height - label.y)
-            canvas.rotate(90 * label.upright)
-            text.drawOn(canvas, shift * _WIDTH, -2.5)
-            canvas.restoreState()
+def _plain_table(padding: float) -> list[Any]:
+    whole = (0, 0), (-1, -1)
+    pads = [(side, *whole, padding) for side in ("TOPPADDING", "BOTTOMPADDING")]
+    return [("FONTNAME", *whole, registered(None)), *pads]  # or Helvetica is listed, unembedded
