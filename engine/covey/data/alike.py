@@ -67,10 +67,6 @@ def read_like(saved: Column, new: Column) -> Column:
     return retyped(new, saved.type)
 
 
-def _cells(column: Column) -> Cells:
-    return column.cells if isinstance(column.cells, Cells) else Cells.of_texts(column.series())
-
-
 def _number_like(saved: Column, new: Column) -> Column:
     if (
         new.clock
@@ -86,7 +82,7 @@ def _number_like(saved: Column, new: Column) -> Column:
     bare = retyped(new, "number")
     if new.coding or new.part_of:
         return bare
-    found = numerals(_cells(new))
+    found = numerals(new.as_cells())
     numbers = found.under(found.mark() or saved.decimal)
     if np.isnan(numbers).all():
         return bare
@@ -134,7 +130,7 @@ def _held_shares(saved: Column, new: Column) -> bool:
 def _as_typed(new: Column, words: Sequence[str]) -> Column:
     """A category of the cells themselves, in which each of `words` is a value."""
     texts = new.series()
-    missing = new.missing | (_cells(new).forms == EMPTY) if new.ticked else new.missing
+    missing = new.missing | (new.as_cells().forms == EMPTY) if new.ticked else new.missing
     if missing.any():
         known = trimmed(texts).str.to_lowercase().is_in([each.lower() for each in words])
         missing = missing & ~known.fill_null(False).to_numpy()
@@ -157,7 +153,7 @@ def _category_like(saved: Column, new: Column) -> Column:
 
 def _by_value(saved: Column, new: Column) -> Column:
     """Codes in place of the saved words."""
-    matches = _cells(new).numbers[:, None] == np.array(saved.level_values)
+    matches = new.as_cells().numbers[:, None] == np.array(saved.level_values)
     codes = np.where(matches.any(axis=1) & ~new.missing, matches.argmax(axis=1), -1).astype(
         np.int32
     )
@@ -168,7 +164,7 @@ def _answers_like(saved: Column, new: Column) -> Column:
     assert saved.answers
     if new.part_of:
         return new
-    cells, scale = _cells(new), dict(zip(saved.levels, saved.level_values, strict=True))
+    cells, scale = new.as_cells(), dict(zip(saved.levels, saved.level_values, strict=True))
     typed = _as_typed(new, saved.levels)
     known = set(map(key_of, scale))
     fresh = [each for each in typed.levels if key_of(each) not in known and not is_no_answer(each)]

@@ -10,7 +10,7 @@ import polars as pl
 
 from covey.core.arrays import Ints, Mask
 from covey.data.answers.words import TRUTHS, key_of
-from covey.data.cells import trimmed
+from covey.data.cells import distinct_in, trimmed
 from covey.data.table import Column
 
 _MARKS = {"1": "yes", "present": "yes", "0": "no", "absent": "no"}
@@ -30,8 +30,11 @@ def levels_of(texts: pl.Series, missing: Mask, exact: bool = False) -> Levels:
 
     With `exact`, as for declared values, different spellings stay apart.
     """
-    bare = trimmed(texts).rename("text")
-    tally = bare.filter(~missing).value_counts().sort("count", "text", descending=[True, False])
+    values, cells = distinct_in(texts)
+    bare = trimmed(values)
+    tallies = np.bincount(cells[~missing] if missing.any() else cells, minlength=len(values))
+    tally = pl.DataFrame({"text": bare, "count": tallies}).filter(pl.col("count") > 0).drop_nulls()
+    tally = tally.group_by("text").sum().sort("count", "text", descending=[True, False])
     spellings, counts = tally["text"].to_list(), tally["count"].to_list()
     if len(spellings) > _MOST_TO_COMPARE:
         usual, names = spellings, tally["text"].sort().to_list()
@@ -46,7 +49,9 @@ def levels_of(texts: pl.Series, missing: Mask, exact: bool = False) -> Levels:
         for spelling, name in zip(spellings, usual, strict=True)
         if spelling != name and _tidied(spelling) != name
     ]
-    return Levels(np.where(missing, np.int32(-1), codes.to_numpy()), tuple(names), merged)
+    return Levels(
+        np.where(missing, np.int32(-1), codes.fill_null(-1).to_numpy()[cells]), tuple(names), merged
+    )
 
 
 def in_declared_order(column: Column, order: Sequence[str]) -> Column:

@@ -37,6 +37,7 @@ PADDING = " \t\n\r\0\u00a0\u2007\u2009\u200b\u202f\u3000\ufeff"
 _MOST_PLAIN_CHARACTERS = 15  # any number this short comes back from a float64 digit for digit
 _NEEDS_A_LOOK = r"^[+-]?(0[0-9]+|[0-9]{12,}|[1-9][0-9]{0,2}\.[0-9]{3})$"
 _FEW_CELLS = 1000
+_MANY_CELLS = 20_000
 _NO_TEXT = pl.Series(dtype=pl.String)
 
 
@@ -58,7 +59,14 @@ class Cells:
 
     @staticmethod
     def of_texts(texts: pl.Series) -> "Cells":
-        texts = texts.rename("").rechunk()
+        texts = texts.rename("").cast(pl.String).rechunk()
+        if (coded := dictionary_coded(texts)).dtype != pl.String:
+            values, places = distinct_in(coded)
+            few = Cells.of_texts(values)
+            forms = few.forms[places]
+            numbers = few.numbers[places]
+            kept = forms >= LONG
+            return Cells(forms, numbers, texts.filter(kept) if kept.any() else _NO_TEXT)
         # Trying the likelier mark first leaves fewer cells for a second look.
         sample = texts.gather_every(len(texts) // 200 + 1)
         first, second = sorted(".,", key=lambda mark: -sample.str.contains(_plain_with(mark)).sum())
@@ -71,14 +79,16 @@ class Cells:
 
     def gather(self, rows: Ints | slice) -> "Cells":
         forms, kept = self.forms[rows], self.kept
-        if len(kept) and isinstance(rows, slice):
+        if not len(kept) or not len(forms) or forms.max() < LONG:
+            kept = _NO_TEXT
+        elif isinstance(rows, slice):
             before = np.count_nonzero(self.forms[: rows.start] >= LONG)
             kept = kept.slice(int(before), int(np.count_nonzero(forms >= LONG)))
-        elif len(kept) and not isinstance(rows, slice):
+        else:
             wanted = rows[forms >= LONG] % len(self)
             if len(kept) < len(self):
                 wanted = np.searchsorted(self._kept_rows, wanted.astype(np.int32))
-            kept = kept.gather(wanted) if len(wanted) else _NO_TEXT
+            kept = kept.gather(wanted)
         return Cells(forms, self.numbers[rows], kept)
 
     def with_texts(self, rows: Mask, texts: pl.Series) -> "Cells":
@@ -133,6 +143,30 @@ class Cells:
             else _plain(value, form)
             for value, form in zip(some.numbers.tolist(), some.forms.tolist(), strict=True)
         ]
+
+
+def dictionary_coded(texts: pl.Series) -> pl.Series:
+    """Many texts with few different values as an Enum, so that each value is looked at once."""
+    if len(texts) < _MANY_CELLS or texts.dtype != pl.String:
+        return texts
+    sample = texts.gather(evenly_spread(len(texts), _MANY_CELLS // 10))
+    values = sample.drop_nulls().unique()
+    if len(values) * 4 > len(sample):
+        return texts
+    coded = texts.cast(pl.Enum(values), strict=False)
+    if coded.null_count() == texts.null_count():
+        return coded
+    rare = texts.filter(coded.is_null()).drop_nulls().unique()
+    return texts if len(rare) >= _MANY_CELLS // 2 else texts.cast(pl.Enum(values.append(rare)))
+
+
+def distinct_in(texts: pl.Series) -> tuple[pl.Series, Ints]:
+    """The different texts and then a null, and each cell's place among them."""
+    if not isinstance(texts.dtype, pl.Enum):
+        texts = texts.cast(pl.Enum(texts.drop_nulls().unique()))
+    values = texts.dtype.categories  # type: ignore[attr-defined]
+    places = texts.to_physical().cast(pl.Int32).fill_null(len(values)).to_numpy()
+    return pl.concat([values, pl.Series([None], dtype=pl.String)]).rename(""), places
 
 
 def holds_number(forms: Array) -> Mask:

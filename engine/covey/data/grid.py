@@ -14,6 +14,7 @@ from covey.data import limits
 from covey.data.cells import EMPTY, LONG, SHORTEST, Cells, holds_number
 
 _BLOCK_CELLS = 100_000
+_TOP_LINES, _WIDE = 8, 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +36,19 @@ class CellGrid:
     """Columns × lines."""
     filled: Ints
     """How many cells of each line are not empty."""
+    top: list[Block]
+    """The first lines again, from which one is quicker to take than from each of many columns."""
 
     def __len__(self) -> int:
         return len(self.filled)
 
     def line(self, index: int) -> list[str]:
+        place = index
+        for block in self.top:
+            if place < block.height:
+                texts = block.cells.texts(np.arange(block.width) * block.height + place)
+                return texts + [""] * (len(self.columns) - block.width)
+            place -= block.height
         return [column.texts(np.array([index]))[0] for column in self.columns]
 
 
@@ -48,7 +57,7 @@ def grid_of(blocks: Iterable[Block], most_lines: int, monitor: Monitor) -> CellG
     forms, numbers = np.zeros((0, 0), np.uint8), np.zeros((0, 0))
     kept: list[tuple[pl.Series, Ints]] = []
     filled = [np.zeros(0, np.int32)]
-    height = 0
+    height, top = 0, []
     for block in blocks:
         width, stop = max(block.width, len(forms)), height + block.height
         limits.check_shape(stop, width)
@@ -58,17 +67,26 @@ def grid_of(blocks: Iterable[Block], most_lines: int, monitor: Monitor) -> CellG
             forms, numbers = _enlarged(forms, height, shape), _enlarged(numbers, height, shape)
         added = block.cells.forms.reshape(block.width, -1)
         forms[: block.width, height:stop] = added
-        numeric = np.flatnonzero(holds_number(added).any(axis=1))
-        numbers[numeric, height:stop] = block.cells.numbers.reshape(added.shape)[numeric]
+        numeric = holds_number(added).any(axis=1)
+        chosen = slice(block.width) if numeric.all() else np.flatnonzero(numeric)
+        numbers[chosen, height:stop] = block.cells.numbers.reshape(added.shape)[chosen]
         kept.append((block.cells.kept, np.count_nonzero(added >= LONG, axis=1)))
         filled.append(np.count_nonzero(added != EMPTY, axis=0).astype(np.int32))
+        top += [block] * (
+            height < _TOP_LINES and (height == sum(each.height for each in top)) and width > _WIDE
+        )
         height = stop
         monitor.progress(height, most_lines)
     forms, columns = forms[:, :height], []
-    for index, texts in enumerate(_kept_by_column(kept, len(forms), height)):
+    for own, values, texts in zip(
+        forms,
+        _blanked(numbers[:, :height], forms),
+        _kept_by_column(kept, len(forms), height),
+        strict=True,
+    ):
         monitor.check()
-        columns.append(Cells(forms[index], _blanked(numbers[index, :height], forms[index]), texts))
-    return CellGrid(columns, forms, np.concatenate(filled))
+        columns.append(Cells(own, values, texts))
+    return CellGrid(columns, forms, np.concatenate(filled), top)
 
 
 def blocks_of_rows(rows: Iterable[Sequence[Any]], width: int) -> Iterator[Block]:
@@ -95,12 +113,17 @@ def _enlarged(array: Array, height: int, shape: tuple[int, int]) -> Array:
     return larger
 
 
-def _blanked(numbers: Floats, forms: Array) -> Floats:
-    numeric = holds_number(forms)
-    if not numeric.any():
-        return np.broadcast_to(np.nan, len(forms))
-    numbers[~numeric] = np.nan
-    return numbers
+def _blanked(numbers: Floats, forms: Array) -> Iterator[Floats]:
+    """Each column, with NaN where there is no number. Columns of words stay unwritten."""
+    step, blank = (
+        max(_BLOCK_CELLS // max(forms.shape[1], 1), 1),
+        np.broadcast_to(np.nan, forms.shape[1]),
+    )
+    for first in range(0, len(forms), step):
+        numeric, some = holds_number(forms[first : first + step]), numbers[first : first + step]
+        used = numeric.any(axis=1)
+        some[~numeric & used[:, None]] = np.nan
+        yield from (line if has else blank for line, has in zip(some, used.tolist(), strict=True))
 
 
 def _kept_by_column(

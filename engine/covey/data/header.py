@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from covey.core.arrays import Ints
-from covey.data.answers.words import is_no_answer
 from covey.data.cells import ABSENT_WORDS, OTHER, evenly_spread
 from covey.data.dates import looks_like_date
 from covey.data.grid import CellGrid
@@ -18,7 +17,6 @@ from covey.data.units import MEASURES
 _LINES = 150
 _COLUMNS = 40
 _LATEST_HEADER = 100
-_MOST_CAPTIONS = 12
 UNIT = re.compile(
     rf"[(\[].*[)\]]|[%‰$€£¥]|units?|{MEASURES}|[A-Z]{{3}}|\w+/\w+|count|:?[-=_]{{2,}}:?"
 )
@@ -111,7 +109,7 @@ class Outline:
 
     def could_be_row(self, header: Line) -> bool:
         """Whether the header is numbers, with neither years nor an empty corner to vouch for it."""
-        vouched = not header.texts[0] or self.naming(header) or are_years(self._numbers(header))
+        vouched = not header.texts[0] or self.naming(header) or are_years(self.numbers_in(header))
         return self.fitting(header) > 0 and not vouched
 
     def is_under_questions(self, line: Line) -> bool:
@@ -126,78 +124,6 @@ class Outline:
         gaps = [own for own, upper in zip(line.texts, above, strict=True) if not upper]
         return len(gaps) > 1 and all(gaps) and bool(above[0]) and not line.texts[0]
 
-    def units_below(self, header: Line) -> list[Line]:
-        """The lines of units, questions, years or dashes that follow the header."""
-        below = [each for each in self.lines if each.index > header.index]
-        rules = (
-            _is_ruled,
-            _is_import_line,
-            self._describes_values,
-            self._dates_values,
-            self._numbers_columns,
-        )
-        count = 0
-        while count < min(len(below) - 1, _MOST_CAPTIONS):
-            line, later = below[count], below[count + 1 :]
-            if not (
-                any(rule(line) for rule in rules)
-                or _is_import_line(later[0])
-                or (not count and self._is_unlike(line, later))
-            ):
-                break
-            count += 1
-        return below[:count]
-
-    def _describes_values(self, line: Line) -> bool:
-        words = [line.texts[column] for column in self.values if line.kinds[column] == "word"]
-        if self.fitting(line) or not words:
-            return False
-        varied = len(set(words)) > 1 or len(words) > 3
-        described = (
-            varied and len(words) * 3 >= len(self.values) * 2 and not self._are_answers(line, words)
-        )
-        return described or all(UNIT.fullmatch(word) for word in words)
-
-    def _are_answers(self, line: Line, words: list[str]) -> bool:
-        """Words at the ends of a scale, and refusals, come again further down."""
-        later = {
-            text
-            for each in self.lines
-            if each.index > line.index and self.fitting(each)
-            for text in each.texts
-        }
-        return all(word in later or is_no_answer(word) for word in words)
-
-    def _dates_values(self, line: Line) -> bool:
-        """A year under each name, in columns that hold no other years."""
-        others = [each for each in self.body if each.index > line.index][:30]
-        cells = [self.grid.columns[self.places[column]].numbers for column in self.values]
-        dated = [each for each in cells if not np.isnan(each[line.index])]
-        unlike = all(
-            sum(1800 <= each[row.index] <= 2100 for row in others) * 5 < len(others)
-            for each in dated
-        )
-        unnamed = not line.texts[0] or line.texts[0].casefold() in ("year", "jahr", "année", "年份")
-        return are_years(self._numbers(line)) and unlike and unnamed
-
-    def _numbers_columns(self, line: Line) -> bool:
-        """(1), (2), (3)… under every name, those of columns of words included."""
-        texts = [text.strip("()[]") for text in line.texts[:20]]
-        counted = len(texts) > 3 and texts == [str(place + 1) for place in range(len(texts))]
-        return counted and (len(self.values) < len(self.places) or line.texts[1] != "2")
-
-    def _is_unlike(self, line: Line, later: list[Line]) -> bool:
-        """Questions over answers in words: none of the line's cells comes again in its column."""
-        if self.fitting(line) or len(later) < 15:
-            return False
-        columns = [{each.texts[place] for each in later} for place in range(len(self.places))]
-        few = [
-            (text, seen)
-            for text, seen in zip(line.texts, columns, strict=True)
-            if len(seen) * 2 <= len(later)
-        ]
-        return len(few) > 2 and all(text and text not in seen for text, seen in few)
-
     def _below_titles(self) -> list[Line]:
         """Without comments, code fences, and details such as `Exported, 1 May` above a gap."""
         lines, start = self.lines, 0
@@ -205,7 +131,7 @@ class Outline:
             start += 1
         for place in range(start, min(len(lines) - 2, 30)):
             line, follower = lines[place], lines[place + 1]
-            if line.filled > 2 or kind_of(_first_text(line)) != "word":
+            if line.filled > 2 or kind_of(first_text(line)) != "word":
                 break
             narrow = min(each.filled for each in lines[start : place + 1]) < self.usual
             heads = self.is_wordy(follower) if self.values else narrow
@@ -215,10 +141,10 @@ class Outline:
 
     def _is_comment(self, line: Line, follower: Line) -> bool:
         """Not a header such as `# x,y` or `#,name`, which is full and has rows right under it."""
-        text = _first_text(line)
+        text = first_text(line)
         if not text.startswith(("#", "//")):
             return text.startswith("```")
-        followed = self.is_wordy(follower) or _first_text(follower).startswith("# ")
+        followed = self.is_wordy(follower) or first_text(follower).startswith("# ")
         return line.filled < self.usual or followed
 
     def is_wordy(self, line: Line) -> bool:
@@ -238,7 +164,7 @@ class Outline:
     def _may_head(self, line: Line, lines: list[Line]) -> bool:
         if self.is_wordy(line):
             return self.naming(line) == len(self.values) or self.naming(line) > 1
-        return are_years(self._numbers(line)) and self._heads_numbers(
+        return are_years(self.numbers_in(line)) and self._heads_numbers(
             line, lines[lines.index(line) + 1 :]
         )
 
@@ -253,13 +179,13 @@ class Outline:
         wordy = [line for line in lines if self.is_wordy(line)]
         return max(wordy, key=merit, default=None)
 
-    def _numbers(self, line: Line) -> list[float]:
+    def numbers_in(self, line: Line) -> list[float]:
         cells = [self.grid.columns[self.places[column]] for column in self.values]
         return [value for each in cells if not np.isnan(value := float(each.numbers[line.index]))]
 
     def _heads_numbers(self, line: Line, below: list[Line]) -> bool:
         below = below[:30]
-        numbers, rows = self._numbers(line), [row for row in map(self._numbers, below) if row]
+        numbers, rows = self.numbers_in(line), [row for row in map(self.numbers_in, below) if row]
         if not rows:
             return False
         if not numbers:  # 5 mg and 10 mg, over numbers with no unit
@@ -285,7 +211,7 @@ class Outline:
         if self.usual > 1 or not below:
             is_sentence = max(map(_length, texts)) > 12 and "?" not in "".join(texts)
             return len(texts) > 2 or not is_sentence
-        typical = float(np.median([_length(_first_text(each)) for each in below]))
+        typical = float(np.median([_length(first_text(each)) for each in below]))
         is_short = _length(texts[0]) <= max(1 + (typical < 3), min(typical / 3, 5))
         return is_short or texts[0].endswith("?")
 
@@ -299,16 +225,7 @@ def _metadata_lines(grid: CellGrid, rows: Ints) -> int:
     return count if count > 1 else 0
 
 
-def _is_ruled(line: Line) -> bool:
-    return all(re.fullmatch(r":?[-–—=_+ ]*:?", text) for text in line.texts)
-
-
-def _is_import_line(line: Line) -> bool:
-    """Qualtrics's third line, which follows its questions."""
-    return _first_text(line).startswith('{"ImportId"')
-
-
-def _first_text(line: Line) -> str:
+def first_text(line: Line) -> str:
     return next((text for text in line.texts if text), "")
 
 

@@ -41,6 +41,7 @@ _LONG_CODES = {"phone", "telephone", "mobile", "account", "card"}
 _PEOPLE = [[each] for each in ("respondent", "participant", "subject", "customer", "patient")]
 _AXES = {"x", "y", "z", "t", "age", "time", "day", "days", "week", "hour", "depth", "value", "size"}
 _TIMES = {"time", "timestamp", "ts", "epoch", "date", "datetime", "created", "updated"}
+_TELLING = re.compile("|".join([*_IDS, *_COUNTERS, *_LONG_CODES, "[#№号號码]|nummer"]))
 _SURE_COUNT = 20
 _MANY_CODES = 50
 
@@ -63,6 +64,12 @@ def names_a_numbering(name: str) -> bool:
 
 def why_identifier(name: str, cells: Cells, numbers: Floats, unnamed: bool, alone: bool) -> str:
     """Why a column of numbers is an identifier; "" if it is a quantity."""
+    if not (unnamed or _TELLING.search(name.casefold()) or len(cells.kept)) and len(numbers) > 1:
+        first, second = numbers[:2].tolist()
+        if first < 1e10 and (
+            second < first + 1 or second > first + 1
+        ):  # spares wide tables the rest
+            return ""
     start = numbers[:100]
     if (start > np.floor(start)).any() or (numbers > np.floor(numbers)).any():
         return ""

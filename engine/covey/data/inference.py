@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from statistics import fmean
-from typing import cast
 
 import numpy as np
 import polars as pl
@@ -14,31 +12,26 @@ from covey.core.arrays import Mask
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
-from covey.data import identifiers
 from covey.data.answers import labelled, ordered, several
 from covey.data.answers.ticks import with_ticks
-from covey.data.categories import in_declared_order, levels_of
-from covey.data.cells import ABSENT, EMPTY, OTHER, Cells, evenly_spread, trimmed
+from covey.data.cells import ABSENT, EMPTY, OTHER, Cells, trimmed
 from covey.data.clock import may_be_times
 from covey.data.compound import key_parts
 from covey.data.content import Variable
 from covey.data.conventions import Conventions, conventions_of
 from covey.data.dates import may_be_dates
-from covey.data.names import distinct_names, tidy_name, words_in
+from covey.data.names import distinct_names, tidy_name
 from covey.data.number_formats import formatted
-from covey.data.numerals import looks_like_number, may_be_numbers
+from covey.data.numerals import may_be_numbers
 from covey.data.options import ReadOptions
 from covey.data.overlap import overlapped
-from covey.data.quantities import ERRORS, FEW_VALUES, Quantities
+from covey.data.quantities import Quantities
 from covey.data.remarks import Remarks
 from covey.data.table import Column
+from covey.data.wordings import as_answers, declared_category, digits_among_words, worded
 
-_SAMPLE = 200
 _LONG_COLUMN = 100_000
 _WIDEST_SURVEY = 2000
-_MOST_POINTS = 110
-_MANY_VALUES = 50
-_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\W\d_]+")
 
 
 @dataclass(frozen=True)
@@ -54,7 +47,7 @@ def typed(variables: Sequence[Variable], options: ReadOptions, monitor: Monitor)
     given = [tidy_name(variable.name) for variable in variables]
     names, unnamed_first = distinct_names(given), not given[0] and any(given)
     jobs = (
-        partial(typist.column, replace(variable, name=name), index == 0 and unnamed_first)
+        partial(typist.column, variable, name, index == 0 and unnamed_first)
         for index, (variable, name) in enumerate(zip(variables, names, strict=True))
     )
     columns: list[Column] = []
@@ -103,20 +96,31 @@ class _Typist:
         self.remarks = Remarks()
         guessed = [each.cells for each in variables if not (each.pointed or each.type)]
         self.conventions = conventions_of(guessed, options)
+        self._shows_points = bool(options.decimal) or self.conventions.shown_marks == {"point"}
         self._quantities = Quantities(options, self.conventions, self.remarks, len(variables) == 1)
 
-    def column(self, variable: Variable, unnamed: bool) -> Column:
+    def column(self, variable: Variable, name: str, unnamed: bool) -> Column:
         cells = variable.cells
         missing = (cells.forms == EMPTY) | (cells.forms == ABSENT)
+        declared = (
+            variable.missing is not None
+            or variable.formats
+            or variable.type
+            or variable.declared_weight
+        )
+        plain = not (
+            declared or self._options.missing or missing.all()
+        ) and self._quantities.are_plain(cells)
         if variable.missing is not None:
             missing |= variable.missing
         if any(self._also_missing):
             missing |= self._declared_missing(cells)
         column = Column(
-            variable.name,
-            "text",
+            name,
+            "number" if plain else "text",
             cells,
             missing,
+            cells.numbers if plain else None,
             description=variable.description,
             decimal="point" if variable.pointed else self.conventions.decimal,
             date_order=self.conventions.dates,
@@ -124,11 +128,13 @@ class _Typist:
             annotations=variable.annotations,
             hidden=variable.hidden,
             declared_weight=variable.declared_weight,
-            settled=variable.pointed,
+            settled=variable.pointed or (plain and self._shows_points),
             coding=variable.coding,
         )
+        if plain:
+            return self._quantities.plain(column, cells, unnamed)
         if variable.type == "category":
-            return self._declared_category(self._with_words_kept(column, variable), variable)
+            return declared_category(self._with_words_kept(column, variable), variable)
         if missing.all():
             return column
         if variable.formats is None:
@@ -156,47 +162,15 @@ class _Typist:
             cells, variable.literal or self._options.separator == ","
         )
         if may_be_numbers(cells) and not are_lists:
-            found = self._digits_among_words(column, cells) or quantities.number(
-                column, cells, unnamed
-            )
+            found = digits_among_words(column, cells) or quantities.number(column, cells, unnamed)
             if found and found.type == "number" and variable.coding and variable.coding.labels:
                 return labelled.labelled_number(found, variable.coding)
             if found:
                 return found
-        column = self._words(self._with_words_kept(column, variable), cells)
-        return _as_answers(column) if column.type == "category" and not are_lists else column
-
-    def _digits_among_words(self, column: Column, cells: Cells) -> Column | None:
-        """Bands such as 1, 2-4 and 5+, a scale with words at its ends, or 1 and 0 with yes."""
-        if not len(cells.kept) or not len(words := cells.with_form(OTHER)[1]):
-            return None
-        sample = words.gather(evenly_spread(len(words), _SAMPLE)).unique()
-        if len(sample) > ordered.MOST_BANDS or len(np.unique(cells.numbers[:5000])) > _MOST_POINTS:
-            return None
-        if all(looks_like_number(each) and not re.search("[<>+a-z]", each) for each in sample):
-            return None
-        levels = levels_of(cells.series(), column.missing)
-        if len(levels.names) > _MOST_POINTS:
-            return None
-        category = replace(column, type="category", codes=levels.codes, levels=levels.names)
-        found = _as_answers(category, numbered=True)
-        if len(found.levels) > ordered.MOST_BANDS:  # a slider
-            return (
-                replace(found, answers=None, codes=None, levels=(), level_values=())
-                if found.answers
-                else None
-            )
-        return found if found.answers else None
-
-    def _declared_category(self, column: Column, variable: Variable) -> Column:
-        texts = variable.cells.series()
-        levels = levels_of(texts, column.missing, exact=True)
-        column = replace(
-            column, type="category", cells=texts, codes=levels.codes, levels=levels.names
+        column = worded(
+            self._with_words_kept(column, variable), cells, self._also_missing, self.remarks
         )
-        if variable.coding and not variable.coding.is_text:
-            return labelled.labelled_category(column, variable.coding)
-        return _as_answers(in_declared_order(column, variable.levels))
+        return as_answers(column) if column.type == "category" and not are_lists else column
 
     def _with_words_kept(self, column: Column, variable: Variable) -> Column:
         """Where the format itself says what is missing, NA and a dash are words like any other."""
@@ -217,65 +191,3 @@ class _Typist:
                 trimmed(texts).str.to_lowercase().is_in(words.str.to_lowercase().to_list())
             )
         return found
-
-    def _words(self, column: Column, cells: Cells) -> Column:
-        texts = cells.series()
-        errors = texts.str.contains(ERRORS).fill_null(False).to_numpy()
-        column = replace(column, cells=texts, missing=column.missing | errors)
-        present = texts.filter(~column.missing)
-        if not len(present):
-            return column
-        sample = present.gather(evenly_spread(len(present), _SAMPLE)).to_list()
-        wordy = fmean(len(_WORD.findall(text[:200])) for text in sample) >= 3.5
-        exact = len(present) < _LONG_COLUMN
-        distinct = present.n_unique() if exact else cast(int, present.approx_n_unique())
-        many = distinct > _MANY_VALUES
-        if wordy and (many or distinct > len(present) / 2):
-            return column
-        if identifiers.names_an_id(column.name) or (
-            many and identifiers.names_a_numbering(column.name)
-        ):
-            return replace(column, type="identifier", reason=identifiers.BY_NAME)
-        if distinct <= max(len(present) / 2, FEW_VALUES):
-            category = self._category(self._with_lookalikes_kept(column, cells, set(sample)), texts)
-            if len(category.levels) < max(int(np.count_nonzero(~category.missing)), 2):
-                return category
-        return replace(column, type="identifier", reason=tr("nearly every row has its own value"))
-
-    def _with_lookalikes_kept(self, column: Column, cells: Cells, values: set[str]) -> Column:
-        word = _value_that_looks_missing(column.name, values)
-        rows, texts = cells.with_form(ABSENT)
-        rows = rows[(texts == word).to_numpy() & column.missing[rows]]
-        if not len(rows) or word in self._also_missing:
-            return column
-        missing = column.missing.copy()
-        missing[rows] = False
-        self.remarks.kept_as_value(column, word, len(rows))
-        return replace(column, missing=missing)
-
-    def _category(self, column: Column, texts: pl.Series) -> Column:
-        levels = levels_of(texts, column.missing)
-        self.remarks.merged(column, levels.merged)
-        return replace(column, type="category", codes=levels.codes, levels=levels.names)
-
-
-def _as_answers(column: Column, numbered: bool = False) -> Column:
-    """What a category's own levels show it to be. Scales of words wait for the other columns."""
-    if len(column.levels) > _MOST_POINTS:
-        return column
-    if truths := ordered.yes_no_scale(column.levels):
-        return ordered.on_scale(column, truths, "yes-no")
-    is_numbered = numbered or len(column.levels) == 2 or len(column.levels) > ordered.MOST_BANDS
-    if is_numbered and (scale := ordered.numbered_scale(column.levels)):
-        return ordered.on_scale(column, scale)
-    return ordered.without_refusals(column)
-
-
-def _value_that_looks_missing(name: str, values: set[str]) -> str:
-    """Beside +, a dash is a minus; among codes of places, NA is North America or Namibia."""
-    if "+" in values:
-        return "-"
-    are_codes = all(re.fullmatch("[A-Z]{2,5}", value) for value in values)
-    regions = not values.isdisjoint({"EU", "EMEA", "APAC", "LATAM"})
-    countries = "country" in words_in(name) and max(map(len, values)) == 2
-    return "NA" if are_codes and (regions or countries) else ""

@@ -17,6 +17,7 @@ from covey.data.grid import CellGrid
 from covey.data.header import Line, Outline
 from covey.data.number_formats import CellFormats
 from covey.data.options import ReadOptions
+from covey.data.subheaders import subheaders
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def _top(outline: Outline, options: ReadOptions, notices: list[Notice]) -> tuple
         return header, top + options.skip
     if not header:
         return None, first.index
-    if units := np.array([line.index for line in outline.units_below(header)]).tolist():
+    if units := np.array([line.index for line in subheaders(outline, header)]).tolist():
         notices.append(omissions.left_out(outline, np.array(units), "captions"))
     return header, units[-1] + 1 if units else top
 

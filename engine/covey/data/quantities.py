@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.core.arrays import Floats, Mask
 from covey.data import identifiers
-from covey.data.cells import Cells, evenly_spread
+from covey.data.cells import ABSENT, COMMA, EMPTY, POINT, Cells, evenly_spread
 from covey.data.clock import times
 from covey.data.conventions import Conventions
 from covey.data.dates import dates, dates_of_numbers
@@ -21,6 +21,7 @@ ERRORS = r"^(#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!|WERT!|BEZUG!)|#{4,})$
 FEW_VALUES = 12
 
 _SAMPLE = 200
+_PLAIN = np.isin(np.arange(256), [EMPTY, ABSENT, *range(POINT, COMMA)])
 _DATE_WORDS = {"date", "datum", "fecha", "dob", "birthday", "joined", "created", "updated", "日期"}
 
 
@@ -32,6 +33,18 @@ class Quantities:
     conventions: Conventions
     remarks: Remarks
     alone: bool
+
+    def are_plain(self, cells: Cells) -> bool:
+        """Whether they are all numbers or missing, and nothing casts doubt on the decimal point."""
+        trusted = self.conventions.decimal == "point" and self.options.separator != ";"
+        return trusted and bool(_PLAIN.take(cells.forms).all())
+
+    def plain(self, column: Column, cells: Cells, unnamed: bool) -> Column:
+        """The same as `number` for cells that `are_plain`, in a tenth of the time."""
+        numbers = cells.numbers
+        if reason := identifiers.why_identifier(column.name, cells, numbers, unnamed, self.alone):
+            return replace(column, type="identifier", reason=reason)
+        return self._date_if_serial(column, numbers) if not numbers[0] <= 10_000 else column
 
     def number(self, column: Column, cells: Cells, unnamed: bool) -> Column | None:
         """A column that is `settled` already has its decimal mark, and any unit."""

@@ -14,6 +14,7 @@ from covey.data.content import Content
 from covey.data.dataset import Dataset
 from covey.data.formats.arff import read_arff
 from covey.data.formats.delimited import read_delimited, unwrapped
+from covey.data.formats.matlab import MATLAB_MARK, read_matlab
 from covey.data.formats.parquet import read_parquet
 from covey.data.formats.records import read_records
 from covey.data.formats.spreadsheets import OLD_EXCEL_MARK, read_spreadsheet
@@ -31,7 +32,7 @@ __all__ = ["TABLE_SUFFIXES", "decode", "read_bytes", "read_table"]
 TABLE_SUFFIXES = (
     ".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".gz", ".bz2", ".xz", ".zip", ".xlsx", ".xlsm",
     ".xls", ".ods", ".parquet", ".json", ".jsonl", ".ndjson", ".sav", ".zsav", ".por", ".dta",
-    ".sas7bdat", ".xpt", ".arff",
+    ".sas7bdat", ".xpt", ".arff", ".mat",
 )  # fmt: skip
 
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]]|\[\s*-?[\d.]+\s*,)')
@@ -79,6 +80,8 @@ def _content(source: Source, options: ReadOptions, monitor: Monitor) -> Content:
         return read_spreadsheet(source.read(), options, monitor)
     if source.start.startswith(b"PAR1") and b"\0" in source.start:
         return read_parquet(source.read(), monitor)
+    if source.start.startswith(MATLAB_MARK) and b"MAT-file" in source.start[:30]:
+        return read_matlab(source.read(), options)
     if package := statistics_format(source.start):
         return read_statistics(source.read(), package, options, monitor)
     pieces, encoding = source.text(options.encoding)

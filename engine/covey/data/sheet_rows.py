@@ -109,7 +109,7 @@ class SheetRows:
         return rows.start + height, whole
 
     def _values(self, column: Column) -> _Values:
-        cells = column.cells if isinstance(column.cells, Cells) else Cells.of_texts(column.series())
+        cells = column.as_cells()
         # Codes that are plain whole numbers stay numbers, to match the sheet that they came from.
         plain = (cells.forms == POINT) | (cells.forms == SHORTEST)
         numbers = np.where(plain, cells.numbers, np.nan)

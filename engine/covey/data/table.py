@@ -85,14 +85,17 @@ class Column:
 
     def series(self) -> pl.Series:
         """Every cell as typed, as text; null where empty."""
-        return self.cells.series() if isinstance(self.cells, Cells) else self.cells
+        return self.cells.series() if isinstance(self.cells, Cells) else self.cells.cast(pl.String)
+
+    def as_cells(self) -> Cells:
+        return self.cells if isinstance(self.cells, Cells) else Cells.of_texts(self.cells)
 
     def texts(self, rows: Ints | Sequence[int]) -> list[str]:
         """Some cells as typed; "" where empty."""
         wanted = np.asarray(rows, np.int64)
         if isinstance(self.cells, Cells):
             return self.cells.texts(wanted)
-        return self.cells.gather(wanted).fill_null("").to_list()
+        return self.cells.gather(wanted).cast(pl.String).fill_null("").to_list()
 
     def take(self, rows: Ints | slice) -> "Column":
         return replace(

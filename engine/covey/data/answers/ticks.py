@@ -8,7 +8,7 @@ import numpy as np
 from covey.core.arrays import Mask
 from covey.data.answers.several import no_and_yes
 from covey.data.answers.words import TICKS, TRUTHS, key_of
-from covey.data.cells import EMPTY, Cells
+from covey.data.cells import EMPTY
 from covey.data.table import Column
 
 
@@ -62,7 +62,7 @@ def _only_mark(column: Column) -> str:
         alone = len(column.levels) == 1 and column.level_values != (0,)
     if not alone:
         return ""
-    cells = column.cells if isinstance(column.cells, Cells) else Cells.of_texts(column.series())
+    cells = column.as_cells()
     if (cells.forms[column.missing] != EMPTY).any():  # NA says that the answer is not known
         return ""
     return key_of(column.texts([int(column.missing.argmin())])[0])
