@@ -7,13 +7,14 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from covey.data.table import Column
-from covey.prepare.summary import is_rating, summary_of
+from covey.prepare.summary import is_question
 from covey.prepare.titles import as_words, tidied, wording_of
 
 _FEWEST = 3
-_STEM_WORDS = 3
+_STEM_WORDS = 4
 
 _SEPARATED = re.compile(r"(.{3,}?)(?:\s+[-–—]\s+|:\s+|(?<=\?)\s+|\s*\[|\s*(?:…|\.\.\.)\s*)(?=\S)")
+_NEGATION = re.compile(r"\b(not|never|no|dislike|hate|nicht|kein\w*|pas)\b|n['’]t\b")
 _NAME_STEM = re.compile(r"(.+?)(?:[_.][^_.]+|r\d+|(?<=\d)[a-z]|(?<!\d)\d+)")
 
 
@@ -35,6 +36,8 @@ def find_batteries(columns: Sequence[Column]) -> dict[int, Member]:
                 groups[stem].append(index)
         for indices in groups.values():
             group = [columns[index] for index in indices]
+            if stem_of is _worded_stem and indices[-1] - indices[0] >= len(indices):
+                continue  # far apart, they only happen to begin alike
             if len(group) >= (2 if stem_of is _declared_stem else _FEWEST):
                 heading, items = _parted(group)
                 if heading in headings:
@@ -50,12 +53,12 @@ def _declared_stem(column: Column) -> str:
 
 def _name_stem(column: Column) -> str:
     """`Q5_1`, `Q5r1`, `Q5a`, `A1`, `likes_Gym`."""
-    found = " " not in column.name and _is_question(column) and _NAME_STEM.fullmatch(column.name)
+    found = " " not in column.name and is_question(column) and _NAME_STEM.fullmatch(column.name)
     return found[1] if found else ""
 
 
 def _worded_stem(column: Column) -> str:
-    if not _is_question(column):
+    if not is_question(column):
         return ""
     wording = wording_of(column)
     if found := _SEPARATED.match(wording):
@@ -65,13 +68,6 @@ def _worded_stem(column: Column) -> str:
 
 
 _STEMS: tuple[Callable[[Column], str], ...] = (_declared_stem, _name_stem, _worded_stem)
-
-
-def _is_question(column: Column) -> bool:
-    if column.type != "number":
-        return False
-    summary = summary_of(column)
-    return is_rating(column) or (summary.whole and summary.low >= 0 and summary.high == 100)
 
 
 def _parted(group: list[Column]) -> tuple[str, list[str]]:
@@ -86,7 +82,7 @@ def _parted(group: list[Column]) -> tuple[str, list[str]]:
         stem = shared[: ends[-1]]
     else:
         stem = shared[: shared.rfind(" ") + 1]
-        stem = stem if len(stem.split()) >= _STEM_WORDS else ""
+        stem = stem if len(stem.split()) >= _STEM_WORDS and not _NEGATION.search(stem) else ""
     if not stem:
         return f"{group[0].name} – {group[-1].name}", [""] * len(group)
     items = [each[len(stem) :] for each in wordings]

@@ -69,7 +69,7 @@ def _methods(
     if preparation.scale != "auto":
         return for_all(preparation.scale)
     columns = [each.column for each in numbers]
-    if traits.warps or (preparation.scale_rows != "none" and all(map(is_rating, columns))):
+    if traits.pairwise or (preparation.scale_rows != "none" and all(map(is_rating, columns))):
         return for_all("none")
     alike = in_one_unit(columns, {each.column for each in numbers if each.step})
     apart = {each.name for each in columns if each not in alike and is_measured(each)}

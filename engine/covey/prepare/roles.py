@@ -112,7 +112,15 @@ def _outnumbered(used: Sequence[Column], batteries: Mapping[Column, str]) -> lis
     if len(measures) == 2 and paired(measures):
         return splitting
     enough = len(measures) >= _ENOUGH_MEASUREMENTS and len(measures) > len(categories + answers)
-    return splitting if enough and not _hang_together(splitting) else []
+    if enough and not _hang_together(splitting):
+        return splitting
+    return [each for each in categories if len(measures) > len(categories) and _is_lopsided(each)]
+
+
+def _is_lopsided(category: Column) -> bool:
+    """Whether nearly all rows are in one of many levels, so that it only picks out strays."""
+    counts = np.bincount(np.asarray(category.codes) + 1)[1:]
+    return len(counts) > 4 and bool(counts.max() >= 0.9 * counts.sum())
 
 
 def _hang_together(categories: Sequence[Column]) -> bool:

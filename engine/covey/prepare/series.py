@@ -13,7 +13,7 @@ from covey.core.arrays import Floats
 from covey.data.table import Column
 from covey.prepare import names
 from covey.prepare.prepared import PlannedColumn
-from covey.prepare.summary import is_rating, summary_of
+from covey.prepare.summary import is_question, summary_of
 
 _FEWEST_IF_NAMED = 3
 _FEWEST_IF_NUMBERED = 8
@@ -138,12 +138,13 @@ def _is_series(columns: list[Column], timely: bool) -> bool:
     columns = [each for each in columns if not summary_of(each).constant]
     if len(columns) < (_FEWEST_IF_NAMED if timely else _FEWEST_IF_NUMBERED):
         return False
+    terse = sum(map(str.isalpha, columns[0].name)) == 1  # D1 is more often a question than a day
+    if (terse or not timely) and all(map(is_question, columns[:_PAIRS_TO_JUDGE])):
+        return False
     if timely:
         spreads = [summary_of(each).deviation for each in columns]
         jumps = [max(a / b, b / a) for a, b in pairwise(spreads)]
         return bool((np.median if len(columns) >= _FEWEST_IF_NUMBERED else max)(jumps) <= 3)
-    if all(map(is_rating, columns[:_PAIRS_TO_JUDGE])):
-        return False
     near, far = _gaps(columns, 1), _gaps(columns, len(columns) // 3)
     return bool(np.quantile(near, 0.75) < 0.7 and np.median(near) < np.median(far) / 1.5)
 

@@ -127,6 +127,14 @@ def is_rating(column: Column) -> bool:
     return bool(column.answers) or (short and not column.unit)
 
 
+def is_question(column: Column) -> bool:
+    """A rating, or a slider that ends at 100."""
+    if column.type != "number":
+        return False
+    summary = summary_of(column)
+    return is_rating(column) or (summary.whole and summary.low >= 0 and summary.high == 100)
+
+
 def is_sparse_count(column: Column) -> bool:
     """Whether it counts something that many rows have none of."""
     if column.type != "number" or column.answers:

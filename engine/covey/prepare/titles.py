@@ -12,6 +12,10 @@ _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[
 _GLUE = re.compile(r"_+|(?<=[^\W\d])\.+(?=[^\W\d])")
 _UNNAMED = re.compile(r"Column \d+")
 _SAYS_NOTHING = {"value", "response", "open-ended response", "answer"}
+_ASKED = re.compile(
+    r"\b(rank|seen|heard|aware|bought|own|used|visited|often|important|importance|satisfied|"
+    r"satisfaction|expect|likely|recommend|agree|rate)\b"
+)
 _TRIM = " \t-–—:[…."
 _SHORT = 28
 
@@ -46,6 +50,12 @@ def tidied(text: str) -> str:
     return text[0].upper() + text[1:] if text[:2].islower() else text
 
 
+def _gist(heading: str) -> str:
+    """What a battery asks, to tell its items from the same ones in another."""
+    asked = _ASKED.search(heading.casefold())
+    return asked[1] if asked else shorten(heading, _SHORT, placeholder="…")
+
+
 def titles_of(
     columns: Sequence[Column], items: Sequence[str], headings: Sequence[str]
 ) -> list[str]:
@@ -57,8 +67,8 @@ def titles_of(
     counts = Counter(titles)
     for index, column in enumerate(columns):
         if counts[titles[index]] > 1:
-            short = len(column.name) <= _SHORT or not headings[index]
-            which = column.name if short else shorten(headings[index], _SHORT, placeholder="…")
+            short = " " not in column.name or not headings[index]
+            which = column.name if short else _gist(headings[index])
             same = titles[index] == as_words(column.name)
             titles[index] = column.name if same else f"{titles[index]} ({which})"
     counts = Counter(titles)
