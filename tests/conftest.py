@@ -5,6 +5,7 @@ import os
 import pytest
 
 os.environ["COVEY_LANGUAGE"] = "en"  # before any message is asked for
+os.environ["COVEY_MODEL"] = os.devnull  # no test but those that ask depends on the sentence model
 
 from covey import cli
 

@@ -34,6 +34,7 @@ Soft fur on a purring cat
 Interest rates rose at the bank
 The bank cut its interest rates again
 """
+BY_WORDS = Preparation(text=TextOptions(compare_by="words"))
 
 
 def pasted(text, kind=None):
@@ -87,12 +88,12 @@ def test_each_weighting():
 
 def test_a_text_with_no_words_left_gets_no_cluster():
     dataset = pasted("text\ncat\ncat cat cat\nand the 42\nbank bank\nbank\n", "text")
-    result = run(dataset, "agnes", k=2, linkage="average")
+    result = run(dataset, "agnes", BY_WORDS, k=2, linkage="average")
     assert result.labels.tolist() == [0, 0, UNPLACED, 1, 1]
     assert result.clustering.linkage[:, 2].tolist() == pytest.approx([0, 0, 1])
     assert any("1 text had no words left" in notice.text for notice in result.notices)
     with pytest.raises(CoveyError, match="nothing to compare"):
-        run(pasted("text\nthe\nand\ncat\n", "text"), "kmeans", k=2)
+        run(pasted("text\nthe\nand\ncat\n", "text"), "kmeans", BY_WORDS, k=2)
 
 
 def test_clusters_of_text_are_described_and_take_new_texts():

@@ -100,7 +100,7 @@ def test_text_is_described_by_its_words():
     run = run_of(opened("\n".join(["text", *texts]).encode(), kind="text"), k=2)
     for cluster in profile(run, Monitor()).clusters:
         topic = topics[cluster.typical[0] % 2].split()
-        assert cluster.name.lower().split(", ")[0] in topic
+        assert set(cluster.name.lower().replace(",", "").split()) <= set(topic)
         assert cluster.words[0] in topic
         assert cluster.rule.precision == 1
 

@@ -88,7 +88,7 @@ class Cutter:
     def _laplacian(self) -> str:
         if self.laplacian:
             return self.laplacian
-        sparse = self.space.sparse
+        sparse = self.space.counts if self.space.sparse is None else self.space.sparse
         if self._is_network or (
             sparse is not None and sparse.nnz < _FEW_FEATURES * sparse.shape[0]
         ):

@@ -120,7 +120,7 @@ def _different(found: Ints, distances: Floats) -> tuple[Ints, Ints]:
 
 def shares_features(space: Space) -> bool:
     """Whether one less the distance says how much two rows have in common."""
-    return space.sparse is not None and (
+    return (space.sparse is not None or space.features is not None) and (
         space.traits.directional or (space.traits.presence and space.traits.categorical)
     )
 

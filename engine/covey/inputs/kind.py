@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import Literal, NamedTuple
 
 from covey.core.arrays import Array, Floats, Ints
-from covey.core.messages import trn
+from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.kinds import kind_entry
@@ -53,6 +53,10 @@ class InputKind:
     recognizes: Callable[[Readings], bool] = lambda readings: False
     formats: tuple[FileFormat, ...] = ()
     count: Callable[[int], str] = count_rows
+    first_look: Callable[[Dataset, Preparation, tuple[PlannedColumn, ...]], Preparation | None] = (
+        lambda *_: None
+    )
+    """A quicker preparation to show meanwhile, if the one asked for is slow."""
     settings: str | None = None
     """The field of a `Preparation` that holds its own options."""
     has_features: bool = False
@@ -60,6 +64,7 @@ class InputKind:
     layout: Literal["components", "scaling", "network", "image"] = "components"
     described_by: Literal["columns", "features", "members", "colors"] = "members"
     feature_title: str = ""
+    noise_name: str = tr("Noise")
     cell_title: str = ""
     """What a cell holds, if its matrix can be shown as a grid."""
     cells_are_distances: bool = False

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from covey.core.arrays import Floats, Sparse
+from covey.core.arrays import Floats, Ints, Sparse
 from covey.inputs.common_words import common_words
 from covey.inputs.counts import Counts, folded, summed
 from covey.prepare.input_options import TextOptions
@@ -47,17 +47,27 @@ class Weighting:
         return rows
 
 
+def words_to_ignore(options: TextOptions, are_words: bool) -> set[str]:
+    marks = r"[,;，、\s]+" if are_words else r"\s*[,;，、]\s*"
+    return set(folded(pl.Series(re.split(marks, options.ignore_words.strip()))))
+
+
+def rarities_of(holders: Ints, rows: int) -> Floats:
+    """Under a cosine a weight counts twice, hence the root.
+
+    Without the cap, rare words would tie texts to their own story rather than to their subject.
+    """
+    return np.sqrt(np.minimum(np.log((rows + 1) / holders), _MOST_RARITY))
+
+
 def fit_weighting(counts: Counts, options: TextOptions, are_words: bool) -> Weighting:
     rows = counts.matrix.shape[0]
     holders = np.bincount(counts.matrix.indices, minlength=len(counts.names))
     min_rows = options.min_rows or (2 if rows >= _ROWS_TO_DROP_SINGLES else 1)
-    marks = r"[,;，、\s]+" if are_words else r"\s*[,;，、]\s*"
-    ignored = set(folded(pl.Series(re.split(marks, options.ignore_words.strip()))))
+    ignored = words_to_ignore(options, are_words)
     if are_words and not options.common_words:
         ignored |= common_words(dict(zip(counts.names, counts.matrix.sum(axis=0), strict=True)))
     unwanted = folded(pl.Series(counts.names, dtype=pl.String)).is_in(list(ignored)).to_numpy()
     kept = np.flatnonzero((holders >= min_rows) & ~unwanted)
-    # Under a cosine a weight counts twice, hence the root. Without the cap, rare words would tie
-    # texts to their own story rather than to their subject.
-    rarities = np.sqrt(np.minimum(np.log((rows + 1) / holders[kept]), _MOST_RARITY))
+    rarities = rarities_of(holders[kept], rows)
     return Weighting(tuple(counts.names[at] for at in kept), options.weighting, rarities, min_rows)

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.core.arrays import Floats, Ints, Sparse
+from covey.core.arrays import Ints, Sparse
+from covey.core.sampling import members
+from covey.spaces.directions import cosines_to_own
 from covey.spaces.space import Space
-from covey.spaces.sparse import row_of_entries
+from covey.spaces.texts import blocks_of
 
 
 class Feature(NamedTuple):
@@ -22,9 +24,8 @@ class Feature(NamedTuple):
 
 
 def distinctive_features(space: Space, labels: Ints, count: int = 10) -> list[list[Feature]]:
-    """For each cluster, the columns of `space.sparse` that mark it best, strongest first."""
-    assert space.sparse is not None
-    holders = _members(labels) @ (space.sparse != 0).astype(np.float64)
+    """For each cluster, the columns of `space.counts` that mark it best, strongest first."""
+    holders = _members(labels) @ (space.counts != 0).astype(np.float64)
     sizes, totals = np.bincount(labels[labels >= 0]), holders.sum(axis=0)
     everyone, found = sizes.sum(), []
     for label, size in enumerate(sizes):
@@ -50,23 +51,15 @@ def distinctive_features(space: Space, labels: Ints, count: int = 10) -> list[li
 
 def typical_rows(space: Space, labels: Ints, count: int = 3) -> list[Ints]:
     """For each cluster, the rows that point most nearly the way of its mean; no two the same."""
-    likeness = _likeness(space.sparse, labels)
+    likeness = cosines_to_own(blocks_of(space), labels)
     typical = []
-    for label in range(labels.max() + 1):
-        rows = np.flatnonzero(labels == label)
-        ranked = rows[np.argsort(-likeness[rows], kind="stable")][: 20 * count]
+    for rows in members(labels):
+        # Copies of one text are equally typical, and may be thousands.
+        ranked = rows[np.argsort(-likeness[rows], kind="stable")]
+        ranked = ranked[np.diff(likeness[ranked], prepend=np.inf) < 0][: 20 * count]
         repeats = np.tril(space.distances(ranked, ranked) == 0, -1).any(axis=1)
         typical.append(ranked[~repeats][:count])
     return typical
-
-
-def _likeness(rows: Sparse, labels: Ints) -> Floats:
-    sums = _members(labels) @ rows
-    sums.sort_indices()
-    owners = row_of_entries(rows)
-    products = rows.data * sums[np.maximum(labels, 0)[owners], rows.indices]
-    lengths = np.sqrt(np.bincount(owners, rows.data**2, len(labels)))
-    return np.asarray(np.bincount(owners, products, len(labels)) / np.maximum(lengths, 1e-300))
 
 
 def _members(labels: Ints) -> Sparse:

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 from covey.core.messages import tr
 from covey.core.params import Param
 
+CompareBy = Literal["meaning", "letters", "words"]
+
 
 @dataclass(frozen=True)
 class TextOptions:
@@ -46,6 +48,21 @@ class TextOptions:
             advanced=True,
         ),
     ] = ""
+    compare_by: Annotated[
+        CompareBy | None,
+        Param(
+            tr("Compare by"),
+            tr(
+                "For texts. Automatic uses meaning, unless they are long or the sentence model is "
+                "missing."
+            ),
+            captions={
+                "meaning": tr("Meaning, words and letters"),
+                "letters": tr("Words and letters"),
+                "words": tr("Whole words"),
+            },
+        ),
+    ] = None
 
 
 @dataclass(frozen=True)

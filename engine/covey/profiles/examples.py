@@ -9,6 +9,7 @@ from covey.core.sampling import compacted, members, sample_clusters, sample_rows
 from covey.neighbors.nearest import nearest_among
 from covey.scores.silhouette import sweep
 from covey.spaces.cost import affordable
+from covey.spaces.graph import GraphSpace
 from covey.spaces.space import Space
 
 _SHOWN = 5
@@ -25,7 +26,7 @@ def typical_and_borderline(
     labels = np.where(clustering.labels < clusters, clustering.labels, NOISE)
     rows: Ints = np.arange(len(space))
     if space.graph is not None:
-        remoteness, security = _by_links(space.graph, labels)
+        remoteness, security = _by_links(space.graph, labels, isinstance(space, GraphSpace))
     else:
         rows = sample_clusters(labels, affordable(space, _PAIRED_ROWS))
         pairs = sweep(space.take(rows), compacted(labels[rows]), monitor)
@@ -37,7 +38,11 @@ def typical_and_borderline(
     groups = members(labels[rows])
     groups += [rows[:0]] * (clusters - len(groups))
     central = []
-    if space.sparse is not None and space.traits.directional and not space.traits.centered:
+    if (
+        (space.features or space.sparse is not None)
+        and space.traits.directional
+        and not space.traits.centered
+    ):
         from covey.inputs.words import typical_rows
 
         central = typical_rows(space, labels, _SHOWN)
@@ -51,6 +56,8 @@ def typical_and_borderline(
             medoid = clustering.medoids[label]
             typical = np.append(medoid, typical[typical != medoid])[: max(shown, 1)]
         doubtful = rows[some[np.argsort(security[some], kind="stable")[: 2 * _SHOWN]]]
+        if isinstance(space, GraphSpace):
+            doubtful = doubtful[security[doubtful] < 0]
         found.append((typical, doubtful[~np.isin(doubtful, typical)][:_SHOWN]))
     return found
 
@@ -73,11 +80,15 @@ def most_unusual(space: Space, clustering: Clustering, monitor: Monitor) -> Ints
     return noise[np.argsort(-oddness, kind="stable")[:_UNUSUAL]]
 
 
-def _by_links(graph: Sparse, labels: Ints) -> tuple[Floats, Floats]:
-    """A node is typical for its links inside its cluster, and secure for their share of all."""
+def _by_links(graph: Sparse, labels: Ints, is_network: bool) -> tuple[Floats, Floats]:
+    """A node is central for its links inside its cluster, and a bridge for those that leave it.
+
+    Among similarities, a row is secure for the share of them that stays inside.
+    """
     links = graph.tocoo()
     every = np.bincount(links.row, links.data, len(labels))
     inside = np.bincount(
         links.row, links.data * (labels[links.row] == labels[links.col]), len(labels)
     )
-    return -inside.astype(np.float64), inside / np.where(every > 0, every, 1)
+    security = inside - every if is_network else inside / np.where(every > 0, every, 1)
+    return -inside.astype(np.float64), security

@@ -140,7 +140,10 @@ class Portrait:
         """For a network or a matrix, whose clusters are known by their members."""
         if self._by != "members" or self.words:
             return ""
-        return tr("At its centre: {members}.", members=listed(self._central_names(label)))
+        central = tr("At its centre: {members}.", members=listed(self._central_names(label)))
+        if self._run.kind.layout != "network" or not (bridges := self._central_names(label, 1)):
+            return central
+        return f"{central} {tr('Bridging to others: {members}.', members=listed(bridges))}"
 
     def rule(self, label: int) -> Rule | None:
         if not self.words:
@@ -218,7 +221,8 @@ class Portrait:
     def _marks(self, label: int) -> list[Indicator]:
         return [each for each in self.indicators[label] if each.chance <= LEVEL]
 
-    def _central_names(self, label: int) -> list[str]:
+    def _central_names(self, label: int, which: int = 0) -> list[str]:
+        """Of its typical rows or, second, its borderline ones."""
         prepared = self._run.prepared
         column = column_with_role(prepared.plan, "name") or self._run.dataset.table.columns[0]
-        return column.texts(prepared.rows[self.examples[label][0]])
+        return column.texts(prepared.rows[self.examples[label][which]])

@@ -21,7 +21,7 @@ class Words:
 
     @cached_property
     def features(self) -> list[list[int]]:
-        """Each cluster's most distinctive columns of the sparse rows."""
+        """Each cluster's most distinctive columns of the counts."""
         from covey.inputs.words import distinctive_features
 
         labels, clusters = self._membership.labels, self._membership.clusters
@@ -32,6 +32,11 @@ class Words:
         return tuple(self._names[feature] for feature in self.features[label])
 
     def names(self) -> list[str]:
+        if self._space.features == "words":
+            from covey.profiles.topics import topic_phrases
+
+            groups = self._membership
+            return distinct_names(topic_phrases(self._run, groups.labels, groups.clusters), 1)
         # A lone character is seldom a word to go by.
         labels = range(self._membership.clusters)
         return distinct_names(
@@ -48,9 +53,9 @@ class Words:
 
     def contrasts(self, features: list[int]) -> list[CategoryContrast]:
         """Words, as columns that say whether a row has them."""
-        if not features or self._space.sparse is None:
+        if not features or self._space.counts is None:
             return []
-        columns, found = self._space.sparse[:, features].tocsc(), []
+        columns, found = self._space.counts[:, features].tocsc(), []
         for index, feature in enumerate(features):
             codes, name = np.zeros(len(self._space), np.int8), self._names[feature]
             codes[columns.indices[columns.indptr[index] : columns.indptr[index + 1]]] = 1

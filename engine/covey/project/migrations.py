@@ -116,7 +116,7 @@ def _preparation(old: Json) -> Json:
 
 def _settled(old: Json) -> Json:
     """Written in: what release 0.1 did, wherever a later one would decide otherwise."""
-    return old | {"least_filled": 0.0}
+    return old | {"least_filled": 0.0, "text": old["text"] | {"compare_by": "words"}}
 
 
 def _clustering(old: Json) -> Json:

@@ -79,5 +79,7 @@ def _prepared(writer: Writer, run: Run) -> dict[str, str]:
     else:
         choices = tuple(each.choice for each in prepared.plan)
         settled = replace(run.recipe.preparation, columns=choices)
+        if prepared.space.features == "words":  # the only way to prepare texts that fits nothing
+            settled = replace(settled, text=replace(settled.text, compare_by="words"))
         saved = replace(saved, settled=settled, reasons=tuple(e.reason for e in prepared.plan))
     return writer.member(writer.value(saved))

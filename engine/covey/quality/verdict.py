@@ -15,6 +15,7 @@ from covey.core.sampling import sample_rows
 from covey.runs.recipe import Run
 from covey.scores.stability import stabilities
 from covey.spaces.cost import affordable
+from covey.spaces.texts import are_texts
 
 __all__ = ["Judgement", "judge"]
 
@@ -32,6 +33,10 @@ def judge(run: Run, monitor: Monitor) -> Judgement:
             from covey.auto.communities import judge_network
 
             return judge_network(space.graph, clustering, seed, run.settings.get("resolution"))
+        if are_texts(space):
+            from covey.auto.topic_verdict import judge_topics
+
+            return judge_topics(space, clustering.labels, seed)
         survey = search_sample_of(space, seed, values_of(run.recipe.algorithm).get("k") or 1)
         evidence = evidence_for(
             survey, clustering.labels[survey.rows], cluster_tendency(survey, seed)

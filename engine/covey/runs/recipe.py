@@ -127,7 +127,7 @@ class Run:
     def name_of(self, label: int) -> str:
         """The one name that a cluster has in every view and export."""
         if label < 0:
-            return tr("Not placed") if label == UNPLACED else tr("Noise")
+            return tr("Not placed") if label == UNPLACED else self.kind.noise_name
         given = self.clustering.given_names
         usual = given[label] if given else tr("Cluster {number}", number=label + 1)
         return self.names.get(label) or usual

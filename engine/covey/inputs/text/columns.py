@@ -1,10 +1,12 @@
 """Finding the column of texts in a table."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from covey.core.arrays import Ints
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.notice import Notice
@@ -53,6 +55,12 @@ def texts_of(read: Dataset) -> Dataset:
         notices += (Notice(text, code="read-as"),)
     table = replace(read.table, columns=columns, notices=notices)
     return replace(read, kind="text", table=table, reading=replace(read.reading, kind="text"))
+
+
+def texts_in(dataset: Dataset, names: Sequence[str], rows: Ints | slice = slice(None)) -> pl.Series:
+    """Each row's cells in these columns, a line each."""
+    cells = [dataset.table.column(name).take(rows).series().fill_null("") for name in names]
+    return pl.select(pl.concat_str(cells, separator="\n")).to_series()
 
 
 def _sample(column: Column) -> pl.Series:

@@ -1,5 +1,7 @@
 """From texts to counts of their words."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 
@@ -30,8 +32,40 @@ def count_words(texts: pl.Series, monitor: Monitor) -> Counts:
     return Counts(summed(rows, columns, amounts, (len(texts), len(names))), tuple(names))
 
 
+def clauses_of(texts: pl.Series) -> Iterator[list[list[str]]]:
+    """For each text, its words as typed, in runs that no punctuation breaks."""
+    plain = texts.str.normalize("NFKC").str.replace_all("’", "'", literal=True)
+    for pieces in without_markup(plain).str.extract_all(rf"{_WORD}|[^\s-]").to_list():
+        clauses: list[list[str]] = [[]]
+        for piece in pieces:
+            if not piece[0].isalnum():
+                clauses.append([])
+            else:
+                clauses[-1] += _chinese_words(piece) if piece[0] >= "\u3400" else [piece]
+        yield clauses
+
+
+def _chinese_words(run: str) -> list[str]:
+    import rjieba
+
+    return list(rjieba.cut(run)) if run[0] <= "\u9fff" else [run]
+
+
+def without_markup(plain: pl.Series) -> pl.Series:
+    return plain.str.replace_all(_MARKUP, " ")
+
+
+def without_words(texts: pl.Series, words: tuple[str, ...]) -> pl.Series:
+    """Chinese has no spaces, so its words are taken out wherever they stand."""
+    if not words:
+        return texts
+    choices = pl.Series(words).str.escape_regex()
+    choices = choices.zip_with(choices.str.contains(_HAN), r"\b" + choices + r"\b")
+    return texts.str.replace_all(f"(?i){choices.str.join('|').item()}", " ")
+
+
 def _words(texts: pl.Series, first_row: int) -> pl.DataFrame:
-    plain = folded(texts).str.replace_all(_MARKUP, " ")
+    plain = without_markup(folded(texts))
     frame = plain.str.extract_all(_WORD).to_frame("word").with_row_index("row", first_row)
     frame = frame.explode("word").drop_nulls()
     chinese = frame["word"].str.contains(_HAN)

@@ -1,0 +1,117 @@
+"""The verdict on texts: whether they have topics, and whether these clusters are those."""
+
+import numpy as np
+
+from covey.auto.judgement import Judgement
+from covey.auto.text_graph import TextGraph, non_answers_in
+from covey.core.arrays import Floats, Ints, Sparse
+from covey.core.messages import tr, trn
+from covey.core.monitor import active_monitor
+from covey.core.sampling import sample_rows
+from covey.graphs.communities import communities_at, communities_in_number
+from covey.graphs.cuts import modularity
+from covey.graphs.leiden import leiden
+from covey.kernels import in_parallel
+from covey.linalg.parts import subgraph
+from covey.scores.agreement import adjusted_rand, best_overlaps
+from covey.scores.stability import STABLE
+from covey.spaces.space import Space
+from covey.spaces.sparse import SparseSpace
+
+_SAMPLE, _SHUFFLED = 3000, 1200
+_FEWEST_TEXTS = 20
+_TRIALS = 6
+_KEPT_SHARE = 0.8
+_CLEAR, _LOOSE = 0.7, 0.58
+_RECURRING = 0.7
+_BEYOND_SHUFFLING = 0.02
+
+
+def judge_topics(space: Space, labels: Ints, seed: int) -> Judgement:
+    graph = TextGraph.of(space, _SAMPLE, seed, active_monitor().quiet())
+    sizes = np.bincount(labels + 1, minlength=1)[1:]
+    if len(graph.rows) < _FEWEST_TEXTS:
+        return Judgement(
+            "none",
+            tr("There are too few different texts to tell topics from chance."),
+            (0.0,) * len(sizes),
+        )
+    own, links = labels[graph.rows], graph.wide
+    usual = leiden(links, 1, seed)
+
+    def resampled(trial: int) -> tuple[float, Floats]:
+        random = np.random.default_rng([seed, trial])
+        kept = np.flatnonzero(random.random(len(own)) < _KEPT_SHARE)
+        part = subgraph(links, kept)
+        found = communities_at(part, 1, seed + trial + 1)
+        k = max(len(np.unique(own[kept][own[kept] >= 0])), 1)
+        alike = communities_in_number(part, k, found, seed).labels
+        return adjusted_rand(usual[kept], found.labels), best_overlaps(own[kept], alike, len(sizes))
+
+    recurrences, overlaps = zip(*in_parallel(resampled, range(_TRIALS)), strict=True)
+    steady = np.nan_to_num(np.mean(overlaps, axis=0))
+    # Non-answers are known by their wording, so they always come back.
+    steady[
+        2 * np.bincount(labels[non_answers_in(space)] + 1, minlength=len(sizes) + 1)[1:] > sizes
+    ] = 1
+    kept = tuple(steady.tolist())
+    if _cohesion(links, usual) < _LOOSE and np.mean(recurrences) < _RECURRING:
+        return Judgement(
+            "none",
+            tr(
+                "These texts have no distinct topics: they shade into each other, and "
+                "divide differently each time they are resampled. Treat the clusters as a way to "
+                "browse them."
+            ),
+            kept,
+        )
+    if _cohesion(links, usual) < _CLEAR and _beyond_shuffling(graph, seed) < _BEYOND_SHUFFLING:
+        return Judgement(
+            "none",
+            tr(
+                "These texts have no topics: with their words shuffled among them, they "
+                "divide just as well. Treat the clusters as a way to browse them."
+            ),
+            kept,
+        )
+    if len(sizes) < 2:
+        return Judgement("weak", tr("The texts have topics that this result does not show."), kept)
+    shaky = int(np.count_nonzero(steady < STABLE))
+    fate = trn(
+        "{count} of the {all:,} clusters changes when the texts are resampled.",
+        "{count} of the {all:,} clusters change when the texts are resampled.",
+        shaky,
+        all=len(sizes),
+    )
+    fate = fate if shaky else tr("Every cluster comes back when the texts are resampled.")
+    if _cohesion(links, own) >= _CLEAR and steady @ sizes >= STABLE * sizes.sum():
+        return Judgement("strong", tr("The texts fall into distinct topics.") + " " + fate, kept)
+    return Judgement(
+        "weak", tr("The texts have topics, but some of these clusters overlap.") + " " + fate, kept
+    )
+
+
+def _cohesion(links: Sparse, labels: Ints) -> float:
+    """Of the links that chance would put between clusters, the share that stays inside."""
+    inside, beyond = modularity(links, labels, 0), modularity(links, labels)
+    return beyond / max(1 - inside + beyond, 1e-9)
+
+
+def _beyond_shuffling(graph: TextGraph, seed: int) -> float:
+    """How much better the texts divide by their words than when those are dealt out afresh."""
+    counts, quiet = graph.space.counts, active_monitor().quiet()
+    rows = np.flatnonzero(np.diff(counts.indptr))
+    rows = rows[sample_rows(len(rows), _SHUFFLED, seed)]
+    if len(rows) < _FEWEST_TEXTS:
+        return np.inf
+
+    def divided(trial: int) -> float:
+        words = counts[rows].sign()
+        if trial:
+            words.indices = np.random.default_rng([seed, trial]).permutation(words.indices)
+            words.has_sorted_indices = words.has_canonical_format = False
+        links = TextGraph.among(rows, SparseSpace(words), quiet).wide
+        return modularity(links, leiden(links, 1, seed, rounds=3))
+
+    real, *shuffled = in_parallel(divided, range(3))
+    return real - float(np.mean(shuffled))
