@@ -26,6 +26,8 @@ class FileFormat(NamedTuple):
     read: Callable[[Path, ReadOptions, Monitor], Dataset]
     also_as: tuple[str, ...] = ()
     """The other kinds that it may be asked to open as."""
+    claims: Callable[[Path, ReadOptions], bool] = lambda path, options: True
+    """For a suffix that tables have too."""
 
 
 class Task(NamedTuple):

@@ -41,7 +41,8 @@ def open_dataset(source: Path | bytes, options: ReadOptions, monitor: Monitor) -
 def _own_format(path: Path, options: ReadOptions, monitor: Monitor) -> Dataset | None:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     for name, each in _FORMATS:
-        if not each.suffixes if path.is_dir() else suffix in each.suffixes:
+        is_named = not each.suffixes if path.is_dir() else suffix in each.suffixes
+        if is_named and each.claims(path, options):
             if options.kind not in (None, name, *each.also_as):
                 raise CoveyError(
                     tr(

@@ -18,7 +18,7 @@ def _places(*calendars: str) -> dict[str, int]:
 
 _ANSWERS = _set(
     "species class label labels target cluster group segment variety cultivar diagnosis outcome "
-    "topic truth klasse classe clase 类别 标签"
+    "topic truth gnd klasse classe clase 类别 标签"
 )
 _CODES = _ANSWERS | _set("region channel type category code gender sex")
 _YEARS = _set("year yr jahr année annee año ano anno год 年 年份 年度")

@@ -8,7 +8,10 @@ from covey.inputs.counted import prepare_counts
 from covey.inputs.counts import Counts
 from covey.inputs.items.lists import baskets_of, items_of
 from covey.inputs.items.market import MARKET_SUFFIXES, read_market
+from covey.inputs.items.matlab import is_sparse_matlab, read_sparse_matlab
 from covey.inputs.kind import FileFormat, InputKind, count_rows
+
+_ALSO_AS = ("table", "text", "edges", "distances", "similarities")
 
 
 def _items(dataset: Dataset, rows: Ints, monitor: Monitor) -> Counts:
@@ -29,9 +32,8 @@ ITEMS = InputKind(
     ),
     recognizes=lambda readings: readings.shape == "items",
     formats=(
-        FileFormat(
-            MARKET_SUFFIXES, read_market, ("table", "text", "edges", "distances", "similarities")
-        ),
+        FileFormat(MARKET_SUFFIXES, read_market, _ALSO_AS),
+        FileFormat((".mat",), read_sparse_matlab, _ALSO_AS, is_sparse_matlab),
     ),
     settings="text",
     has_features=True,

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from covey.core.arrays import Sparse
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
@@ -32,7 +33,7 @@ def read_market(path: Path, options: ReadOptions, monitor: Monitor) -> Dataset:
 
     name, data = path.name, read_bytes(path).removeprefix(b"\xef\xbb\xbf") + b"\n"
     try:
-        rows, columns, entries, _, field, _ = mminfo(io.BytesIO(data))
+        rows, columns, entries, *_ = mminfo(io.BytesIO(data))
         if rows > MOST_ROWS or columns >= 2**31 or entries > len(data):
             raise CoveyError(
                 tr(
@@ -52,7 +53,13 @@ def read_market(path: Path, options: ReadOptions, monitor: Monitor) -> Dataset:
         raise CoveyError(
             tr("{file} could not be read as Matrix Market: {cause}", file=name, cause=error)
         ) from None
-    if field == "complex" or not (np.abs(cells.data.astype(np.float64)) < LARGEST_VALUE).all():
+    return sparse_dataset(name, cells, options)
+
+
+def sparse_dataset(name: str, cells: Sparse, options: ReadOptions) -> Dataset:
+    """Of a matrix in coordinate form."""
+    rows, columns = cells.shape
+    if cells.dtype.kind == "c" or not (np.abs(cells.data.astype(np.float64)) < LARGEST_VALUE).all():
         raise CoveyError(
             tr("{file} has complex, missing or infinite values. Covey needs real ones.", file=name)
         )
