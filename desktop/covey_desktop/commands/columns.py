@@ -4,8 +4,7 @@ from functools import partial
 
 from covey.algorithms.catalog import DEFAULT_METHOD, method_named
 from covey.core.messages import tr, trc
-from covey.prepare.shaping import Shaped
-from covey.prepare.turning import columns_as_rows
+from covey.prepare.turning import Turned, columns_as_rows
 from covey_desktop.commands.activity import Activity
 from covey_desktop.commands.host import Host
 from covey_desktop.state.session import Session
@@ -26,10 +25,13 @@ class ColumnCommands:
         session, dataset = self._session, self._session.dataset
         assert dataset is not None
 
-        def take(turned: Shaped) -> None:
+        def take(turned: Turned) -> None:
             if session.dataset is dataset:
-                session.change_dataset(turned[0], trc("undo", "cluster the columns"), turned[1])
-                session.start(method_named(DEFAULT_METHOD).build({}))
+                session.change_dataset(
+                    turned.dataset, trc("undo", "cluster the columns"), turned.preparation
+                )
+                method = method_named("kmeans" if turned.scales else DEFAULT_METHOD)
+                session.start(method.build({"k": turned.scales}))
 
         work = partial(columns_as_rows, dataset, session.preparation)
         self._activity.start(tr("Swapping rows and columns"), work, take)

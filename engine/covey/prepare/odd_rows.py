@@ -35,7 +35,7 @@ _WHOLE = rf"{_TOTAL}|all|overall|sum|average|mean|world|wld|global|monde|mundo|w
 _BLOC = (
     r"(eu|ea)[ -]?\d\d.*|euro ?(area|zone).*|european union.*|oecd.*|.*\b(world|countries|states|"
     r"income|dividend|situations|human development|ida|ibrd|economic co-operation)\b.*|"
-    r"((east|south|central|sub-saharan|latin|north|middle east|europe)\b.*\b(and|&) .*|"
+    r"((east|south|central|sub-saharan|latin|north|middle east|europe)\b.* (and|&) .*|"
     r"(sub-saharan|north) (africa|america)|(south|east) asia|africa (east|west)ern.*)( \(.*\))?|"
     r"africa|asia|europe|oceania|americas"
 )

@@ -29,13 +29,16 @@ class Scaler:
     pulls_in: bool = False
 
     def apply(self, values: Floats) -> Floats:
-        scaled = (_logged(values, self.log_offset) - self.center) / self.spread
+        scaled = _logged(values, self.log_offset) - self.center
+        if self.spread != 1:
+            scaled /= self.spread
         if self.pulls_in:
             far = np.abs(scaled) > FAR_OUT
             scaled[far] = np.copysign(
                 FAR_OUT + np.log1p(np.abs(scaled[far]) - FAR_OUT), scaled[far]
             )
-        scaled *= self.weight
+        if self.weight != 1:
+            scaled *= self.weight
         return scaled
 
     def undo(self, scaled: Floats) -> Floats:
