@@ -100,7 +100,6 @@ class FittedTable:
             columns=tuple(each.name for each in plan if each.name in used),
             feature_names=("x", "y", "z") if traits.on_globe else () if traits.pairwise else names,
             in_file_units={} if self.reworks or traits.directional else self._file_units(own[0]),
-            scalers=self.encoder.numbers if traits.scales_columns else {},
             extend=partial(self.extend, ready, own),
             fitted=self,
         )

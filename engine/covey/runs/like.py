@@ -22,7 +22,7 @@ from covey.prepare.shaping import fitting
 from covey.runs.assign import assign
 from covey.runs.carrying import merged_like, named_after
 from covey.runs.movers import Roster
-from covey.runs.new_rows import changed_steps, read_like
+from covey.runs.new_rows import changed_steps, read_as
 from covey.runs.recipe import Recipe, Run, run_recipe
 
 
@@ -37,7 +37,7 @@ def shaped_like(
     old: Run, path: Path, options: ReadOptions, monitor: Monitor, changes: Sequence[Step] = ()
 ) -> tuple[Dataset, Preparation]:
     """The file after the old run's steps, and the choices that give the same columns."""
-    dataset = read_like(old.dataset, path, options, monitor)
+    dataset = read_as(old, path, options, monitor)
     steps, more = changed_steps(old.dataset.steps, changes)
     dated = any(isinstance(each, Group) and each.as_of for each in changes)
     for step in (*steps, *more):

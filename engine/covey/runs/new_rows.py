@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
@@ -12,13 +13,14 @@ from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
 from covey.data.step import Step, applied
 from covey.data.steps import Compute, Group, Join
+from covey.data.table import Column, Table
 from covey.inputs.opening import open_dataset
 from covey.runs.recipe import Run
 
 
-def read_like(old: Dataset, path: Path, options: ReadOptions, monitor: Monitor) -> Dataset:
-    """As the same kind of input as `old` was read as, with each column meaning the same."""
-    first = old.original or old
+def read_as(run: Run, path: Path, options: ReadOptions, monitor: Monitor) -> Dataset:
+    """As the same kind of input as the run's was read as, with each column meaning the same."""
+    first = run.dataset.original or run.dataset
     kind, missing = options.kind or first.kind, options.missing or first.reading.missing
     asked = replace(options, kind=kind, missing=missing)
     new = open_dataset(path, asked, monitor)
@@ -26,17 +28,24 @@ def read_like(old: Dataset, path: Path, options: ReadOptions, monitor: Monitor) 
     elsewhere = options.sheet is None and sheet in new.sheets and sheet != new.reading.sheet
     if elsewhere and not _has(new, first.table.names):
         new = open_dataset(path, replace(asked, sheet=sheet), monitor)
-    if new.matrix is not None or options.decimal or options.dates:
+    if new.matrix is not None:
         return new
+    said: dict[str, Any] = {"decimal": options.decimal, "date_order": options.dates}
+    said = {name: each for name, each in said.items() if each}
+    saved = [replace(each, **said) if said else each for each in first.table.columns]
     with monitor.active():
-        return replace(new, table=table_like(first.table, new.table))
+        try:
+            return replace(new, table=table_like(Table(tuple(saved)), new.table))
+        except CoveyError:
+            needed = Table(tuple(_needed(saved, run)))
+            return replace(new, table=table_like(needed, new.table))
 
 
 def open_new_rows(
     run: Run, path: Path, options: ReadOptions, monitor: Monitor, changes: Sequence[Step] = ()
 ) -> Dataset:
     """Read a file as the run's was, and shape it alike. `changes` are as for `changed_steps`."""
-    old, new = run.dataset, read_like(run.dataset, path, options, monitor.part(0, 0.7))
+    old, new = run.dataset, read_as(run, path, options, monitor.part(0, 0.7))
     steps, more = changed_steps(old.steps, changes)
     last = max((place for place, step in enumerate(steps, 1) if step.reshapes), default=0)
     if _has(new, ["cluster", *old.table.names]) or (last and _has(new, run.prepared.columns)):
@@ -78,6 +87,15 @@ def changed_steps(saved: Sequence[Step], changes: Sequence[Step]) -> tuple[list[
         elif isinstance(step, Group) and isinstance(change, Group) and change.as_of:
             steps[place] = replace(step, as_of=change.as_of)
     return steps, more
+
+
+def _needed(columns: Sequence[Column], run: Run) -> list[Column]:
+    """Those that were clustered on, or that a step may have read."""
+    steps, used = run.dataset.steps, set(run.prepared.columns)
+    if any(step.reshapes for step in steps):
+        return list(columns)
+    read = " ".join(str(value) for step in steps for _, value in step.arguments()).casefold()
+    return [each for each in columns if each.name in used or each.name.casefold() in read]
 
 
 def _alike(saved: Step, change: Step) -> bool:
