@@ -62,7 +62,7 @@ def many_categories():
     with TemporaryDirectory() as folder:
         path = Path(folder) / "categories.csv"
         pl.DataFrame(list(categories(1_000_000, 30, 5))).write_csv(path)
-        run = f"from covey.cli import main\nmain(['run', {str(path)!r}, '--json'])"
+        run = f"from covey_desktop.main import main\nmain(['run', {str(path)!r}, '--json'])"
         seconds, megabytes, _ = in_fresh_process(run)
         yield Result(
             "`covey run`, 1M rows × 30 categories of 5",

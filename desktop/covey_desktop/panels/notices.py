@@ -51,7 +51,7 @@ class NoticeList(Scroller):
             remedy = partial(self._take_remedy, notice)
             shown = self._session.run.prepared if self._session.run else self._session.prepared
             caption = caption_of(notice, shown.plan if shown else ())
-            body.addWidget(button(f"remedy-{notice.remedy}", caption, remedy, "link"))
+            body.addLayout(row(button(f"remedy-{notice.remedy}", caption, remedy, "link"), None))
         return framed(row(dot, body, gap=6, grow=body))
 
     def _take_remedy(self, notice: Notice) -> None:

@@ -30,7 +30,7 @@ def description(
     had_gaps: bool,
 ) -> str:
     traits = traits_of(fitted.metric)
-    sentences = [tr("The columns used were {columns}.", columns=_names([e.name for e in used]))]
+    sentences = [tr("The columns used were {columns}.", columns=_names([e.called for e in used]))]
     sentences += _of_columns(used, fitted, methods)
     if had_gaps and traits.skips_missing:
         sentences.append(tr("Missing cells were skipped in comparing rows."))
@@ -60,7 +60,7 @@ def _of_columns(
     used: Sequence[PlannedColumn], fitted: FittedTable, methods: Mapping[str, Method]
 ) -> Iterator[str]:
     encoder = fitted.encoder
-    if logged := [each.name for each in used if each.log]:
+    if logged := [each.called for each in used if each.log]:
         yield tr("A shifted logarithm was taken of {columns}.", columns=_names(logged))
     scaled = defaultdict(list)
     for name, method in methods.items():

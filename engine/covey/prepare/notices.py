@@ -36,7 +36,7 @@ def column_notices(
 ) -> Iterator[Notice]:
     yield from _unused(plan, used)
     yield from _offers(plan, used)
-    if logged := [each.name for each in used if each.log]:
+    if logged := [each.called for each in used if each.log]:
         text = trn(
             "{columns} is compared by ratio, on a logarithmic scale.",
             "{columns} are compared by ratio, on a logarithmic scale.",
@@ -71,7 +71,7 @@ def column_notices(
     declared: dict[float, list[str]] = defaultdict(list)
     for each in plan:
         for code in each.missing_codes:
-            declared[code].append(each.name)
+            declared[code].append(each.called)
     for code, names in declared.items():
         text = tr(
             "{code:.10g} is taken as a code for a missing value in {columns}.",
@@ -135,8 +135,8 @@ def _unused(plan: Sequence[PlannedColumn], used: Sequence[PlannedColumn]) -> Ite
     unused: dict[str, list[str]] = defaultdict(list)
     for each in plan:
         if each.role != "use" and each.reason and each.role != "weight":
-            unused[DESCRIBES if each.reason == "background" else each.reason].append(each.name)
-    if constant := unused.pop(CONSTANT, []) + [e.name for e in used if is_constant(e.column)]:
+            unused[DESCRIBES if each.reason == "background" else each.reason].append(each.called)
+    if constant := unused.pop(CONSTANT, []) + [e.called for e in used if is_constant(e.column)]:
         text = trn(
             "{columns} is constant: the same in every row, so of no effect.",
             "{columns} are constant: the same in every row, so of no effect.",
@@ -169,25 +169,25 @@ def _offers(plan: Sequence[PlannedColumn], used: Sequence[PlannedColumn]) -> Ite
         text = tr(
             "{column} looks like a survey weight. Until it is made the row weight, every row "
             "counts the same.",
-            column=each.name,
+            column=each.called,
         )
         yield Notice(text, "weight", each.name, code="likely-weight")
     for each in idle("free-text"):
-        text = tr("The texts in {column} can be grouped into topics instead.", column=each.name)
+        text = tr("The texts in {column} can be grouped into topics instead.", column=each.called)
         yield Notice(text, "topics", each.name, code="text-column")
     for each in [each for each in used if each.suspected_code is not None][:_MOST_OFFERS]:
         text = tr(
             "{code:.10g} in {column} may be a code for a missing value. It counts as a number "
             "unless you declare it missing.",
             code=each.suspected_code,
-            column=each.name,
+            column=each.called,
         )
         yield Notice(text, "missing-code", each.name, each.suspected_code, "suspected-code")
 
 
 def _of_gaps(used: Sequence[PlannedColumn], rows: Ints, traits: Metric, gappy: int) -> str:
     gaps = {
-        e.name: int(np.count_nonzero(e.column.missing[rows]))
+        e.called: int(np.count_nonzero(e.column.missing[rows]))
         for e in used
         if e.column.missing.any()
     }

@@ -15,6 +15,8 @@ from covey.prepare.scaling import Scaler
 from covey.prepare.settings import ColumnChoice, Role
 from covey.spaces.space import Space
 
+_LONGEST_NAME = 40
+
 
 @dataclass(frozen=True, eq=False)
 class PlannedColumn:
@@ -44,6 +46,11 @@ class PlannedColumn:
     @property
     def name(self) -> str:
         return self.column.name
+
+    @property
+    def called(self) -> str:
+        """In a notice: its name, by which it can be found, unless that is a whole question."""
+        return self.name if len(self.name) <= _LONGEST_NAME else self.title or self.name
 
     @property
     def why(self) -> str:

@@ -33,12 +33,11 @@ def columns_as_rows(dataset: Dataset, preparation: Preparation, monitor: Monitor
 
 
 def _factors(turned: Table) -> int | None:
-    """Parallel analysis: Horn (1965), doi:10.1007/BF02289447."""
+    """Components stronger than any that noise gives: Marchenko and Pastur (1967)."""
     answers = [each.numbers for each in turned.columns[:_ROWS_TO_JUDGE] if each.type == "number"]
     if not 3 <= len(turned) <= min(_MOST_QUESTIONS, len(answers)):
         return None
     values = np.ma.masked_invalid(np.array(answers))
     scores = ((values - values.mean(axis=0)) / values.std(axis=0)).filled(0)
-    noise = np.random.default_rng(0).normal(size=scores.shape)
-    found, by_chance = (np.linalg.svdvals(each) for each in (scores, noise))
-    return max(2, int(np.argmin(found > by_chance)))
+    by_chance = np.sqrt(scores.shape).sum()
+    return max(2, int(np.count_nonzero(np.linalg.svdvals(scores) > by_chance)))
