@@ -13,7 +13,7 @@ from covey.core.params import Setting, settings_of
 from covey.core.version import __version__
 from covey.data.options import ReadOptions, reading_flag
 from covey.data.steps import STEPS, ColumnParam
-from covey.export.catalog import PURPOSES, ROWS, Purpose, formats_for
+from covey.export.catalog import PURPOSES, ROWS, SECTIONS, Purpose, formats_for
 from covey.runs.options import OPTIONS, SHORTHANDS
 
 _COMMANDS = {
@@ -73,6 +73,7 @@ def parser() -> ArgumentParser:
         "--save": tr("a project (.covey)"),
     }.items():
         run.add_argument(flag, type=Path, metavar="FILE", help=purpose)
+    _add_report(run)
     for command in (run, inspect, assign):
         command.add_argument("--json", action="store_true", help=tr("print JSON instead of text"))
     for command in (opening, run):
@@ -89,6 +90,17 @@ def parser() -> ArgumentParser:
 
 def _formats(wanted: Purpose | str) -> str:
     return ", ".join(f"{each.title} ({each.suffixes[0]})" for each in formats_for(wanted))
+
+
+def _add_report(command: ArgumentParser) -> None:
+    add = command.add_argument_group(tr("reports and the typing tool")).add_argument
+    add("--report-title", default="", metavar="TEXT", help=tr("the report's title"))
+    add("--sections", metavar="A,B", help=", ".join(SECTIONS))
+    add("--template", type=Path, metavar="FILE", help=tr("your own .pptx or .potx, for a deck"))
+    add(
+        "--name-rows", action="store_true", help=tr("let a report name typical and borderline rows")
+    )
+    add("--questions", type=int, metavar="N", help=tr("how many questions the typing tool asks"))
 
 
 def _add_recipe(command: ArgumentParser) -> None:

@@ -16,9 +16,10 @@ from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.wording import listed
 from covey.data.inspection import inspection
+from covey.data.step import items_in
 from covey.data.steps import Join
-from covey.export.catalog import ROWS, suffixes_for
-from covey.export.job import ExportJob
+from covey.export.catalog import DECK, ROWS, SECTIONS, format_of, suffixes_for
+from covey.export.job import ExportJob, ReportOptions
 from covey.runs.recipe import Run, run_recipe
 
 Outputs = Mapping[str, tuple[Path | None, Collection[str]]]
@@ -28,9 +29,11 @@ def _run(arguments: Namespace) -> None:
     outputs = {
         "--out": (arguments.out, suffixes_for("--out")),
         "--report": (arguments.report, suffixes_for("--report")),
+        "--typing-tool": (arguments.typing_tool, suffixes_for("--typing-tool")),
         "--save": (arguments.save, (PROJECT_SUFFIX,)),
     }
-    _check_outputs(outputs, _files_named(arguments), arguments.like)
+    _check_outputs(outputs, _files_named(arguments), arguments.like, arguments.template)
+    options = _report_options(arguments)
     # A watched method keeps what the window's charts need, and a project is for the window.
     monitor = Monitor(on_snapshot=(lambda _: None) if arguments.save else None)
     asked = asked_for(arguments, monitor)
@@ -40,7 +43,11 @@ def _run(arguments: Namespace) -> None:
         from covey.runs.like import matched_to
 
         run = matched_to(asked.like, run, monitor)
-    wants_names = arguments.save or arguments.report or arguments.json or run.names
+    if arguments.typing_tool or arguments.questions is not None:
+        from covey.profiles.typing_tool import TypingStudy
+
+        run = replace(run, typing=TypingStudy(run, monitor).scorecard(arguments.questions))
+    wants_names = arguments.save or arguments.report or arguments.json or run.names or run.typing
     named = _named(run, monitor) if wants_names else run
     if arguments.out:
         ExportJob(named if run.names else run).write(arguments.out, "--out", monitor)
@@ -50,8 +57,29 @@ def _run(arguments: Namespace) -> None:
         project = Project(run.dataset, run.recipe.preparation, (named,))
         save_project(arguments.save, project, monitor)
     if arguments.report:
-        ExportJob(named).write(arguments.report, "--report", monitor)
+        ExportJob(named, options=options).write(arguments.report, "--report", monitor)
+    if arguments.typing_tool:
+        ExportJob(named).write(arguments.typing_tool, "--typing-tool", monitor)
     _print(printing.run_facts(named), printing.run_text, arguments)
+
+
+def _report_options(arguments: Namespace) -> ReportOptions:
+    sections = items_in((arguments.sections or ",".join(SECTIONS)).lower())
+    if unknown := [each for each in sections if each not in SECTIONS]:
+        raise CoveyError(
+            tr(
+                "There is no section called “{name}”. Choose from {sections}.",
+                name=unknown[0],
+                sections=listed(list(SECTIONS), 9),
+            )
+        )
+    if arguments.template:
+        if not arguments.report or format_of(arguments.report, "--report").purpose is not DECK:
+            raise CoveyError(tr("--template goes with --report FILE.pptx."))
+        from covey.export.deck.template import presentation_from
+
+        presentation_from(arguments.template)  # refused now, rather than after a long run
+    return ReportOptions(arguments.report_title, sections, arguments.name_rows, arguments.template)
 
 
 def _named(run: Run, monitor: Monitor) -> Run:

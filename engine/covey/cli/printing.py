@@ -40,6 +40,13 @@ def run_facts(run: Run) -> dict[str, Any]:
     }
     if clustering.verdict:
         facts |= {"verdict": clustering.verdict, "explanation": clustering.explanation}
+    if card := run.typing:
+        facts["typing"] = {
+            "columns": card.columns,
+            "accuracy": card.accuracy,
+            "cluster_accuracies": list(card.cluster_accuracies),
+            "curve": list(map(list, card.curve)),
+        }
     if clustering.candidates:
         facts["candidates"] = [_plain(dict(each.settings)) for each in clustering.candidates]
     return facts
@@ -60,6 +67,12 @@ def run_text(facts: dict[str, Any]) -> str:
         facts["noise"] and trn("Noise: {count} row.", "Noise: {count} rows.", facts["noise"]),
         "verdict" in facts
         and tr("Verdict: {verdict}. {why}", verdict=facts["verdict"], why=facts["explanation"]),
+        "typing" in facts
+        and tr(
+            "Typing tool: {columns} give the right cluster for {accuracy} of rows.",
+            columns=listed(facts["typing"]["columns"], 30),
+            accuracy=f"{facts['typing']['accuracy']:.0%}",
+        ),
     ]
     return _with_notices([line for line in lines if line], facts)
 

@@ -59,9 +59,9 @@ def _needs_network(run: "Run") -> str | None:
 
 
 def _needs_questions(run: "Run") -> str | None:
-    from covey.profiles.typing_tool import typing_refusal
-
-    return typing_refusal(run)
+    if run.kind.described_by != "columns" or run.clustering.clusters < 2:
+        return tr("A typing tool needs two or more clusters, formed from the columns of a table.")
+    return None
 
 
 def _needs_rows(run: "Run") -> str | None:

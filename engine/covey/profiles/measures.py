@@ -51,7 +51,10 @@ class Scale:
             return [(value, spelled(value)) for value in self.values]
         words = column.coding.words() if column.coding else {}
         codes = {word: code for code, word in words.items() if not isinstance(code, str)}
-        values = self.values or [math.nan] * len(column.levels)
+        digits = any(each.isdecimal() for each in column.levels)
+        values = self.values or [
+            math.nan if digits else at + 1.0 for at in range(len(column.levels))
+        ]
         pairs = zip(values, column.levels, strict=True)
         return [(codes.get(level, value), level) for value, level in pairs]
 

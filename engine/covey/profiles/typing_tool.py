@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.core.arrays import Floats, Ints
+from covey.core.blas import serial_blas
 from covey.core.errors import CoveyError
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.sampling import sample_rows
 from covey.prepare.prepared import PlannedColumn
 from covey.profiles.measures import scale_of, spelled
+from covey.profiles.privacy import identifies
 from covey.profiles.stepwise import features_of, forward_selection, logistic_points
 from covey.runs.recipe import Run
 from covey.runs.scorecard import Question, Scorecard, key_of
@@ -38,34 +40,16 @@ class _Candidate(NamedTuple):
     """For a number: the scaled value at which its feature is 0."""
 
 
-def question_columns(run: Run) -> list[PlannedColumn]:
-    """The columns that formed the clusters and can be asked as questions."""
-    used = set(run.prepared.columns) if run.prepared.space.sparse is None else ()
-    return [
-        each
-        for each in run.prepared.plan
-        if each.name in used
-        and each.column.type in ("number", "category")
-        and len(each.column.levels) <= _MOST_ANSWERS
-    ]
-
-
-def typing_refusal(run: Run) -> str | None:
-    if not question_columns(run):
-        return tr("A typing tool needs clusters that were formed from columns of a table.")
-    if not 2 <= run.clustering.clusters <= MOST_CLUSTERS:
-        return tr("A typing tool needs from 2 to {most} clusters.", most=MOST_CLUSTERS)
-    if run.sizes.sum() < 2 * _FOLDS:
-        return tr("There are too few rows to test a typing tool on.")
-    return None
-
-
 class TypingStudy:
     """Tries each number of questions by cross-validation, choosing them afresh in every fold."""
 
-    def __init__(self, run: Run, monitor: Monitor, wanted: int | None = None) -> None:
-        if refusal := typing_refusal(run):
-            raise CoveyError(refusal)
+    def __init__(self, run: Run, monitor: Monitor) -> None:
+        if not 2 <= run.clustering.clusters <= MOST_CLUSTERS:
+            raise CoveyError(
+                tr("A typing tool needs from 2 to {most} clusters.", most=MOST_CLUSTERS)
+            )
+        if run.sizes.sum() < 2 * _FOLDS:
+            raise CoveyError(tr("There are too few rows to test a typing tool on."))
         monitor.stage(tr("Choosing the questions"))
         inside = np.flatnonzero(run.clustering.labels >= 0)
         inside = inside[sample_rows(len(inside), _MOST_ROWS)]
@@ -73,10 +57,10 @@ class TypingStudy:
         weights = run.prepared.space.weights
         self._weights = np.ones(len(inside)) if weights is None else weights[inside].astype(float)
         self._weights /= self._weights.mean()
-        found = (_candidate(each, run.prepared.rows[inside]) for each in question_columns(run))
+        found = (_candidate(each, run.prepared.rows[inside]) for each in _questions(run))
         self._candidates = [each for each in found if each]
         self.most = min(len(self._candidates), MOST_QUESTIONS)
-        self._check(1 if wanted is None else wanted)
+        self._check(1)
         self._features = np.hstack([each.features for each in self._candidates])
         widths = [each.features.shape[1] for each in self._candidates]
         self._owners = np.repeat(np.arange(len(widths)), widths)
@@ -92,6 +76,11 @@ class TypingStudy:
         self.suggested = max(
             self._hits, key=lambda count: self.accuracy(count) - _WORTH_A_QUESTION * count
         )
+
+    @property
+    def counts(self) -> list[int]:
+        """The numbers of questions that have been tried."""
+        return sorted(self._hits)
 
     def accuracy(self, count: int) -> float:
         if count not in self._hits:
@@ -127,7 +116,7 @@ class TypingStudy:
             tuple(_rounded(base).tolist()),
             accuracy,
             tuple((hits / np.maximum(sizes, 1e-12)).tolist()),
-            tuple((each, self.accuracy(each)) for each in sorted(self._hits)),
+            tuple((each, self.accuracy(each)) for each in self.counts),
         )
 
     def _check(self, count: int) -> None:
@@ -146,11 +135,25 @@ class TypingStudy:
         """On the rows outside a fold: the features used, their points, and the intercepts."""
         kept = np.flatnonzero(self._folds != fold)
         known = self._labels[kept], self._weights[kept], self._clusters
-        if len(self._orders.get(fold, ())) < count:
-            most = max(count, _COUNTS[-1])
-            self._orders[fold] = forward_selection(self._features[kept], self._owners, *known, most)
-        features = features_of(self._owners, self._orders[fold][:count])
-        return features, *logistic_points(self._features[:, features][kept], *known)
+        with serial_blas():
+            if len(self._orders.get(fold, ())) < count:
+                most, features = max(count, _COUNTS[-1]), self._features[kept]
+                self._orders[fold] = forward_selection(features, self._owners, *known, most)
+            chosen = features_of(self._owners, self._orders[fold][:count])
+            return chosen, *logistic_points(self._features[:, chosen][kept], *known)
+
+
+def _questions(run: Run) -> list[PlannedColumn]:
+    """The columns that formed the clusters and can be asked."""
+    used = set(run.prepared.columns) if run.kind.described_by == "columns" else ()
+    return [
+        each
+        for each in run.prepared.plan
+        if each.name in used
+        and each.column.type in ("number", "category")
+        and len(each.column.levels) <= _MOST_ANSWERS
+        and not identifies(each)
+    ]
 
 
 def _candidate(planned: PlannedColumn, rows: Ints) -> _Candidate | None:
@@ -170,7 +173,7 @@ def _candidate(planned: PlannedColumn, rows: Ints) -> _Candidate | None:
         return _number(question, column.numbers[rows], planned.log)
     places = scale.places(column, rows)
     answers = tuple(words.get(code, word) for code, word in scale.listed(column))
-    if column.answers == "yes-no" and "" in column.texts(rows[places == 0][:1]):
+    if column.ticked:
         answers = ("", *answers[1:])
     codes = tuple(code for code, _ in scale.listed(column) if not np.isnan(code))
     question = replace(question, answers=answers, codes=codes if len(codes) == len(answers) else ())

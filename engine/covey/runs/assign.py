@@ -18,6 +18,7 @@ from covey.prepare.matching import matching_columns
 from covey.runs.movers import Movers, Roster, movers_of
 from covey.runs.recipe import Run
 from covey.runs.sampling import MEMBERS_TO_MEASURE, evenly, for_placing
+from covey.runs.scorecard import Scorecard
 from covey.spaces.space import Space
 
 _PAIRS_TO_SPEND = 5e9
@@ -52,6 +53,8 @@ def assign(
     monitor.stage(tr("Placing the new rows"))
     labels = np.full(len(dataset), UNPLACED, np.int32)
     unusual = np.zeros(len(dataset), np.bool_)
+    if run.typing and run.typing.suits(dataset.table, run.prepared.columns):
+        return _typed(run, run.typing, dataset, roster)
     with monitor.active():
         part = for_placing(run, monitor.quiet())
         assert part.prepared.extend is not None
@@ -76,6 +79,27 @@ def assign(
         notices.append(Notice(text, code="unplaced-rows"))
     movers = movers_of(roster or Roster.of(run), dataset, labels, run.clustering.clusters)
     return Assignment(run, dataset, labels, unusual, (*dataset.notices, *notices), movers)
+
+
+def _typed(run: Run, card: Scorecard, dataset: Dataset, roster: Roster | None) -> Assignment:
+    labels, unknown = card.place([dataset.table.column(name) for name in card.columns])
+    text = tr(
+        "The file has only some of the clusters' columns, so the typing tool placed its rows. It "
+        "gives the right cluster for about {accuracy} of rows.",
+        accuracy=f"{card.accuracy:.0%}",
+    )
+    notices = [Notice(text, code="placed-by-typing-tool")]
+    if count := int(np.count_nonzero(labels == UNPLACED)):
+        text = trn(
+            "{count} row has no answers, or one that the typing tool does not know, and got no "
+            "cluster.",
+            "{count} rows have no answers, or one that the typing tool does not know, and got no "
+            "cluster.",
+            count,
+        )
+        notices.append(Notice(text, code="unplaced-rows"))
+    movers = movers_of(roster or Roster.of(run), dataset, labels, run.clustering.clusters)
+    return Assignment(run, dataset, labels, unknown, (*dataset.notices, *notices), movers)
 
 
 def _placed(run: Run, space: Space, monitor: Monitor) -> tuple[Ints, Mask]:

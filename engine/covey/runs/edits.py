@@ -156,4 +156,5 @@ def _edited(run: Run, labels: Ints, names: Mapping[int, str], edit: str) -> Run:
         edits=(*run.edits, edit),
         unedited=run.unedited if run.edits else before,
         palette=with_free_colors(colors, len(now)),
+        typing=None,
     )

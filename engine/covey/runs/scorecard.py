@@ -12,7 +12,7 @@ import polars as pl
 
 from covey.core.arrays import Floats, Ints, Mask
 from covey.core.clustering import UNPLACED
-from covey.data.table import Column
+from covey.data.table import Column, Table
 
 DECIMALS = 6
 """Scores are rounded, so that Covey and a spreadsheet see the same ties."""
@@ -61,6 +61,11 @@ class Scorecard:
     @property
     def columns(self) -> list[str]:
         return [each.name for each in self.questions]
+
+    def suits(self, table: Table, used: Sequence[str]) -> bool:
+        """Whether the table has its questions, but not every column that formed the clusters."""
+        there = {key_of(name) for name in table.names}
+        return there >= {*map(key_of, self.columns)} and not there >= {*map(key_of, used)}
 
     def place(self, columns: Sequence[Column]) -> tuple[Ints, Mask]:
         """Labels from a column for each question, and the rows with an answer that is not listed.
