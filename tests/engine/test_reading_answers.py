@@ -33,6 +33,10 @@ Very unfavorably|Somewhat unfavorably|Neither favorably nor unfavorably (neutral
 Dislike a great deal|Dislike somewhat|Like somewhat|Like a great deal
 Very cold|Cold|Neutral|Warm|Very warm
 Low|Medium|High
+None of the time|A little of the time|Some of the time|Most of the time|All of the time
+Not at all|Several days|More than half the days|Nearly every day
+strongly_disagree|disagree|neutral|agree|strongly_agree
+1 star|2 stars|3 stars|4 stars
 No|Maybe|Yes
 Stimme überhaupt nicht zu|Stimme eher nicht zu|Teils/teils|Stimme eher zu|Stimme voll und ganz zu
 Trifft gar nicht zu|Trifft nicht zu|Weder noch|Trifft zu|Trifft völlig zu
@@ -211,6 +215,13 @@ def test_labelled_scales(tmp_path):
     assert all(
         stored_values(each).to_list() == [1, 2, 3, 5, 9] for each in (*scales, region, encoded)
     )
+
+
+def test_a_slip_among_labelled_codes_makes_no_scale_of_them(tmp_path):
+    frame, labels = pd.DataFrame({"trip": [1, 2] * 100 + [8]}), {1: "Domestic", 2: "Abroad"}
+    pyreadstat.write_sav(frame, path := tmp_path / "a.sav", variable_value_labels={"trip": labels})
+    column = read(path).table.columns[0]
+    assert (column.type, column.levels) == ("category", ("Domestic", "Abroad", "8"))
 
 
 ANSWERS = "Agree,Often,Yes\nDisagree,Never,No\nStrongly agree,Always,No\n" * 6

@@ -27,7 +27,8 @@ _NOTHING = re.compile(
     r"|ningun[oa]|mai|nooit|никогда|无|没有|从不|从未|从来不|从来没有)( \w+){0,2}"
 )
 _SELDOM = re.compile(
-    r"(less (often|frequently)|rarely|seldom|seltener|selten|moins souvent|很少|偶尔)"
+    "less (often|frequently)|rarely|seldom|almost never|hardly ever|seltener|selten|moins souvent"
+    "|很少|偶尔|几乎不.?"
 )
 _DAYS = {
     r"minut\w*|mins?|分钟": 1 / 1440,
@@ -49,21 +50,25 @@ _COUNTS = {
     "once|one|einmal|une|una|uma|一": "1",
     "twice|two|couple|other|zweimal|deux|dos|due|duas|两|二": "2",
     "three|dreimal|trois|tres|三": "3",
-    "few|几|数": "3.4",
-    "several|multiple|mehrmals|mehrere|plusieurs|varias|várias|più volte|多(?=次)": "3.6",
+    "few|几|数": "3.2",
+    "several|multiple|mehrmals|mehrere|plusieurs|varias|várias|più volte|多(?=次)": "3.4",
     "four|四": "4",
     "five|五": "5",
     "six|六": "6",
+    "many|viele|muchas": "9.5",
     "most": "5.5",
+    "half the": "3.5",
     "half an?|半": "0.5",
 }
 _RATE = re.compile(
     r"\b(every\w*|each|per|times|once|twice|\w+ly|\w*mals?|\w+lich|pro|jede[nrs]?|fois|par|tous"
     r"|chaque|vez|veces|vezes|cada|todos|volt[ae]|ogni|keer)\b|[每次回]"
 )
+_TIMES = re.compile(r"\b(once|twice|times|\w+mal|fois|vez|veces)\b|次")
 _POINT = r"[-+−]?\d{1,3}"
 _LEADING = re.compile(rf"[(\[]?({_POINT})(?:[)\]]|\s*[-–—=:.、]|\s|(?=[(（\u3400-\u9fff]))\s*(\D+)")
 _TRAILING = re.compile(rf"(\D+?)\s*(?:[=:–]|- )?\s*[(\[（]?({_POINT})[)\]）]?")
+_POINT_WORD = re.compile(r"(?i)^(\d+) ?(stars?\b|points?\b|sterne?\b|étoiles?\b|[分星级])")
 _QUANTITY = re.compile(f"{MEASURES}|{CURRENCIES}|[%‰+]|[a-z]{{1,3}}")
 _MOST_POINTS = 101
 
@@ -97,7 +102,7 @@ def band_scores(answers: Sequence[str]) -> list[float] | None:
         bounds and any(map(_NOTHING.fullmatch, texts))
     )
     in_words = sum(
-        bool(count) and not _NUMBER.match(text) for count, text in zip(periods, texts, strict=True)
+        bool(_PERIOD.search(e) or _TIMES.search(e)) and not _NUMBER.match(e) for e in texts
     )
     if not (are_rates or closed or tied or in_words > 1):
         return None
@@ -110,8 +115,11 @@ def point_values(answers: Sequence[str]) -> list[float] | None:
     points = [_point(unicodedata.normalize("NFKC", each)) for each in answers]
     stated = [value for value, _ in points if value is not None]
     worded = [(value, words) for value, words in points if words]
-    if len(stated) < 2 or not worded or max(stated) - min(stated) > _MOST_POINTS:
+    if len(stated) < 2 or max(stated) - min(stated) > _MOST_POINTS:
         return None
+    if not worded:
+        are_stars = all(_POINT_WORD.match(each) or each[0] in "★⭐" for each in answers)
+        return stated if are_stars and len(set(stated)) == len(stated) else None
     if all(words.casefold() == "none" for _, words in worded):  # which may mean missing
         return None
     if any(_QUANTITY.fullmatch(words) or _is_bound(words) for _, words in worded):
@@ -133,7 +141,7 @@ def point_values(answers: Sequence[str]) -> list[float] | None:
 
 def _point(answer: str) -> tuple[float | None, str]:
     """The number and the words of "5 - Very good" or "I love it! +5"."""
-    answer = answer.replace("−", "-")
+    answer = _POINT_WORD.sub(r"\1 ", answer.replace("−", "-")).strip()
     if re.fullmatch(_POINT, answer):
         return float(answer), ""
     if re.fullmatch("[★⭐]+☆*", answer):
@@ -171,7 +179,9 @@ def _has_negative_prefix(words: str) -> bool:
 def _band(text: str, timed: bool) -> _Band | None:
     if _NOTHING.fullmatch(text):
         return _Band(0, 0)
-    if timed and _PERIOD.search(text):
+    if re.fullmatch("(just|only) (me|myself|one)|one", text):
+        return _Band(1, 1)
+    if (timed and _PERIOD.search(text)) or _TIMES.search(text):
         text = _in_digits(text)
     found = list(_NUMBER.finditer(text))
     periods = [(each.start(), _length(each)) for each in _PERIOD.finditer(text)]
@@ -197,6 +207,7 @@ def _rate(text: str) -> _Band | None:
     if not periods:
         word = _NOTHING.fullmatch(text) or _SELDOM.fullmatch(text)
         return word and _Band(0, 0, word.re is _SELDOM)
+    of_a_week = len(periods) == 1 and re.search(r"(^several|\bmost|\bhalf the) days", text)
     period = max(periods, key=_length)
     count, length = min(map(_length, periods)) if len(periods) > 1 else 1.0, _length(period)
     for found in re.finditer(r"([\d.]*\d)(?: ?(?:[-–~至到]|to|or|bis) ?([\d.]*\d))?", spelled):
@@ -207,13 +218,11 @@ def _rate(text: str) -> _Band | None:
             re.fullmatch(r" ?(of |个)?", spelled[found.end() : period.start()])
             and found.end() <= period.start()
         )
-        if is_length and not re.search(
-            r"\b(most|once|twice|\w+mal|mehrmals) (days|\w+l(y|ich))", text
-        ):
+        if is_length and not of_a_week and not re.search(r"(ly|lich)$", period[0]):
             length *= value or 1
         else:
             count *= value
-    if re.search(r"\bmost days", text):
+    if of_a_week:
         count /= 7
     return _Band(count / length, count / length, _side(text))
 

@@ -147,7 +147,8 @@ def _unprefixed(word: str, stems: set[str]) -> tuple[float, str]:
 
 @lru_cache(4096)
 def _phrase(answer: str) -> _Phrase:
-    text = re.sub(r"\s*[(（].*[)）]", "", answer.casefold()).strip() or answer
+    text = re.sub("_|(?<=[a-z])(?=[A-Z])", " ", answer).casefold().replace("né ", "ni ")
+    text = re.sub(r"\s*[(（].*[)）]", "", text).strip() or text
     text = plain(re.sub("[*?]", " ", _ANSWER_FIRST.sub(_unless_repeated, text)))
     pattern, meanings = _vocabulary()
     marks: list[tuple[str, float]] = []

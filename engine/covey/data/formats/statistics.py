@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -29,6 +30,7 @@ _MARKS = {
     "xport": rb"HEADER RECORD\*{7}LIB",
     "por": rb"(?s).{0,200}SPSS PORT FILE",
 }
+_MOST_SLIPS = 0.01
 _BYTES_A_CELL = 50
 _MOST_SCALE_POINTS = 11
 
@@ -145,13 +147,14 @@ def _numbers(values: list[Any], single: bool) -> tuple[Floats, Mask]:
 
 
 def _are_all_labelled(values: list[Any], missing: Mask, coding: Coding) -> bool:
-    present, labels = (
-        {values[row] for row in np.flatnonzero(~missing)} - {None, ""},
-        dict(coding.labels),
-    )
-    is_measure = coding.measure == "scale" and len(present) > _MOST_SCALE_POINTS + 2
-    answered = present <= labels.keys() and not all(is_no_answer(labels[code]) for code in present)
-    return answered and not is_measure
+    """But for a slip or two, and by more than the labels of refusals."""
+    counts = Counter(values[row] for row in np.flatnonzero(~missing) if values[row] != "")
+    labels = dict(coding.labels)
+    answers = [code for code in counts if code in labels and not is_no_answer(labels[code])]
+    slips = sum(count for code, count in counts.items() if code not in labels)
+    is_measure = coding.measure == "scale" and len(counts) > _MOST_SCALE_POINTS + 2
+    allowed = _MOST_SLIPS * counts.total() if len(answers) > 1 else 0
+    return bool(answers) and slips <= allowed and not is_measure
 
 
 def _weight_place(data: bytes, about: Any) -> int | None:
