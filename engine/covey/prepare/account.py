@@ -36,6 +36,8 @@ def description(
         sentences.append(tr("Missing cells were skipped in comparing rows."))
     elif had_gaps and traits.presence:
         sentences.append(tr("Missing cells were counted as no."))
+    elif had_gaps and traits.pairwise and traits.centered:
+        sentences.append(tr("Missing cells took their row’s mean."))
     elif had_gaps:
         sentences.append(tr("Missing cells were estimated from the most similar rows."))
     if fitted.row_scaler and fitted.row_scaler.divides:

@@ -135,6 +135,9 @@ class FittedTable:
             gower_cells = np.hstack((features[:, : self.encoder.continuous], levels))
         if traits.presence:
             features[gappy] = np.nan_to_num(features[gappy])
+        elif traits.pairwise and traits.centered:  # rows may be in different units
+            some = features[gappy]
+            features[gappy] = np.where(np.isnan(some), np.nanmean(some, axis=1)[:, None], some)
         elif len(gappy):
             fill_gaps(features, gappy, self.donors, monitor)
         if self.row_scaler:

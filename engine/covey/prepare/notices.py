@@ -203,6 +203,8 @@ def _of_gaps(used: Sequence[PlannedColumn], rows: Ints, traits: Metric, gappy: i
         )
     if traits.presence:
         return tr("Missing cells in {columns} ({cells} in {rows}) were counted as no.", **where)
+    if traits.pairwise and traits.centered:
+        return tr("Missing cells in {columns} ({cells} in {rows}) took their row’s mean.", **where)
     return tr(
         "Missing cells in {columns} ({cells} in {rows}) were estimated from the most similar "
         "rows. The file's cells are unchanged.",
