@@ -1,5 +1,6 @@
 """The command line. A plain `covey [FILE]` loads nothing heavy, so a window follows at once."""
 
+import gc
 import signal
 import sys
 from argparse import Namespace
@@ -33,6 +34,8 @@ def execute(arguments: Namespace) -> int:
         from covey.cli.waiting import compiling_shown
 
         remove_leftovers()
+        # A wide table is millions of small objects, which the collector would keep going over.
+        gc.set_threshold(200_000)
         with _stopping_cleanly(), compiling_shown():
             COMMANDS[arguments.command](arguments)
     except CoveyError as refusal:

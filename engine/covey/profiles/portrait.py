@@ -21,6 +21,7 @@ from covey.profiles.membership import Membership
 from covey.profiles.phrases import PLAIN, Phrase, alone, subject_of
 from covey.profiles.privacy import describes
 from covey.profiles.rules import Rule, RuleFinder, any_word_rule
+from covey.profiles.screening import screened
 from covey.profiles.significance import LEVEL
 from covey.profiles.traits import (
     Trait,
@@ -166,7 +167,7 @@ class Portrait:
     @cached_property
     def _all_contrasts(self) -> list[Contrast]:
         found: list[Contrast] = [*self.words.leading(_MOST_COLUMNS)] if self.words else []
-        for planned in self._run.prepared.plan if self.labels else ():
+        for planned in screened(self._run.prepared.plan, self.membership) if self.labels else ():
             self._monitor.check()
             used = planned.name in self._used
             if describes(planned) and (contrast := contrast_of(planned, used, self.membership)):

@@ -10,6 +10,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
+from itertools import chain, islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
@@ -29,7 +31,9 @@ from covey.inputs.kind import kind_named, kind_of
 
 T = TypeVar("T")
 
-_PLAIN = (str, int, bool, type(None))
+_PLAIN = {str, int, bool, type(None)}
+_MANY = 100
+_MOST_RECORDS = 1_000_000
 _LARGEST_JSON = 500_000_000
 _LARGEST_FLOATS_TO_PACK = 1 << 20
 _CONFIG = ConfigDict(arbitrary_types_allowed=True, extra="forbid")
@@ -54,10 +58,12 @@ class Writer:
         if isinstance(value, float):
             return float(value) if math.isfinite(value) else {"$float": str(value)}
         if isinstance(value, list | tuple | set | frozenset):
-            return [self.value(each) for each in value]
+            return self._many(list(value))
         if isinstance(value, Mapping):
-            plain = {str(key): self.value(each) for key, each in value.items()}
-            return {"$dict": list(plain.items())} if _marker(plain) else plain
+            keys = list(map(str, value))
+            if len(keys) >= _MANY or any(key.startswith("$") for key in keys):
+                return {"$dict": [keys, self._many(list(value.values()))]}
+            return dict(zip(keys, map(self.value, value.values()), strict=True))
         if isinstance(value, np.generic):
             return self.value(value.item())
         if isinstance(value, Path):  # it would give away the names of folders
@@ -95,6 +101,31 @@ class Writer:
             self._archive.writestr(name := self._next_name(".parquet"), cells, ZIP_STORED)
             tables.append({"description": self.member(description), "cells": name})
         return tables
+
+    def _many(self, values: list[Any]) -> Any:
+        """A wide table has long lists of like things, which are far quicker field by field."""
+        kinds = set(map(type, values))
+        if kinds <= _PLAIN:
+            return values
+        if kinds == {Column}:
+            runs: list[list[int]] = []
+            for block, place in (self.value(each)["$column"] for each in values):
+                if runs and runs[-1][::2] == [block, place]:
+                    runs[-1][2] += 1
+                else:
+                    runs.append([block, place, place + 1])
+            return {"$columns": runs}
+        alike = len(kinds) == 1 and _MANY <= len(values) <= _MOST_RECORDS
+        if not (alike and is_dataclass(values[0])) or isinstance(values[0], Step | Table | Dataset):
+            return [self.value(each) for each in values]
+        same, differing = {}, {}
+        for name in _field_names(kinds.pop()):
+            field = list(map(attrgetter(name), values))
+            if all(each is field[0] for each in field) or _all_equal(field):
+                same[name] = self.value(field[0])
+            else:
+                differing[name] = self._many(field)
+        return {"$records": [len(values), same, differing]}
 
     def _shared(self, value: Any) -> dict[str, Any]:
         if isinstance(value, Column):
@@ -142,7 +173,8 @@ class Reader:
 
     def value(self, saved: Any) -> Any:
         if type(saved) is list:
-            return [self.value(each) for each in saved]
+            flat = {list, dict}.isdisjoint(map(type, saved))
+            return saved if flat else [self.value(each) for each in saved]
         if type(saved) is not dict:
             return saved
         if not (marker := _marker(saved)):
@@ -151,6 +183,11 @@ class Reader:
         match marker:
             case "$column":
                 return self._once(self._block, content[0])[content[1]]
+            case "$columns":
+                blocks = (self._once(self._block, block)[slice(*span)] for block, *span in content)
+                return list(islice(chain.from_iterable(blocks), _MOST_RECORDS))
+            case "$records":
+                return _records(*self.value(content))
             case "$array":
                 return self._once(self._array, content)
             case "$dataset":
@@ -160,7 +197,7 @@ class Reader:
             case "$float":
                 return float(content)
             case "$dict":
-                return {key: self.value(each) for key, each in content}
+                return dict(zip(*self.value(content), strict=True))
             case "$table":
                 return _table(self.value(content))
             case "$sparse":
@@ -235,6 +272,18 @@ def _field_names(owner: Any) -> tuple[str, ...]:
 def _marker(saved: dict[str, Any]) -> str:
     key = next(iter(saved)) if len(saved) == 1 else ""
     return key if key.startswith("$") else ""
+
+
+def _all_equal(values: list[Any]) -> bool:
+    plain = set(map(type, values)) <= {*_PLAIN, float}
+    return plain and values.count(values[0]) == len(values)
+
+
+def _records(count: int, same: dict[str, Any], differing: dict[str, Any]) -> list[dict[str, Any]]:
+    if count > _MOST_RECORDS:
+        raise ValueError("the list is longer than any that Covey writes")
+    lines = zip(range(count), *differing.values(), strict=True)
+    return [same | dict(zip(differing, line[1:], strict=True)) for line in lines]
 
 
 def _table(saved: dict[str, Any]) -> Table:

@@ -1,6 +1,7 @@
 """Placing new rows in the clusters of an earlier run."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from covey.core.notice import Notice
 from covey.core.sampling import members
 from covey.core.wording import listed
 from covey.data.dataset import Dataset
+from covey.kernels import in_parallel
 from covey.neighbors.nearest import nearest_among
 from covey.prepare.matching import matching_columns
 from covey.runs.movers import Movers, Roster, movers_of
@@ -23,6 +25,8 @@ from covey.spaces.space import Space
 
 _PAIRS_TO_SPEND = 5e9
 _FEWEST_TO_COMPARE_WITH = 5000
+_MOST_TO_SCAN = 20_000
+_PAIRS_AT_A_TIME = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,16 +142,31 @@ def _reaches(space: Space, labels: Ints, known: Ints, monitor: Monitor) -> Float
     half the usual distance between members, since dense or repeated rows have almost no gaps.
     """
     groups = [known[some] for some in members(labels[known])]
-    reaches = np.zeros(len(groups))
-    for label, rows in enumerate(groups):
-        if len(rows) > 1:
-            some = rows[:: -(-len(rows) // MEMBERS_TO_MEASURE)]
-            gaps = nearest_among(space, some, rows, 2, monitor.quiet())[1][:, 1]
-            typical, widest = np.quantile(gaps, (0.5, 0.99))
-            between = space.distances(some, some)[np.triu_indices(len(some), 1)]
-            reaches[label] = max(2 * widest - typical, np.median(between) / 2)
+    reaches = np.array(
+        in_parallel(partial(_reach, space, monitor.quiet()), groups, monitor.quiet())
+    )
     spread = reaches[reaches > 0]  # a cluster of one point has no scale of its own
     return np.where(reaches > 0, reaches, np.median(spread) if len(spread) else 0.0)
+
+
+def _reach(space: Space, monitor: Monitor, rows: Ints) -> float:
+    if len(rows) < 2:
+        return 0.0
+    if len(rows) > _MOST_TO_SCAN and space.minkowski():
+        some = rows[:: -(-len(rows) // MEMBERS_TO_MEASURE)]
+        gaps = nearest_among(space, some, rows, 2, monitor)[1][:, 1]
+        between = space.distances(some, some)
+    else:
+        some = np.arange(0, len(rows), -(-len(rows) // MEMBERS_TO_MEASURE))
+        cluster, nearest, inner = space.take(rows), [], []
+        for part in np.array_split(some, 1 + len(some) * len(rows) // _PAIRS_AT_A_TIME):
+            monitor.check()
+            distances = cluster.distances(part)
+            nearest.append(np.partition(distances, 1)[:, 1].copy())
+            inner.append(distances[:, some])
+        gaps, between = np.concatenate(nearest), np.concatenate(inner)
+    typical, widest = np.quantile(gaps, (0.5, 0.99))
+    return float(max(2 * widest - typical, np.median(between[np.triu_indices(len(some), 1)]) / 2))
 
 
 def _unknown_cells(run: Run, dataset: Dataset, placed: Mask) -> tuple[Mask, list[Notice]]:

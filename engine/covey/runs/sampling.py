@@ -11,6 +11,7 @@ from covey.core.monitor import Monitor
 from covey.data.cells import evenly_spread
 from covey.data.dataset import Dataset
 from covey.inputs.pipeline import restored
+from covey.neighbors.nearest import nearest_among
 from covey.runs.recipe import Run
 
 MEMBERS_TO_MEASURE = 500
@@ -18,6 +19,7 @@ MEMBERS_TO_MEASURE = 500
 _MOST_CELLS = 30_000_000
 _MOST_ROWS = 50_000
 _SAMPLED_ROWS = 20_000
+_NEIGHBORS = 20
 _ROWS_TO_READ_ALIKE = 2000
 
 
@@ -53,7 +55,13 @@ def _sampled(run: Run, monitor: Monitor) -> Run:
     # Rows that were moved by hand count as small clusters of their own.
     pairs = (found.labels + 1).astype(np.int64) * (run.clustering.clusters + 1)
     kept = evenly(np.unique(pairs + run.clustering.labels, return_inverse=True)[1], _SAMPLED_ROWS)
-    kept = kept if found.medoids is None else np.union1d(kept, found.medoids)
+    for pointed_to in (found.medoids, found.details.get("anchors")):
+        kept = kept if pointed_to is None else np.union1d(kept, pointed_to)
+    moved = np.flatnonzero(run.homes[found.labels] != run.clustering.labels)
+    if 0 < len(moved) <= MEMBERS_TO_MEASURE:
+        # Without its neighbours, a moved row would draw in new rows from far around.
+        every = np.arange(len(pairs))
+        kept = np.union1d(kept, nearest_among(prepared.space, moved, every, _NEIGHBORS, monitor)[0])
     if 2 * len(kept) > len(pairs):
         return run
     rows = prepared.rows[kept]
@@ -94,6 +102,8 @@ def _of_rows(clustering: Clustering, rows: Ints) -> Clustering:
         name: values[rows] if values.shape[:1] == (count,) else values
         for name, values in clustering.details.items()
     }
+    if "anchors" in details:
+        details["anchors"] = np.searchsorted(rows, details["anchors"])
     return replace(
         clustering, ordering=None, linkage=None, condensed_tree=None, details=details, **changes
     )
