@@ -43,3 +43,14 @@ def save_workbook(path, **sheets):
             sheet.append(row)
     book.save(path)
     return path
+
+
+ORDERS = """customer,order,day,status,kind,amount
+C1,1,2025-01-05,Paid,tea,10.5
+C1,1,2025-01-05,Paid,cake,19.5
+C1,2,2025-02-01,Cancelled,tea,1000.5
+C1,3,2025-03-01,Paid,tea,30
+C2,4,2025-01-20,Paid,cake,5.5
+C2,5,2025-03-11,Paid,cake,7.5
+C3,6,2025-02-14,Paid,tea,2.5
+"""

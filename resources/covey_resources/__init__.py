@@ -47,7 +47,7 @@ JOBS = (
     Sample(tr("Segment customers"), tr("From order lines to segments, and next month’s movers"),
            "orders.csv",
            tr("Make one row for each customer, on the left, and press Find groups. To see who "
-              "moved, choose Cluster ▸ Place next month’s rows, then orders-next-month.csv.")),
+              "moved, choose Cluster ▸ Assign new rows, then orders-next-month.csv.")),
     Sample(tr("Find themes in comments"), tr("Group texts, and count the themes by any column"),
            "reviews.csv",
            tr("Press Find groups. Cross-tabs then counts the themes for each hotel.")),

@@ -3,8 +3,8 @@
 python -m tests.desktop.probe STEPS [ARGUMENT ...]
 
 STEPS, with commas between them, follow each other: the name of a button to press, `result` to
-wait for the status bar to count the clusters, `running` for the first iteration, `idle`, `stop`,
-or a number of seconds to wait.
+wait for the status bar to count the clusters, `running` for the first iteration, `opened`, `idle`,
+`stop`, or a number of seconds to wait.
 """
 
 import json
@@ -36,6 +36,8 @@ def follow(steps, window, facts):
             facts["status"] = window.statusBar().currentMessage()
         elif step == "idle":
             yield from until(lambda: window.loader.done and is_idle(window))
+        elif step == "opened":
+            yield from until(lambda: window.loader.done and window.workspace.session.plan)
         elif step == "running":
             yield from until(lambda: window.loader.done and window.workspace.session.snapshot)
         elif step == "stop":
