@@ -1,16 +1,19 @@
 """The licences of whatever is bundled and is not a Python package, for the About dialog."""
 
+import json
 import re
 import subprocess
 import sys
 import sysconfig
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from contents import Entry
 from places import HERE, LICENCES
 
 _NOTICES = HERE / "notices"
+_NOT_BUNDLED = ("hf-xet", "polars-runtime-32")
 _COMMON = Path("/usr/share/common-licenses")
 _COPYLEFT = re.compile(r"readline|gdbm|libdb-|Qt6(Charts|Graphs|Lottie|Quick|Virtual|WaylandComp)")
 
@@ -21,6 +24,7 @@ def gather(binaries: list[Entry]) -> list[Entry]:
             sys.exit(f"{name} is under the GPL, and must be kept out of the installer.")
     texts = {"Python": _python(), "Qt": _qt(), "PyInstaller": _pyinstaller()}
     texts["Jieba"] = [_read(_NOTICES / "Jieba.txt")]  # rjieba's wheel has no licence file
+    texts |= {"ONNX Runtime": _onnxruntime(), "Rust crates": _crates(), "Sentence model": _model()}
     if sys.platform == "linux":
         texts["System libraries"] = _debian([Path(source) for _, source, _ in binaries])
     LICENCES.mkdir(exist_ok=True)
@@ -46,6 +50,34 @@ def _python() -> list[str]:
 def _qt() -> list[str]:
     notice = _read(_NOTICES / "Qt.txt").format(version=metadata.version("pyside6-essentials"))
     return [notice, *(_read(_NOTICES / f"{name}.txt") for name in ("LGPL-3", "GPL-3", "ICU"))]
+
+
+def _onnxruntime() -> list[str]:
+    """Its wheel keeps these beside the code, where the About dialog does not look."""
+    folder = Path(str(metadata.distribution("onnxruntime").locate_file("onnxruntime")))
+    return [_read(folder / name) for name in ("LICENSE", "ThirdPartyNotices.txt")]
+
+
+def _model() -> list[str]:
+    return [_read(_NOTICES / "Model.txt"), _read(_NOTICES / "Apache-2.0.txt")]
+
+
+def _crates() -> list[str]:
+    """What is compiled into the Rust wheels, from the bill of materials in each (PEP 770)."""
+    lists = []
+    for library in sorted(metadata.distributions(), key=lambda each: each.name):
+        bills = [file for file in library.files or () if file.parent.name == "sboms"]
+        parts = [each for x in bills for each in json.loads(x.read_text("utf-8"))["components"]]
+        crates = [_crate(each) for each in parts if each.get("purl", "").startswith("pkg:cargo")]
+        if crates and library.name not in _NOT_BUNDLED:
+            lists.append("\n".join([f"{library.name} {library.version}", "", *crates]))
+    return [_read(_NOTICES / "Rust.txt"), *lists, _read(_NOTICES / "Apache-2.0.txt")]
+
+
+def _crate(part: dict[str, Any]) -> str:
+    terms = [x.get("expression") or x["license"].get("id", "") for x in part.get("licenses", ())]
+    owner = f", by {part['author']}" if part.get("author") else ""
+    return f"{part['name']} {part['version']}{owner}: {' AND '.join(terms) or 'as its wheel'}"
 
 
 def _pyinstaller() -> list[str]:

@@ -7,7 +7,9 @@ import subprocess
 import sys
 
 import icons
-from places import DIST, FROZEN, HERE, WORK
+from covey.core.monitor import Monitor
+from covey.inputs.text.model import fetch_model
+from places import DIST, FROZEN, HERE, MODEL, WORK
 
 _SYSTEMS = {"linux": "package_linux", "win32": "package_windows", "darwin": "package_macos"}
 
@@ -21,6 +23,8 @@ def main() -> None:
     shutil.rmtree(WORK, ignore_errors=True)
     WORK.mkdir(parents=True)
     icons.draw_all()
+    print("Fetching the sentence model", flush=True)
+    fetch_model(Monitor(), MODEL)
     _python("Compiling the kernels", HERE / "rehearsal.py", options.signatures)
     folders = ("--workpath", WORK / "pyinstaller", "--distpath", FROZEN.parent)
     _python("Freezing", "-m", "PyInstaller", "--log-level", "WARN", *folders, HERE / "covey.spec")

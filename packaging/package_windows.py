@@ -1,4 +1,4 @@
-"""An NSIS installer, signed if `COVEY_SIGN_CERTIFICATE` names a .pfx file."""
+"""An NSIS installer, signed if a signing service is set up."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from PyInstaller.utils.win32 import versioninfo
 from covey import __version__
 from places import DIST, FROZEN, HERE, PROJECT
 
-_TIMESTAMPS = "http://timestamp.digicert.com"
+_TIMESTAMPS = os.environ.get("COVEY_SIGN_TIMESTAMPS") or "http://timestamp.digicert.com"
 _US_ENGLISH, _UNICODE = 0x409, 1200
 
 
@@ -34,19 +34,25 @@ def package(quick: bool) -> list[Path]:
     defines = [f"-DPROJECT={PROJECT}", f"-DOUTPUT={installer}", f"-DVERSION={__version__}"]
     script = HERE / "windows" / "covey.nsi"
     makensis = _tool("makensis", "NSIS/makensis.exe")
-    subprocess.run([makensis, "-V2", *defines, *["-DQUICK"] * quick, script], check=True)
+    subprocess.run(
+        [makensis, "-INPUTCHARSET", "UTF8", "-V2", *defines, *["-DQUICK"] * quick, script],
+        check=True,
+    )
     _sign(installer)
     return [installer]
 
 
 def _sign(*files: Path) -> None:
-    if certificate := os.environ.get("COVEY_SIGN_CERTIFICATE"):
-        signtool = _tool("signtool", "Windows Kits/10/bin/*/x64/signtool.exe")
-        key = ("/f", certificate, "/p", os.environ.get("COVEY_SIGN_PASSWORD", ""))
-        digests = ("/fd", "sha256", "/tr", _TIMESTAMPS, "/td", "sha256")
-        # Not check=True, whose message would show the password.
-        if subprocess.run([signtool, "sign", *key, *digests, *files]).returncode:
-            raise SystemExit("Signing failed.")
+    """The key stays with the service. signtool reaches it through the service's own library."""
+    if library := os.environ.get("COVEY_SIGN_LIBRARY"):
+        key = ("/dlib", library, "/dmdf", os.environ["COVEY_SIGN_METADATA"])
+    elif thumbprint := os.environ.get("COVEY_SIGN_THUMBPRINT"):
+        key = ("/sha1", thumbprint)
+    else:
+        return
+    signtool = _tool("signtool", "Windows Kits/10/bin/*/x64/signtool.exe")
+    digests = ("/fd", "sha256", "/tr", _TIMESTAMPS, "/td", "sha256")
+    subprocess.run([signtool, "sign", *key, *digests, *files], check=True)
 
 
 def _tool(name: str, usual_place: str) -> str:

@@ -16,9 +16,7 @@ from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import platformdirs
-
-from places import KERNELS, SIGNATURES
+from places import KEPT, KERNELS, MODEL, SIGNATURES
 from processor import choose_fast_code
 
 Signature = tuple[str, tuple[Any, ...]]
@@ -30,9 +28,8 @@ _SELF_TEST = "self-test"
 def main(noted: str = "") -> None:
     if not choose_fast_code():
         sys.exit("This processor cannot run the kernels that it would have to compile.")
-    # Kept between builds, so that only changed kernels are compiled again.
-    kept = Path(os.environ.get("COVEY_BUILD_CACHE") or platformdirs.user_cache_path("covey-build"))
-    os.environ.update(COVEY_CACHE_DIR=str(kept / "kernels"), QT_QPA_PLATFORM="offscreen")
+    os.environ.update(COVEY_CACHE_DIR=str(KEPT / "kernels"), COVEY_MODEL=str(MODEL))
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
     os.environ["OMP_NUM_THREADS"] = "1"  # every core has a process already
     from rehearsal_inputs import INPUTS
 
@@ -45,7 +42,7 @@ def main(noted: str = "") -> None:
         SIGNATURES.write_bytes(pickle.dumps(signatures))
         KERNELS.mkdir(exist_ok=True)
         for name in pool.map(_compiled, signatures, chunksize=16):
-            shutil.copyfile(kept / "kernels" / name, KERNELS / name)
+            shutil.copyfile(KEPT / "kernels" / name, KERNELS / name)
     print(f"{len(signatures)} kernels")
 
 

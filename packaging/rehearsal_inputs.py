@@ -125,6 +125,8 @@ INPUTS = {
     "mixed columns": Input(partial(_mixed, 200), (_CATEGORIES, _USUAL, _PLACES, *_by("gower"))),
     "weighted rows": Input(partial(_mixed, 200), (_WEIGHTED,)),
     "yes or no": Input(_answers, _by("hamming", "jaccard")),
+    "a survey": Input(_sample("survey.csv"), large=True),
+    "places": Input(_sample("stores.csv"), large=True),
     "texts": Input(_sample("comments.csv"), _by(*METRICS)),
     "items": Input(_sample("purchases.csv"), _by("jaccard")),
     "a network": Input(_sample("karate.graphml"), (_USUAL, _BY_ROWS)),
@@ -137,6 +139,8 @@ INPUTS = {
     "a wide table": Input(partial(_numbers, 3200, 40), _by("cosine"), large=True),
     "a long mixed table": Input(partial(_mixed, 3200), (_CATEGORIES,), large=True),
     "many texts": Input(partial(_texts, 3200), large=True),
-    "a large network": Input(partial(_network, 4500), methods=("auto", "spectral"), large=True),
+    "a large network": Input(
+        partial(_network, 4500), methods=("auto", "spectral", "leiden"), large=True
+    ),
     "many distances": Input(partial(_matrix, 900, False), large=True),
 }

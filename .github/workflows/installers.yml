@@ -1,4 +1,5 @@
-# Builds each installer, installs it and runs the self-test. It signs when the secrets are given.
+# On each system: runs the tests, builds the installer, installs it and runs the self-test.
+# It signs when the secrets are given.
 name: Installers
 
 on:
@@ -14,6 +15,21 @@ defaults:
     shell: bash
 
 jobs:
+  tests:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-latest, windows-latest, macos-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: pip install uv
+      - run: ./run-covey --tests
+
   linux:
     runs-on: ubuntu-latest
     # The packages need a C library as new as the one that they are built with.
@@ -49,23 +65,30 @@ jobs:
     runs-on: windows-latest
     timeout-minutes: 90
     env:
-      HAS_CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE != '' }}
+      HAS_SIGNER: ${{ secrets.WINDOWS_SIGNING_METADATA != '' }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: pip install uv && choco install nsis --yes --no-progress
-      - name: Unpack the certificate
-        if: env.HAS_CERTIFICATE == 'true'
+      - name: Set up Azure's signing service
+        if: env.HAS_SIGNER == 'true'
         env:
-          CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
+          METADATA: ${{ secrets.WINDOWS_SIGNING_METADATA }}
         run: |
-          base64 --decode <<<"$CERTIFICATE" >"$RUNNER_TEMP/certificate.pfx"
-          echo "COVEY_SIGN_CERTIFICATE=$RUNNER_TEMP/certificate.pfx" >>"$GITHUB_ENV"
+          nuget install Microsoft.Trusted.Signing.Client -ExcludeVersion -OutputDirectory "$RUNNER_TEMP"
+          printf %s "$METADATA" >"$RUNNER_TEMP/signing.json"
+          {
+            echo "COVEY_SIGN_LIBRARY=$RUNNER_TEMP/Microsoft.Trusted.Signing.Client/bin/x64/Azure.CodeSigning.Dlib.dll"
+            echo "COVEY_SIGN_METADATA=$RUNNER_TEMP/signing.json"
+            echo "COVEY_SIGN_TIMESTAMPS=http://timestamp.acs.microsoft.com"
+          } >>"$GITHUB_ENV"
       - run: packaging/build
         env:
-          COVEY_SIGN_PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
+          AZURE_TENANT_ID: ${{ secrets.AZURE_TENANT_ID }}
+          AZURE_CLIENT_ID: ${{ secrets.AZURE_CLIENT_ID }}
+          AZURE_CLIENT_SECRET: ${{ secrets.AZURE_CLIENT_SECRET }}
       - name: Install, self-test and uninstall
         shell: pwsh
         run: |

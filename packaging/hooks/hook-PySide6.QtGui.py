@@ -10,5 +10,5 @@ _WANTED = re.compile(
     r"|(compose|ibus)platforminputcontextplugin|xdg-shell|adwaita|bradient)"
 )
 
-hiddenimports, plugins, _translations = add_qt6_dependencies(__file__)
+hiddenimports, plugins, datas = add_qt6_dependencies(__file__)
 binaries = [each for each in plugins if _WANTED.fullmatch(Path(each[0]).stem)]

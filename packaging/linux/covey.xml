@@ -2,6 +2,7 @@
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
   <mime-type type="application/x-covey-project">
     <comment>Covey project</comment>
+    <comment xml:lang="zh_CN">Covey 项目</comment>
     <sub-class-of type="application/zip"/>
     <icon name="covey"/>
     <glob pattern="*.covey"/>

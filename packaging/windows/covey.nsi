@@ -39,7 +39,13 @@ InstallDirRegKey HKCU "${UNINSTALL}" InstallLocation
 !insertmacro MUI_PAGE_FINISH
 !insertmacro MUI_UNPAGE_CONFIRM
 !insertmacro MUI_UNPAGE_INSTFILES
+; The installer speaks the system's language if it is one of these, and otherwise the first.
 !insertmacro MUI_LANGUAGE English
+!insertmacro MUI_LANGUAGE SimpChinese
+LangString CloseFirst ${LANG_ENGLISH} "Close Covey first."
+LangString CloseFirst ${LANG_SIMPCHINESE} "请先关闭 Covey。"
+LangString Project ${LANG_ENGLISH} "Covey project"
+LangString Project ${LANG_SIMPCHINESE} "Covey 项目"
 
 ; A program that is running cannot be opened for writing.
 !macro AwaitClosing program
@@ -50,7 +56,7 @@ InstallDirRegKey HKCU "${UNINSTALL}" InstallLocation
       FileClose $0
       ${Break}
     ${EndIf}
-    MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "Close Covey first." /SD IDCANCEL IDRETRY +2
+    MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "$(CloseFirst)" /SD IDCANCEL IDRETRY +2
     Abort
   ${Loop}
 !macroend
@@ -95,7 +101,7 @@ Section
   CreateShortcut /NoWorkingDir "$SMPROGRAMS\Covey.lnk" "${WINDOW}"
 
   WriteRegStr HKCU "${CLASSES}\.covey" "" Covey.Project
-  WriteRegStr HKCU "${CLASSES}\Covey.Project" "" "Covey project"
+  WriteRegStr HKCU "${CLASSES}\Covey.Project" "" "$(Project)"
   WriteRegStr HKCU "${CLASSES}\Covey.Project\DefaultIcon" "" "${WINDOW},0"
   WriteRegStr HKCU "${CLASSES}\Covey.Project\shell\open\command" "" '"${WINDOW}" "%1"'
   WriteRegStr HKCU "${APPLICATION}\shell\open\command" "" '"${WINDOW}" "%1"'
