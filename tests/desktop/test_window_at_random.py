@@ -23,21 +23,27 @@ from PySide6.QtWidgets import (
 from shiboken6 import getAllValidWrappers, isValid
 
 from covey.algorithms.catalog import CATALOG
+from covey_desktop.dialogs.painting import Canvas
 from covey_desktop.support.focus import controls_in
 from covey_desktop.support.worker import any_busy
 from covey_desktop.views.plot import Plot
 from covey_desktop.views.threshold import Threshold
 from covey_desktop.widgets.listing import Listing
-from covey_resources import SAMPLES
+from covey_resources import JOBS, SAMPLES, SHAPES
 from tests.desktop.using import LEFT, shoppers
 from tests.desktop.viewing import MOVE_MS, send_mouse, stroke, turn_wheel
+from tests.tables import ORDERS
 
 ACTIONS = int(os.environ.get("COVEY_ACTIONS", "250"))
 LONG = ACTIONS > 250
 """Only then is every method tried: each has kernels to compile."""
 TYPED = ("", "0", "1", "2", "3", "7", "0.5", "-4", "1e999", "nan", "<b>x", "999", "Ayr")
+TYPED += ("[age] * 2", "IF([", "2025-02-01", "PAM")
 KEYS = (Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Home, Qt.Key.Key_End, Qt.Key.Key_Delete)
 NEVER = ("quit", "manual", "about", "look-light", "look-dark", "look-system", "paste")
+NEVER += () if LONG else ("gallery",)
+WRITING = ("save", "export")
+READING = ("assign", "repeat", "join")
 PATIENCE_SECONDS = 1
 
 
@@ -45,21 +51,26 @@ class Monkey:
     def __init__(self, user):
         self.user, self.session = user, user.session
         self.random = random.Random(int(os.environ.get("COVEY_SEED", "0")))
-        samples = [each.path for each in SAMPLES if LONG and each.path.stat().st_size < 100_000]
-        self.files = [user.write("shoppers.csv", shoppers()), user.write("none.csv", ""), *samples]
+        paths = [each.path for each in (*SAMPLES, *JOBS, *SHAPES) if LONG]
+        texts = {"shoppers.csv": shoppers(), "orders.csv": ORDERS, "none.csv": ""}
+        self.files = [user.write(name, text) for name, text in texts.items()]
+        self.files += [each for each in paths if each.stat().st_size < 200_000]
+        self.saving = None
         self.datasets = weakref.WeakSet()
 
     def act(self):
         user = self.user
         user.choose_file(None)
         if user.dialog:
-            self.touch(user.dialog)
+            user.choose_file(self.saving)
+            self.random.choices((self.touch, self.answer), (4, 1))[0](user.dialog)
         elif self.session.dataset is None:
             self.open()
         else:
             self.datasets.add(self.session.dataset)
             doings = {self.touch: 42, self.command: 20, self.linger: 12, self.run: 8}
             doings |= {self.gesture: 8, self.turn_view: 5, self.adjust: 4, self.open: 1}
+            doings |= {self.select: 3}
             self.random.choices(list(doings), doings.values())[0]()
         user.qtbot.wait(self.random.choice((1, 1, 10)))
         gc.collect(1)  # as the application does between events
@@ -76,13 +87,27 @@ class Monkey:
 
     def command(self):
         name = self.random.choice([n for n in self.user.window.commands.actions if n not in NEVER])
-        if name in ("save", "save-as", "export-labels", "export-view"):
-            path = self.user.choose_file(self.user.folder / f"{name}-{self.random.randrange(3)}")
+        self.saving = None
+        if name.startswith(WRITING):
+            self.saving = path = self.user.folder / f"{name}-{self.random.randrange(3)}"
+            self.user.choose_file(path)
             if (project := path.with_suffix(".covey")).exists():
                 self.files.append(project)
-        elif name == "assign":
-            self.user.choose_file(self.random.choice(self.files))
+        elif name in READING:
+            same = self.session.dataset.source
+            self.user.choose_file(self.random.choice((same, self.random.choice(self.files))))
         self.user.window.commands.actions[name].trigger()
+
+    def answer(self, dialog):
+        """Press the dialog's main button, which touching at random would seldom come to."""
+        self.linger()
+        buttons = dialog.findChildren(QPushButton) if isValid(dialog) else []
+        for each in [each for each in buttons if each.objectName().endswith("-ok")][:1]:
+            each.click()
+
+    def select(self):
+        rows = len(self.session.dataset)
+        self.session.select(self.random.sample(range(rows), self.random.randint(0, min(rows, 9))))
 
     def run(self):
         method = self.random.choice(list(CATALOG) if LONG else ["kmeans", "agnes"])
@@ -118,7 +143,9 @@ class Monkey:
 
     def touch(self, within=None):
         qtbot, pick = self.user.qtbot, self.random.choice
-        control = pick(list(controls_in(within or self.user.window.centralWidget())))
+        controls = list(controls_in(within or self.user.window.centralWidget()))
+        controls += within.findChildren(Canvas) if within else []
+        control = pick([each for each in controls if LONG or each.objectName() != "gallery"])
         if isinstance(control, QAbstractButton):
             if not (isinstance(control, QPushButton) and control.menu()):
                 control.click()
