@@ -112,9 +112,8 @@ def _positions(tool: QWidget) -> Iterator[None]:
     if isinstance(tool, Choice):
         for index in reversed(range(min(tool.count(), _MOST_CHOICES))):
             tool.setCurrentIndex(index)
-            if tool.value != "tsne":  # slow, and scikit-learn's
-                tool.activated.emit(index)
-                yield
+            tool.activated.emit(index)
+            yield
     elif isinstance(tool, QAbstractButton) and tool.isCheckable() and not tool.group():
         for _ in range(2):
             tool.click()

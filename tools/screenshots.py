@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 
 from covey_desktop.self_test.driver import Driver
 from covey_desktop.support.theme import theme
-from covey_desktop.views.dendrogram import DendrogramView
 from covey_desktop.views.map import MapView
 from covey_desktop.views.pages import PagedView
 from covey_resources import SAMPLES
@@ -38,6 +37,7 @@ def photograph(driver: Driver) -> None:
     save(driver, window, "opened")
     driver.run("auto")
     save(driver, window, "window")
+    save(driver, views, "overview")
     map_view = views.show_view("map")
     assert isinstance(map_view, MapView)
     map_view.kind.choose("columns")
@@ -52,11 +52,9 @@ def photograph(driver: Driver) -> None:
 
     driver.open(sample("Wine"))
     driver.run("agnes", k=3)
-    tree = views.show_view("dendrogram")
-    assert isinstance(tree, DendrogramView)
-    tree.heat_map.click()
+    views.show_view("heat-map")
     views.enlarge.click()
-    save(driver, views, "dendrogram")
+    save(driver, views, "heat-map")
 
 
 def main() -> None:

@@ -16,10 +16,6 @@ COMPILER_ARGUMENT = "--kernel-compiler"
 def main(argv: Sequence[str] | None = None) -> int:
     # Before NumPy loads. On Windows, OpenBLAS's threads deadlock when two of ours call it at once.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    if getattr(sys, "frozen", False):
-        import multiprocessing
-
-        multiprocessing.freeze_support()  # t-SNE runs in a child process
     words = list(sys.argv[1:] if argv is None else argv)
     if words == [COMPILER_ARGUMENT]:
         from covey.kernels.compiler import serve

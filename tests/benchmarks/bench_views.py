@@ -27,15 +27,17 @@ def application():
 class Stage:
     """The views over a session with one finished run, at their size in a 1440 × 900 window."""
 
-    def __init__(self, rows, columns, method, view="map", **settings):
+    def __init__(self, rows, columns, method, view="map", table=None, **settings):
         from covey.algorithms.catalog import method_named
         from covey.data.dataset import Dataset
         from covey.data.table import Column, Table
         from covey_desktop.state.session import Session
         from covey_desktop.views.tabs import ViewTabs
 
-        points, _ = overlapping_groups(rows, columns, 8, spread=6.0)
-        table = Table(tuple(Column.of_numbers(f"x{i + 1}", e) for i, e in enumerate(points.T)))
+        if table is None:
+            points, _ = overlapping_groups(rows, columns, 8, spread=6.0)
+            table = {f"x{i + 1}": each for i, each in enumerate(points.T)}
+        table = Table(tuple(Column.of_numbers(*each) for each in table.items()))
         self.session = Session()
         self.tabs = ViewTabs(self.session)
         self.tabs.resize(900, 620)
@@ -44,7 +46,8 @@ class Stage:
         self.tabs.show_view(view)
         self.settle()
         self.session.start(method_named(method).build(settings))
-        self.settle()
+        self.first_stall = self.settle()
+        self.show(view)
 
     def wait(self, done):
         """Run the event loop until `done()`. Gives its longest turn, in ms."""
@@ -206,8 +209,8 @@ def dendrogram():
             yield within_limit(
                 f"{work}: from moving the cut to recoloured", on.dragging(view.plot.cut, heights)
             )
-            on.stall(view.heat_map.click)
-            yield within_limit(f"{work}: a frame with the heat map", on.zooming(view.plot))
+            on.show("heat-map")
+            yield within_limit(f"{work}: a frame of the heat map", on.zooming(on.tabs.current.plot))
 
 
 @case
@@ -220,3 +223,40 @@ def thresholds():
             yield within_limit(
                 f"{method.upper()}, 100k rows: from moving the line to recoloured", times
             )
+
+
+@case
+def survey():
+    """5,000 respondents and 200 questions."""
+    random = np.random.default_rng(0)
+    leanings = random.normal(size=(5, 200))[random.integers(5, size=5000)]
+    answers = np.clip(np.rint(3 + 0.6 * leanings + random.normal(size=leanings.shape)), 1, 5)
+    stem = "How far do you agree that the {} part of our service was all that you had hoped for?"
+    names = [stem.format("".join(random.choice(list("aeioubcdlmnrst"), 9))) for _ in range(200)]
+    with stage(0, 0, "kmeans", table=dict(zip(names, answers.T, strict=True)), k=5) as on:
+        yield within_limit("Survey, 5,000 × 200: longest wait until the overview", on.first_stall)
+        for name in ("profiles", "solutions", "heat-map"):
+            start, stall = time.perf_counter(), on.show(name)
+            seconds, title = time.perf_counter() - start, on.tabs.current.title
+            measured = f"{seconds:.2g} s; longest wait {stall:.0f} ms"
+            met = seconds < 3 and stall < LIMIT_MS
+            yield Result(f"Survey, 5,000 × 200: {title}", measured, f"3 s; {LIMIT_MS} ms", met)
+        on.show("profiles")
+        bar = on.tabs.current.tables.verticalScrollBar()
+        jumps = [partial(bar.setValue, at) for at in range(0, bar.maximum(), bar.maximum() // 20)]
+        yield within_limit("Survey, 5,000 × 200: a jump through the cross-tabs", on.timed(jumps))
+
+
+@case
+def curves_and_places():
+    random = np.random.default_rng(0)
+    peaks = random.choice([7, 12, 15, 19, 22], (100_000, 1))
+    days = np.exp(-(((np.arange(24) - peaks) / 3) ** 2)) + random.normal(0, 0.1, (100_000, 24))
+    with stage(0, 0, "kmeans", table={f"{h}:00": days[:, h] for h in range(24)}, k=5) as on:
+        yield within_limit("Curves, 100k rows: longest wait on opening", on.show("curves"))
+        picks = [partial(on.session.select_cluster, label) for label in range(5)]
+        yield within_limit("Curves, 100k rows: selecting a cluster", on.timed(picks))
+    places = random.normal((52, 8), (4, 9), (100_000, 2))
+    with stage(0, 0, "kmeans", table={"lat": places[:, 0], "lon": places[:, 1]}, k=8) as on:
+        frames = on.zooming(on.tabs.current.scatter)
+        yield within_limit("Places, 100k rows: a frame while zooming", frames)

@@ -22,6 +22,8 @@ class Hand:
     def export(self, command, name):
         path = self.user.choose_file(self.user.folder / name)
         self.give(command)
+        if self.user.sees("figure-ok"):
+            self.user.press("figure-ok")
         return path
 
     def _come_back(self):

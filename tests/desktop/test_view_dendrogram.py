@@ -114,27 +114,9 @@ def test_a_tree_19999_levels_deep_is_drawn_and_saved(desk):
     assert ends[..., 0].max() == pytest.approx(39_999)
     assert len(ends) < 5000
     assert [size for _, _, size in view.legend.entries] == [19_999, 1]
-    assert looks_like(color_at(view.plot, 0.5, 10_000, view.plot.panes[2]), color_of(0))
+    assert looks_like(color_at(view.plot, 0.5, 10_000, view.plot.strip), color_of(0))
     desk.tabs.save_current(desk.folder / "deep.svg")
     assert ElementTree.parse(desk.folder / "deep.svg").getroot().tag.endswith("svg")
-
-
-def test_the_heat_map_follows_the_leaves_and_puts_like_columns_together(desk):
-    random = np.random.default_rng(0)
-    first, second = np.repeat([3.0, -3.0], 15), random.normal(size=30)
-    table = np.column_stack([first, second, first, second]) + random.normal(0, 0.1, (30, 4))
-    desk.open(csv_of("a,b,c,d", table.tolist()))
-    desk.run("agnes", k=2)
-    desk.view("dendrogram").heat_map.click()
-    plot = desk.view("dendrogram").plot
-    columns = plot.heat.tree.order.tolist()
-    assert set(columns[:2]) in ({0, 2}, {1, 3})
-    for leaf in (3, 26):
-        red, _, blue = color_at(plot, columns.index(0) + 0.5, leaf + 0.5, plot.heat_pane)
-        assert (red > blue) == (plot.tree.order[leaf] < 15)
-    desk.scroll(plot, 2, 20, plot.heat_pane)
-    assert 0 < plot.heat_pane.frame.y_top == plot.pane.frame.y_top < 20
-    assert plot.heat_pane.frame.x_right == 4
 
 
 def test_best_order_shortens_the_path_and_the_figures_are_given(desk):
@@ -159,12 +141,11 @@ def test_best_order_shortens_the_path_and_the_figures_are_given(desk):
 def test_an_export_grows_to_name_every_leaf_and_leaves_the_view_as_it_was(desk):
     desk.open(named_rows(90, 5))
     desk.run("agnes", k=3)
-    desk.view("dendrogram").heat_map.click()
-    view = desk.view("dendrogram")
+    view = desk.view("heat-map")
     size = view.picture.size()
     desk.tabs.save_current(desk.folder / "tree.svg")
     texts = {each.text for each in ElementTree.parse(desk.folder / "tree.svg").iter()}
-    assert texts >= {f"<leaf> {row}" for row in range(90)} | {"gene 4"}
+    assert texts >= {f"<leaf> {row}" for row in range(90)} | {"Gene 4"}
     desk.settle()
     assert view.picture.size() == size
     assert not view.plot.leaves_named

@@ -42,7 +42,7 @@ def click_cell(desk, table, row, column):
 def test_a_name_typed_on_a_card_is_used_in_every_view(desk, qtbot):
     desk.open(labelled_blobs())
     desk.run("kmeans", k=3)
-    field = desk.view("profiles").cards.cards[1].name
+    field = desk.view("overview").cards[1].name
     field.selectAll()
     qtbot.keyClicks(field, "<i>East & co\r")
     assert desk.view("map").legend.entries[1] == (1, "<i>East & co", 40)
@@ -55,12 +55,13 @@ def test_a_name_typed_on_a_card_is_used_in_every_view(desk, qtbot):
 def test_a_card_gives_the_sentence_the_rule_and_rows_to_select(desk):
     desk.open(blobs((60, 60)))
     desk.run("dbscan", eps=3, min_samples=4)
-    cards = desk.view("profiles").cards
+    desk.view("overview").details.click()
+    cards = desk.view("overview")
     profile, card = desk.session.profiles.clusters[2], cards.cards[2]
     assert {profile.sentence, profile.rule.sentence} <= set(texts_in(card))
     card.findChildren(Link)[0].click()
     assert desk.session.selection.tolist() == [profile.typical[0]]
-    cards.findChildren(Link)[-1].click()
+    cards.cards[-1].findChildren(Link)[-1].click()
     assert desk.session.selection.tolist() == [120]
 
 
@@ -73,7 +74,7 @@ def test_documents_are_described_by_their_words_and_quoted(desk):
     documents = [" ".join(random.choice(topics[row >= 25], 12)) for row in range(40)]
     desk.open(csv_of("text", [(each,) for each in documents]), scale="auto", kind="text")
     desk.run("kmeans", k=2)
-    card = desk.view("profiles").cards.cards[1]
+    card = desk.view("overview").cards[1]
     assert any(set(text.split(" · ")) == set(topics[1]) for text in texts_in(card))
     assert card.findChildren(Link)[0].words in documents[25:]
 
@@ -81,10 +82,10 @@ def test_documents_are_described_by_their_words_and_quoted(desk):
 def test_many_clusters_get_their_cards_a_page_at_a_time(desk, qtbot):
     desk.open(blobs())
     desk.run("agnes", k=25)
-    cards = desk.view("profiles").cards
-    qtbot.waitUntil(lambda: cards.findChild(object, "profiles-more") is not None)
-    assert len(cards.cards) == 20
-    cards.findChild(object, "profiles-more").click()
+    cards = desk.view("overview")
+    qtbot.waitUntil(lambda: cards.findChild(object, "overview-more") is not None)
+    assert len(cards.cards) == 24
+    cards.findChild(object, "overview-more").click()
     qtbot.waitUntil(lambda: len(cards.cards) == 25)
 
 
@@ -97,7 +98,7 @@ def test_distributions_follow_the_column_chosen_by_keyboard(desk, qtbot):
         seen.append((page.plot.across.measure.title, page.column.importance))
         page.grab()
         qtbot.keyClick(page.ranking, Qt.Key.Key_Down)
-    assert {title for title, _ in seen} == {"x", "y", "label"}
+    assert {title for title, _ in seen} == {"x", "y", "Label"}
     assert seen == sorted(seen, key=lambda each: -each[1])
 
 

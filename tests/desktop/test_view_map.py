@@ -4,7 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from sklearn.metrics.pairwise import haversine_distances
 
+from covey.core.monitor import Monitor
 from covey.core.palette import NOISE_COLOR, color_of
+from covey.graphs.similarity import link_rows
 from covey.prepare.settings import Preparation
 from tests.desktop.viewing import (
     BLOB_CENTERS,
@@ -42,12 +44,12 @@ def test_table_plot_and_legend_agree(desk):
     assert run.labels.tolist() == [1, 1, 0, 0, 0]
 
     table = desk.view("table").table
-    assert headings(table) == ["Cluster", "zinc", "age"]
+    assert headings(table) == ["Cluster", "Zinc", "Age"]
     assert [line[0] for line in cells(table)] == ["Aged"] * 2 + ["Zinc rich"] * 3
     heat = desk.view("profiles", "heat").heat
     assert headings(heat) == ["All rows", "Zinc rich", "Aged"]
     means = dict(zip(headings(heat, Qt.Orientation.Vertical), cells(heat), strict=True))
-    assert (means["zinc"][1:], means["age"][1:]) == (["23", "2"], ["20", "60"])
+    assert (means["Zinc"][1:], means["Age"][1:]) == (["23.0", "2.0"], ["20.0", "60.0"])
 
 
 def test_principal_components_carry_their_share_of_the_variance(desk):
@@ -128,8 +130,8 @@ def test_a_replayed_iteration_shows_its_own_centres_and_the_trail_so_far(desk):
     plot = desk.view("map").scatter
     final = plot.overlay
     np.testing.assert_allclose(final.trails[:, -1], final.centers, atol=0.02)
-    desk.session.replay(1)
-    assert plot.overlay.trails.shape == (4, 2, 2)
+    desk.session.replay(4)
+    assert 2 <= plot.overlay.trails.shape[1] < final.trails.shape[1]
     assert plot.labels is desk.session.snapshot.labels
     assert not np.allclose(plot.overlay.centers, final.centers)
 
@@ -166,7 +168,7 @@ def test_k_center_draws_caps_on_the_globe(desk):
     desk.session.change_preparation(Preparation(metric="great-circle"), "change distance")
     found = desk.run("kcenter", k=2).clustering
     plot = desk.view("map").scatter
-    assert [scale.title for scale in plot.places.scales] == ["longitude", "latitude"]
+    assert [scale.title for scale in plot.places.scales] == ["Longitude", "Latitude"]
     for label, rim in plot.overlay.outlines.items():
         center = np.radians(places[found.medoids[[label]]])
         farthest = haversine_distances(np.radians(places[found.labels == label]), center).max()
@@ -199,7 +201,7 @@ def test_core_border_and_noise_look_different(desk):
     assert view.legend.entries[-1] == (-1, "Noise", 1)
 
 
-@pytest.mark.parametrize("kind", ["tsne", "eigenmap"])
+@pytest.mark.parametrize("kind", ["neighbors", "eigenmap"])
 def test_neighbour_layouts_keep_groups_together(desk, kind):
     desk.open(blobs())
     labels = desk.run("kmeans", k=3).labels
@@ -216,3 +218,61 @@ def test_a_distance_matrix_is_mapped_by_scaling(desk):
     drawn = np.linalg.norm(points[:, None] - points, axis=2)
     assert view.kind.value == "scaling"
     assert np.corrcoef(drawn.ravel(), desk.session.dataset.matrix.ravel())[0, 1] > 0.98
+
+
+def test_the_eigenmaps_axes_are_the_eigenvectors_themselves(desk):
+    line = np.column_stack([np.linspace(0, 1, 60) ** 3, np.zeros(60), np.linspace(0, 0.2, 60)])
+    desk.open(csv_of("a,b,c", line.tolist()))
+    desk.view("map").kind.choose("eigenmap")
+    layout = desk.view("map").scatter.places
+    degrees = np.asarray(link_rows(desk.session.prepared.space, Monitor()).graph.sum(axis=1))
+    for vector in (layout.x, layout.y):
+        assert np.average(vector, weights=degrees.ravel()) == pytest.approx(
+            0, abs=1e-3 * vector.std()
+        )
+
+
+def test_a_wide_table_opens_on_the_neighbour_map_with_its_clusters_named(desk):
+    points = np.random.default_rng(0).normal(size=(80, 36)) + np.repeat([[0], [3]], 40, axis=0)
+    desk.open(csv_of(",".join(f"{a}{b}" for a in "abcdef" for b in "uvwxyz"), points.tolist()))
+    labels = desk.run("kmeans", k=2).labels
+    desk.name("Low", "High")
+    view = desk.view("map")
+    assert view.kind.value == "neighbors"
+    assert [tag.name for tag in view.scatter.tags] == ["Low", "High"]
+    places = view.scatter.places.points(np.arange(80))
+    for tag in view.scatter.tags:
+        assert labels[np.linalg.norm(places - tag.spot, axis=1).argmin()] == tag.label
+
+
+def test_a_map_is_coloured_by_any_column_and_its_legend_then_selects_by_it(desk):
+    rows = [(1.5, 50, "b"), (3, 70, "a"), (21, 10, "b"), (23, 20, ""), (25, 30, "a"), (9, 9, "a")]
+    desk.open(csv_of("x,y,label", rows))
+    desk.run("kmeans", k=2)
+    desk.view("map").color.choose("label")
+    view = desk.view("map")
+    assert {entry[1:] for entry in view.legend.entries} == {("a", 3), ("b", 2), ("(empty)", 1)}
+    b = view.coloring.names.index("b")
+    assert looks_like(color_at(view.scatter, 21, 10), view.coloring.colors[b])
+    view.legend.chosen.emit(b)
+    assert desk.session.selection.tolist() == [0, 2]
+
+
+def test_axes_can_be_made_equal(desk):
+    desk.open(csv_of("x,y", [(1.5, 50), (3, 70), (21, 10)]))
+    view = desk.view("map")
+    view.equal_axes.click()
+    frame = view.scatter.pane.frame
+    assert frame.x_scale == pytest.approx(-frame.y_scale, rel=0.01)
+    assert frame.y_bottom <= 10 < 70 <= frame.y_top
+
+
+def test_a_node_with_more_links_is_drawn_larger(desk):
+    desk.open(
+        csv_of("source,target", [("hub", f"leaf {each}") for each in range(12)]), scale="auto"
+    )
+    plot = desk.view("network").scatter
+    hub = int(plot.places.sizes.argmax())
+    assert desk.session.dataset.table.columns[0].texts([hub]) == ["hub"]
+    x, y = plot.places.points(np.array([hub]))[0]
+    assert looks_like(color_at(plot, x + 11 / plot.pane.frame.x_scale, y), "#71839b", 25)

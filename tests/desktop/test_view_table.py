@@ -31,7 +31,7 @@ def test_cluster_10_never_sorts_before_2(desk):
     desk.name(*in_order)
     assert sort(desk, "Cluster") == in_order
     assert sort(desk, "Cluster") == in_order[::-1]
-    assert sort(desk, "shop") == [f"shop {i}" for i in range(1, 13)]
+    assert sort(desk, "Shop") == [f"shop {i}" for i in range(1, 13)]
     view = desk.view("table")
     assert [line[2] for line in cells(view.table)] == [f"{i * i}.5" for i in range(1, 13)]
     assert [view.filter.itemText(2 + each) for each in range(12)] == [f"{e} (1)" for e in in_order]

@@ -20,7 +20,7 @@ from covey_desktop.support.theme import theme
 from covey_desktop.views.plot import Plot
 from tests.desktop.viewing import blobs, color_at, csv_of, dots_of, looks_like
 
-ALWAYS = ["profiles", "quality", "table"]
+ALWAYS = ["profiles", "heat-map", "solutions", "quality", "table"]
 
 
 def every_page(desk):
@@ -49,7 +49,7 @@ def every_page(desk):
 def test_views_appear_by_what_the_result_holds_with_named_controls(desk, method, own):
     desk.open(blobs())
     desk.run(method)
-    assert desk.tabs.names() == ["map", *own, *ALWAYS]
+    assert desk.tabs.names() == ["overview", "map", *own, *ALWAYS]
     view = desk.view((own or ["map"])[0])
     assert view.minimumSizeHint().width() <= 560
     for kind in (QAbstractButton, QComboBox, QAbstractSpinBox, QAbstractItemView, Plot):
@@ -79,7 +79,7 @@ def test_every_page_draws_or_explains_itself_on_odd_results(desk, rows, method, 
             assert dots_of(view.picture).std() > 1, view.name
         else:
             explained.add((view.name, view.message.text().split()[0]))
-    assert explained <= {("quality", "Silhouettes")}
+    assert explained <= {("quality", "Silhouettes"), ("solutions", "There"), ("profiles", "There")}
 
 
 def test_hidden_views_do_no_work_and_catch_up_when_shown(desk, monkeypatch):
@@ -91,7 +91,7 @@ def test_hidden_views_do_no_work_and_catch_up_when_shown(desk, monkeypatch):
         patch.setattr(hidden, "refresh", lambda: pytest.fail("a hidden view was refreshed"))
         desk.session.adjust(k=4)
         desk.settle()
-    assert desk.view("dendrogram").k.value() == 4
+    assert len(desk.view("dendrogram").legend.entries) == 4
     desk.view("map").kind.choose("eigenmap")
     layouts = desk.tabs.current._layouts
     assert layouts.tasks.busy
@@ -102,7 +102,7 @@ def test_hidden_views_do_no_work_and_catch_up_when_shown(desk, monkeypatch):
 def test_another_file_can_be_opened_while_a_view_is_at_work(desk, qtbot):
     desk.open(blobs())
     desk.run("agnes")
-    desk.view("dendrogram").heat_map.click()
+    desk.tabs.show_view("heat-map")
     desk.open(csv_of("a,b", [(1.5, 2), (3.5, 1), (9.5, 4)]))
     assert desk.tabs.current.name == "map"
     assert len(desk.view("map").scatter.places.x) == 3
@@ -172,7 +172,7 @@ def test_an_images_clusters_have_the_colours_they_are_named_after_in_every_view(
     desk.open(desk.folder / "flag.png", scale="auto")
     desk.run("kmeans", k=2)
     assert desk.session.run.colors == ("#c80000", "#00a000")
-    for name in ("map", "profiles"):
+    for name in ("map", "overview"):
         picture = desk.view(name).grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
         seen = {f"#{each & 0xFFFFFF:06x}" for each in set(np.frombuffer(picture.bits(), "u4"))}
         assert seen >= {"#c80000", "#00a000"}, name
@@ -197,16 +197,15 @@ def test_every_page_is_saved_as_png_and_as_svg_with_real_text(desk):
 def test_an_svg_holds_its_heat_map_as_a_sharp_image(desk):
     desk.open(blobs())
     desk.run("agnes", k=3)
-    desk.view("dendrogram").heat_map.click()
-    desk.settle()
+    desk.view("heat-map").gaps.click()
     desk.tabs.save_current(desk.folder / "view.svg")
     shapes = ElementTree.parse(desk.folder / "view.svg").findall(".//{*}image")
     heat = max(shapes, key=lambda each: float(each.get("height")))
     data = heat.get("{http://www.w3.org/1999/xlink}href").partition(",")[2]
     dots = np.asarray(Image.open(BytesIO(b64decode(data)))).astype(int)
     assert dots.shape[1] == pytest.approx(2 * float(heat.get("width")), abs=1)
-    tree, shown = desk.tabs.current.plot.tree, desk.tabs.current.plot.heat
-    first = shown.grid.values[tree.order, shown.tree.order[0]]
+    plot = desk.tabs.current.plot
+    first = plot.grid.values[plot.order, plot.columns.order[0]]
     middles = ((np.arange(120) + 0.5) * len(dots) / 120).astype(int)
     assert np.corrcoef(dots[middles, 0, 0] - dots[middles, 0, 2], first)[0, 1] > 0.98
 
@@ -229,7 +228,7 @@ def test_saving_is_refused_with_no_picture_a_wrong_ending_or_over_the_input(desk
     Image.linear_gradient("L").save(source := desk.folder / "grey.png")
     desk.open(source, scale="auto")
     desk.view("image")
-    with pytest.raises(CoveyError, match="PNG or SVG"):
+    with pytest.raises(CoveyError, match="PNG, SVG or PDF"):
         desk.tabs.save_current(desk.folder / "view.doc")
     with pytest.raises(CoveyError, match="being read"):
         desk.tabs.save_current(source)
@@ -249,7 +248,7 @@ def test_settings_survive_a_project_and_junk_is_passed_over(desk):
     desk.open(blobs())
     run = desk.run("agnes", k=3)
     desk.view("map").x_column.choose("y")
-    desk.view("dendrogram").heat_map.click()
+    desk.view("heat-map").gaps.click()
     desk.view("quality", "silhouettes")
     state = json.loads(json.dumps(desk.tabs.state()))
     desk.session.load(None)
@@ -258,6 +257,6 @@ def test_settings_survive_a_project_and_junk_is_passed_over(desk):
     assert desk.tabs.state() == state
     assert desk.tabs.current.page.value == "silhouettes"
     assert desk.view("map").scatter.places.scales[0].title == "y"
-    assert desk.view("dendrogram").plot.heat is not None
+    assert not desk.view("heat-map").plot.gaps
     desk.tabs.restore({"view": [], "settings": {"map": {"map-x": {}, "map-layout": 7}, "table": 1}})
     assert desk.view("map").scatter.places.scales[0].title == "x"

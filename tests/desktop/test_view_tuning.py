@@ -7,7 +7,7 @@ from sklearn.cluster import DBSCAN
 from sklearn.neighbors import NearestNeighbors
 
 from covey.core.palette import color_of
-from tests.desktop.viewing import blobs, color_at, looks_like
+from tests.desktop.viewing import blobs, color_at, csv_of, looks_like
 
 
 def test_dragging_the_k_distance_line_recolours_the_map_beside_it(desk):
@@ -77,12 +77,42 @@ def test_the_condensed_tree_colours_and_selects_the_chosen_branches(desk):
 def test_the_eigenvalue_gap_suggests_k_and_keys_choose_one(desk, qtbot):
     desk.open(blobs())
     desk.run("spectral", k=5)
-    view = desk.view("eigenvalues")
-    assert view.use.text() == "Use 3 clusters"
-    view.use.click()
+    view = desk.view("eigenvalues", "values")
+    assert "suggests 3 clusters" in view.caption.text()
+    desk.click(view.chart, 3, 0)
     desk.view("eigenvalues")
     assert desk.session.run.sizes.tolist() == [60, 40, 20]
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Return):
         qtbot.keyClick(view.chart, key)
     desk.settle()
     assert desk.session.run.clustering.clusters == 4
+
+
+def test_spectral_clustering_shows_its_graph_matrices_eigenvectors_and_cut(desk):
+    desk.open(csv_of("source,target", ["ab", "bc", "ac", "de", "ef", "df", "cd"]), scale="auto")
+    desk.run("spectral", k=2)
+    for page in ("graph", "matrices", "vectors", "cut"):
+        view = desk.view("eigenvalues", page)
+    stages, weights = view.stages, view.stages.similarities.values
+    assert (weights[:3, :3].sum(), weights[:3, 3:].sum()) == (6, 1)
+    np.testing.assert_allclose(stages.laplacian.values, np.diag(weights.sum(axis=1)) - weights)
+    assert (stages.vectors[:3, 1] * stages.vectors[3:, 1] < 0).all()
+    assert stages.cut_links.tolist() == [[2, 3]]
+    assert "Conductance 0.143." in view.caption.text()
+    view.criterion.choose("cut")
+    desk.settle()
+    assert desk.session.run.settings["criterion"] == "cut"
+
+
+def test_a_self_organising_map_shows_its_grid(desk):
+    desk.open(blobs())
+    labels = desk.run("som", k=3, width=6).labels
+    view = desk.view("grid")
+    down, across = np.argwhere(view.grid.counts == view.grid.counts.max())[0]
+    desk.click(view.plot, across + 0.5, down + 0.5)
+    rows = desk.session.selection
+    assert len(rows) == view.grid.counts.max()
+    assert looks_like(color_at(view.plot, across + 0.5, down + 0.5), color_of(labels[rows[0]]), 2)
+    assert (
+        view.grid.gaps[view.grid.counts == 0].mean() > view.grid.gaps[view.grid.counts > 0].mean()
+    )

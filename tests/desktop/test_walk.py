@@ -46,7 +46,7 @@ def test_a_clustered_heat_map_is_drawn_for_a_paper(user, hand):
     hand.pick("method", "agnes")
     hand.press("run")
     assert hand.views.current.name == "dendrogram"
-    hand.press("dendrogram-heat")
+    hand.view("heat-map")
     hand.type("cluster-count", "5")
     assert len(user.sizes) == 5
     hand.give("enlarge")
@@ -54,7 +54,7 @@ def test_a_clustered_heat_map_is_drawn_for_a_paper(user, hand):
 
     drawing = ElementTree.parse(hand.export("export-view", "figure.svg"))
     words = Counter(each.text.strip() for each in drawing.findall(".//{*}text"))
-    assert (words["MELANOMA"], words["RENAL"], words["COLON"]) == (8, 9, 7)
+    assert (words["MELANOMA"], words["RENAL"], words["COLON"]) == (9, 10, 8)  # and once in the key
     with Image.open(hand.export("export-view", "figure.png")) as figure:
         assert figure.getpixel((0, 0)) == (255, 255, 255)
         assert figure.info["dpi"][0] == pytest.approx(300, abs=1)
@@ -63,12 +63,12 @@ def test_a_clustered_heat_map_is_drawn_for_a_paper(user, hand):
 def test_the_topics_of_news_stories_are_found_and_read(user, hand):
     hand.open(shared_file("text/reuters.csv.gz"))
     hand.press("auto-options")
-    hand.type("auto-k", "12")
+    hand.type("cluster-count", "12")
     assert len(user.sizes) == 12
     words = {word for each in user.session.profiles.clusters for word in each.words}
     assert {"oil", "trade", "shares"} <= words
 
-    hand.view("profiles")
+    hand.view("overview")
     typical = int(user.session.profiles.clusters[0].typical[0])
     hand.press(f"profile-row-{typical + 1}")
     story = user.session.dataset.table.columns[1].texts(np.array([typical]))[0]

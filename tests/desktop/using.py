@@ -82,6 +82,8 @@ class User:
     def export(self, command, name):
         path = self.choose_file(self.folder / name)
         self.give(command)
+        if self.sees("figure-ok"):
+            self.press("figure-ok")
         return path
 
     def give(self, command):

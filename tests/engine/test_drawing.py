@@ -1,17 +1,14 @@
 """The mathematics behind the views, against SciPy and brute force."""
 
-import multiprocessing
-import threading
-import time
-
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
+from scipy.spatial.distance import pdist
 
-from covey.core.errors import Cancelled
-from covey.core.monitor import Monitor
+from covey.core.palette import CLUSTER_COLORS, NOISE_COLOR, rgb
 from covey.plots.bars import bar_outlines, marked_stretches
 from covey.plots.dendrogram import MIXED, Dendrogram
+from covey.plots.flow import flow_of
 from covey.plots.frame import Frame
 from covey.plots.heat import reduced
 from covey.plots.icicles import icicles_of
@@ -19,8 +16,6 @@ from covey.plots.outlines import level_lines
 from covey.plots.picking import lassoed, nearest_point
 from covey.plots.scatter import color_table, points_image
 from covey.plots.ticks import Scale
-from covey.plots.tsne import tsne
-from covey.spaces.dense import DenseSpace
 
 SQUARE = Frame(0, 1, 1, 0, 0, 0, 400, 400)
 
@@ -136,15 +131,23 @@ def test_icicles_nest_and_know_their_rows():
     ]
 
 
-def test_stop_ends_the_process_that_runs_tsne():
-    monitor, others = Monitor(), set(multiprocessing.active_children())
+def test_a_flows_ribbons_fill_their_bars_and_splits_do_not_cross():
+    flow = flow_of([np.array([[0.0, 30, 10], [60, 0, 0]])])
+    assert flow.order(1).tolist()[-1] == 0
+    first = sorted((each for each in flow.ribbons if each.source == 0), key=lambda each: each.start)
+    assert first[0].start == pytest.approx(flow.tops[0][0])
+    assert first[1].start + first[1].thickness == pytest.approx(flow.tops[0][0] + 40 * flow.scale)
+    assert [each.end for each in flow.ribbons] == [
+        flow.tops[1][each.target] for each in flow.ribbons
+    ]
 
-    def stop_once_it_runs():
-        while set(multiprocessing.active_children()) <= others:
-            time.sleep(0.01)
-        monitor.cancel()
 
-    threading.Thread(target=stop_once_it_runs, daemon=True).start()
-    with pytest.raises(Cancelled):
-        tsne(DenseSpace(np.random.default_rng(0).normal(size=(500, 5))), monitor)
-    assert set(multiprocessing.active_children()) <= others
+def test_eleven_clusters_are_told_apart_from_each_other_and_from_both_grounds():
+    """In Oklab, where 0.02 can just be seen. Ottosson (2020)."""
+    others = [NOISE_COLOR, "#ffffff", "#17191d"]
+    light = (
+        (np.array([rgb(each) for each in [*CLUSTER_COLORS[:11], *others]]) / 255 + 0.055) / 1.055
+    ) ** 2.4
+    cones = [(0.4122, 0.5363, 0.0514), (0.2119, 0.6807, 0.1074), (0.0883, 0.2817, 0.63)]
+    axes = [(0.2105, 0.7936, -0.0041), (1.978, -2.4286, 0.4506), (0.0259, 0.7828, -0.8087)]
+    assert pdist(np.cbrt(light @ np.transpose(cones)) @ np.transpose(axes)).min() > 0.12

@@ -135,7 +135,7 @@ def test_the_gap_suggests_k():
 def test_the_eigenmap_unrolls_a_spiral():
     turns = np.linspace(3, 15, 300)
     spiral = np.column_stack((turns * np.cos(turns), turns * np.sin(turns)))
-    along = eigenmap(DenseSpace(spiral), Monitor())[:, 0]
+    along = eigenmap(DenseSpace(spiral), Monitor())[0][:, 0]
     assert abs(spearmanr(along, turns).statistic) > 0.99
 
 

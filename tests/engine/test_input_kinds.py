@@ -11,7 +11,8 @@ from covey.core.monitor import Monitor
 from covey.data.kinds import KINDS
 from covey.data.options import Kind
 from covey.inputs.kind import kind_named, kind_of
-from covey.plots.layouts import lay_out, usual_layout
+from covey.plots.laying_out import lay_out
+from covey.plots.layouts import usual_layout
 from covey.prepare.settings import Preparation
 from covey.profiles.profiles import profile
 from covey.project import Project, load_project, save_project

@@ -15,14 +15,15 @@ from covey.export.job import ExportJob
 from covey_desktop.commands.activity import Activity
 from covey_desktop.commands.host import Host
 from covey_desktop.commands.projects import stem_of
+from covey_desktop.dialogs.figure import FigureDialog
 from covey_desktop.dialogs.paths import ask_where_to_save
 from covey_desktop.state.history import Entry
 from covey_desktop.state.session import Session
+from covey_desktop.views.exporting import SUFFIXES
+from covey_desktop.views.paper import FigureStyle
 from covey_desktop.views.tabs import ViewTabs
 
 Saver = Callable[[Path], None]
-
-_PICTURES = {".png": "PNG image", ".svg": "SVG drawing"}
 
 
 class Exporter:
@@ -58,13 +59,20 @@ class Exporter:
         self._ask(entry.run.dataset, purpose.stem, choices_for(purpose, entry.run), save)
 
     def _export_view(self) -> None:
+        try:
+            FigureDialog(self._host.window(), self._views, self._ask_for_figure).open()
+        except CoveyError as refusal:
+            self._host.banner.tell(str(refusal))
+
+    def _ask_for_figure(self, style: FigureStyle, suffix: str) -> None:
         dataset, view = self._session.dataset, self._views.current
         if dataset is not None and view:
-            self._ask(dataset, view.title.lower(), _PICTURES, self._save_view)
+            kinds = {suffix: SUFFIXES[suffix]} | SUFFIXES
+            self._ask(dataset, view.title.lower(), kinds, partial(self._save_view, style))
 
-    def _save_view(self, path: Path) -> None:
+    def _save_view(self, style: FigureStyle, path: Path) -> None:
         try:
-            write = self._views.saver(path)
+            write = self._views.saver(path, style)
         except CoveyError as refusal:
             self._host.banner.tell(str(refusal))
         else:

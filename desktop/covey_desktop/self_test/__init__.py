@@ -42,7 +42,7 @@ def _checks(
         yield f"Groups the sample {sample.title}", partial(checks.check_sample, driver, sample)
     for method in CATALOG.values():
         yield f"Runs {method.title}", partial(checks.check_method, driver, method.name)
-    yield "Maps by t-SNE", partial(checks.check_tsne, driver)
+    yield "Draws a neighbour map", partial(checks.check_neighbor_map, driver)
     for name in checks.EXPORTS:
         yield f"Writes {name}", partial(checks.check_export, driver, folder / name)
     yield "Saves and reopens a project", partial(checks.check_project, driver, folder)

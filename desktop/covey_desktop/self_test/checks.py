@@ -23,6 +23,7 @@ EXPORTS = {
     "report.xlsx": b"xl/worksheets",
     "view.png": b"IEND",
     "view.svg": b"</svg>",
+    "view.pdf": b"%%EOF",
 }
 """Each file, and something that is in it if it is whole."""
 
@@ -67,13 +68,13 @@ def check_method(driver: Driver, method: str) -> None:
     _check_result(driver)
 
 
-def check_tsne(driver: Driver) -> None:
+def check_neighbor_map(driver: Driver) -> None:
     _penguins(driver)
     view = driver.window.workspace.views.show_view("map")
     assert view
     projection = view.findChild(Choice, "map-layout")
     assert projection
-    projection.choose("tsne")
+    projection.choose("neighbors")
     driver.draw(view)
     require(view.ready, view.message.text())
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QEnterEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QEnterEvent, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QFrame,
@@ -20,32 +20,37 @@ from covey.core.arrays import Ints
 from covey.core.clustering import NOISE
 from covey.core.messages import tr
 from covey.inputs.kind import kind_of
+from covey.plots.curves import Curves
 from covey.prepare.planning import row_names
 from covey.profiles.profiles import ClusterProfile, Profiles
 from covey.runs.recipe import Run
 from covey_desktop.state.session import Session
-from covey_desktop.support.plain import named
+from covey_desktop.support.plain import named, plain_label
 from covey_desktop.support.theme import theme
-from covey_desktop.views.pages import Sheet, paragraph
-from covey_desktop.views.painting import LEFT, draw_swatch, draw_text, font, pen
+from covey_desktop.views.highlights import HighlightBars, MiniCurve
+from covey_desktop.views.pages import paragraph
+from covey_desktop.views.painting import (
+    LEFT,
+    cluster_color,
+    draw_text,
+    draw_wrapped,
+    font,
+    pen,
+    wrapped_height,
+)
 from covey_desktop.views.rows import documents_of, row_tooltip, to_read
 from covey_desktop.widgets.controls import tool_button
 
-_CARDS_AT_ONCE = 2
-"""Built between two events, so that the window never waits."""
-_CARDS_PER_PAGE = 20
 _EXAMPLES = 3
+_HIGHLIGHTS = 5
 
 
-class Swatch(QWidget):
-    def __init__(self, label: int) -> None:
-        super().__init__()
-        self._label = label
-        self.setFixedSize(14, 14)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            draw_swatch(painter, QPointF(7, 7), self._label, 6)
+def _band(width: int) -> QPainterPath:
+    """The top of a card, within its round corners."""
+    card, band = QPainterPath(), QPainterPath()
+    card.addRoundedRect(QRectF(0, 0, width, 40), 8, 8)
+    band.addRect(QRectF(0, 0, width, 5))
+    return card.intersected(band)
 
 
 class Link(QAbstractButton):
@@ -82,40 +87,73 @@ class Link(QAbstractButton):
                 painter.drawLine(self.rect().bottomLeft(), self.rect().bottomRight())
 
 
+class NameField(QLineEdit):
+    """Wraps, so that no name is cut short, except while it is being typed."""
+
+    def __init__(self, read_only: bool) -> None:
+        super().__init__(maxLength=200, readOnly=read_only)
+        self.setProperty("kind", "name")
+        self.setFont(font(1.08, bold=True))
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        self.textChanged.connect(self.updateGeometry)
+
+    def heightForWidth(self, width: int) -> int:
+        return wrapped_height(self.font(), width - 8, self.text()) + 6
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.hasFocus() and not theme().printing:
+            super().paintEvent(event)
+            return
+        with QPainter(self) as painter:
+            draw_wrapped(painter, QRectF(self.rect()).adjusted(4, 3, -4, 0), self.text())
+
+
 class Card(QFrame):
     def __init__(self, session: Session, run: Run, label: int, size: int, share: float) -> None:
         super().__init__()
-        named(
-            self,
-            f"profile-{label + 1}",
-            tr("Noise") if label < 0 else tr("Cluster {number}", number=label + 1),
-        )
+        named(self, f"profile-{label + 1}", run.name_of(label))
         self.setProperty("kind", "card")
         self._session, self._run, self.label = session, run, label
+        self.names_rows = False
         self.name = named(
-            QLineEdit(maxLength=120, readOnly=label < 0),
+            NameField(label < 0),
             f"profile-name-{label + 1}",
             tr("Name of cluster {number}", number=label + 1),
             tr("Type to rename. The name is used in every view and export.") * (label >= 0),
         )
-        self.name.setProperty("kind", "name")
-        self.name.setFont(font(1.1, bold=True))
         self.name.editingFinished.connect(self._rename)
         self.show_name(run)
-        heading = QHBoxLayout()
-        heading.setSpacing(4)
-        heading.addWidget(Swatch(label))
-        heading.addWidget(self.name, 1)
-        percent = f"{share:.0%}" if share >= 0.01 else "<1%"
-        count = f"{kind_of(run.dataset).count(size)} · {percent}"
+        self.share = plain_label(f"{share:.0%}" if share >= 0.005 else "<1%")
+        self.share.setFont(font(1.6, bold=True))
         select = partial(session.select_cluster, label)
+        heading = QHBoxLayout()
+        heading.setContentsMargins(4, 0, 0, 0)
+        heading.addWidget(self.share, 1)
         heading.addWidget(
-            tool_button(f"profile-select-{label + 1}", count, tr("Select these rows"), select)
+            tool_button(
+                f"profile-select-{label + 1}", run.kind.count(size), tr("Select these rows"), select
+            )
         )
-        self.lines = QVBoxLayout(self)
-        self.lines.setContentsMargins(12, 6, 10, 10)
-        self.lines.setSpacing(5)
-        self.lines.addLayout(heading)
+        self.lines = QVBoxLayout()
+        self.lines.setContentsMargins(4, 4, 4, 0)
+        self.lines.setSpacing(6)
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(8, 9, 8, 10)
+        whole.setSpacing(0)
+        whole.addLayout(heading)
+        whole.addWidget(self.name)
+        whole.addLayout(self.lines)
+        whole.addStretch(1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(cluster_color(self.label))
+            painter.drawPath(_band(self.width()))
 
     def show_name(self, run: Run) -> None:
         if not (self.name.hasFocus() and self.name.isModified()):
@@ -124,7 +162,7 @@ class Card(QFrame):
 
     def describe(self, profile: ClusterProfile) -> None:
         if profile.sentence:
-            self.lines.insertWidget(1, paragraph(profile.sentence))
+            self.lines.addWidget(paragraph(profile.sentence))
         if profile.words:
             caption = kind_of(self._run.dataset, self._run.prepared.plan).feature_title
             self._add_fact(caption, paragraph(" · ".join(profile.words)))
@@ -139,6 +177,7 @@ class Card(QFrame):
         prepared, rows = self._run.prepared, rows[:most]
         if not len(rows):
             return
+        self.names_rows = True
         documents = documents_of(prepared.plan)
         texts = documents is not None
         names: Sequence[str] = (
@@ -162,11 +201,12 @@ class Card(QFrame):
         self._add_fact(caption, holder)
 
     def _add_fact(self, caption: str, content: QWidget) -> None:
-        label, line = paragraph(caption, "muted"), QHBoxLayout()
-        label.setFixedWidth(self.fontMetrics().horizontalAdvance(tr("Most unusual")) + 4)
-        line.addWidget(label)
-        line.addWidget(content, 1)
-        self.lines.addLayout(line)
+        fact = QVBoxLayout()
+        fact.setSpacing(1)
+        fact.addWidget(label := paragraph(caption, "muted"))
+        fact.addWidget(content)
+        label.setFont(font(0.85))
+        self.lines.addLayout(fact)
 
     def _rename(self) -> None:
         if self.name.isModified():
@@ -176,53 +216,29 @@ class Card(QFrame):
                 self.show_name(self._session.run)
 
 
-class Cards(Sheet):
-    def __init__(self, session: Session) -> None:
-        super().__init__("profiles-cards", tr("The clusters"))
-        self._session = session
-        self.cards: list[Card] = []
-        self._waiting: list[ClusterProfile] = []
-        self._profiles: Profiles | None = None
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._build)
+def profile_card(
+    session: Session, run: Run, profile: ClusterProfile, detailed: bool, curves: Curves | None
+) -> Card:
+    card = Card(session, run, profile.label, profile.size, profile.share)
+    if profile.stake:
+        card.lines.addWidget(paragraph(profile.stake, "muted"))
+    bars = list(profile.highlights[:_HIGHLIGHTS]) if run.kind.described_by == "columns" else []
+    if curves and profile.label < len(curves.bands):
+        card.lines.addWidget(MiniCurve(profile.label, curves))
+        drawn = {each.name for each in curves.series.columns}
+        bars = [each for each in bars if each.column not in drawn]
+    if bars:
+        card.lines.addWidget(HighlightBars(profile.label, bars))
+    if detailed:
+        card.describe(profile)
+    elif not bars and not curves:
+        card.lines.addWidget(paragraph(profile.sentence))
+    return card
 
-    def show_profiles(self, profiles: Profiles) -> None:
-        self.start_afresh()
-        self.cards, self._waiting, self._profiles = [], list(profiles.clusters), profiles
-        self._build()
 
-    def show_names(self, run: Run) -> None:
-        for card in self.cards:
-            card.show_name(run)
-
-    def _build(self) -> None:
-        run, profiles = self._session.run, self._profiles
-        if run is None or profiles is None or profiles is not self._session.profiles:
-            return
-        batch, self._waiting = self._waiting[:_CARDS_AT_ONCE], self._waiting[_CARDS_AT_ONCE:]
-        for profile in batch:
-            card = Card(self._session, run, profile.label, profile.size, profile.share)
-            card.describe(profile)
-            self.cards.append(card)
-            self.add(card)
-        self.grow()
-        if self._waiting and len(self.cards) % _CARDS_PER_PAGE:
-            self._timer.start(1)
-            return
-        if profiles.noise and len(self.cards) <= _CARDS_PER_PAGE:
-            self._add_noise(run, profiles)
-        if self._waiting:
-            more = tool_button(
-                "profiles-more",
-                tr("Show more ({count} left)", count=len(self._waiting)),
-                action=self._build,
-            )
-            more.clicked.connect(more.hide)
-            self.add(more)
-
-    def _add_noise(self, run: Run, profiles: Profiles) -> None:
-        share = run.clustering.noise / len(run.clustering.labels)
-        card = Card(self._session, run, NOISE, profiles.noise, share)
-        card.lines.insertWidget(1, paragraph(tr("Rows that are in no cluster.")))
+def noise_card(session: Session, run: Run, profiles: Profiles, detailed: bool) -> Card:
+    card = Card(session, run, NOISE, profiles.noise, profiles.noise_share)
+    card.lines.addWidget(paragraph(tr("Rows that are in no cluster.")))
+    if detailed:
         card.add_rows(tr("Most unusual"), profiles.unusual, 5)
-        self.add(card)
+    return card

@@ -109,8 +109,8 @@ class Distributions(QWidget):
             note = tr(
                 "{share:.0%} of its variation lies between the clusters.", share=each.importance
             )
-            item = QListWidgetItem(f"{each.name}: {note}", self.ranking)
-            item.setData(Role.UserRole, [each.name, float(each.importance), bool(each.used)])
+            item = QListWidgetItem(f"{each.title}: {note}", self.ranking)
+            item.setData(Role.UserRole, [each.title, float(each.importance), bool(each.used)])
             item.setToolTip(
                 as_tooltip(
                     item.text() + (" " + tr("It was not used to find them.")) * (not each.used)
@@ -124,9 +124,9 @@ class Distributions(QWidget):
 
     def _show_column(self) -> None:
         if column := self.column:
-            scale = Scale(column.name, "date" if column.name in self._dates else "number")
+            scale = Scale(column.title, "date" if column.name in self._dates else "number")
             if column.edges is None:
-                scale = Scale(column.name, "names", column.bins)
+                scale = Scale(column.title, "names", column.bins)
             lines = len(column.shares) + 1
             self.plot.pane.hold(
                 extent(self._edges(column), 0.01), (0, lines), bounded=True, least=2
@@ -183,7 +183,7 @@ class Distributions(QWidget):
         facts = [(tr("All rows"), f"{column.overall_shares[place]:.0%}")]
         if label >= 0:
             facts.insert(0, (self._names[label], f"{column.shares[label, place]:.0%}"))
-        return tooltip(f"{column.name}: {column.bins[place]}", None, facts)
+        return tooltip(f"{column.title}: {column.bins[place]}", None, facts)
 
     def _click(self, at: QPointF) -> None:
         if (label := self._label_at(at)) >= 0:

@@ -2,118 +2,179 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize
-from PySide6.QtGui import QColor, QImage, QPainter, QRegion
+from PySide6.QtCore import (
+    QBuffer,
+    QCoreApplication,
+    QEvent,
+    QMarginsF,
+    QPoint,
+    QRect,
+    QRectF,
+    QSize,
+    QSizeF,
+    Qt,
+)
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QRegion
 from PySide6.QtWidgets import QWidget
 
 from covey.core.errors import CoveyError
-from covey.core.files import atomic_write
+from covey.core.files import Inputs, atomic_write
+from covey.core.messages import tr
 from covey_desktop.support.theme import theme
 from covey_desktop.views.heat_table import HeatTable
 from covey_desktop.views.legend import Legend
+from covey_desktop.views.painting import draw_text, font
+from covey_desktop.views.paper import CM_PER_INCH, FigureStyle, drawing
 from covey_desktop.views.plot import Plot
 from covey_desktop.views.style import paper_sheet
 from covey_desktop.views.vector import Drawing
 from covey_desktop.views.view import View
 
-_DENSITY = 3
-"""Dots for each pixel: enough for print."""
-_PIXELS_PER_INCH = 100
-_MOST_DOTS = 12_000_000
+SUFFIXES = {".png": tr("PNG image"), ".svg": tr("SVG drawing"), ".pdf": tr("PDF")}
+MOST_DOTS = 60_000_000
+_USUAL_DOTS = 12_000_000
+_TITLE_HEIGHT = 34
+
+
+def fitting_height(view: View, style: FigureStyle) -> float:
+    """The height in centimetres that suits the view at the rest of a style."""
+    size = view.export_size(style.size.width())
+    legends = view.exported().findChildren(Legend)
+    folded = sum(each.unfolded() * style.legend - each.height() for each in legends)
+    return (size.height() + folded + _TITLE_HEIGHT * bool(style.title)) / style.pixels_per_cm
+
+
+def usual_style(view: View) -> FigureStyle:
+    """As wide as on the screen."""
+    style = FigureStyle()
+    style = replace(
+        style, width=view.export_size(view.exported().width()).width() / style.pixels_per_cm
+    )
+    style = replace(style, height=fitting_height(view, style))
+    square_inches = style.width * style.height / CM_PER_INCH**2
+    return replace(style, dpi=min(style.dpi, int((_USUAL_DOTS / square_inches) ** 0.5)))
+
+
+def image_of(view: View, style: FigureStyle) -> QImage:
+    density = style.dpi / CM_PER_INCH / style.pixels_per_cm
+    width, height = (round(side * style.dpi / CM_PER_INCH) for side in (style.width, style.height))
+    if width * height > MOST_DOTS:
+        raise CoveyError(
+            tr("That is too many dots for one image. Lower the resolution, or save a PDF or SVG.")
+        )
+    image = QImage(width, height, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    with _posed(view, style) as widget, QPainter(image) as painter:
+        painter.scale(density, density)
+        _render(widget, painter, style)
+    return image
+
+
+def saver_of(view: View, style: FigureStyle, path: Path, inputs: Inputs) -> Callable[[], None]:
+    """Draw the view now, and give the slower rest of saving it, which any thread may do."""
+    encoders = {".png": _as_png, ".svg": _as_svg, ".pdf": _as_pdf}
+    if path.suffix.lower() not in encoders:
+        raise CoveyError(
+            tr("A view is saved as PNG, SVG or PDF. End the file's name in .png, .svg or .pdf.")
+        )
+    encode = encoders[path.suffix.lower()](view, style)
+
+    def save() -> None:
+        with atomic_write(path, inputs) as scratch:
+            scratch.write_bytes(encode())
+
+    return save
+
+
+def _as_png(view: View, style: FigureStyle) -> Callable[[], bytes]:
+    image = image_of(view, style)
+
+    def encode() -> bytes:
+        size, dots = (image.width(), image.height()), bytes(image.constBits())
+        picture = Image.frombytes("RGB", size, dots, "raw", "BGRX")
+        picture.save(file := BytesIO(), "PNG", dpi=(style.dpi, style.dpi))
+        return file.getvalue()
+
+    return encode
+
+
+def _as_svg(view: View, style: FigureStyle) -> Callable[[], bytes]:
+    svg = Drawing(view, style, style.title or view.title)
+    with _posed(view, style) as widget, QPainter(svg) as painter:
+        _render(widget, painter, style)
+    return svg.finished
+
+
+def _as_pdf(view: View, style: FigureStyle) -> Callable[[], bytes]:
+    file = QBuffer()
+    file.open(QBuffer.OpenModeFlag.WriteOnly)
+    pdf = QPdfWriter(file)
+    pdf.setTitle(style.title or view.title)
+    pdf.setCreator("Covey")
+    pdf.setResolution(view.logicalDpiX())  # at which fonts measure as they do on the screen
+    millimeters, exactly = (
+        QSizeF(style.width, style.height) * 10,
+        QPageSize.SizeMatchPolicy.ExactMatch,
+    )
+    pdf.setPageSize(QPageSize(millimeters, QPageSize.Unit.Millimeter, "", exactly))
+    pdf.setPageMargins(QMarginsF())
+    scale = pdf.resolution() / CM_PER_INCH / style.pixels_per_cm
+    with _posed(view, style) as widget, QPainter(pdf) as painter:
+        painter.scale(scale, scale)
+        _render(widget, painter, style)
+    written = bytes(file.data().data())
+    return lambda: written
 
 
 @contextmanager
-def posed(view: View) -> Iterator[QWidget]:
-    """The view's picture without controls and at its size for print, for as long as the block."""
+def _posed(view: View, style: FigureStyle) -> Iterator[QWidget]:
+    """The view's picture on white, at its size and without controls, for as long as the block."""
     widget = view.exported()
-    legends = widget.findChildren(Legend)
-    folded = sum(each.unfolded() - each.height() for each in legends)
-    earlier, wanted = widget.size(), view.export_size() + QSize(0, folded)
-    hidden = [each for each in view.unprinted if not each.isHidden()]
+    legends, earlier = widget.findChildren(Legend), widget.size()
+    hidden = [e for e in (*view.unprinted, *(() if style.legend else legends)) if not e.isHidden()]
+    restyled = theme().dark or bool(style.family)
     try:
-        for each in hidden:
-            each.hide()
-        for legend in legends:
-            legend.unfold(True)
-        with _on_white(widget):
-            _settle_layouts()
-            widget.resize(wanted)
+        with drawing(style):
+            for each in hidden:
+                each.hide()
+            _dress(view, legends, paper_sheet(theme().colors, style.family) if restyled else None)
+            widget.resize(style.size - QSize(0, _TITLE_HEIGHT * bool(style.title)))
             _settle_layouts()
             yield widget
     finally:
         for each in hidden:
             each.show()
-        for legend in legends:
-            legend.unfold(False)
+        _dress(view, legends, "" if restyled else None)
         widget.resize(earlier)
 
 
-@contextmanager
-def _on_white(widget: QWidget) -> Iterator[None]:
-    """A picture goes into a document, whose page is white however the window looks."""
-    dark = theme().dark
-    try:
-        with theme().on_paper():
-            if dark:
-                _restyle(widget, paper_sheet(theme().colors))
-            yield
-    finally:
-        if dark:
-            _restyle(widget, "")
-
-
-def _restyle(widget: QWidget, sheet: str) -> None:
-    widget.setStyleSheet(sheet)
-    for each in (widget, *widget.findChildren(QWidget)):
-        if isinstance(each, Plot | HeatTable):
-            each.restyle()
+def _dress(view: View, legends: list[Legend], sheet: str | None) -> None:
+    widget = view.exported()
+    if sheet is not None:
+        widget.setStyleSheet(sheet)
+        for each in (widget, *widget.findChildren(QWidget)):
+            if isinstance(each, Plot | HeatTable):
+                each.restyle()
+    view.refresh()
+    for legend in legends:
+        legend.unfold(theme().printing)
+    _settle_layouts()
 
 
 def _settle_layouts() -> None:
-    for _ in range(3):  # a plot makes room for names only once it knows its size
+    for _ in range(4):  # a plot makes room for names only once it knows its size
         QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
-def image_of_widget(widget: QWidget) -> QImage:
-    density = max(min(_DENSITY, int((_MOST_DOTS / (widget.width() * widget.height())) ** 0.5)), 1)
-    image = QImage(widget.size() * density, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(density)
-    with QPainter(image) as painter:
-        _render(widget, painter)
-    return image
-
-
-def saver_of(widget: QWidget, title: str, path: Path, source: Path | None) -> Callable[[], None]:
-    """Draw the widget now, and give the slower rest of saving it, which any thread may do.
-
-    The file's ending chooses SVG or PNG. `source` is the file that may not be overwritten.
-    """
-    if path.suffix.lower() not in (".png", ".svg"):
-        raise CoveyError("A view is saved as PNG or SVG. End the file's name in .png or .svg.")
-    picture = image_of_widget(widget) if path.suffix.lower() == ".png" else _svg_of(widget, title)
-
-    def save() -> None:
-        with atomic_write(path, source) as scratch:
-            if isinstance(picture, Drawing):
-                scratch.write_bytes(picture.finished())
-            else:
-                size, dots = (picture.width(), picture.height()), bytes(picture.constBits())
-                fineness = (picture.devicePixelRatio() * _PIXELS_PER_INCH,) * 2
-                Image.frombytes("RGB", size, dots, "raw", "BGRX").save(scratch, "PNG", dpi=fineness)
-
-    return save
-
-
-def _svg_of(widget: QWidget, title: str) -> Drawing:
-    drawing = Drawing(widget, title)
-    with QPainter(drawing) as painter:
-        _render(widget, painter)
-    return drawing
-
-
-def _render(widget: QWidget, painter: QPainter) -> None:
-    painter.fillRect(widget.rect(), QColor(theme().colors.surface))
+def _render(widget: QWidget, painter: QPainter, style: FigureStyle) -> None:
+    painter.fillRect(QRect(QPoint(), style.size), QColor(theme().colors.surface))
+    if style.title:
+        painter.setFont(font(1.15, bold=True))
+        draw_text(painter, QRectF(12, 4, style.size.width() - 24, _TITLE_HEIGHT - 4), style.title)
+        painter.translate(0, _TITLE_HEIGHT)
     QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)

@@ -18,13 +18,24 @@ from covey.core.arrays import Floats
 from covey.plots.heat import colored
 from covey_desktop.support.plain import as_tooltip, named
 from covey_desktop.support.theme import theme
-from covey_desktop.views.painting import CENTER, LEFT, draw_swatch, draw_text, font, pen
+from covey_desktop.views.painting import (
+    CENTER,
+    LEFT,
+    cluster_color,
+    draw_swatch,
+    draw_text,
+    draw_wrapped,
+    font,
+    pen,
+    wrapped_height,
+)
 from covey_desktop.views.row_table import Index, Role
 from covey_desktop.views.strips import heat_colors, ink_on
 from covey_desktop.widgets.table_model import TableModel
 
 _ACROSS = Qt.Orientation.Horizontal
-_COLUMN_WIDTHS = (64, 150)
+_COLUMN_WIDTHS = (72, 150)
+_WIDEST_HEADING = 230
 _LARGEST_EXPORT = QSize(4000, 3000)
 
 
@@ -35,6 +46,10 @@ class Heading(NamedTuple):
     faint: bool = False
     colors: Sequence[str] = ()
     """In place of those of the run on show."""
+    letter: str = ""
+    """What the cells' marks call this column."""
+    section: bool = False
+    """Whether it is a title across the whole table."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,17 +61,28 @@ class Cells:
     shades: Floats
     """From -1 to 1 if `diverging`, else from 0 to 1. NaN leaves a cell plain."""
     diverging: bool
+    marks: Sequence[Sequence[str]] = ()
+    """Letters to write beside the texts."""
 
 
 def _wrapped(text: str, metrics: QFontMetrics, width: float) -> list[str]:
-    """Up to three lines, broken between words; any of them may still be too long."""
+    """Up to six lines, broken between words; any of them may still be too long."""
     lines: list[str] = []
-    for word in text[:120].split():
-        if len(lines) == 3 or (lines and metrics.horizontalAdvance(f"{lines[-1]} {word}") <= width):
+    for word in text[:200].split():
+        if len(lines) == 6 or (lines and metrics.horizontalAdvance(f"{lines[-1]} {word}") <= width):
             lines[-1] += f" {word}"
         else:
             lines.append(word)
     return lines
+
+
+def _paint_title(painter: QPainter, area: QRectF, heading: Heading) -> None:
+    colors = theme().colors
+    painter.setFont(font(1, bold=True))
+    top = area.bottom() - wrapped_height(painter.font(), area.width(), heading.text) - 5
+    ink = colors.muted if heading.faint else colors.text
+    draw_wrapped(painter, QRectF(area.left(), top, area.width(), 0), heading.text, ink)
+    painter.fillRect(QRectF(area.left(), area.bottom() - 2, area.width(), 1), QColor(colors.line))
 
 
 class _Model(TableModel):
@@ -85,8 +111,9 @@ class _Model(TableModel):
 
 
 class _Header(QHeaderView):
-    def __init__(self, way: Qt.Orientation, model: _Model) -> None:
+    def __init__(self, way: Qt.Orientation, model: _Model, table: "HeatTable") -> None:
         super().__init__(way)
+        self._table = table
         self._model = model
         self.setProperty("kind", "plain")
         self.setSectionResizeMode(self.ResizeMode.Fixed)
@@ -98,21 +125,41 @@ class _Header(QHeaderView):
         if self.orientation() == _ACROSS:
             if heading.label is not None:
                 center = QPointF(area.center().x(), area.bottom() - 9)
-                draw_swatch(painter, center, heading.label, colors=heading.colors)
+                draw_swatch(
+                    painter, center, heading.label, 7.5 if heading.letter else 5, heading.colors
+                )
+                painter.setFont(font(0.8, bold=True))
+                on_it = ink_on(cluster_color(heading.label, colors=heading.colors))
+                draw_text(
+                    painter,
+                    QRectF(center.x() - 8, center.y() - 8, 16, 16),
+                    heading.letter,
+                    CENTER,
+                    on_it,
+                )
             painter.setFont(font())
-            area.adjust(3, 0, -3, -17 if heading.label is not None else -6)
+            area.adjust(3, 0, -3, -19 if heading.label is not None else -6)
             step = painter.fontMetrics().height()
             area.setTop(area.bottom() - step)
             for line in reversed(_wrapped(heading.text, painter.fontMetrics(), area.width())):
                 draw_text(painter, area, line, CENTER, ink)
                 area.translate(0, -step)
+        elif heading.section:
+            _paint_title(
+                painter, QRectF(0, area.top(), self._table.title_width, area.height()), heading
+            )
         else:
             if heading.label is not None:
                 center = QPointF(area.left() + 5, area.center().y())
                 draw_swatch(painter, center, heading.label, colors=heading.colors)
             painter.setFont(font(1))
             indent = 0 if heading.label is None else 16
-            draw_text(painter, area.adjusted(indent, 0, -8, 0), heading.text, LEFT, ink)
+            area.adjust(indent, 0, -8, 0)
+            spare = area.height() - wrapped_height(painter.font(), area.width(), heading.text)
+            if spare < 0:
+                draw_text(painter, area, heading.text, LEFT, ink)
+            else:
+                draw_wrapped(painter, area.translated(0, spare / 2), heading.text, ink)
 
 
 class _Cell(QStyledItemDelegate):
@@ -121,7 +168,19 @@ class _Cell(QStyledItemDelegate):
         self._table = table
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        shade = int(self._table.shades[index.row(), index.column()])
+        table, cells = self._table, self._table.cells
+        assert cells
+        if (heading := cells.rows[index.row()]).section:
+            # Each cell draws its own part of a title that starts in the header.
+            left, rect = -table.verticalHeader().width(), option.rect
+            painter.save()
+            painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
+            _paint_title(
+                painter, QRectF(left, rect.top(), table.title_width, rect.height()), heading
+            )
+            painter.restore()
+            return
+        shade = int(table.shades[index.row(), index.column()])
         area, colors = QRectF(option.rect).adjusted(1, 1, -1, -1), theme().colors
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -129,8 +188,18 @@ class _Cell(QStyledItemDelegate):
         painter.setPen(pen(colors.text, 1.5) if focused else Qt.PenStyle.NoPen)
         painter.setBrush(QColor.fromRgba(shade))
         painter.drawRoundedRect(area, 3, 3)
-        ink = ink_on(QColor.fromRgba(shade)) if shade else colors.muted
-        draw_text(painter, area, index.data(), CENTER, ink)
+        faint = heading.faint or cells.columns[index.column()].faint
+        ink = ink_on(QColor.fromRgba(shade)) if shade else colors.muted if faint else colors.text
+        text, marks = index.data(), cells.marks[index.row()][index.column()] if cells.marks else ""
+        if marks:
+            width, lettering = painter.fontMetrics().horizontalAdvance(text), font(0.75, bold=True)
+            after = QFontMetrics(lettering).horizontalAdvance(marks) + 4
+            area.adjust(0, 0, -2 * max(width / 2 + after - area.width() / 2, 0), 0)
+        draw_text(painter, area, text, CENTER, ink)
+        if marks:
+            painter.setFont(lettering)
+            beside = QRectF(area.center().x() + width / 2 + 3, area.top() - 3, after, area.height())
+            draw_text(painter, beside, marks, LEFT, ink)
         painter.restore()
 
 
@@ -143,29 +212,38 @@ class HeatTable(QTableView):
         named(self, name, title)
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setHorizontalHeader(_Header(_ACROSS, self._model))
-        self.setVerticalHeader(_Header(Qt.Orientation.Vertical, self._model))
+        self.setHorizontalHeader(_Header(_ACROSS, self._model, self))
+        self.setVerticalHeader(_Header(Qt.Orientation.Vertical, self._model, self))
         self.setItemDelegate(_Cell(self))
         self.setProperty("kind", "heat")
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         for signal in (self.clicked, self.activated):
             signal.connect(lambda index: self.chosen.emit(index.row(), index.column()))
         theme().changed.connect(self.restyle)
+
+    @property
+    def cells(self) -> Cells | None:
+        return self._model.cells
+
+    @property
+    def title_width(self) -> int:
+        whole = self.verticalHeader().maximumWidth() + self.horizontalHeader().length()
+        return min(whole, self.width() - 44)
 
     def show_cells(self, cells: Cells) -> None:
         self._model.beginResetModel()
         self._model.cells = cells
         self.restyle()
         self._model.endResetModel()
-        widest = max(
-            (self.fontMetrics().horizontalAdvance(each.text[:60]) for each in cells.rows), default=0
-        )
-        self.verticalHeader().setFixedWidth(min(widest + 34, 230))
+        texts = {each.text for each in cells.rows if not each.section}
+        widest = max((self.fontMetrics().horizontalAdvance(each[:60]) for each in texts), default=0)
+        self.verticalHeader().setFixedWidth(min(widest + 34, _WIDEST_HEADING))
         self._fit_columns()
 
     def whole_size(self) -> QSize:
@@ -186,7 +264,21 @@ class HeatTable(QTableView):
             metrics = QFontMetrics(font())
             lines = max(len(_wrapped(each.text, metrics, width - 6)) for each in cells.columns)
             self.horizontalHeader().setDefaultSectionSize(width)
-            self.horizontalHeader().setFixedHeight(metrics.height() * lines + 21)
+            self.horizontalHeader().setFixedHeight(metrics.height() * lines + 23)
+            self._fit_rows(cells)
+
+    def _fit_rows(self, cells: Cells) -> None:
+        """Long headings get the lines that they need."""
+        header, line = self.verticalHeader(), self.fontMetrics().height()
+        for row, each in enumerate(cells.rows):
+            width = self.title_width if each.section else header.maximumWidth() - 24
+            if len(each.text) * line > width:
+                height = wrapped_height(font(1, each.section), width, each.text)
+                header.resizeSection(
+                    row, max(height + (20 if each.section else 6), header.defaultSectionSize())
+                )
+            elif each.section:
+                header.resizeSection(row, line + 20)
 
     def restyle(self) -> None:
         if cells := self._model.cells:

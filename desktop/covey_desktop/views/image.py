@@ -84,8 +84,11 @@ class ImageView(View):
             self.result = None
         else:
             key = labels, self.colors.value, self.selected()
-            fresh = self._results.get((picture, *key), lambda _: picture.painted(*key))
-            self.result = fresh or self._results.latest
+            if theme().printing:  # which cannot wait for a worker
+                self.result = picture.painted(*key)
+            else:
+                fresh = self._results.get((picture, *key), lambda _: picture.painted(*key))
+                self.result = fresh or self._results.latest
         self.legend.colors = self.result.colors if self.result else ()
         self.legend.viewport().update()
         self.show_legend(self.legend)

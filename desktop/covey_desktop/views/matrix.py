@@ -24,6 +24,7 @@ from covey_desktop.views.computed import Computed
 from covey_desktop.views.legend import Legend
 from covey_desktop.views.painting import CENTER, RIGHT, draw_text, font_within, pen
 from covey_desktop.views.pane import Pane, SidePane
+from covey_desktop.views.paper import figure_style
 from covey_desktop.views.plot import Plot
 from covey_desktop.views.rows import tooltip
 from covey_desktop.views.view import WORKING, View
@@ -95,7 +96,7 @@ class MatrixView(View):
             self.plot.pane.hold((0, len(order)), (0, len(order)), bounded=True, least=2)
             self._make_room()
         self._labels = clustering.labels[order] if clustering else np.arange(0)
-        self._marked = self.session.selection_mask[self.rows]
+        self._marked = self.selection_mask[self.rows]
         self.show_legend(self.legend)
         self.caption.say(
             tr("Rows and columns are ordered by cluster; a good cluster is a clear block.")
@@ -106,8 +107,12 @@ class MatrixView(View):
         self.plot.redraw()
         return None
 
-    def export_size(self) -> QSize:
-        return strips.tall_enough_for_names(self.picture.size(), self.plot.pane.frame)
+    @property
+    def names_rows(self) -> bool:
+        return True
+
+    def export_size(self, width: int) -> QSize:
+        return strips.tall_enough_for_names(self.picture.size(), self.plot.pane.frame, width)
 
     def _names(self, places: range) -> Sequence[str]:
         return row_names(self._plan, self.rows[places.start : places.stop])
@@ -154,11 +159,11 @@ class MatrixView(View):
             strips.paint_column_names(painter, frame, len(self.rows), self._names)
 
     def _paint_key(self, painter: QPainter, frame: Frame) -> None:
-        if self.grid:
+        if self.grid and figure_style().legend:
             draw_text(painter, QRectF(16, 0, frame.width - 16, 16), self._meaning)
             ends = number(self.grid.low), number(self.grid.high)
             area = QRectF(16, 20, frame.width - 16, 0)
-            strips.paint_color_bar(painter, area, self.grid.diverging, ends)
+            strips.paint_color_bar(painter, area, self.grid, ends)
 
     @property
     def _meaning(self) -> str:

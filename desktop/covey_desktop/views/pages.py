@@ -76,6 +76,10 @@ class PagedView(View):
         page = self._stack.currentWidget() or self.picture
         return page.content if isinstance(page, Sheet) else page
 
-    def export_size(self) -> QSize:
+    def export_size(self, width: int) -> QSize:
         page = self.exported()
-        return page.whole_size() if isinstance(page, HeatTable) else page.size()
+        if isinstance(page, HeatTable):
+            return page.whole_size()
+        if page.hasHeightForWidth():
+            return QSize(width, page.heightForWidth(width))
+        return super().export_size(width)

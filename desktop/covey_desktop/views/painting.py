@@ -5,13 +5,23 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QGuiApplication,
+    QImage,
+    QPainter,
+    QPdfWriter,
+    QPen,
+)
 
 from covey.core.arrays import Array, Floats
 from covey.core.palette import CLUSTER_COLORS, color_of
 from covey.plots.frame import Frame
 from covey_desktop.support.theme import theme
+from covey_desktop.views.paper import TEXT_SCALE, figure_style, text_pixels
 from covey_desktop.views.vector import Drawing
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -37,12 +47,14 @@ def pen(color: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:
     return QPen(QColor(color), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
 
 
-def font(scale: float = 0.9, bold: bool = False) -> QFont:
+def font(scale: float = TEXT_SCALE, bold: bool = False) -> QFont:
     made = QGuiApplication.font()
     if made.pixelSize() > 0:
         made.setPixelSize(round(made.pixelSize() * scale))
     else:
         made.setPointSizeF(made.pointSizeF() * scale)
+    if family := figure_style().family:
+        made.setFamilies([family, *made.families()])
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return made
 
@@ -50,7 +62,7 @@ def font(scale: float = 0.9, bold: bool = False) -> QFont:
 def font_within(height: float) -> QFont:
     """The usual small font, or a smaller one whose lines are this far apart."""
     made = font()
-    made.setPixelSize(int(max(min(height, 12), 5)))
+    made.setPixelSize(int(max(min(height, round(text_pixels())), 5)))
     return made
 
 
@@ -66,7 +78,7 @@ def whole_dots(painter: QPainter, width: float) -> float:
 
 
 def is_vector(painter: QPainter) -> bool:
-    return isinstance(painter.paintEngine().paintDevice(), Drawing)
+    return isinstance(painter.paintEngine().paintDevice(), Drawing | QPdfWriter)
 
 
 def _image_of(dots: Array) -> QImage:
@@ -79,6 +91,10 @@ def draw_dots(painter: QPainter, area: QRectF, dots: Array) -> None:
     if dots.size:
         device = painter.paintEngine().paintDevice()
         shown = device.stand_in(area, dots) if isinstance(device, Drawing) else _image_of(dots)
+        if isinstance(device, QPdfWriter):  # a viewer would blur a small image
+            least = (area.size() * 3).toSize().boundedTo(QSize(3000, 3000))
+            shown = shown.scaled(least.expandedTo(shown.size()))
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.drawImage(area, shown)
 
 
@@ -86,7 +102,7 @@ def area_of(frame: Frame) -> QRectF:
     return QRectF(frame.left, frame.top, frame.width, frame.height)
 
 
-def path_through(pixels: Floats, connect: str = "all") -> Any:
+def path_through(pixels: Floats, connect: str | Array = "all") -> Any:
     """A `QPainterPath` through points, or with "pairs" along separate segments."""
     x, y = np.clip(pixels.reshape(-1, 2), -_FARTHEST_PIXEL, _FARTHEST_PIXEL).T
     return pg.arrayToQPath(x, y, connect)
@@ -102,6 +118,44 @@ def draw_text(
     )
     painter.setPen(color or theme().colors.text)
     painter.drawText(area, align | Qt.TextFlag.TextDontClip, line)
+
+
+def wrapped_height(lettering: QFont, width: float, text: str) -> int:
+    return (
+        QFontMetrics(lettering)
+        .boundingRect(0, 0, int(width), 0, _wrapping(lettering, width, text), text)
+        .height()
+    )
+
+
+def draw_wrapped(painter: QPainter, area: QRectF, text: str, color: str = "") -> int:
+    """Plain text from the top of `area`, on as many lines as it takes. Gives their height."""
+    height = wrapped_height(painter.font(), area.width(), text)
+    painter.setPen(color or theme().colors.text)
+    flags = _wrapping(painter.font(), area.width(), text) | Qt.TextFlag.TextDontClip
+    painter.drawText(QRectF(area.left(), area.top(), int(area.width()), height), flags, text)
+    return height
+
+
+def _wrapping(lettering: QFont, width: float, text: str) -> int:
+    """Between words, unless one is too long for a line."""
+    words = QFontMetrics(lettering).boundingRect(
+        0, 0, int(width), 0, Qt.TextFlag.TextWordWrap, text
+    )
+    return Qt.TextFlag.TextWordWrap if words.width() <= width else Qt.TextFlag.TextWrapAnywhere
+
+
+def draw_haloed(painter: QPainter, area: QRectF, text: str, color: str = "") -> None:
+    """Centred, wrapped text on a wash of the ground, to be read over dots."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(tinted(theme().colors.surface, 0.72))
+    painter.drawRoundedRect(area.adjusted(-2, 0, 2, 0), 3, 3)
+    painter.setPen(color or theme().colors.text)
+    painter.drawText(
+        area.adjusted(-1, 0, 1, 0),
+        CENTER | Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip,
+        text,
+    )
 
 
 def draw_swatch(

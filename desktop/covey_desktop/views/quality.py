@@ -128,7 +128,7 @@ class QualityView(PagedView):
         found = assessment.silhouettes
         if found is None:
             return tr("Silhouettes need at least two clusters, and more rows than clusters.")
-        self.silhouettes.show_silhouettes(found, self.session.selection_mask)
+        self.silhouettes.show_silhouettes(found, self.selection_mask)
         self.turn_to(self.silhouettes)
         self.caption.say(
             tr("From {count:,} sampled rows.", count=found.sample) if found.sample else "",

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 from covey.core.arrays import Ints, Mask
 from covey.core.clustering import UNPLACED
 from covey.core.messages import tr
-from covey.plots.listing import Field
+from covey.plots.listing import Field, FileField
 from covey_desktop.support.plain import as_tooltip, named
 from covey_desktop.support.theme import theme
 from covey_desktop.views.painting import LEFT, RIGHT, draw_swatch, draw_text, pen, tinted
@@ -47,6 +47,8 @@ class RowModel(TableModel):
         self.order: Ints = np.arange(0)
         """The table row on each line."""
         self.labels: Ints | None = None
+        self.titles: dict[str, str] = {}
+        """Of the file's columns, by name."""
         self.selected: Mask = np.zeros(0, bool)
         self._pages: dict[tuple[int, int], list[str]] = {}
 
@@ -66,6 +68,11 @@ class RowModel(TableModel):
             cells = self.fields[column].texts(self.order[page * _PAGE :][:_PAGE])
             self._pages[page, column] = cells.fill_null("").to_list()
         return self._pages[page, column][offset]
+
+    def title_of(self, field: Field) -> str:
+        return (
+            self.titles.get(field.name, field.name) if isinstance(field, FileField) else field.name
+        )
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.order)
@@ -88,8 +95,8 @@ class RowModel(TableModel):
         if role == Role.TextAlignmentRole:
             return RIGHT if field.numeric else LEFT
         if role == Role.ToolTipRole:
-            return as_tooltip(field.name)
-        return " ".join(field.name.split()) if role == Role.DisplayRole else None
+            return as_tooltip("\n".join(dict.fromkeys((self.title_of(field), field.name))))
+        return " ".join(self.title_of(field).split()) if role == Role.DisplayRole else None
 
 
 class _Cell(QStyledItemDelegate):
@@ -162,7 +169,7 @@ class RowTable(QTableView):
         self.rows.replace(fields, order, labels)
         width = self.fontMetrics().horizontalAdvance
         self.verticalHeader().setFixedWidth(width(f"{order.max(initial=9) + 1:,}") + 24)
-        headings = [each.name for each in fields[:_MEASURED_COLUMNS]]
+        headings = [self.rows.title_of(each) for each in fields[:_MEASURED_COLUMNS]]
         lines = range(min(len(order), 30))
         for column, name in enumerate(headings):
             is_cluster = column == 0 and labels is not None

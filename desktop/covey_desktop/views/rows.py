@@ -21,6 +21,13 @@ def documents_of(plan: Sequence[PlannedColumn]) -> Column | None:
     return next((column for column in used if column.type == "text"), None)
 
 
+def cell_text(column: Column, row: int) -> str:
+    """An answer is in its words, even where the file has a code."""
+    if column.answers and column.codes is not None and column.codes[row] >= 0:
+        return column.levels[column.codes[row]]
+    return column.texts([row])[0] or tr("(empty)")
+
+
 def to_read(document: str) -> str:
     return document if len(document) <= _MOST_READ else f"{document[:_MOST_READ]}…"
 
@@ -56,7 +63,7 @@ def row_tooltip(
     leading = [each for each in prepared.plan if each.name in first or each.role == "label"]
     used = (each for each in prepared.plan if each.role == "use" and each not in leading)
     shown = [*leading, *islice(used, _MOST_CELLS)][:_MOST_CELLS]
-    facts = [(each.name, each.column.texts(rows)[0] or tr("(empty)")) for each in shown]
+    facts = [(each.title, cell_text(each.column, int(rows[0]))) for each in shown]
     return tooltip(row_names(prepared.plan, rows)[0], cluster, facts, colors)
 
 

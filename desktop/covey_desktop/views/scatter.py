@@ -11,12 +11,15 @@ from covey.core.clustering import UNPLACED
 from covey.core.monitor import Monitor
 from covey.core.palette import NOISE_COLOR
 from covey.data.dataset import Dataset
+from covey.plots.basemap import basemap
 from covey.plots.frame import Frame
-from covey.plots.layouts import LayoutChoice, MapLayout, lay_out, with_links
+from covey.plots.laying_out import lay_out, with_links
+from covey.plots.layouts import LayoutChoice, MapLayout
 from covey.plots.loading import load_link_kernels, load_map_kernels
 from covey.plots.picking import in_view, lassoed, nearest_point
 from covey.plots.scatter import (
     NO_ROWS,
+    SIZES,
     color_table,
     link_opacity,
     links_image,
@@ -25,7 +28,9 @@ from covey.plots.scatter import (
 )
 from covey.prepare.prepared import Prepared
 from covey_desktop.support.theme import theme
+from covey_desktop.views.basemap import BasemapPainter
 from covey_desktop.views.computed import Key, same
+from covey_desktop.views.map_tags import Tag, paint_tags
 from covey_desktop.views.overlays import Overlay
 from covey_desktop.views.painting import (
     area_of,
@@ -33,6 +38,7 @@ from covey_desktop.views.painting import (
     density_of,
     draw_dots,
     draw_text,
+    font,
     is_vector,
     path_through,
     pen,
@@ -47,14 +53,21 @@ _MOST_NAMES = 80
 
 
 def drawable_layout(
-    dataset: Dataset, prepared: Prepared, choice: LayoutChoice, monitor: Monitor
+    dataset: Dataset,
+    prepared: Prepared,
+    choice: LayoutChoice,
+    monitor: Monitor,
+    on_draft: Callable[[MapLayout], object] | None = None,
 ) -> MapLayout:
     """For a worker: the layout, with everything loaded that drawing it will need."""
     load_map_kernels()
     if choice.kind == "network":
         load_link_kernels()
         prepared = with_links(dataset, prepared)
-    return lay_out(prepared, choice, monitor)
+    layout = lay_out(prepared, choice, monitor, on_draft)
+    if layout.on_earth:
+        basemap(Frame(0, 1, 1, 0, 0, 0, 1, 1))
+    return layout
 
 
 class Scatter(Plot):
@@ -70,6 +83,10 @@ class Scatter(Plot):
         self.hollow: Mask = NO_ROWS
         self.selected: Mask = NO_ROWS
         self.overlay = Overlay()
+        self.tags: Sequence[Tag] = ()
+        self.territories = Overlay()
+        self._basemap = BasemapPainter()
+        self._equal_axes = False
         self.names_of: Callable[[Ints], Sequence[str]] | None = None
         """Rows are named when few enough are in view."""
         self.describe_row: Callable[[int], str] = lambda _: ""
@@ -80,10 +97,12 @@ class Scatter(Plot):
         self.pane.clicked.connect(self._click)
         self.pane.traced.connect(self._lasso)
 
-    def show_layout(self, layout: MapLayout) -> None:
+    def show_layout(self, layout: MapLayout, equal_axes: bool = False) -> None:
         earlier, self.places, self._hovered = self.places, layout, None
-        if earlier is None or (earlier.ranges, earlier.scales) != (layout.ranges, layout.scales):
-            self.pane.setAspectLocked(layout.isotropic)
+        alike = earlier and (earlier.ranges, earlier.scales) == (layout.ranges, layout.scales)
+        if not alike or equal_axes != self._equal_axes:
+            self._equal_axes = equal_axes
+            self.pane.setAspectLocked(layout.isotropic or equal_axes, layout.aspect)
             self.pane.hold(*layout.ranges)
             self.show_scales(*layout.scales)
 
@@ -98,14 +117,22 @@ class Scatter(Plot):
         layout = self.places
         if layout is None:
             return
-        self.draw_grid(painter, frame)
+        if layout.on_earth:
+            self._basemap.paint_ground(painter, frame)
+        else:
+            self.draw_grid(painter, frame)
+        self.territories.paint(painter, frame)
         if is_vector(painter) and len(layout.x) <= _MOST_SHAPES:
             self._paint_shapes(painter, frame, layout)
         else:
             self._paint_images(painter, frame, layout)
         self.overlay.paint(painter, frame)
-        self._paint_names(painter, frame, layout)
-        if self._hovered is not None:
+        taken = paint_tags(painter, frame, self.tags)
+        painter.setFont(font())
+        self._paint_names(painter, frame, layout, taken)
+        if layout.on_earth:
+            self._basemap.paint_towns(painter, frame, taken)
+        if self._hovered is not None and not theme().printing:
             painter.setPen(pen(theme().colors.text, 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             at = frame.pixels(layout.points(np.array([self._hovered])))[0]
@@ -128,7 +155,7 @@ class Scatter(Plot):
             else:
                 labels = np.require(self.labels, np.int32, ["C", "W"])
                 table = color_table(int(labels.max()) + 1, own)
-            marks = self.hollow, self.selected
+            marks = self.hollow, self.selected, layout.sizes
             return points_image(layout.x, layout.y, labels, table, frame, density, *marks)
 
         if (links := layout.links) is not None:
@@ -141,12 +168,13 @@ class Scatter(Plot):
 
     def _paint_shapes(self, painter: QPainter, frame: Frame, layout: MapLayout) -> None:
         colors, rows = theme().colors, in_view(layout.x, layout.y, frame)
-        radius, opacity = marks_for(len(rows), frame)
+        usual, opacity = marks_for(len(rows), frame)
         if layout.links is not None and len(layout.links):
             lines = path_through(frame.pixels(layout.points(layout.links.ravel())), "pairs")
             painter.strokePath(lines, pen(tinted(colors.muted, link_opacity(len(layout.links)))))
-        arm = radius * 0.7
         for row, (x, y) in zip(rows, frame.pixels(layout.points(rows)).tolist(), strict=True):
+            radius = usual if layout.sizes is None else usual * SIZES[layout.sizes[row]]
+            arm = radius * 0.7
             shown = opacity * (0.16 if len(self.selected) and not self.selected[row] else 1)
             if self.labels is None or self.labels[row] == UNPLACED:
                 color = tinted(colors.unclustered, shown)
@@ -162,20 +190,27 @@ class Scatter(Plot):
             painter.setBrush(Qt.BrushStyle.NoBrush if ring else color)
             painter.drawEllipse(QPointF(x, y), *[radius * (0.8 if ring else 1)] * 2)
 
-    def _paint_names(self, painter: QPainter, frame: Frame, layout: MapLayout) -> None:
+    def _paint_names(
+        self, painter: QPainter, frame: Frame, layout: MapLayout, taken: list[QRectF]
+    ) -> None:
         if self.names_of is None or len(layout.x) > 200_000:
             return
         rows = in_view(layout.x, layout.y, frame)
         if len(rows) > _MOST_NAMES:
             return
         pixels, metrics = frame.pixels(layout.points(rows)).tolist(), painter.fontMetrics()
-        taken = [QRectF(x - 3, y - 3, 6, 6) for x, y in pixels]
+        taken += [QRectF(x - 3, y - 3, 6, 6) for x, y in pixels]
         if self.overlay.centers is not None:
             centers = frame.pixels(self.overlay.centers).tolist()
             taken += [QRectF(x - 7, y - 7, 14, 14) for x, y in centers if frame.holds(x, y)]
-        for (x, y), name in zip(pixels, self.names_of(rows), strict=True):
+        gaps = (
+            np.full(len(rows), 10)
+            if layout.sizes is None
+            else 5 + 5 * np.take(SIZES, layout.sizes[rows])
+        )
+        for (x, y), name, gap in zip(pixels, self.names_of(rows), gaps.tolist(), strict=True):
             width, height = min(metrics.horizontalAdvance(name[:60]), 150), metrics.ascent()
-            for left in (x + 10, x - 10 - width):
+            for left in (x + gap, x - gap - width):
                 area = QRectF(left, y - height / 2, width, height)
                 if area_of(frame).contains(area) and not any(map(area.intersects, taken)):
                     draw_text(painter, area, name, color=theme().colors.muted)

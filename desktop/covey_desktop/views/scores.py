@@ -103,7 +103,7 @@ def fill_scores(sheet: Sheet, run: Run, assessment: Assessment) -> None:
         sheet,
         tr("Stability"),
         [
-            (run.name_of(label), f"{each:.2f}", _steadiness(each))
+            (run.name_of(label), f"{each:.2f}", steadiness_of(each))
             for label, each in enumerate(stabilities)
         ],
         tr("From 0 to 1: how fully each cluster comes back when the rows are resampled."),
@@ -117,7 +117,7 @@ def fill_scores(sheet: Sheet, run: Run, assessment: Assessment) -> None:
     )
 
 
-def _steadiness(stability: float) -> str:
+def steadiness_of(stability: float) -> str:
     """Hennig (2007), doi:10.1016/j.csda.2006.11.025."""
     return (
         tr("Stable")

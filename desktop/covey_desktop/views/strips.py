@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTransform
 
-from covey.core.arrays import Array, Ints, Mask
+from covey.core.arrays import Array, Floats, Ints, Mask
 from covey.core.palette import is_dark
 from covey.plots.bars import marked_stretches, stretches
 from covey.plots.frame import Frame, visible
 from covey.plots.grids import HeatGrid
-from covey.plots.heat import colored, reduced, shades
+from covey.plots.heat import colored, reduced, shades, usual_stops
 from covey_desktop.support.theme import theme
 from covey_desktop.views.computed import Key, same
 from covey_desktop.views.painting import (
@@ -31,6 +31,9 @@ NAME_PITCH = 6.5
 _PRINTED_PITCH = 12
 _MOST_PRINTED_NAMES = 300
 _WIDEST_NAME = 170
+_MOST_SUPPORTS = 300
+_MOST_GAPS = 40
+_GAP = 3.0
 
 
 def turned(painter: QPainter, frame: Frame) -> Frame:
@@ -60,18 +63,25 @@ def paint_selection(painter: QPainter, frame: Frame, selected: Mask, opacity: fl
 
 
 def paint_clusters(
-    painter: QPainter, frame: Frame, labels: Ints, left: float, width: float
+    painter: QPainter,
+    frame: Frame,
+    labels: Ints,
+    left: float,
+    width: float,
+    colors: Sequence[str] = (),
 ) -> None:
     for start, stop, label in stretches(labels, rows_in(frame, len(labels)), int(frame.height)):
         area = band(frame, start, stop)
-        painter.fillRect(QRectF(left, area.top(), width, area.height()), cluster_color(label))
+        painter.fillRect(
+            QRectF(left, area.top(), width, area.height()), cluster_color(label, 1, colors)
+        )
 
 
-def tall_enough_for_names(size: QSize, frame: Frame) -> QSize:
+def tall_enough_for_names(size: QSize, frame: Frame, width: int) -> QSize:
     """A picture's size for print: with room to name each row in view, within reason."""
     rows = frame.y_bottom - frame.y_top
     extra = int(rows * _PRINTED_PITCH - frame.height) if rows <= _MOST_PRINTED_NAMES else 0
-    return size + QSize(0, max(extra, 0))
+    return QSize(width, max(size.height() + extra, size.height() * width // size.width()))
 
 
 def names_width(names: Sequence[str]) -> int:
@@ -108,18 +118,34 @@ def paint_column_names(
 
 
 def heat_colors(diverging: bool) -> Array:
-    return shades("#30343b" if theme().dark else "#f6f6f4", diverging)
+    return shades(usual_stops("#30343b" if theme().dark else "#f6f6f4", diverging))
 
 
-def paint_color_bar(painter: QPainter, area: QRectF, diverging: bool, ends: Sequence[str]) -> None:
+def grid_colors(grid: HeatGrid) -> Array:
+    return shades(grid.ramp) if grid.ramp else heat_colors(grid.diverging)
+
+
+def paint_color_bar(painter: QPainter, area: QRectF, grid: HeatGrid, ends: Sequence[str]) -> None:
     """A ramp of the heat map's colours, with a word under each end."""
-    draw_dots(
-        painter, QRectF(area.left(), area.top(), area.width(), 7), heat_colors(diverging)[None]
-    )
+    draw_dots(painter, QRectF(area.left(), area.top(), area.width(), 7), grid_colors(grid)[None])
     painter.setFont(font_within(10))
     below = QRectF(area.left(), area.top() + 9, area.width(), 12)
     for text, align in zip(ends, (LEFT, RIGHT), strict=True):
         draw_text(painter, below, text, align, theme().colors.muted)
+
+
+def paint_support(painter: QPainter, frame: Frame, forks: Floats, support: Floats) -> None:
+    """Percentages up and to the left of their forks, which are in pixels, while there is room."""
+    painter.setFont(font_within(9))
+    taken: list[QRectF] = []
+    for (x, y), share in zip(forks[:_MOST_SUPPORTS].tolist(), support.tolist(), strict=False):
+        text = f"{100 * share:.0f}"
+        width = painter.fontMetrics().horizontalAdvance(text)
+        area = QRectF(x - width - 2, y - 10, width, 10)
+        if frame.holds(area.left(), area.top()) and not any(map(area.intersects, taken)):
+            taken.append(area.adjusted(-2, 0, 2, 0))
+            colors = theme().colors
+            draw_text(painter, area, text, RIGHT, colors.text if share >= 0.7 else colors.muted)
 
 
 def ink_on(color: QColor) -> str:
@@ -135,8 +161,15 @@ class HeatPainter:
         self.dots: Array = np.zeros((0, 0), np.uint32)
 
     def paint(
-        self, painter: QPainter, frame: Frame, grid: HeatGrid, rows: Ints, columns: Ints
+        self,
+        painter: QPainter,
+        frame: Frame,
+        grid: HeatGrid,
+        rows: Ints,
+        columns: Ints,
+        labels: Ints | None = None,
     ) -> None:
+        """With the `labels` of `rows`, clusters are drawn a little apart."""
         down, across = rows_in(frame, len(rows)), rows_in(frame.flipped, len(columns))
         density = density_of(painter)
         # Exports can afford a dot for every cell; a screen's frames must keep coming.
@@ -146,11 +179,25 @@ class HeatPainter:
             shown = rows[down.start : down.stop], columns[across.start : across.stop]
             means = reduced(grid.values, *shown, int(raster.height), int(raster.width))
             self._key = key
-            self.dots = colored(means, grid.low, grid.high, heat_colors(grid.diverging))
-        area = QRectF(
-            frame.across(across.start),
-            frame.down(down.start),
-            len(across) * frame.x_scale,
-            len(down) * frame.y_scale,
+            self.dots = colored(means, grid.low, grid.high, grid_colors(grid))
+        lines = len(self.dots)
+        blocks = (
+            []
+            if labels is None
+            else stretches(
+                labels[down.start : down.stop][np.arange(lines) * len(down) // max(lines, 1)],
+                range(lines),
+                lines,
+            )
         )
-        draw_dots(painter, area, self.dots)
+        pitch = len(down) * frame.y_scale / max(lines, 1)
+        for start, stop, _ in blocks if 0 < len(blocks) <= _MOST_GAPS else [(0, lines, 0)]:
+            height = (stop - start) * pitch
+            above, below = (
+                min(_GAP / 2, height / 4) * inner for inner in (start > 0, stop < lines)
+            )
+            top = frame.down(down.start) + start * pitch + above
+            area = QRectF(
+                frame.across(across.start), top, len(across) * frame.x_scale, height - above - below
+            )
+            draw_dots(painter, area, self.dots[start:stop])

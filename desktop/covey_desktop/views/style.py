@@ -3,10 +3,11 @@
 from covey_desktop.support.theme import Colors
 
 
-def paper_sheet(colors: Colors) -> str:
+def paper_sheet(colors: Colors, family: str) -> str:
     """For one picture, in other colours than the window around it."""
+    lettering = f'font-family: "{family}";' if family else ""
     return f"""
-    * {{ color: {colors.text}; }}
+    * {{ color: {colors.text}; {lettering} }}
     QLabel[tone="muted"] {{ color: {colors.muted}; }}
     QFrame[kind="card"], QHeaderView, QHeaderView::section {{ background: {colors.surface}; }}
     QScrollBar::handle {{ background: {colors.line}; }}
@@ -34,6 +35,16 @@ def style_sheet(colors: Colors) -> str:
     QToolButton[kind="view-tool"]:checked {{ background: {colors.tint}; color: {colors.text}; }}
     QToolButton[kind="view-tool"]:focus {{ border-color: {colors.accent}; }}
     QToolButton[kind="view-tool"]:disabled {{ color: {colors.noise}; }}
+    QToolButton[kind="adopt"] {{
+        background: {colors.surface}; color: {colors.accent}; border: 1px solid {colors.line};
+        border-radius: 5px; padding: 2px 7px;
+    }}
+    QToolButton[kind="adopt"]:hover, QToolButton[kind="adopt"]:focus {{
+        border-color: {colors.accent};
+    }}
+    QToolButton[kind="adopt"]:disabled {{
+        background: transparent; color: {colors.muted}; border-color: transparent;
+    }}
     QFrame[kind="plain"], QFrame[kind="plot"] {{
         background: {colors.surface}; border: none; border-radius: 0; padding: 0;
     }}
@@ -54,6 +65,7 @@ def style_sheet(colors: Colors) -> str:
         background: {colors.window}; border: none; border-top: 1px solid {colors.line};
         border-radius: 0; padding: 4px 10px;
     }}
+    QFrame[kind="options"] {{ background: {colors.window}; border: 1px solid {colors.line}; }}
     QFrame[kind="card"] {{ border: 1px solid {colors.line}; border-radius: 8px; }}
     QLineEdit[kind="name"] {{
         background: transparent; border: 1px solid transparent; border-radius: 5px;

@@ -91,11 +91,13 @@ class TableView(View):
         asked = (run, shown, self.search.text().strip(), self._sorting)
         listing = self._listings.get((plan, *asked), partial(_listing, columns, *asked))
         if listing and self.changed("listing", listing[1]):
+            model.titles = {each.name: each.title for each in plan}
             self.table.show_rows(*listing, run.labels if run else None)
             self._mark_sorting()
-        if self.changed("selection", session.selection, bool(model.fields)):
+        if self.changed("selection", self.selection, bool(model.fields)):
+            fresh = self.changed("revealed", session.selection, bool(model.fields))
             self.table.show_selection(
-                session.selection_mask, session.selection is not self._own_selection
+                self.selection_mask, fresh and session.selection is not self._own_selection
             )
         if not model.fields:
             return self._listings.problem or WORKING
@@ -111,6 +113,10 @@ class TableView(View):
         )
         self.table.viewport().update()
         return None
+
+    @property
+    def names_rows(self) -> bool:
+        return True
 
     def sort_by(self, column: int) -> None:
         """Rising, then falling, then back to the file's order."""

@@ -14,31 +14,44 @@ from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named
 from covey_desktop.support.theme import theme
 from covey_desktop.views.condensed import CondensedView
+from covey_desktop.views.curves import CurvesView
 from covey_desktop.views.dendrogram import DendrogramView
 from covey_desktop.views.distance_charts import KDistanceView, ReachabilityView
-from covey_desktop.views.eigenvalues import EigenvalueView
-from covey_desktop.views.exporting import image_of_widget, posed, saver_of
+from covey_desktop.views.exporting import image_of, saver_of, usual_style
+from covey_desktop.views.heat_map import HeatMapView
 from covey_desktop.views.image import ImageView
 from covey_desktop.views.map import MapView, NetworkView
 from covey_desktop.views.matrix import MatrixView
+from covey_desktop.views.overview import OverviewView
+from covey_desktop.views.paper import FigureStyle
 from covey_desktop.views.profiles import ProfilesView
 from covey_desktop.views.quality import QualityView
+from covey_desktop.views.solutions import SolutionsView
+from covey_desktop.views.spectral import SpectralView
 from covey_desktop.views.style import style_sheet
 from covey_desktop.views.table import TableView
+from covey_desktop.views.unit_grid import UnitGridView
 from covey_desktop.views.view import View
+from covey_desktop.views.world import WorldView
 from covey_desktop.widgets.controls import tool_button
 
 VIEWS: tuple[type[View], ...] = (
+    OverviewView,
     ImageView,
     NetworkView,
     MapView,
+    WorldView,
+    CurvesView,
     MatrixView,
     DendrogramView,
     KDistanceView,
     ReachabilityView,
     CondensedView,
-    EigenvalueView,
+    SpectralView,
+    UnitGridView,
     ProfilesView,
+    HeatMapView,
+    SolutionsView,
     QualityView,
     TableView,
 )
@@ -73,7 +86,7 @@ class ViewTabs(QWidget):
         self.bar.currentChanged.connect(self._turn_page)
         session.dataset_changed.connect(self._start_afresh)
         session.run_changed.connect(self._offer)
-        session.runner.finished.connect(self._show_first_tree)
+        session.runner.finished.connect(self._greet_result)
         theme().changed.connect(self._restyle)
         self._restyle()
         self._offer()
@@ -94,21 +107,20 @@ class ViewTabs(QWidget):
                 return self.current
         return None
 
-    def current_image(self) -> QImage:
+    def current_image(self, style: FigureStyle | None = None) -> QImage:
         """The picture on show, without its tools, sharp enough to print."""
-        with posed(self._finished_view()) as picture:
-            return image_of_widget(picture)
+        view = self.finished_view()
+        return image_of(view, style or usual_style(view))
 
-    def save_current(self, path: Path) -> None:
-        """Save the picture on show as PNG or SVG, or refuse with `CoveyError`."""
-        self.saver(path)()
+    def save_current(self, path: Path, style: FigureStyle | None = None) -> None:
+        """Save the picture on show as PNG, SVG or PDF, or refuse with `CoveyError`."""
+        self.saver(path, style)()
 
-    def saver(self, path: Path) -> Callable[[], None]:
+    def saver(self, path: Path, style: FigureStyle | None = None) -> Callable[[], None]:
         """`save_current` in two steps: the picture is taken now, and a worker may write it."""
-        view, dataset = self._finished_view(), self.session.dataset
+        view, dataset = self.finished_view(), self.session.dataset
         assert dataset is not None
-        with posed(view) as picture:
-            return saver_of(picture, view.title, Path(path), dataset.source)
+        return saver_of(view, style or usual_style(view), Path(path), dataset.sources)
 
     def state(self) -> dict[str, Any]:
         """The tab on show and each view's settings, as plain values for a project."""
@@ -122,9 +134,12 @@ class ViewTabs(QWidget):
         self._restored = {name: each for name, each in pairs if isinstance(each, dict)}
         for view in self._built.values():
             view.restore(self._restored.get(view.name, {}))
-        self.show_view(str(state.get("view")))
+        name = str(state.get("view"))
+        if name == DendrogramView.name and self._restored.get(name, {}).get("dendrogram-heat"):
+            name = HeatMapView.name  # in format 1 the heat map was part of the dendrogram
+        self.show_view(name)
 
-    def _finished_view(self) -> View:
+    def finished_view(self) -> View:
         if self.current is None or not self.current.ready:
             raise CoveyError(tr("There is no picture yet. Wait until the view has been drawn."))
         return self.current
@@ -150,15 +165,23 @@ class ViewTabs(QWidget):
             self.bar.removeTab(0)
         for kind in offered:
             self.bar.addTab(kind.title)
-        self.bar.setCurrentIndex(offered.index(shown) if shown in offered else 0)
+        self.bar.setCurrentIndex(
+            offered.index(shown) if shown in offered else int(OverviewView in offered)
+        )
         self.bar.blockSignals(False)
         self._turn_page()
 
-    def _show_first_tree(self) -> None:
-        """Whoever asks for a tree by name wants to see it."""
-        unseen = isinstance(self.current, MapView) and DendrogramView not in self._built
-        if unseen and not self.session.candidates:
-            self.show_view(DendrogramView.name)
+    def _greet_result(self) -> None:
+        """From a map that the user has left as it was, turn once to what says more."""
+        run, current = self.session.run, self.current
+        if run is None or type(current) is not MapView:
+            return
+        untouched = current.kind.wish is None and OverviewView not in self._built
+        if DendrogramView in self._offered and not self.session.candidates:
+            if DendrogramView not in self._built:  # whoever asks for a tree wants to see it
+                self.show_view(DendrogramView.name)
+        elif OverviewView.comes_first(run) and untouched:
+            self.show_view(OverviewView.name)
 
     def _turn_page(self) -> None:
         if self._offered:

@@ -1,13 +1,13 @@
 """A line that the user drags to set a parameter, and the fields that do the same by keyboard."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPen, QValidator
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSpinBox
 
 from covey_desktop.support.plain import named
 from covey_desktop.support.theme import theme
-from covey_desktop.views.painting import CENTER, draw_text, font
+from covey_desktop.views.painting import CENTER, draw_text, font, pen
 from covey_desktop.views.pane import Pane
 
 
@@ -35,14 +35,18 @@ class Threshold(pg.InfiniteLine):  # type: ignore[misc]
             self.setValue(value)
 
     def paint(self, painter: QPainter, *rest: object) -> None:
-        """A cosmetic pen's width is in dots, and would be a hairline in print."""
-        usual, colors = self.currentPen, theme().colors
-        self.currentPen = QPen(usual)
-        self.currentPen.setColor(colors.muted if theme().printing else colors.accent)
-        if theme().printing:
-            self.currentPen.setWidthF(painter.paintEngine().paintDevice().devicePixelRatioF())
-        super().paint(painter, *rest)
-        self.currentPen = usual
+        """For print it is drawn in pixels: not all readers of SVG know a pen that never scales."""
+        if not theme().printing:
+            self.currentPen.setColor(theme().colors.accent)
+            super().paint(painter, *rest)
+            return
+        frame, value = self._pane.frame, self.value()
+        painter.setTransform(self._pane.itemTransform(self)[0], combine=True)
+        painter.setPen(pen(theme().colors.muted, dashed=True))
+        if self._upright:
+            painter.drawLine(QLineF(frame.across(value), 0, frame.across(value), frame.height))
+        else:
+            painter.drawLine(QLineF(0, frame.down(value), frame.width, frame.down(value)))
 
     def paint_tag(self, painter: QPainter, foot: float = 0) -> None:
         """On a level line; or over an upright one, standing at `foot` in a pane above."""

@@ -5,26 +5,29 @@ from base64 import b64decode, b64encode
 from io import BytesIO
 
 from PIL import Image
-from PySide6.QtCore import QBuffer, QRectF, QSize
+from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize
 from PySide6.QtGui import QImage
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from covey.core.arrays import Array
+from covey_desktop.views.paper import FigureStyle
 
 _EMBEDDED = re.compile(rb'(?<=href="data:image/png;base64,)[^"]+')
+_SIZE = re.compile(rb'<svg width="[^"]*" height="[^"]*"')
 _LEAST_DENSITY = 2
 
 
 class Drawing(QSvgGenerator):
-    def __init__(self, widget: QWidget, title: str) -> None:
+    def __init__(self, widget: QWidget, style: FigureStyle, title: str) -> None:
         super().__init__(QSvgGenerator.SvgVersion.Svg11)
         self._buffer = QBuffer()
         self._images: list[tuple[Array, QSize]] = []
         self.setOutputDevice(self._buffer)
         self.setResolution(widget.logicalDpiX())
-        self.setSize(widget.size())
-        self.setViewBox(widget.rect())
+        self._size = f'<svg width="{style.width:g}cm" height="{style.height:g}cm"'.encode()
+        self.setSize(style.size)
+        self.setViewBox(QRect(QPoint(), style.size))
         self.setTitle(title)
         self.setDescription("")
 
@@ -44,7 +47,8 @@ class Drawing(QSvgGenerator):
             stands_in = Image.open(BytesIO(b64decode(found[0]))).size == (1, 1)
             return b64encode(_png_of(*next(waiting))) if stands_in else found[0]
 
-        return _EMBEDDED.sub(filled, bytes(self._buffer.data().data()))
+        text = _SIZE.sub(self._size, bytes(self._buffer.data().data()), 1)
+        return _EMBEDDED.sub(filled, text)
 
 
 def _png_of(dots: Array, least: QSize) -> bytes:

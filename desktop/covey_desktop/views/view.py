@@ -20,11 +20,14 @@ from covey_desktop.support.worker import TaskRunner
 from covey_desktop.views.caption import Caption
 from covey_desktop.views.computed import Computed, Key, same
 from covey_desktop.views.legend import Legend
+from covey_desktop.views.options import NumberEntry, Tick
 from covey_desktop.widgets.controls import Choice
 
 WORKING = tr("Working it out…")
 CLUSTERING = tr("Finding the clusters…")
 _GRACE_MS = 250
+_NONE = np.arange(0)
+_SETTINGS = (Choice, Tick, NumberEntry)
 
 
 class View(QWidget):
@@ -32,6 +35,7 @@ class View(QWidget):
 
     name: ClassVar[str]
     title: ClassVar[str]
+    has_cut_line: ClassVar[bool] = False
 
     @classmethod
     def applies(cls, session: Session) -> bool:
@@ -133,12 +137,26 @@ class View(QWidget):
         self._computed.append(computed)
         return computed
 
+    @property
+    def selection(self) -> Ints:
+        """Table rows. A figure shows no selection."""
+        return _NONE if theme().printing else self.session.selection
+
+    @property
+    def selection_mask(self) -> Mask:
+        return self.session.selection_mask & (not theme().printing)
+
+    @property
+    def names_rows(self) -> bool:
+        """Whether the picture may show the names of rows."""
+        return False
+
     def selected(self) -> Mask:
         """For each row of the space on show; empty when nothing is selected."""
         session = self.session
-        if self.changed("selected rows", session.selection, session.prepared):
+        if self.changed("selected rows", self.selection, session.prepared):
             self._selected = NO_ROWS
-            if session.prepared and len(session.selection):
+            if session.prepared and len(self.selection):
                 self._selected = session.selection_mask[session.prepared.rows]
         return self._selected
 
@@ -185,8 +203,10 @@ class View(QWidget):
         """What a saved picture shows."""
         return self.picture
 
-    def export_size(self) -> QSize:
-        return self.exported().size()
+    def export_size(self, width: int) -> QSize:
+        """The size that suits a figure this many pixels wide."""
+        size = self.exported().size()
+        return QSize(width, size.height() * width // max(size.width(), 1))
 
     def setting(self, name: str) -> Any:
         """A parameter's value in the run on show, whoever chose it; None if it has no such one."""
@@ -200,21 +220,26 @@ class View(QWidget):
 
     def state(self) -> dict[str, Any]:
         """What the user has set, by the controls' names."""
-        state = {each.objectName(): each.wish for each in self.toolbar.findChildren(Choice)}
+        state = {each.objectName(): each.wish for each in self._settings()}
         for each in self.toolbar.findChildren(QToolButton):
             state[each.objectName()] = each.isChecked() or None
         return {name: value for name, value in state.items() if value is not None}
 
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take up what `state` gave. Anything that does not fit is passed over."""
-        for choice in self.toolbar.findChildren(Choice):
-            wish = state.get(choice.objectName())
-            choice.wish = wish if isinstance(wish, str | int) else None
+        for control in self._settings():
+            wish = state.get(control.objectName())
+            control.wish = wish if isinstance(wish, str | int) else None
+            if isinstance(control, Choice):
+                control.setCurrentIndex(control.values.index(wish) if wish in control.values else 0)
         for each in self.toolbar.findChildren(QToolButton):
             if state.get(each.objectName()) is True:
                 each.setChecked(True)
         self._seen.clear()
         self.catch_up()
+
+    def _settings(self) -> list[Any]:
+        return [each for kind in _SETTINGS for each in self.toolbar.findChildren(kind)]
 
     def on_change(self, *signals: Any) -> None:
         """Catch up whenever one of these signals, from the view's own controls, is sent."""

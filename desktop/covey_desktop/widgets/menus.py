@@ -19,7 +19,7 @@ _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
     "save": (tr("&Save project"), _Key.Save),
     "save-as": (tr("Save project &as…"), "Ctrl+Shift+S"),
     **{f"export-{each.name}": (each.caption, _EXPORT_KEYS.get(each.name, "")) for each in PURPOSES},
-    "export-view": (tr("This &view as PNG or SVG…"), ""),
+    "export-view": (tr("This &view as a figure…"), ""),
     "close": (tr("&Close"), "Ctrl+W"),
     "quit": (tr("&Quit"), "Ctrl+Q"),
     "undo": (tr("&Undo"), _Key.Undo),

@@ -20,6 +20,23 @@ CLUSTER_COLORS = (
 NOISE_COLOR = "#a3a8af"
 LOW_COLOR, HIGH_COLOR = "#2166ac", "#c23b2b"
 """The two ends of a heat map."""
+# fmt: off
+CATEGORY_COLORS = (
+    "#3b5b92", "#f08c6c", "#5fb7b0", "#d9b83c", "#a04e8f", "#7a9e3b", "#8c5a3c", "#9db7ea",
+    "#d4455f", "#2e7566", "#e6a6d0", "#6f6f78", "#c96f16", "#7d62d9", "#b7dc8a", "#1d9bd7",
+    "#6b2f4f", "#c9b79c", "#38c25a", "#d63fc6",
+)
+"""For a column's categories, which must not be taken for the clusters."""
+RAMPS = {
+    "blue-red": (LOW_COLOR, "#ffffff", HIGH_COLOR),
+    "purple-orange": ("#5b3794", "#ffffff", "#c25e00"),
+    "green-red": ("#19d13a", "#000000", "#f22c1e"),
+    "viridis": ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725"),
+    "reds": ("#ffffff", "#f58c5a", "#8f0d14"),
+    "greys": ("#ffffff", "#000000"),
+    "steps": ("#6247aa", "#2f86b5", "#35b779", "#e8c51c"),
+}
+# fmt: on
 
 
 def color_of(label: int, colors: Sequence[str] = CLUSTER_COLORS) -> str:
@@ -30,6 +47,17 @@ def color_of(label: int, colors: Sequence[str] = CLUSTER_COLORS) -> str:
 def rgb(color: str) -> tuple[int, int, int]:
     red, green, blue = bytes.fromhex(color[1:7])
     return red, green, blue
+
+
+def blended(stops: Sequence[str], count: int) -> tuple[str, ...]:
+    """`count` colours, evenly spaced from the first of `stops` through the rest."""
+    colors = []
+    for step in range(count):
+        place = step * (len(stops) - 1) / max(count - 1, 1)
+        before = min(int(place), len(stops) - 2)
+        pairs = zip(rgb(stops[before]), rgb(stops[before + 1]), strict=True)
+        colors.append(f"#{bytes(round(a + (b - a) * (place - before)) for a, b in pairs).hex()}")
+    return tuple(colors)
 
 
 def is_dark(color: str) -> bool:

@@ -42,14 +42,6 @@ class Flow:
         return np.argsort(self.tops[stage], kind="stable")
 
 
-def shared_amounts(before: Ints, after: Ints, weights: Floats | None = None) -> Floats:
-    """Clusters before × clusters after: the rows in both. Noise is left out."""
-    shape, both = (before.max() + 1, after.max() + 1), (before >= 0) & (after >= 0)
-    cells = before[both].astype(np.int64) * shape[1] + after[both]
-    totals = np.bincount(cells, None if weights is None else weights[both], shape[0] * shape[1])
-    return totals.reshape(shape).astype(np.float64)
-
-
 def flow_of(tables: Sequence[Floats], untangle: bool = True) -> Flow:
     """Each table counts the rows from one stage's groups, down, to the next's, across.
 

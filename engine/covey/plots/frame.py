@@ -69,6 +69,14 @@ class Frame:
     def holds(self, across: float, down: float) -> bool:
         return self.left <= across <= self.right and self.top <= down <= self.bottom
 
+    def widened(self, aspect: float) -> "Frame":
+        """Showing more one way, so that a unit across is `aspect` times as long as one down."""
+        excess = abs(self.x_scale / self.y_scale) / aspect
+        across = (self.x_right - self.x_left) * max(excess - 1, 0) / 2
+        down = (self.y_bottom - self.y_top) * max(1 / excess - 1, 0) / 2
+        edges = self.x_left - across, self.x_right + across, self.y_top - down, self.y_bottom + down
+        return Frame(*edges, self.left, self.top, self.width, self.height)
+
     def raster(self, density: float) -> "Frame":
         """The same values over an image of its own, with `density` dots to a pixel."""
         width, height = (max(round(side * density), 1) for side in (self.width, self.height))

@@ -6,23 +6,14 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Clustering
-from covey.core.memory import require_memory
-from covey.core.messages import tr
-from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
-from covey.data.table import Column
 from covey.inputs.kind import kind_of
-from covey.plots.dendrogram import Dendrogram
-from covey.plots.heat import reduced, standardised
+from covey.plots.heat import reduced
 from covey.prepare.prepared import Prepared
-from covey.spaces.dense import DenseSpace
-from covey.trees.order import leaf_order, optimal_order
+from covey.trees.order import leaf_order
 
 MOST_NODES = 4000
 """The largest network that is shown as a matrix."""
-_ROWS_TO_COMPARE_COLUMNS = 2000
-_MOST_COLUMNS_TO_ORDER = 300
-_DEVIATIONS = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +22,8 @@ class HeatGrid:
     low: float
     high: float
     """The values that take the colours at either end."""
+    ramp: tuple[str, ...] | None = None
+    """The colours from low to high, if not the usual ones."""
 
     def __post_init__(self) -> None:
         one = np.zeros(1, np.int64)
@@ -38,44 +31,7 @@ class HeatGrid:
 
     @property
     def diverging(self) -> bool:
-        return self.low < 0
-
-
-@dataclass(frozen=True, eq=False)
-class ColumnGrid:
-    """A space's rows by the number columns that were clustered, in standard deviations."""
-
-    grid: HeatGrid
-    columns: tuple[Column, ...]
-    tree: Dendrogram
-    """Over the columns."""
-
-
-def number_columns(prepared: Prepared) -> tuple[Column, ...]:
-    used = set(prepared.columns)
-    return tuple(
-        each.column for each in prepared.plan if each.name in used and each.column.type == "number"
-    )
-
-
-def column_grid(prepared: Prepared, monitor: Monitor) -> ColumnGrid:
-    """Ward's method joins the columns, which for standardised ones goes by their correlation."""
-    from covey.algorithms.agnes import Agnes
-
-    columns, rows = number_columns(prepared), prepared.rows
-    require_memory(4 * len(rows) * len(columns), tr("This heat map"), tr("Use fewer columns."))
-    values = np.empty((len(rows), len(columns)), np.float32)
-    step = max(1, 200_000 // len(rows))
-    for start in range(0, len(columns), step):
-        monitor.check()
-        block = [each.numbers[rows] for each in columns[start:][:step] if each.numbers is not None]
-        values[:, start : start + step] = standardised(np.column_stack(block))
-    sample = values[:: -(-len(rows) // _ROWS_TO_COMPARE_COLUMNS)]
-    space = DenseSpace(np.nan_to_num(sample.T))
-    linkage = Agnes(linkage="ward").grow(space, monitor)
-    if len(columns) <= _MOST_COLUMNS_TO_ORDER:
-        linkage = optimal_order(linkage, space, monitor)
-    return ColumnGrid(HeatGrid(values, -_DEVIATIONS, _DEVIATIONS), columns, Dendrogram.of(linkage))
+        return self.low < 0 <= self.high
 
 
 def square_grid(dataset: Dataset) -> HeatGrid:

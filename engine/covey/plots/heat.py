@@ -1,26 +1,28 @@
 """A table of numbers as coloured cells, at whatever size there is room for."""
 
+from functools import cache
+
 import numpy as np
 
 from covey.core.arrays import Array, Floats, Ints
-from covey.core.palette import HIGH_COLOR, LOW_COLOR, rgb
+from covey.core.palette import HIGH_COLOR, LOW_COLOR, blended
 from covey.kernels import kernel
+from covey.plots.scatter import packed
 
 _MOST_CELLS = 1_000_000
 """Past this many cells in view, each dot averages an even sample of its own."""
 _SHADES = 255
 
 
-def shades(ground: str, diverging: bool = True) -> Array:
-    """Packed colours from low to high: blue through `ground` to red, or `ground` to blue."""
-    stops = (LOW_COLOR, ground, HIGH_COLOR) if diverging else (ground, LOW_COLOR)
-    channels = np.array([rgb(stop) for stop in stops]).T
-    places = np.linspace(0, len(stops) - 1, _SHADES)
-    red, green, blue = (
-        np.interp(places, range(len(stops)), each).round().astype(np.uint32) for each in channels
-    )
-    packed: Array = red << 16 | green << 8 | blue | np.uint32(0xFF000000)
-    return packed
+@cache
+def shades(stops: tuple[str, ...]) -> Array:
+    """Packed colours from low to high."""
+    return np.array([packed(each) for each in blended(stops, _SHADES)], np.uint32)
+
+
+def usual_stops(ground: str, diverging: bool = True) -> tuple[str, ...]:
+    """Blue through `ground` to red, or `ground` to blue."""
+    return (LOW_COLOR, ground, HIGH_COLOR) if diverging else (ground, LOW_COLOR)
 
 
 def colored(values: Floats, low: float, high: float, colors: Array) -> Array:

@@ -14,6 +14,8 @@ from covey.plots.raster import SUBPIXELS, count_inside, stamp_points, stroke_lin
 NO_ROWS: Mask = np.zeros(0, bool)
 _MOST_POINTS = 2_000_000
 """With more than this in view, an even sample is drawn."""
+SIZES = (0.6, 0.8, 1.0, 1.3, 1.7, 2.2, 2.9)
+"""Times the usual radius."""
 _USUAL_AREA = 300_000
 _MOST_DOTS = 5_000_000
 """How many dots the marks of one image may cover, which bounds the time of a frame."""
@@ -36,6 +38,11 @@ def color_table(clusters: int, colors: Sequence[str] = CLUSTER_COLORS) -> Array:
     return np.concatenate([greys, cycle[np.arange(clusters) % len(cycle)]])
 
 
+def size_classes(radii: Floats) -> Ints:
+    """The nearest of `SIZES` to each."""
+    return np.searchsorted((np.array(SIZES[1:]) + SIZES[:-1]) / 2, radii)
+
+
 def blank(frame: Frame) -> Array:
     return np.zeros((int(frame.height), int(frame.width)), np.uint32)
 
@@ -56,21 +63,32 @@ def points_image(
     density: float = 1.0,
     hollow: Mask = NO_ROWS,
     selected: Mask = NO_ROWS,
+    sizes: Ints | None = None,
 ) -> Array:
     """Discs, rings for `hollow` rows and crosses for noise. Unselected rows fade."""
     raster = frame.raster(density)
     image = blank(raster)
     count = count_inside(x, y, raster.mapping, image.shape[1], image.shape[0])
     radius, opacity = marks_for(count, frame)
+    on_top = np.count_nonzero(selected if len(selected) else labels >= 0) / max(len(x), 1)
+    steps = int(count * (1 - on_top) / _MOST_POINTS) + 1, int(count * on_top / _MOST_POINTS) + 1
+    for size, factor in enumerate((1.0,) if sizes is None else SIZES):
+        rows = slice(None) if sizes is None else sizes == size
+        rings, chosen = (each[rows] if len(each) else each for each in (hollow, selected))
+        points = x[rows], y[rows], labels[rows]
+        crowd = count * len(points[0]) // max(len(x), 1)
+        sprites = _fitting_sprites(Marks(radius * factor, opacity), density, crowd)
+        stamp_points(*points, rings, chosen, colors, sprites, raster.mapping, steps, image)
+    return image
+
+
+def _fitting_sprites(marks: Marks, density: float, count: int) -> Array:
+    radius, opacity = marks
     affordable = (int(np.sqrt(_MOST_DOTS / max(count, 1))) - 1) // 2
     reach = max(min(int(np.ceil(radius * density)), affordable), 0)
     if reach == 0:  # one dot stands for a larger mark
         opacity = min(opacity * density * max(radius / 0.5, 1), 0.9)
-    sprites = _sprites(round(min(radius * density, reach + 0.1), 1), reach, round(opacity, 2))
-    on_top = np.count_nonzero(selected if len(selected) else labels >= 0) / max(len(x), 1)
-    steps = int(count * (1 - on_top) / _MOST_POINTS) + 1, int(count * on_top / _MOST_POINTS) + 1
-    stamp_points(x, y, labels, hollow, selected, colors, sprites, raster.mapping, steps, image)
-    return image
+    return _sprites(round(min(radius * density, reach + 0.1), 1), reach, round(opacity, 2))
 
 
 def link_opacity(count: int) -> float:

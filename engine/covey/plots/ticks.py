@@ -15,7 +15,7 @@ _DATE_UNITS = (("Y", 365.25), ("M", 30.44), ("D", 1.0), ("m", 1 / 1440))
 @dataclass(frozen=True)
 class Scale:
     title: str = ""
-    kind: Literal["number", "count", "date", "names", "blank"] = "number"
+    kind: Literal["number", "count", "date", "longitude", "names", "blank"] = "number"
     """Dates are days since 1970. A blank scale has values that mean nothing to a reader."""
     names: tuple[str, ...] = ()
     """What stands at 0, 1, 2…"""
@@ -35,6 +35,8 @@ class Scale:
         values = _multiples(low, high, step)
         if self.kind == "names":
             return [(at, self.names[int(at)]) for at in values if 0 <= at < len(self.names)]
+        if self.kind == "longitude":
+            return [(at, _written(180 - (180 - at) % 360, step, 180)) for at in values]
         return [(value, _written(value, step, max(-low, high))) for value in values]
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.core.arrays import Floats, Ints
+from covey.core.arrays import Floats
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
@@ -21,8 +21,8 @@ class Solution:
     """Ready to adopt. For the number of clusters on show, it is the run on show."""
     stabilities: Floats
     """For each cluster, from 0 to 1: how fully it comes back when the rows are resampled."""
-    flows: Ints | None
-    """Rows in each cluster of the solution before × each cluster of this one."""
+    flows: Floats | None
+    """Rows, or their weight, in each cluster of the solution before × each of this one."""
 
     @property
     def steadiness(self) -> float:
@@ -55,8 +55,8 @@ def _with_k(run: Run, k: int, monitor: Monitor) -> Run:
     return run_recipe(run.dataset, recipe_with_k(run, k), monitor, run.prepared)
 
 
-def _flows(before: Run, after: Run) -> Ints:
-    shape = before.clustering.clusters, after.clustering.clusters
-    both = (before.labels >= 0) & (after.labels >= 0)
-    cells = before.labels[both] * shape[1] + after.labels[both]
-    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+def _flows(before: Run, after: Run) -> Floats:
+    first, second, weights = before.clustering, after.clustering, after.prepared.space.weights
+    shape = first.clusters + 1, second.clusters + 1
+    cells = (first.labels + 1) * shape[1] + second.labels + 1
+    return np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape)[1:, 1:]

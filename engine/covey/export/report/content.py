@@ -13,7 +13,7 @@ from covey.core.clustering import NOISE, UNPLACED
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
-from covey.core.palette import color_of
+from covey.core.palette import RAMPS, color_of
 from covey.core.wording import listed
 from covey.export.job import ExportJob, ReportOptions
 from covey.export.report.blocks import Cell, TableBlock
@@ -183,7 +183,7 @@ class Content:
         """A column has all its categories, or is left out."""
         heat = self.profiles.heat
         strengths = np.nan_to_num(np.clip(heat.values, -_HEAT_CAP, _HEAT_CAP))
-        fills = colored(strengths, -_HEAT_REACH, _HEAT_REACH, shades("#ffffff"))
+        fills = colored(strengths, -_HEAT_REACH, _HEAT_REACH, shades(RAMPS["blue-red"]))
         levels = np.bincount(heat.ranks)
         rows = [
             [

@@ -12,9 +12,11 @@ from covey.core.monitor import Monitor
 from covey.core.palette import NOISE_COLOR, color_of
 from covey.export.job import ReportOptions, ShownFigure
 from covey.export.report.blocks import RULE, Figure, Label
+from covey.plots.basemap import basemap
 from covey.plots.dendrogram import Dendrogram
 from covey.plots.frame import Frame
-from covey.plots.layouts import LayoutChoice, lay_out, usual_layout
+from covey.plots.laying_out import lay_out
+from covey.plots.layouts import LayoutChoice, usual_layout
 from covey.plots.scatter import color_table, links_image, points_image
 from covey.plots.ticks import Scale
 from covey.prepare.planning import row_names
@@ -24,6 +26,7 @@ _WIDTH, _MARGIN, _DENSITY = 500, 52, 3
 _TALLEST = 560
 _MOST_IN_A_LEGEND = 12
 _MOST_NAMED_LEAVES = 50
+_MOST_FOR_NEIGHBORS = 20_000
 
 
 def figures_of(run: Run, options: ReportOptions, monitor: Monitor) -> Iterator[Figure]:
@@ -49,12 +52,20 @@ def _shown(shown: ShownFigure) -> Figure:
 
 def _map(run: Run, monitor: Monitor) -> Figure:
     network = run.kind.layout == "network" and run.prepared.space.graph is not None
-    choice = LayoutChoice("network") if network else usual_layout(run.dataset, run.prepared)
+    choice = (
+        LayoutChoice("network")
+        if network
+        else usual_layout(run.dataset, run.prepared, _MOST_FOR_NEIGHBORS)
+    )
     layout = lay_out(run.prepared, choice, monitor)
     (left, right), (low, high) = layout.ranges
     frame = Frame(left, right, high, low, _MARGIN, 4, _WIDTH - _MARGIN, 270)
+    if layout.isotropic:
+        frame = frame.widened(layout.aspect)
     picture, labels = _ruled(frame, *layout.scales)
-    colors = color_table(run.clustering.clusters)
+    if layout.on_earth:
+        _draw_world(picture, frame)
+    colors = color_table(run.clustering.clusters, run.colors)
     clusters = run.clustering.labels.astype(np.int32)
     layers = [points_image(layout.x, layout.y, clusters, colors, frame, _DENSITY)]
     if layout.links is not None:
@@ -74,6 +85,15 @@ def _map(run: Run, monitor: Monitor) -> Figure:
     return replace(
         figure, legend=[(run.name_of(label), color_of(label, run.colors)) for label in named]
     )
+
+
+def _draw_world(picture: Image.Image, frame: Frame) -> None:
+    world, pen = basemap(frame), ImageDraw.Draw(picture)
+    for lines, width in ((world.regions, 1), (world.borders, 2), (world.land, 2)):
+        for line in lines.parts():
+            pen.line(
+                ((line - (frame.left, frame.top)) * _DENSITY).ravel().tolist(), NOISE_COLOR, width
+            )
 
 
 def _tree(run: Run, name_rows: bool) -> Figure:
