@@ -108,6 +108,7 @@ def test_night_is_not_split_at_midnight():
         ("wind_direction", range(0, 360, 7), 360),
         ("PickupHour", range(24), 24),
         ("hours", range(24), 0),
+        ("long jump", range(3, 9), 0),
         ("visits per month", range(13), 0),
         ("month", range(1, 61), 0),
     ],

@@ -14,16 +14,16 @@ from covey.prepare.summary import summary_of
 from covey.spaces.geometry import on_unit_sphere
 
 _SECONDS_IN_A_DAY = 86_400.0
-_LEAST_OF_THE_CIRCLE = 0.6
+_LEAST_OF_THE_CIRCLE = 0.8
 
 
-def natural_period(column: Column) -> float:
+def natural_period(column: Column, has_latitude: bool) -> float:
     """After how much a column comes round again, by its name and its range; 0 if it does not."""
     if column.type != "number" or column.answers:
         return 0.0
     if column.clock:
         return _SECONDS_IN_A_DAY if column.clock == "time-of-day" else 0.0
-    if is_longitude(column):
+    if is_longitude(column) and (has_latitude or "long" not in names.words(column.name)):
         return 360.0
     period = names.period_in(column.name)
     if not period:

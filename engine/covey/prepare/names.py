@@ -34,6 +34,7 @@ TIMELY = _YEARS | _set(
     "t time h hr hour hours min minute d day wk week month quarter period nm wavelength hz "
     "stunde woche monat heure semaine mois hora semana mes 时 点 日 周 月"
 )
+UNORDERED = _set("gene probe snp pixel px feature marker otu item")
 MONTHS = _places(
     "january february march april may june july august september october november december",
     "januar februar märz april mai juni juli august september oktober november dezember",
@@ -63,7 +64,12 @@ _BACKGROUND = _set(
     "employment nationality siblings birth born alter geschlecht einkommen bildung âge sexe "
     "revenu edad sexo género ingresos idade 年龄 性别 收入 学历 职业"
 )
-_WEIGHTS = _set("weight weights wt wgt wght w gewicht poids peso 权重")
+_QUALIFIERS = _set(
+    "what is your of in the please select q s d number year years date level highest status group "
+    "band range bracket category cat class household hh family personal annual monthly gross net "
+    "total respondent resp census location home current cm kg"
+)
+_WEIGHTS = _set("weight weights wt wgt wght gewicht poids peso 权重")
 _SURVEY_WEIGHT = re.compile(
     r"(survey|sampling|design|final|person|respondent|rim|raking|post ?strat\w*|expansion) ?"
     r"(weight|wt|wgt)s?( \d+)?|weight(ing)? ?(factor|var\w*)|weighting|[pd]weight|pspwght|"
@@ -136,7 +142,8 @@ def names_a_rank(name: str) -> bool:
 
 def names_a_weight(name: str) -> bool:
     said = words(name)
-    return not _WEIGHTS.isdisjoint(said) and not unit_in(name) and len(said) <= 2
+    called = not _WEIGHTS.isdisjoint(said) and not unit_in(name) and len(said) <= 2
+    return said == ("w",) or (called and not any(len(word) > 1 and word.isdigit() for word in said))
 
 
 def names_a_survey_weight(name: str) -> bool:
@@ -154,8 +161,8 @@ def may_name_a_tool_record(name: str) -> bool:
 def names_background(name: str) -> bool:
     """`Age`, `Household income`, `What is your gender?`; but not `I worry about my income`."""
     said = words(name)
-    asked = said[:3] == ("what", "is", "your")
-    return (len(said) <= 3 or asked) and not _BACKGROUND.isdisjoint(said)
+    plain = all(word in _BACKGROUND or word in _QUALIFIERS or word.isdigit() for word in said)
+    return (plain and not _BACKGROUND.isdisjoint(said)) or said == ("how", "old", "are", "you")
 
 
 def names_units(name: str) -> bool:

@@ -15,6 +15,7 @@ from covey.prepare.cycles import natural_period, wrapped_groups
 from covey.prepare.distances import metric_for
 from covey.prepare.matching import as_type, with_places
 from covey.prepare.missing_codes import settled_codes, suspected_code, without_codes
+from covey.prepare.places import paired
 from covey.prepare.prepared import PlannedColumn
 from covey.prepare.reasons import DESCRIBES
 from covey.prepare.roles import MOST_LEVELS, Suggestion, suggest_roles
@@ -47,7 +48,8 @@ def plan_columns(dataset: Dataset, preparation: Preparation) -> tuple[PlannedCol
     typed = [_typed(*pair) for pair in zip(table.columns, choices, strict=True)]
     codes, suspects = _missing_codes(typed, choices)
     columns = list(map(without_codes, typed, codes))
-    periods = list(map(_period, columns, choices))
+    longitudes = {index for _, index in paired(columns)}
+    periods = [_period(each, choices[at], at in longitudes) for at, each in enumerate(columns)]
     columns = with_places(columns, periods)
 
     steps = find_series(columns)
@@ -135,10 +137,10 @@ def _missing_codes(
     return codes, suspects
 
 
-def _period(column: Column, choice: ColumnChoice) -> float:
+def _period(column: Column, choice: ColumnChoice, has_latitude: bool) -> float:
     if choice.period is not None:
         return choice.period if column.type == "number" else 0.0
-    return 0.0 if choice.type else natural_period(column)
+    return 0.0 if choice.type else natural_period(column, has_latitude)
 
 
 def _roles(

@@ -145,8 +145,12 @@ def _is_series(columns: list[Column], timely: bool) -> bool:
         spreads = [summary_of(each).deviation for each in columns]
         jumps = [max(a / b, b / a) for a, b in pairwise(spreads)]
         return bool((np.median if len(columns) >= _FEWEST_IF_NUMBERED else max)(jumps) <= 3)
+    if not names.UNORDERED.isdisjoint(names.words(columns[0].name)):
+        return False
+    # Thousands of genes are often listed with like beside like; a spectrum is far smoother.
+    most = 0.7 if len(columns) < 1000 else 0.15
     near, far = _gaps(columns, 1), _gaps(columns, len(columns) // 3)
-    return bool(np.quantile(near, 0.75) < 0.7 and np.median(near) < np.median(far) / 1.5)
+    return bool(np.quantile(near, 0.75) < most and np.median(near) < np.median(far) / 1.5)
 
 
 def _gaps(columns: list[Column], lag: int) -> list[float]:

@@ -11,7 +11,7 @@ from covey.prepare.reasons import DESCRIBES
 from covey.prepare.summary import is_rating
 
 _FEWEST_QUESTIONS = 5
-_SHARE_OF_QUESTIONS = 2 / 3
+_SHARE_OF_QUESTIONS = 0.8
 _ROWS_TO_COMPARE = 200
 
 

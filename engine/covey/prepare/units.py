@@ -64,7 +64,8 @@ def _standing_apart(spreads: Floats, means: Floats) -> Mask:
     logs = np.log(spreads)
     usual = np.median(logs)
     beyond = logs - usual > max(np.log(2), 6 * np.median(np.abs(logs - usual)))
-    elsewhere = np.abs(means - np.median(means)) > spreads
+    levels = np.abs(means - np.median(means))
+    elsewhere = levels > np.maximum(spreads, 6 * np.median(levels))
     return np.asarray(beyond & (elsewhere | (logs - usual > np.log(4))))
 
 
