@@ -91,6 +91,7 @@ Group 1|Group 2|Group 3
 Paris, France|Lyon, France|Bonn, Germany
 High school|Middle school|College
 1st|2nd|Crew
+3/5|4/5|5/5
 Walking|Running|Lying|Sitting
 A1-10|A11-20|B1-10
 """.strip().splitlines()
@@ -172,12 +173,20 @@ def test_one_value_with_gaps_is_no_tick():
     assert column_of("US", "", "US", "US", name="country")[0].type == "category"
 
 
-@pytest.mark.parametrize("separator", [";", ", ", " | ", "、"])
+@pytest.mark.parametrize("separator", [";", ", ", " | ", "、", "/"])
 def test_several_answers_become_a_column_each(separator):
     picks = [["Gym", "Run"], ["Run"], ["Art (ink, oil)", "Gym"], ["Run", "Gym"], [], ["Gym"]] * 2
     table = table_of(age=range(30, 42), does=[separator.join(each) for each in picks])
     assert table.names == ["age", "does", "does: Art (ink, oil)", "does: Gym", "does: Run"]
     np.testing.assert_array_equal(table.columns[3].numbers[:6], [1, 0, 1, 1, np.nan, 1])
+
+
+@pytest.mark.parametrize(
+    "cells", [["1 2", "3", "2 3", "1"], ["['1', '2']", "['3']", "['2', '3']", "['1']"]]
+)
+def test_lists_as_survey_programs_write_them(cells):
+    table = table_of(age=range(30, 42), v=cells * 3)
+    assert table.column("v: 2").numbers[:4].tolist() == [1, 0, 1, 0]
 
 
 def test_lists_of_codes_are_not_decimals_and_decide_no_decimal_mark():

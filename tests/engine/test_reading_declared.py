@@ -216,6 +216,9 @@ BODY = "".join(f"g{n}x,{n}.5,{n % 3}.25,{n % 5}.5,7.{n}\n" for n in range(12))
         ("gene,a,b,c,d\ntissue,liver,lung,liver,lung\n", ("tissue", "lung")),
         ("gene,a,b,c,d\ntissue,skin,skin,skin,skin\nsex,F,M,M,F\n", ("tissue", "skin")),
         ("gene,a,b,c,d\n,2021,2021,2020,2021\n", ("second header", "2021")),
+        ("gene,a,b,c,d\n,(1),(2),(3),(4)\n", ("unit", "(2)")),
+        ("gene,a,b,c,d\nbatch,1,1,2,2\nsex,F,M,M,F\n", ("batch", "1")),
+        ("gene,a,b,c,d\nday,2021-03-01,2021-04-01,2021-05-01,2021-06-01\n", ("day", "2021-04-01")),
         ("gene,a,b,c,d\n1,2,3,4,5\n", ("second header", "3")),
         (
             "!Series_title,x\n!Sample_characteristics,age: 4,age: 9,age: 4,age: 9\n"

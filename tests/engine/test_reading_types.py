@@ -46,6 +46,8 @@ def day(year, month, date):
         (["59:41", "1:02:03", "0:09.5"], [3581, 3723, 9.5], "s"),
         (["1h 5m", "45 min", "2h"], [3900, 2700, 7200], "s"),
         (["12:30 am", "2:15 PM", "11:00 pm"], [1800, 51300, 82800], "s"),
+        (["5.1p", "6.2", "7.3 E", "8.5"], [5.1, 6.2, 7.3, 8.5], ""),
+        (["1.2k", "950", "3M", "2万"], [1200, 950, 3e6, 2e4], ""),
         (["12 kg", "7.5kg", "9"], [12, 7.5, 9], "kg"),
         (["1", "NA", "n/a", "", "-", "?", "None", "#N/A", "2"], [1, *[NAN] * 7, 2], ""),
         (["1", "2", "3", "11", "12", "13"], [1, 2, 3, 11, 12, 13], ""),
@@ -73,6 +75,12 @@ def test_a_limit_counts_as_itself():
     column, notices = column_of("<0.05", "2.16", "≤ 0.1", "20+", "3 or more", "1.5")
     assert column.numbers.tolist() == [0.05, 2.16, 0.1, 20, 3, 1.5]
     assert "4 cells such as “<0.05”" in notices
+
+
+def test_what_was_not_detected_is_as_low_as_any_value():
+    assert column_of("<LOD", "2.5", "0.75", "BDL")[0].numbers.tolist() == [0.75, 2.5, 0.75, 0.75]
+    assert column_of("ND", "2.5", "<0.1", "3.5")[0].numbers[0] == 0.1
+    assert column_of("ND", "2.5", "0.1", "3.5")[0].missing[0]
 
 
 def test_durations_and_times_of_day_are_told_apart_and_shown_as_written():

@@ -31,6 +31,7 @@ _LASTING = _IN_MINUTES | {
     "duration", "dur", "elapsed", "spent", "wait", "waiting", "delay", "hours", "total", "net",
     "chip", "handle", "handling", "talk", "runtime", "sleep", "dauer", "durée", "duración", "时长",
 }  # fmt: skip
+_RATIOS = {"ratio", "dilution", "titer", "titre", "scale", "odds", "score", "verse", "ref"}
 _LATEST_DURATION = 6 * 3600
 
 
@@ -41,7 +42,9 @@ class Times:
     style: str
 
 
-def may_be_times(cells: Cells) -> bool:
+def may_be_times(cells: Cells, name: str) -> bool:
+    if len(cells.kept) and not _RATIOS.isdisjoint(words_in(name)):
+        return False
     if not len(cells.kept) or len(texts := cells.with_form(OTHER)[1]) * 2 < np.count_nonzero(
         cells.forms
     ):

@@ -162,7 +162,7 @@ def _as_numbers(column: Column) -> Floats:
     if column.level_values and column.codes is not None:
         return np.array([*column.level_values, np.nan])[column.codes]
     cells = Cells.of_texts(column.series())
-    if may_be_times(cells):
+    if may_be_times(cells, column.name):
         return np.where(column.missing, np.nan, times(column.series(), column.name).seconds)
     found = numerals(cells)
     numbers = found.under(found.mark() or column.decimal)

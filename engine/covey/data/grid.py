@@ -57,7 +57,7 @@ def grid_of(blocks: Iterable[Block], most_lines: int, monitor: Monitor) -> CellG
     forms, numbers = np.zeros((0, 0), np.uint8), np.zeros((0, 0))
     kept: list[tuple[pl.Series, Ints]] = []
     filled = [np.zeros(0, np.int32)]
-    height, top = 0, []
+    height, top = 0, list[Block]()
     for block in blocks:
         width, stop = max(block.width, len(forms)), height + block.height
         limits.check_shape(stop, width)
@@ -121,7 +121,7 @@ def _blanked(numbers: Floats, forms: Array) -> Iterator[Floats]:
     )
     for first in range(0, len(forms), step):
         numeric, some = holds_number(forms[first : first + step]), numbers[first : first + step]
-        used = numeric.any(axis=1)
+        used = np.asarray(numeric.any(axis=1))
         some[~numeric & used[:, None]] = np.nan
         yield from (line if has else blank for line, has in zip(some, used.tolist(), strict=True))
 

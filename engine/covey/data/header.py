@@ -221,6 +221,8 @@ def _metadata_lines(grid: CellGrid, rows: Ints) -> int:
     places, texts = grid.columns[0].gather(rows[:5000]).with_form(OTHER)
     marked = np.zeros(min(len(rows), 5000), np.bool_)
     marked[places] = texts.str.contains(r"^([!^][A-Za-z]|##\w|#[^=]+ = )").to_numpy()
+    if texts.head(1).to_list() in (["#1.2"], ["#1.3"]):  # GCT: a version, then the table's size
+        return 2 if len(rows) > 2 else 0
     count = int(marked.argmin())
     return count if count > 1 else 0
 

@@ -156,7 +156,7 @@ class _Typist:
         cells, quantities = variable.cells, self._quantities
         if may_be_dates(cells) and (dated := quantities.date(column, cells)):
             return dated
-        if may_be_times(cells) and (timed := quantities.time(column, cells, style)):
+        if may_be_times(cells, column.name) and (timed := quantities.time(column, cells, style)):
             return timed
         are_lists = several.are_code_lists(
             cells, variable.literal or self._options.separator == ","

@@ -22,10 +22,10 @@ NO_NUMBER_WORDS = (
     "无", "缺失", "н/д",
 )  # fmt: skip
 _DRESS = re.compile(
-    rf"([-+(]?)({CURRENCIES})?([-+(]?)#([kKMB]?)\)?([%‰]|{CURRENCIES}|{MEASURES})?([-)]?)"
+    rf"([-+(]?)({CURRENCIES})?([-+(]?)#([kKMB万亿]?)\)?([%‰]|{CURRENCIES}|{MEASURES})?([-)]?)"
 )
 _ACCOUNTANTS_ZERO = re.compile(rf"({CURRENCIES})-|-({CURRENCIES})")
-_MULTIPLES = {"": 1.0, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
+_MULTIPLES = {"": 1.0, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "万": 1e4, "亿": 1e8}
 _DIGITS = r"[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?"
 _VALID = (  # T stands for the mark between thousands, or lakhs, and D for the decimal mark
     r"^([1-9][0-9]{0,2}([T' ][0-9]{3})+|[1-9][0-9]?(T[0-9]{2})+T[0-9]{3}|[0-9]*)"
@@ -47,6 +47,7 @@ _FOOTNOTE_MARK = re.compile(r"(?:[*†‡]+|\[\w{1,2}\])$")
 _FLAGS = r"(?: [bcdefnprsuz]{1,3}| ?\([a-zA-Z]{1,2}\))"
 """As statistics offices mark a value provisional, estimated and so on."""
 _FLAGGED = re.compile(rf"([-+]?#%?){_FLAGS}")
+UNDETECTED = r"< ?(?:lo[dqr]|m?dl|rl)|b[dq]l|bl[dq]|n\.?d\.?|not detected|below detection.*|trace"
 _BOUND = re.compile(
     r"(?i)^(?:[<>]=?|[≤≥＜＞~≈]|(?:less|fewer|more) than|under|over|below|above|up to|at least) ?"
     r"|(?<=#)\+|\+$| ?(?:or|and) (?:more|over|above|older|less|fewer|under|below)$|及?以[上下]$"
@@ -63,7 +64,7 @@ class Numerals:
     blank: Ints | None = None
     """Rows whose words say that there is no number."""
     bounds: Ints | None = None
-    """Rows such as <0.05 and 20+, which are given their limit."""
+    """Rows such as <0.05 and 20+. Each is given its limit, or for <LOD the least value."""
 
     def under(self, mark: DecimalMark) -> Floats:
         return self.point if mark == "point" else self.comma
@@ -95,10 +96,10 @@ def numerals(cells: Cells, unit: str = "") -> Numerals:
     if not len(rows):
         return Numerals(point, comma, unit)
     point, comma = point.copy(), comma.copy()
-    declared, unit = (
-        unit,
-        unit or _usual_unit(_parts(texts.gather(evenly_spread(len(texts), _STEP // 10)))["dress"]),
-    )
+    if (cells.numbers % 1 > 0).any():  # among decimals, 5.1p and 5.1 E are flagged values
+        texts = texts.str.replace(r"([0-9]) ?[bcdefpruBCDEFPRU]{1,2} *$", "$1")
+    declared, sample = unit, texts.gather(evenly_spread(len(texts), _STEP // 10))
+    unit = unit or _usual_unit(_parts(sample)["dress"])
     signed, bound, blank = np.zeros((3, len(rows)), bool)
     for start in range(0, len(rows), _STEP):
         active_monitor().check()
@@ -108,6 +109,12 @@ def numerals(cells: Cells, unit: str = "") -> Numerals:
         )
         unread = np.flatnonzero(np.isnan(point[rows[step]]) & np.isnan(comma[rows[step]])) + start
         blank[unread] = say_no_number(texts.gather(unread))
+    if len(unread := np.flatnonzero(np.isnan(point[rows]) & np.isnan(comma[rows]))):
+        words = trimmed(texts.gather(unread)).str.to_lowercase()
+        below = words.str.contains(f"^({UNDETECTED})$").to_numpy()
+        below = unread[below if bound.any() else below & ~blank[unread]]  # else ND may be no data
+        bound[below], blank[below] = True, False
+        point[rows[below]], comma[rows[below]] = np.fmin.reduce(point), np.fmin.reduce(comma)
     if unit == "%" and not declared:  # a spreadsheet holds 0.12 where it shows 12%
         bare = np.ones(len(cells), bool)
         bare[rows[signed]] = False
@@ -133,7 +140,9 @@ def may_be_numbers(cells: Cells) -> bool:
     texts = cells.with_form(OTHER)[1]
     sample = texts.gather(evenly_spread(len(texts), _SAMPLE))
     wordless = sample.filter(~say_no_number(sample)).to_list()
-    dressed = sum(map(looks_like_number, wordless))
+    dressed = sum(
+        looks_like_number(e) or bool(re.fullmatch(UNDETECTED, e.lower())) for e in wordless
+    )
     return bool((numbers * len(sample) / others + dressed) * 2.5 > len(wordless))
 
 
@@ -237,6 +246,10 @@ def _exact_meaning(dress: str) -> _Meaning | None:
     before, currency, between, multiple, after, last = found.groups("")
     signs = before + between + last.strip(")")
     is_money = re.fullmatch(CURRENCIES, currency + after)
-    if len(signs) > 1 or (currency and after) or (multiple and not is_money):
+    if (
+        len(signs) > 1
+        or (currency and after)
+        or (multiple and not is_money and (after or multiple == "B"))
+    ):
         return None
     return _Meaning(_MULTIPLES[multiple] * (-1 if signs in ("-", "(") else 1), currency or after)

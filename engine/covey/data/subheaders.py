@@ -6,40 +6,50 @@ import numpy as np
 
 from covey.data.answers.words import is_no_answer
 from covey.data.header import UNIT, Line, Outline, first_text
+from covey.data.numerals import UNDETECTED
 from covey.data.numeric_header import are_years
 
 _MOST_CAPTIONS = 12
+_NO_VALUE = re.compile(f"(?i){UNDETECTED}|absent|withdrawn|failed|closed|dn[fs]|x+|#.*")
 
 
 def subheaders(outline: Outline, header: Line) -> list[Line]:
     """The lines of units, questions, years or dashes that follow the header."""
     below = [each for each in outline.lines if each.index > header.index]
-    rules = (_is_ruled, _describes_values, _dates_values, _numbers_columns)
-    count = 0
-    while count < min(len(below) - 1, _MOST_CAPTIONS):
-        line, later = below[count], below[count + 1 :]
+    for count, line in enumerate(below[:-1][:_MOST_CAPTIONS]):
+        later = below[count + 1 :]
+        is_known = _is_ruled(line) or _is_import_line(line) or _is_import_line(later[0])
+        rules = (_describes_values, _dates_values, _numbers_columns, _codes_columns)
         if not (
-            any(rule(outline, line) for rule in rules)
-            or _is_import_line(line)
-            or _is_import_line(later[0])
+            is_known
+            or any(rule(outline, line) for rule in rules)
             or (not count and _is_unlike(outline, line, later))
         ):
-            break
-        count += 1
-    return below[:count]
+            return below[:count]
+    return below[:-1][:_MOST_CAPTIONS]
 
 
 def _describes_values(outline: Outline, line: Line) -> bool:
-    words = [line.texts[column] for column in outline.values if line.kinds[column] == "word"]
+    """Words or dates over columns of numbers."""
+    words = [
+        line.texts[at]
+        for at, kind in outline.values.items()
+        if line.kinds[at] not in ("", kind, "number")
+    ]
     if outline.fitting(line) or not words:
         return False
-    varied = len(set(words)) > 1 or len(words) > 3
-    described = (
-        varied
-        and len(words) * 3 >= len(outline.values) * 2
-        and not _are_answers(outline, line, words)
+    covering = len(words) * 3 >= len(outline.values) * 2 and (len(set(words)) > 1 or len(words) > 2)
+    return (covering and not _are_answers(outline, line, words)) or (
+        all(map(UNIT.fullmatch, words)) and not all(map(_NO_VALUE.fullmatch, words))
     )
-    return described or all(UNIT.fullmatch(word) for word in words)
+
+
+def _codes_columns(outline: Outline, line: Line) -> bool:
+    """A few repeated numbers, such as batches, above a line of words that describes the columns."""
+    follower = next(each for each in outline.lines if each.index > line.index)
+    numbers = outline.numbers_in(line)
+    few = 2 < len(numbers) > len(set(numbers)) and not np.mod(numbers, 1).any()
+    return few and line.kinds[0] == "word" and _describes_values(outline, follower)
 
 
 def _are_answers(outline: Outline, line: Line, words: list[str]) -> bool:
@@ -50,7 +60,7 @@ def _are_answers(outline: Outline, line: Line, words: list[str]) -> bool:
         if each.index > line.index and outline.fitting(each)
         for text in each.texts
     }
-    return all(word in later or is_no_answer(word) for word in words)
+    return all(word in later or is_no_answer(word) or _NO_VALUE.fullmatch(word) for word in words)
 
 
 def _dates_values(outline: Outline, line: Line) -> bool:
@@ -62,14 +72,17 @@ def _dates_values(outline: Outline, line: Line) -> bool:
         sum(1800 <= each[row.index] <= 2100 for row in others) * 5 < len(others) for each in dated
     )
     unnamed = not line.texts[0] or line.texts[0].casefold() in ("year", "jahr", "année", "年份")
-    return are_years(outline.numbers_in(line)) and unlike and unnamed
+    years = outline.numbers_in(line)
+    return are_years(years) and unlike and (unnamed or len(set(years)) < len(years))
 
 
 def _numbers_columns(outline: Outline, line: Line) -> bool:
     """(1), (2), (3)… under every name, those of columns of words included."""
-    texts = [text.strip("()[]") for text in line.texts[:20]]
-    counted = len(texts) > 3 and texts == [str(place + 1) for place in range(len(texts))]
-    return counted and (len(outline.values) < len(outline.places) or line.texts[1] != "2")
+    texts = [text for text in line.texts[:20] if text]
+    counted = [str(place + 1) for place in range(len(texts))]
+    has_words = len(outline.values) < len(outline.places) and all(line.texts[:20])
+    bracketed = texts == [f"({each})" for each in counted]
+    return len(texts) > 2 and (bracketed or (texts == counted and has_words and len(texts) > 3))
 
 
 def _is_unlike(outline: Outline, line: Line, later: list[Line]) -> bool:
@@ -85,7 +98,7 @@ def _is_unlike(outline: Outline, line: Line, later: list[Line]) -> bool:
     return len(few) > 2 and all(text and text not in seen for text, seen in few)
 
 
-def _is_ruled(outline: Outline, line: Line) -> bool:
+def _is_ruled(line: Line) -> bool:
     return all(re.fullmatch(r":?[-–—=_+ ]*:?", text) for text in line.texts)
 
 

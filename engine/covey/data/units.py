@@ -10,11 +10,11 @@ LEADING_SIGNS = ("$", "£", "€", "¥", "₹")
 
 _DAY = 86_400
 _FAMILIES: tuple[dict[str, float], ...] = (
-    {"µg μg mcg": 1e-6, "mg": 1e-3, "g gr gram grams 克": 1, "kg Kg KG kgs 千克 公斤": 1e3,
+    {"µg μg mcg": 1e-6, "mg": 1e-3, "g gr gm gram grams 克": 1, "kg Kg KG kgs 千克 公斤": 1e3,
      "t 吨": 1e6, "oz": 28.349523125, "lb lbs": 453.59237},
     {"µm μm": 1e-6, "mm 毫米": 1e-3, "cm 厘米": 1e-2, "m 米": 1, "km 公里": 1e3,
      "in inch inches": 0.0254, "ft feet": 0.3048, "yd": 0.9144, "mi mile miles": 1609.344},
-    {"ml mL cc CC 毫升": 1e-3, "cl cL": 1e-2, "dl dL": 0.1, "l L 升": 1, "m³ m3": 1e3},
+    {"ml mL ML cc CC 毫升": 1e-3, "cl cL": 1e-2, "dl dL": 0.1, "l L 升": 1, "m³ m3": 1e3},
     {"ms": 1e-3, "s sec secs second seconds 秒": 1, "min mins minute minutes 分钟": 60,
      "h hr hrs hour hours 小时": 3600, "day days 天": _DAY, "week weeks": 7 * _DAY,
      "month months": 365.25 / 12 * _DAY, "year years yr yrs": 365.25 * _DAY},

@@ -160,11 +160,7 @@ def _is_bound(words: str) -> bool:
 def _end_value(words: str, stated: list[float]) -> float | None:
     """The number that a word stands for, among digits that have no words."""
     lean, low, high = lean_of(words), min(stated), max(stated)
-    if (
-        lean is None
-        or re.search(r"\d", words)
-        or (_NOTHING.fullmatch(words.casefold()) and low > 2)
-    ):
+    if lean is None or re.search(r"\d", words):
         return None
     if lean == 0:
         return (low + high) / 2
@@ -190,7 +186,9 @@ def _band(text: str, timed: bool) -> _Band | None:
         for each in found
     ]
     if len(found) == 2:
-        joined = _BETWEEN.search(text, found[0].end(), found[1].start()) or text[0] in "(["
+        joined = _BETWEEN.search(text, found[0].end(), found[1].start()) or re.match(
+            r"[(\[]\d", text
+        )
         if found[1][2] and not found[0][2] and values[0] * _MULTIPLES[found[1][2]] < values[1]:
             values[0] *= _MULTIPLES[found[1][2]]  # 25-50k
         return _Band(values[0], values[1]) if joined and values[0] < values[1] else None

@@ -15,8 +15,8 @@ from covey.data.categories import levels_of
 from covey.data.cells import ABSENT, COMMA, OTHER, POINT, Cells, evenly_spread
 from covey.data.table import Column
 
-_SEPARATORS = (";", "|", "┋", "；", "\n", "、", ",", "，", " / ", "+")
-_ANY_SEPARATOR = "[;|┋；\n、,，/+]"
+_SEPARATORS = (";", "|", "┋", "；", "\n", "、", ",", "，", "/", "+", " ")
+_ANY_SEPARATOR = "[;|┋；\n、,，/+]|[0-9] [0-9]"
 _CODES = re.compile(r"[1-9][0-9]?(,[1-9][0-9]?)*")
 _SAMPLE = 1000
 _MOST_OPTIONS = 60
@@ -97,6 +97,8 @@ def _sample(texts: pl.Series, present: Mask) -> list[str]:
 
 def _split(text: str, separator: str) -> dict[str, str]:
     """A cell's options by their keys. A separator inside brackets parts nothing."""
+    if text.startswith("[") and text.endswith("]"):  # a list as a program prints it
+        text = re.sub(r"""(^|, ?)["']|["'](?=,|$)""", r"\1", text[1:-1])
     parts = (
         re.split(rf"{re.escape(separator)}(?![^()]*\))", text)
         if "(" in text
@@ -116,6 +118,10 @@ def _lists(parent: Column, separator: str) -> list[dict[str, str]]:
 def _list_options(sample: Sequence[str], separator: str) -> bool:
     """Options recur, in any place. The parts of "Paris, France" keep to their places."""
     if sum(separator in text for text in sample) < max(0.05 * len(sample), 2):
+        return False
+    has_digits = any(re.search(r"\d ?/|/ ?\d", text) for text in sample)
+    only_codes = all(re.fullmatch(r"[\d ]+", text) for text in sample)
+    if (separator == "/" and has_digits) or (separator == " " and not only_codes):
         return False
     places, counts = defaultdict(set), Counter[str]()
     for text in sample:

@@ -113,7 +113,7 @@ def _variable(name: str, values: list[Any], about: Any, package: str) -> Variabl
         cells, code = shown_cells(numbers, coding.format, package)
         missing = np.isnan(numbers)
         for low, high in coding.missing:
-            missing |= (numbers >= low) & (numbers <= high)
+            missing |= (numbers >= float(low)) & (numbers <= float(high))
         if letters.any():  # Stata's .a to .z
             spelled = [f".{values[row]}" for row in np.flatnonzero(letters)]
             cells = cells.with_texts(letters, pl.Series(spelled))
