@@ -23,7 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         serve()
         return 0
     arguments = cli.parse(words)
-    if arguments.command in ("run", "inspect", "assign"):
+    if arguments.command in ("run", "inspect", "assign", "get-model"):
         return cli.execute(arguments)
     try:
         return _with_window(arguments)

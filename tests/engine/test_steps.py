@@ -49,6 +49,7 @@ EXAMPLES = {
     "retype": [("--retype", "amount,number,4")],
     "compute": [("--compute", 'big, "or" not = IF([amount] > 5, "big", "small")')],
     "recode": [("--recode", "kind,tea=drink")],
+    "topics": [("--topics", "kind"), ("--topic-count", "2")],
     "join": [("--join", "people.csv"), ("--on", "customer=id")],
     "group": [("--group-by", "customer"), ("--sum", "amount"), ("--as-of", "2024-02-01")],
     "pivot": [("--pivot", "customer,kind,amount"), ("--combine", "mean")],

@@ -21,6 +21,7 @@ _COMMANDS = {
     "run": tr("cluster a file without a window"),
     "inspect": tr("show how a file is read"),
     "assign": tr("place new rows in a project's clusters"),
+    "get-model": tr("fetch the sentence model, with which texts are grouped by meaning"),
     "self-test": tr("check this installation"),
 }
 
@@ -66,6 +67,13 @@ def parser() -> ArgumentParser:
     assign.add_argument("project", type=Path, metavar="FILE.covey")
     assign.add_argument("file", type=Path, metavar="NEW")
     assign.add_argument("--out", type=Path, metavar="FILE", required=True, help=_formats(ROWS))
+    model = made["get-model"].add_mutually_exclusive_group()
+    for flag, purpose in {
+        "--from": tr("use the copy in this folder, and fetch nothing"),
+        "--into": tr("fetch it into this folder, as for a computer with no network"),
+    }.items():
+        model.add_argument(flag, type=Path, metavar="FOLDER", help=purpose)
+    model.add_argument("--if-missing", action="store_true", help=tr("do nothing if Covey has it"))
     for command in (run, inspect):
         command.add_argument("file", type=Path, metavar="FILE")
     for flag, purpose in {

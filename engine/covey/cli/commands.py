@@ -1,4 +1,4 @@
-"""`run`, `inspect` and `assign`."""
+"""The commands that need no window."""
 
 import json
 from argparse import Namespace
@@ -115,6 +115,19 @@ def _assign(arguments: Namespace) -> None:
     _print(printing.assignment_facts(assignment), printing.assignment_text, arguments)
 
 
+def _get_model(arguments: Namespace) -> None:
+    from covey.inputs.text.model import choose_model, fetch_model, find_model
+
+    if folder := getattr(arguments, "from"):
+        choose_model(folder)
+    elif arguments.if_missing and find_model():
+        return
+    else:
+        say(tr("Fetching the sentence model (128 MB) from huggingface.co…"))
+        folder = fetch_model(Monitor(), arguments.into)
+    say(tr("The sentence model is in {folder}.", folder=folder))
+
+
 def _files_named(arguments: Namespace) -> list[Path]:
     return [arguments.file, *(Path(text) for flag, text in arguments.steps if flag == Join.flag)]
 
@@ -148,4 +161,4 @@ def _print(
     say(json.dumps(facts, indent=2) if arguments.json else as_text(facts))
 
 
-COMMANDS = {"run": _run, "inspect": _inspect, "assign": _assign}
+COMMANDS = {"run": _run, "inspect": _inspect, "assign": _assign, "get-model": _get_model}

@@ -7,14 +7,15 @@ from covey.data.steps.group import Group
 from covey.data.steps.join import Join
 from covey.data.steps.pivot import Pivot
 from covey.data.steps.recode import Recode, Retype
+from covey.data.steps.topics import Topics
 from covey.data.steps.transpose import Transpose
 
 __all__ = [
     "STEPS", "ColumnParam", "Compute", "DropRows", "Filter", "Group", "Join", "Pivot", "Recode",
-    "Retype", "Step", "Transpose", "applied", "replayed",
+    "Retype", "Step", "Topics", "Transpose", "applied", "replayed",
 ]  # fmt: skip
 
 _ALL: tuple[type[Step], ...] = (
-    Filter, DropRows, Retype, Compute, Recode, Join, Group, Pivot, Transpose,
+    Filter, DropRows, Retype, Compute, Recode, Topics, Join, Group, Pivot, Transpose,
 )  # fmt: skip
 STEPS = {each.name: each for each in _ALL}

@@ -93,7 +93,8 @@ def choose_model(folder: Path) -> None:
 
 def fetch_model(monitor: Monitor, folder: Path | None = None) -> Path:
     """Into Covey's own folder, unless another is given. Files that are there and whole are kept."""
-    folder, done, total = folder or home_folder() / "model", 0, sum(each.size for each in DOWNLOADS)
+    own, folder = folder is None, folder or home_folder() / "model"
+    done, total = 0, sum(each.size for each in DOWNLOADS)
     monitor.stage(tr("Fetching the sentence model"))
     for each in DOWNLOADS:
         path = folder / each.path
@@ -102,6 +103,8 @@ def fetch_model(monitor: Monitor, folder: Path | None = None) -> Path:
                 path.parent.mkdir(parents=True, exist_ok=True)
             _fetch(each, path, monitor.part(done / total, (done + each.size) / total))
         done += each.size
+    if own:
+        (home_folder() / _CHOICE).unlink(missing_ok=True)
     return folder
 
 

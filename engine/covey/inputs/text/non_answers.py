@@ -5,7 +5,7 @@ import polars as pl
 from covey.core.arrays import Mask
 
 _NOTHING = """
-    n ?a|n a n|nan|null|nil|none|non|no+|nope|nah|nada|nothing|nothin|nithing|zero|blank|skip
+    n ?a|n a n|nan|null|nil|none|non|no+|nope|nah|nada|nothing|nothin|nithing|blank|skip
     |pass|idk|dunno|dk|unsure|unknown|tbd|test|asdf\\w*|x+|not (applicable|available|relevant
     |sure|really|at all)|not|(do not|don ?t|can ?not|can ?t) (know|say|remember|recall|think
     |have)|does ?n[o ]?t apply|prefer not to (say|answer)|(see|same as) (above|before|previous)
