@@ -11,9 +11,10 @@ from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 from covey.core.clustering import UNPLACED
 from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
+from covey.data.steps import Filter
 from covey.inputs.pipeline import prepare
 from covey.prepare.planning import plan_columns
-from covey.prepare.settings import Preparation, RowFilter
+from covey.prepare.settings import Preparation
 from tests.runs import dataset_of, opened, run_of, sample
 from tests.shared_data import reference_file
 
@@ -134,7 +135,7 @@ def test_a_missing_code_is_pointed_out_and_can_be_declared():
 
 def test_filtered_and_left_out_rows_keep_their_place():
     dataset = dataset_of(x=[1.5, 2, 50, 11, 12, 13.5], shop=list("aabaaa"))
-    preparation = Preparation(filters=(RowFilter("shop", "!=", "B"),), left_out=(4,))
+    preparation = Preparation(filters=(Filter("shop", "!=", "B"),), left_out=(4,))
     assert run_of(dataset, k=2, preparation=preparation).labels.tolist() == [0, 0, -2, 1, -2, 1]
 
 

@@ -10,9 +10,9 @@ import pytest
 
 from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
-from covey.data.steps import Group, applied
+from covey.data.steps import Filter, Group, applied
 from covey.prepare import roles
-from covey.prepare.settings import Preparation, RowFilter
+from covey.prepare.settings import Preparation
 from covey.project import Project, load_project, save_project
 from covey.runs.assign import assign
 from covey.runs.edits import merged
@@ -66,7 +66,7 @@ def test_everything_comes_back_without_the_original_file(tmp_path):
     source = tmp_path / "penguins.csv"
     source.write_bytes(sample("Penguins").read_bytes())
     dataset = opened(source)
-    chosen = Preparation(filters=(RowFilter("year", ">", "2007"),), left_out=(60,), scale="robust")
+    chosen = Preparation(filters=(Filter("year", ">", "2007"),), left_out=(60,), scale="robust")
     chosen = chosen.with_columns("sex", role="use", weight=0.5)
     runs = [
         replace(run_of(dataset, "gmm", chosen, k=3), names={1: "<b>=1+1 企鹅"}),

@@ -10,8 +10,9 @@ import pytest
 
 from covey.core.monitor import Monitor
 from covey.core.wording import number
+from covey.data.steps import Filter
 from covey.export.job import ExportJob, ReportOptions
-from covey.prepare.settings import Preparation, RowFilter
+from covey.prepare.settings import Preparation
 from covey.quality.assessment import assess
 from covey.runs.command import command_for
 from covey_resources import SAMPLES
@@ -98,7 +99,7 @@ def test_the_command_in_a_report_repeats_the_run(exported, monkeypatch):
             scale="range",
             metric="manhattan",
             left_out=(0, 9),
-            filters=(RowFilter("island", "!=", "Dream"),),
+            filters=(Filter("island", "!=", "Dream"),),
         )
         .with_columns("sex", role="use", weight=0.25)
         .with_columns("bill_depth_mm", role="ignore")

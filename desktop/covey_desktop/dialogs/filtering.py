@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from covey.core.messages import tr, trc, trn
+from covey.data.steps import Filter
+from covey.data.steps.filter import Comparison
 from covey.prepare.filters import kept_rows
-from covey.prepare.settings import Comparison, Preparation, RowFilter
+from covey.prepare.settings import Preparation
 from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
@@ -70,7 +72,7 @@ class FilterDialog(Dialog):
     def _filtered(self) -> Preparation:
         preparation, comparison = self._session.preparation, self._comparison.value
         value = "" if comparison in _WITHOUT_VALUE else self._value.text().strip()
-        condition = RowFilter(self._plan[self._column.value].name, comparison, value)
+        condition = Filter(self._plan[self._column.value].name, comparison, value)
         return replace(preparation, filters=(*preparation.filters, condition))
 
     def _count(self) -> None:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from covey.core.arrays import Ints
-from covey.data.steps import Filter
 from covey.data.table import Table
 from covey.prepare.prepared import PlannedColumn
 from covey.prepare.settings import Preparation
@@ -14,6 +13,6 @@ def kept_rows(plan: tuple[PlannedColumn, ...], preparation: Preparation) -> Ints
     table = Table(tuple(each.column for each in plan))
     kept = np.ones(len(table), np.bool_)
     for condition in preparation.filters:
-        kept &= Filter(**vars(condition)).met_by(table.column(condition.column))
+        kept &= condition.met_by(table.column(condition.column))
     kept[np.array(preparation.left_out, np.int64)] = False
     return np.flatnonzero(kept)

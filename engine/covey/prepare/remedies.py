@@ -6,9 +6,10 @@ from dataclasses import replace
 from covey.core.messages import tr
 from covey.core.notice import Notice
 from covey.data.dataset import Dataset
+from covey.data.steps import Filter
 from covey.prepare.odd_rows import leaving_out
 from covey.prepare.prepared import PlannedColumn
-from covey.prepare.settings import Preparation, RowFilter
+from covey.prepare.settings import Preparation
 
 
 def caption_of(notice: Notice, plan: Sequence[PlannedColumn]) -> str:
@@ -40,7 +41,7 @@ def remedied(
         case "leave-out":
             return leaving_out(notice.code, dataset, plan, preparation)
         case "filter":
-            condition = RowFilter(name, "=", _level(notice, plan))
+            condition = Filter(name, "=", _level(notice, plan))
             return replace(preparation, filters=(*preparation.filters, condition))
         case "topics":
             others = [each.name for each in plan if each.role == "use"]

@@ -5,13 +5,14 @@ from typing import Annotated, Any, Literal
 
 from covey.core.messages import tr
 from covey.core.params import Param
+from covey.data.steps import Filter
 from covey.data.table import ShownType
 from covey.prepare.input_options import ImageOptions, NetworkOptions, TextOptions
 from covey.prepare.scaling import Scaler
 
 Role = Literal["use", "label", "name", "weight", "ignore"]
 Scale = Literal["auto", "none", "standard", "robust", "range"]
-Comparison = Literal["=", "!=", "<", "<=", ">", ">=", "contains", "missing", "present"]
+
 
 ONE_TO_A_TABLE: tuple[Role, ...] = ("label", "name", "weight")
 INPUT_SETTINGS = ("text", "network", "image")
@@ -36,15 +37,6 @@ class ColumnChoice:
     """For the type `ordered`: the answers from low to high. Any others count as missing."""
     period: float | None = None
     """After how much the numbers wrap round, or 0. Covey judges, unless a type is given."""
-
-
-@dataclass(frozen=True)
-class RowFilter:
-    """Only rows that meet every filter are clustered."""
-
-    column: str
-    comparison: Comparison
-    value: str = ""
 
 
 @dataclass(frozen=True)
@@ -118,7 +110,8 @@ class Preparation:
     ] = 0.5
     metric: str | None = None
     """A key of `METRICS`; None takes the one that fits the kind of data."""
-    filters: tuple[RowFilter, ...] = ()
+    filters: tuple[Filter, ...] = ()
+    """Only rows that meet every filter are clustered."""
     left_out: tuple[int, ...] = ()
     """Rows that the user selected and left out."""
     text: TextOptions = TextOptions()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.step import Step, applied, replayed
-from covey.data.steps import DropRows, Filter, Group, Join, Pivot, Retype, Transpose
+from covey.data.steps import DropRows, Group, Join, Pivot, Retype, Transpose
 from covey.data.steps.recode import Meaning
 from covey.data.table import Table
 from covey.prepare.planning import column_with_role, plan_columns
@@ -36,7 +36,7 @@ def with_step(dataset: Dataset, preparation: Preparation, step: Step, monitor: M
             )
             preparation = replace(preparation, left_out=())
         if step.reshapes:
-            before += (Filter(**vars(each)) for each in filters)
+            before += filters
             preparation = replace(preparation, filters=())
             step = _with_ticks(step, plan, preparation)
     shaped = replayed(dataset, (*dataset.steps, *before), monitor.part(0, 0.3))

@@ -11,7 +11,7 @@ from covey.core.wording import listed
 from covey.data.step import as_items, items_in
 from covey.data.steps import DropRows, Filter
 from covey.data.table import ShownType, Table
-from covey.prepare.settings import Preparation, RowFilter
+from covey.prepare.settings import Preparation
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def _order(preparation: Preparation, text: str, table: Table) -> Preparation:
 def _where(preparation: Preparation, text: str, table: Table) -> Preparation:
     condition = Filter.parsed(text)
     condition = replace(condition, column=table.column(condition.column).name)
-    return replace(preparation, filters=(*preparation.filters, RowFilter(**vars(condition))))
+    return replace(preparation, filters=(*preparation.filters, condition))
 
 
 def _leave_out(preparation: Preparation, text: str, table: Table) -> Preparation:
