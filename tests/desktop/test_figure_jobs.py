@@ -8,14 +8,14 @@ import numpy as np
 import pypdf
 import pytest
 
+from covey.data.steps import Filter
 from covey.geography.countries import countries_of
-from covey.prepare.settings import RowFilter
 from tests.shared_data import shared_file
 
 
 def test_one_states_stores_make_eight_equal_territories_on_a_map(user):
     user.open(shared_file("work/store_locations.csv.gz"))
-    in_ohio = replace(user.session.preparation, filters=(RowFilter("state", "=", "OH"),))
+    in_ohio = replace(user.session.preparation, filters=(Filter("state", "=", "OH"),))
     user.session.change_preparation(in_ohio, "filter")
     user.wait()
     user.run("balanced", k=8)

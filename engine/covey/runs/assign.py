@@ -25,7 +25,7 @@ from covey.spaces.space import Space
 
 _PAIRS_TO_SPEND = 5e9
 _FEWEST_TO_COMPARE_WITH = 5000
-_MOST_TO_SCAN = 20_000
+_MOST_TO_SCAN = 2000
 _PAIRS_AT_A_TIME = 2_000_000
 
 
