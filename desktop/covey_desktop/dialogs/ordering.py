@@ -37,7 +37,6 @@ class OrderDialog(Dialog):
         for answer, counts in answers:
             QListWidgetItem(answer, self._list).setCheckState(_TICKS[counts])
         self._list.setCurrentRow(0)
-        self._list.itemChanged.connect(lambda: self._ok.setEnabled(len(self.order) > 1))
         moves = column(
             button("order-up", tr("Up"), partial(self._move, -1)),
             button("order-down", tr("Down"), partial(self._move, 1)),
@@ -46,6 +45,7 @@ class OrderDialog(Dialog):
         )
         self._ok = self.add_answers(tr("Use this order"), lambda: take(self.order))
         self._ok.setEnabled(len(self.order) > 1)
+        self._list.itemChanged.connect(lambda: self._ok.setEnabled(len(self.order) > 1))
         body = row(self._list, moves, grow=self._list)
         self.lay_out(body, grow=body)
 

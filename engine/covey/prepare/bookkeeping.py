@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from covey.core.arrays import Floats
 from covey.data.table import Column
 from covey.prepare import names
 from covey.prepare.summary import Summary, summary_of
@@ -53,11 +54,16 @@ def standardised_copies(columns: Sequence[Column]) -> set[Column]:
     return copies | {each for each in scores if len(copies) > 1 and each.name[0] in "zZ"}
 
 
+def agree_throughout(gaps: Floats) -> bool:
+    """Whether two columns are the same but for rounding, wherever both have a value."""
+    return bool(np.count_nonzero(gaps < 0.01) >= _SURE_COUNT and not (gaps >= 0.01).any())
+
+
 def _is_z_score(score: Column, source: Column) -> bool:
     summary, head = summary_of(source), slice(_ROWS_TO_COMPARE)
     expected = (np.asarray(source.numbers)[head] - summary.mean) / summary.deviation
     gaps = np.abs(expected * summary_of(score).deviation - np.asarray(score.numbers)[head])
-    return np.count_nonzero(gaps < 0.01) >= _SURE_COUNT and not (gaps >= 0.01).any()
+    return agree_throughout(gaps)
 
 
 def _is_survey_weight(column: Column, summary: Summary) -> bool:

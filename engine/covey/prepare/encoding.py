@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -123,9 +124,7 @@ class Encoder:
         in_parallel(encode, [slice(at, at + step) for at in range(0, len(rows), step)], monitor)
         return features, codes
 
-    def _continuous(
-        self, columns: Columns, rows: Ints | slice, dtype: np.dtype[np.floating]
-    ) -> Floats:
+    def _continuous(self, columns: Columns, rows: Ints | slice, dtype: np.dtype[Any]) -> Floats:
         def values(name: str) -> Floats:
             return np.asarray(columns[name].numbers)[rows]
 

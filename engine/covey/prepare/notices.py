@@ -182,7 +182,7 @@ def _offers(plan: Sequence[PlannedColumn], used: Sequence[PlannedColumn]) -> Ite
             code=each.suspected_code,
             column=each.called,
         )
-        yield Notice(text, "missing-code", each.name, each.suspected_code, "suspected-code")
+        yield Notice(text, "missing-code", each.name, each.suspected_code, code="suspected-code")
 
 
 def _of_gaps(used: Sequence[PlannedColumn], rows: Ints, traits: Metric, gappy: int) -> str:

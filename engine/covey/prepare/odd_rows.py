@@ -162,4 +162,4 @@ def _mixed_units(plan: Sequence[PlannedColumn], rows: Ints) -> Iterator[Notice]:
                 column=column.name,
             )
             commonest = float(np.bincount(codes[codes >= 0]).argmax())
-            yield Notice(text, "filter", column.name, commonest, "mixed-units")
+            yield Notice(text, "filter", column.name, commonest, code="mixed-units")

@@ -153,7 +153,7 @@ def _roles(
     if holds == "descriptions":
         answers = [index for index, (role, _) in enumerate(suggested) if index and role == "label"]
         answers += [index for index, each in enumerate(columns) if index and each.levels]
-        suggested = [("name", ""), *[("ignore", DESCRIBES) for _ in columns[1:]]][: len(columns)]
+        suggested = [("ignore", DESCRIBES) if at else ("name", "") for at in range(len(columns))]
         if answers:
             suggested[answers[0]] = ("label", "answer")
     taken = {choice.role for choice in choices}.intersection(ONE_TO_A_TABLE)

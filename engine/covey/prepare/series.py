@@ -159,7 +159,7 @@ def _gaps(columns: list[Column], lag: int) -> list[float]:
     for at in range(0, len(columns) - lag, -(-(len(columns) - lag) // _PAIRS_TO_JUDGE)):
         pair = columns[at], columns[at + lag]
         first, second = (np.asarray(each.numbers)[::stride] for each in pair)
-        spread = np.hypot(*(summary_of(each).deviation for each in pair))
+        spread = np.hypot(summary_of(pair[0]).deviation, summary_of(pair[1]).deviation)
         squares = ((first - second) / spread) ** 2
         squares = squares[~np.isnan(squares)]
         gaps.append(float(squares.mean()) if len(squares) else 1.0)

@@ -6,7 +6,7 @@ import numpy as np
 
 from covey.data.table import Column
 from covey.prepare import names
-from covey.prepare.bookkeeping import averages_one
+from covey.prepare.bookkeeping import agree_throughout, averages_one
 from covey.prepare.reasons import DESCRIBES
 from covey.prepare.summary import is_rating
 
@@ -54,8 +54,6 @@ def _sums_up_a_battery(column: Column, batteries: Mapping[Column, str]) -> bool:
             if battery == heading and each.numbers is not None
         ]
         total = np.sum(items, axis=0)
-        for expected in (total, total / max(len(items), 1)):
-            gaps = np.abs(own - expected)
-            if np.count_nonzero(gaps < 0.01) >= 20 and not (gaps >= 0.01).any():
-                return True
+        if any(agree_throughout(np.abs(own - total / by)) for by in (1, max(len(items), 1))):
+            return True
     return False
