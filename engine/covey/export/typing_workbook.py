@@ -13,7 +13,14 @@ from covey.data.table import Column
 from covey.data.workbook import Cell, Formula, Sheet, Value, write_workbook
 from covey.export.job import ExportJob
 from covey.export.report.blocks import OTHERS, QUIET, RULE
-from covey.export.report.sheets import heading_cell, name_cell, printed_sheet, text_cell
+from covey.export.report.sheets import (
+    HEADER_FILL,
+    heading_cell,
+    name_cell,
+    printed_sheet,
+    set_paper,
+    text_cell,
+)
 from covey.export.typing_formulas import Rules
 from covey.profiles.measures import percent, spelled
 from covey.profiles.typing_tool import TypingStudy
@@ -61,7 +68,7 @@ def _one_person(card: Scorecard, rules: Rules, shapes: Sequence[str]) -> Sheet:
     rows: list[list[Value]] = [
         [text_cell(tr("Typing tool"), "title", 3), None, None, None, *map(Cell, working)],
         [text_cell(how, "quiet", 3), None, None, None, codes],
-        [Cell(tr("Cluster"), True, size=14), Cell(name, True, wrap=True, size=14, span=2)],
+        [Cell(tr("Cluster"), True, size=14), Cell(name, True, HEADER_FILL, True, size=14, span=2)],
         [Cell(tr("Its number"), ink=QUIET), Cell(number, align="left", ink=QUIET)],
         [Cell(tr("Probability"), ink=QUIET), Cell(chance, False, None, False, "0%", "left", QUIET)],
         [],
@@ -77,7 +84,6 @@ def _one_person(card: Scorecard, rules: Rules, shapes: Sequence[str]) -> Sheet:
 
     def finish(book: Any, page: Any) -> None:
         page.set_column(4, 4 + len(working), None, None, {"hidden": True})
-        page.set_row(2, 40)
         page.print_area(0, 0, len(rows) - 1, 2)
         for cell, question, block in zip(answers, card.questions, rules.blocks, strict=True):
             if not question.limits:
@@ -105,7 +111,7 @@ def _batch(card: Scorecard, rules: Rules, shapes: Sequence[str]) -> Sheet:
     looks = [Cell(None, True, align="center"), Cell(None, True), Cell(None, number_format="0%")]
 
     def rows() -> Iterator[Sequence[Value]]:
-        yield [text_cell(how, "quiet", min(len(titles), 6))]
+        yield [text_cell(how, "quiet", len(titles))]
         yield [heading_cell(Cell(each)) for each in titles]
         yield [heading_cell(Cell(each, ink=QUIET))._replace(bold=False) for each in keys]
         for row in map(str, range(4, 4 + _BATCH_ROWS)):
@@ -121,8 +127,7 @@ def _batch(card: Scorecard, rules: Rules, shapes: Sequence[str]) -> Sheet:
             )
         page.set_column(count + 4, count + len(formulas), None, None, {"hidden": True})
         page.freeze_panes(3, 1)
-        page.set_landscape()
-        page.fit_to_pages(1, 0)
+        set_paper(page, widths)
         page.repeat_rows(1, 2)
 
     return Sheet(tr("Batch"), rows(), _BATCH_ROWS, False, widths, set_up=set_up)

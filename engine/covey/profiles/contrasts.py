@@ -12,7 +12,15 @@ from covey.core.sampling import members
 from covey.data.columns import nearest_level
 from covey.data.table import Column
 from covey.prepare.prepared import PlannedColumn
-from covey.profiles.measures import Scale, decimals_of, figure, is_on_a_scale, percent, scale_of
+from covey.profiles.measures import (
+    Scale,
+    as_labelled,
+    decimals_of,
+    figure,
+    is_on_a_scale,
+    percent,
+    scale_of,
+)
 from covey.profiles.membership import Membership, Moments
 
 _BINS = 16
@@ -51,9 +59,9 @@ class NumberContrast:
     used: bool
     membership: Membership
 
-    @property
+    @cached_property
     def column(self) -> Column:
-        return self.planned.column
+        return as_labelled(self.planned.column)
 
     @property
     def name(self) -> str:
@@ -111,6 +119,8 @@ class NumberContrast:
         return self.tamed.explained
 
     def text(self, value: float) -> str:
+        if self.planned.period == 24 and not np.isnan(value):
+            return "{:02}:{:02}".format(*divmod(round(value * 60) % 1440, 60))
         text = figure(self.column, value, self.decimals)
         if text and self.column.levels and self.scale and self.scale.worded:
             return tr("{answer} ({mean})", answer=nearest_level(self.column, value), mean=text)

@@ -26,6 +26,8 @@ class Highlight:
     ends: tuple[float, float] = (0.0, 1.0)
     """The values of an empty bar and of a full one."""
     is_share: bool = False
+    answer: str = ""
+    """What it is the share of, unless that is a plain yes."""
 
     @property
     def bar(self) -> float:
@@ -66,13 +68,10 @@ def number_highlight(contrast: NumberContrast, label: int) -> Highlight:
 
 
 def level_highlight(contrast: CategoryContrast, label: int, level: int) -> Highlight:
-    title = contrast.title
-    if contrast.is_flag or contrast.is_feature:
-        level = 1
-    else:
-        title = level_title(title, contrast.levels[level])
+    plain = contrast.is_flag or contrast.is_feature
+    level, answer = (1, "") if plain else (level, contrast.levels[level])
     shares = contrast.shares[label, level], contrast.others[label, level]
-    return _of_shares(contrast, title, *shares, contrast.effects[label, level])
+    return _of_shares(contrast, answer, *shares, contrast.effects[label, level])
 
 
 def _answers_highlight(contrast: NumberContrast, label: int, effect: float) -> Highlight:
@@ -82,19 +81,17 @@ def _answers_highlight(contrast: NumberContrast, label: int, effect: float) -> H
     inside, outside = (np.cumsum(each[::step]) / each.sum() for each in (own, everyone - own))
     cut = int((inside - outside)[:-1].argmax()) if len(own) > 1 else 0
     answers = contrast.column.levels[::step]
-    if cut == 0:
-        answer = answers[0]
-    elif cut == 1:
-        answer = tr("{first} or {second}", first=answers[1], second=answers[0])
-    else:
-        answer = tr("{low} to {high}", low=answers[cut], high=answers[0])
-    title = level_title(contrast.title, answer)
-    return _of_shares(contrast, title, inside[cut], outside[cut], abs(effect))
+    low, high = (answers[0], answers[cut])[::step]
+    form = tr("{low} or {high}") if cut == 1 else tr("{low} to {high}")
+    answer = form.format(low=low, high=high) if cut else low
+    return _of_shares(contrast, answer, inside[cut], outside[cut], abs(effect))
 
 
 def _of_shares(
-    contrast: NumberContrast | CategoryContrast, title: str, own: float, rest: float, effect: float
+    contrast: NumberContrast | CategoryContrast, answer: str, own: float, rest: float, effect: float
 ) -> Highlight:
     shares, texts = (float(own), float(rest)), (percent(own), percent(rest))
-    about = contrast.name, title
-    return Highlight(*about, *texts, float(effect), contrast.used, *shares, is_share=True)
+    about = contrast.name, level_title(contrast.title, answer) if answer else contrast.title
+    return Highlight(
+        *about, *texts, float(effect), contrast.used, *shares, is_share=True, answer=answer
+    )

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -76,6 +76,16 @@ def scale_of(column: Column) -> Scale | None:
     captions = (f"{spelled(each)} {labels.get(each, '')}".strip() for each in values)
     rating = (low, high) in _RATINGS or (low in labels and high in labels)
     return Scale(tuple(captions), tuple(values), rating and not column.unit)
+
+
+def as_labelled(column: Column) -> Column:
+    """Where the codes 1 to 11 are labelled 0 to 10, a mean is of the labels."""
+    pairs = zip(column.levels, column.level_values, strict=False) if column.answers else ()
+    gaps = [int(level) - value for level, value in pairs if re.fullmatch(r"[-+]?\d{1,3}", level)]
+    if len(gaps) < 3 or len(set(gaps)) > 1 or not gaps[0] or column.numbers is None:
+        return column
+    values = tuple(value + gaps[0] for value in column.level_values)
+    return replace(column, numbers=column.numbers + gaps[0], level_values=values)
 
 
 def ends_of(column: Column) -> tuple[str, str]:

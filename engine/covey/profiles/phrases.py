@@ -29,7 +29,8 @@ class Phrase(NamedTuple):
 PLAIN = "{subject}"
 _NOT, _NO_TO = trc("quality", "not {subject}"), tr("no to {subject}")
 _WITHOUT = tr("without {subject}")
-NEGATIVES = (_NOT, _NO_TO, _WITHOUT)
+_FINDS = tr("don't find it {subject}"), tr("find it {subject}")
+NEGATIVES = (_NOT, _NO_TO, _WITHOUT, _FINDS[0])
 """Forms whose subjects are joined by “or”."""
 
 # Each pair is the form for low, then for high.
@@ -49,6 +50,8 @@ _KNOWN = {
     ),
     r"(year (of )?birth|birth year)": (trc("people", "older"), trc("people", "younger")),
     r"recency.*|days since (the )?last.*": (trc("customers", "recent"), trc("customers", "lapsed")),
+    r"(overall )?(like|liking)": (tr("critics"), tr("fans")),
+    r"visit frequency|(number of )?visits": (tr("rare visitors"), tr("frequent visitors")),
     r"(purchase |order )?frequency|(number of )?(orders|purchases|transactions)": (
         tr("occasional buyers"),
         tr("frequent buyers"),
@@ -59,16 +62,18 @@ _SIZES = {
     "width": (tr("narrow {subject}"), tr("wide {subject}")),
     "depth": (tr("shallow {subject}"), tr("deep {subject}")),
 }
+_AGREEMENT = ((tr("agree less with {subject}"), tr("agree more with {subject}")),)
 _SCALES = {  # a word at the end of the scale: the forms for one question, and for a whole battery
     "satisf|happy|zufrieden|满意": (
         (tr("less happy with {subject}"), tr("happier with {subject}")),
         (tr("less satisfied"), tr("more satisfied")),
         (tr("least satisfied"), tr("most satisfied")),
     ),
-    "agree|stimme|accord|acuerdo|同意": (
-        (tr("agree less with {subject}"), tr("agree more with {subject}")),
-        (tr("agree less"), tr("agree more")),
-        (tr("agree least"), tr("agree most")),
+    "agree|stimme|accord|acuerdo|同意": _AGREEMENT,
+    "favou?r|enjoy|like very|love|喜欢": (
+        (tr("cool on {subject}"), tr("keen on {subject}")),
+        (tr("less keen"), tr("keener")),
+        (tr("least keen"), tr("keenest")),
     ),
     "importan|wichtig|重要": (
         (tr("care less about {subject}"), tr("care about {subject}")),
@@ -76,6 +81,14 @@ _SCALES = {  # a word at the end of the scale: the forms for one question, and f
         (tr("least demanding"), tr("most demanding")),
     ),
 }
+_LOYALTY = re.compile(r"recommend|loyal|committed|first choice|stay a customer|again\b", re.I)
+_LOYAL = (tr("less loyal"), tr("more loyal")), (tr("least loyal"), tr("most loyal"))
+_AGREEING = tr("agree with few statements"), tr("agree with most statements")
+_VERBS = {"likes", "enjoys", "uses", "buys", "bought", "wants", "plays", "reads", "watches"}
+_OPINIONS = re.compile(
+    r"yummy|tasty|delicious|disgusting|convenient|cheap|expensive|boring|exciting|greasy|fattening"
+    r"|trustworthy|stylish|overpriced"
+)
 _THROUGHOUT = (tr("low ratings"), tr("high ratings")), (tr("lowest ratings"), tr("highest ratings"))
 _NEGATED = re.compile(r"\b(dis|un|in|not\b|nicht|pas\b|des)|不", re.I)
 _SPENDS = {"mnt", "spend", "spent", "spending", "monetary", "expenditure"}
@@ -88,8 +101,8 @@ _CODE = re.compile(
     r"[^\W\d_]{0,3}[\W_]*\d+([\W_]*[^\W\d_]{0,2}[\W_]*\d*)*|(column|var|item) ?\d+", re.I
 )
 _QUALITY = re.compile(
-    r"\w+([^aeiortn]y|ive|[ae]nt|ed|ous|ful|[ai]ble|less|ish|al|ic)|tasty|salty|friendly|cheap|fast"
-    r"|\w*(fatten|disgust|bor|excit|interest|relax|car)ing|fresh|good|safe|clean|modern|easy|new"
+    r"\w+([^aeiortn]y|ive|[ae]nt|ed|ous|ful|[ai]ble|less|ish|al|ic)|salty|fast"
+    r"|interesting|relaxing|caring|fresh|good|safe|clean|modern|easy|new"
 )
 _SAYS_HOW_MUCH = re.compile(
     r"^(none|low|medium|high|good|bad|small|large|positive|negative|yes|true)$"
@@ -142,8 +155,10 @@ def battery_phrase(
     """For a cluster that is to one side on most of a battery, which may be the `only` one."""
     first, last = battery[0], battery[-1]
     (forms, high), heading = _scale_forms(first, high), first.planned.battery
+    if 5 * sum(bool(_LOYALTY.search(each.title)) for each in battery) >= len(battery):
+        return Phrase(_LOYAL[extreme][high])
     if forms:
-        return Phrase(forms[1 + extreme][high])
+        return Phrase(_AGREEING[high] if forms is _AGREEMENT else forms[1 + extreme][high])
     if heading[3:] and not (is_code(heading) or _is_sentence(heading) or is_code(first.title)):
         return Phrase(_RATING[high], subject_of(heading, heading))
     if only or not is_code(first.title):
@@ -172,10 +187,15 @@ def subject_of(title: str, name: str) -> str:
         return tr("column {name}", name=name) if not re.search(r"[^\W\d_]", name) else name
     title = _without_unit(title)
     if _is_sentence(title):
-        return tr("“{word}”", word=title.strip(" .…"))
+        return _quoted(title)
     words = title.split()
     plain = all(word.isascii() and word[1:] == word[1:].lower() for word in words)
-    return title.lower() if plain and len(title) > 1 else title
+    proper = title not in name and any(word.istitle() for word in words[1:])  # Darth Vader
+    return title.lower() if plain and not proper and len(title) > 1 else title
+
+
+def quoted_if_sentence(title: str) -> str:
+    return _quoted(title) if _is_sentence(title) else title
 
 
 def is_code(title: str) -> bool:
@@ -187,9 +207,15 @@ def _rating_phrase(contrast: NumberContrast, subject: str, mean: float, high: bo
     if "rank" in words_in(contrast.planned.battery):
         return Phrase(_RANK[high], subject)
     forms, upward = _scale_forms(contrast, high)
+    if forms is _AGREEMENT and len(contrast.title.split()) > 2:
+        statement, (low, top) = _quoted(contrast.title), contrast.body
+        if (mean > (low + top) / 2) == high:  # they hold the view, and do not only lean to it
+            return alone(statement) if upward else Phrase(tr("disagree with {subject}"), statement)
     if forms and not is_code(contrast.title):
         return Phrase(forms[0][upward], subject)
-    if contrast.scale and contrast.scale.worded:
+    if "frequency" in words_in(contrast.title):
+        return Phrase(_AMOUNT[high], subject)
+    if contrast.scale and contrast.scale.worded and not forms:
         answer = nearest_level(contrast.column, mean)
         if answer != nearest_level(contrast.column, summary_of(contrast.column).mean):
             return alone(tr("{column}: {answer}", column=subject, answer=answer))
@@ -212,13 +238,21 @@ def _flag_phrase(title: str, subject: str, yes: bool) -> Phrase:
         return Phrase(tr("yes to {subject}") if yes else _NO_TO, subject)
     if verb in ("has", "have", "owns") and rest:
         return Phrase(tr("with {subject}") if yes else _WITHOUT, rest)
+    if verb in _VERBS and rest:
+        return Phrase(f"{verb} {PLAIN}" if yes else _NO_TO, rest)
     if verb == "is" and rest:
         subject = rest
+    if _OPINIONS.fullmatch(subject):
+        return Phrase(_FINDS[yes], subject)
     if yes:
         return Phrase(PLAIN, subject)
     if verb == "is" or _QUALITY.fullmatch(subject):
         return Phrase(_NOT, subject)
     return Phrase(_NO_TO, subject)
+
+
+def _quoted(title: str) -> str:
+    return tr("“{word}”", word=title.strip(" .…"))
 
 
 def _without_unit(title: str) -> str:

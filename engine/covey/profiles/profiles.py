@@ -16,7 +16,7 @@ from covey.profiles.highlights import Highlight
 from covey.profiles.indicators import Indicator
 from covey.profiles.portrait import Portrait
 from covey.profiles.rules import Rule
-from covey.profiles.traits import background_from, highlights_from
+from covey.profiles.traits import further_from, highlights_from
 from covey.runs.recipe import Run
 
 _RULED_CLUSTERS = 50
@@ -36,6 +36,8 @@ class ClusterProfile:
     highlights: tuple[Highlight, ...]
     background: tuple[Highlight, ...]
     """Further differences, in columns that did not form the clusters."""
+    further: tuple[Highlight, ...]
+    """And in columns that did."""
     stake: str
     """`48% of revenue`, if the table has such a column."""
     stake_share: float
@@ -101,7 +103,8 @@ def profile(run: Run, monitor: Monitor) -> Profiles:
                     tuple(portrait.sentences(label)),
                     portrait.roster(label),
                     highlights := highlights_from(portrait.traits[label]),
-                    background_from(portrait.traits[label], highlights),
+                    further_from(portrait.traits[label], highlights, used=False),
+                    further_from(portrait.traits[label], highlights, used=True),
                     *portrait.stakes[label],
                     portrait.rule(label) if label < _RULED_CLUSTERS else None,
                     rows[typical],

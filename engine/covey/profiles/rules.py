@@ -16,6 +16,7 @@ from covey.core.wording import listed
 from covey.data.columns import format_value
 from covey.profiles.contrasts import CategoryContrast, Contrast, NumberContrast
 from covey.profiles.membership import Membership
+from covey.profiles.phrases import quoted_if_sentence
 
 _SEARCHED_ROWS = 4_000
 _MOST_CONDITIONS = 4
@@ -192,9 +193,11 @@ def _worded(conditions: Sequence[_Condition]) -> str:
         high = min((each.value for each in own if not each.upward), default=None)
         at_least, under = _limit_text(contrast, low), _limit_text(contrast, high)
         if at_least and under:
-            parts.append(f"{at_least} ≤ {contrast.title} < {under}")
+            parts.append(f"{at_least} ≤ {quoted_if_sentence(contrast.title)} < {under}")
         else:
-            parts.append(f"{contrast.title} {f'≥ {at_least}' if at_least else f'< {under}'}")
+            parts.append(
+                f"{quoted_if_sentence(contrast.title)} {f'≥ {at_least}' if at_least else f'< {under}'}"
+            )
     return reduce(
         lambda first, second: tr("{first} and {second}", first=first, second=second), parts
     )
@@ -204,8 +207,8 @@ def _limit_text(contrast: NumberContrast, limit: float | None) -> str:
     if limit is None:
         return ""
     if contrast.column.levels:  # the first answer that reaches the limit
-        place = np.searchsorted(contrast.column.level_values, limit)
-        return tr("“{word}”", word=contrast.column.levels[place])
+        answer = contrast.column.levels[np.searchsorted(contrast.column.level_values, limit)]
+        return answer if answer.isdecimal() else tr("“{word}”", word=answer)
     if contrast.column.type == "date" or contrast.column.clock:
         return format_value(contrast.column, limit)
     return f"{limit:{',' if abs(limit) >= 10_000 else ''}.15g}{'%' * (contrast.column.unit == '%')}"
@@ -215,7 +218,7 @@ def _level_text(contrast: CategoryContrast, level: int, equal: bool) -> str:
     if len(contrast.levels) == 2 and not equal:
         level, equal = 1 - level, True
     form = tr("{column} is “{answer}”") if equal else tr("{column} is not “{answer}”")
-    return form.format(column=contrast.title, answer=contrast.levels[level])
+    return form.format(column=quoted_if_sentence(contrast.title), answer=contrast.levels[level])
 
 
 def _percent(share: float) -> str:

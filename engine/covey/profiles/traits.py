@@ -11,7 +11,7 @@ from covey.core.messages import tr
 from covey.profiles import phrases
 from covey.profiles.contrasts import CategoryContrast, Contrast, NumberContrast
 from covey.profiles.highlights import Highlight, level_highlight, number_highlight
-from covey.profiles.measures import ends_of, percent
+from covey.profiles.measures import ends_of
 from covey.profiles.phrases import Phrase
 
 NOTABLE = 0.35
@@ -56,25 +56,20 @@ class Trait:
     @property
     def sentence(self) -> str:
         contrast, shown = self.contrast, self.highlight
-        title = shown.title.rstrip(".")
+        title = contrast.title.rstrip(".")
         if isinstance(contrast, CategoryContrast) and contrast.is_feature:
             form = tr("{value} have “{column}”, against {others} elsewhere.")
-        elif isinstance(contrast, CategoryContrast) and not contrast.is_flag:
-            level = self.label, self.rank
-            return tr(
-                "{column} is “{answer}” for {value}, against {others} elsewhere.",
-                column=contrast.title.rstrip("."),
-                answer=contrast.levels[self.rank],
-                value=percent(contrast.shares[level]),
-                others=percent(contrast.others[level]),
-            )
+        elif shown.answer:
+            form = tr("{column} is “{answer}” for {value}, against {others} elsewhere.")
         elif shown.is_share:
-            form = tr("“{column}” holds for {value}, against {others} elsewhere.")
-        elif len(title.split()) > 4:
-            form = tr("“{column}” averages {value}, against {others} elsewhere.")
+            form = tr("{column}: {value}, against {others} elsewhere.")
         else:
             form = tr("{column} averages {value}, against {others} elsewhere.")
-        return form.format(column=title, value=shown.text, others=shown.others_text)
+        if "“{column}" not in form:
+            title = phrases.quoted_if_sentence(title)
+        return form.format(
+            column=title, answer=shown.answer, value=shown.text, others=shown.others_text
+        )
 
 
 def traits_of(label: int, contrasts: Sequence[Contrast]) -> list[Trait]:
@@ -110,11 +105,13 @@ def highlights_from(traits: Sequence[Trait]) -> tuple[Highlight, ...]:
     return tuple(trait.highlight for trait in chosen)
 
 
-def background_from(traits: Sequence[Trait], shown: Sequence[Highlight]) -> tuple[Highlight, ...]:
+def further_from(
+    traits: Sequence[Trait], shown: Sequence[Highlight], used: bool
+) -> tuple[Highlight, ...]:
     taken = {each.column for each in shown}
-    unused = (each for each in traits if not each.contrast.used and each.strength >= NOTABLE / 2)
-    others = [each for each in unused if each.contrast.name not in taken]
-    return tuple(each.highlight for each in others[:_BACKGROUND])
+    alike = (each for each in traits if each.contrast.used == used and each.strength >= NOTABLE)
+    others = [each for each in alike if each.contrast.name not in taken]
+    return tuple(each.highlight for each in others[: _HIGHLIGHTS if used else _BACKGROUND])
 
 
 def batteries_in(contrasts: Sequence[Contrast]) -> list[list[NumberContrast]]:

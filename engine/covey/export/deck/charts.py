@@ -100,6 +100,8 @@ def _label(series: Any, points: Sequence[Point], size: int) -> None:
             run = label.text_frame.paragraphs[0].add_run()
             run.text, run.font.size = cleaned(point.text), size
             paint(run.font.color, None)
+    for body in series._element.xpath("c:dLbls//a:bodyPr"):
+        body.set("wrap", "none")
 
 
 def _whole_area() -> Any:

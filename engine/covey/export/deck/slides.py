@@ -27,7 +27,7 @@ from covey.profiles.profiles import ClusterProfile
 
 _LINES_IN_AN_OVERVIEW = 8
 _CLUSTERS_SIDE_BY_SIDE = 6
-_MOST_COLUMNS = 16
+_FEWEST_COLUMNS, _MOST_COLUMNS = 8, 16
 _MOST_LEVELS = 12
 _MOST_INDICATORS = 10
 _TABLE_TEXT = 11
@@ -97,7 +97,7 @@ class _Slides:
             Words(f"{of_all} · {content.run.kind.count(cluster.size)}", 15, quiet=True),
             Words(cluster.stake, 18, True, gap=8),
         ]
-        for each in cluster.background[:3]:
+        for each in (*cluster.background, *cluster.further)[:3]:
             against = tr(
                 "{value}, against {others} elsewhere", value=each.text, others=each.others_text
             )
@@ -115,18 +115,23 @@ class _Slides:
     def comparison(self) -> Iterator[Canvas]:
         content = self._content
         shown = len(content.in_full) if content.profiles.heat.columns else 0
-        most = _MOST_COLUMNS if shown <= 2 * _CLUSTERS_SIDE_BY_SIDE else _MOST_COLUMNS // 2
         for labels in pages_of(shown, _CLUSTERS_SIDE_BY_SIDE):
-            table = content.profile_table(labels, most, _MOST_LEVELS)
-            while table.rows:
-                canvas = self._slide(SECTIONS["comparison"])
-                box = canvas.area.cut(height=canvas.area.height - 22)
+            canvas = self._slide(SECTIONS["comparison"])
+            box = canvas.area.cut(height=canvas.area.height - 22)
+            # As many columns as one slide holds, unless that is too few.
+            for most in range(_MOST_COLUMNS, _FEWEST_COLUMNS - 1, -1):
+                table = content.profile_table(labels, most, _MOST_LEVELS)
+                if _rows_that_fit(table, box) >= len(table.rows):
+                    break
+            while True:
                 count = _rows_that_fit(table, box)
                 canvas.table(box, replace(table, rows=table.rows[:count]), _TABLE_TEXT)
                 key = Words(content.profile_key, 10, quiet=True)
                 canvas.text(canvas.area.cut(top=box.height + 8), key)
-                table = replace(table, rows=table.rows[count:])
                 yield canvas
+                if not (table := replace(table, rows=table.rows[count:])).rows:
+                    break
+                canvas = self._slide(SECTIONS["comparison"])
 
     def figures(self) -> Iterator[Canvas]:
         from covey.export.report.figures import figures_of
@@ -233,6 +238,8 @@ def _rows_that_fit(table: TableBlock, box: Box) -> int:
         row_height([each.text for each in line], widths, _TABLE_TEXT)
         for line in (table.header, *table.rows)
     )
+    if not heights:
+        return 0
     room = max(box.height - header, 30)
     even = sum(heights) / -(-sum(heights) // room) + min(heights)
     fitting = (

@@ -15,6 +15,7 @@ from covey.export.report.sheets import (
 from covey.profiles.cross_tabs import CrossTabs, Line
 
 _HIGH, _LOW = 120, 80
+_SLIGHT = 0.03  # a rare answer has a wild index
 _HIGH_FILL, _LOW_FILL = "#f8dfdb", "#dce8f5"
 
 
@@ -38,7 +39,7 @@ def cross_tab_sheet(content: Content, tabs: CrossTabs) -> Sheet:
     for table in tabs.tables:
         form = tr("{column}  (formed the clusters)") if table.used else "{column}"
         title = form.format(column=table.title)
-        if table.name.casefold() not in table.title.casefold():
+        if _letters(table.name) not in _letters(table.title):
             title = f"{title}  [{table.name}]"
         rows.append([Cell(title[:2000], True, HEADER_FILL, True, rule=INK, span=len(widths))])
         rows += [*(_row(each, beside) for each in table.lines), []]
@@ -58,9 +59,14 @@ def _row(line: Line, beside: int) -> list[Value]:
             Cell(shown.value, bold, None, False, shown.number_format, "right", ink, rule=RULE)
         )
         if at and beside > 1:
-            row.append(Cell(line.letters[at], True, rule=RULE))
+            row.append(Cell(line.letters[at], True, align="center", rule=RULE))
     row.append(None)
-    for index in [] if line.index is None else line.index[1:].round().tolist():
+    for at, index in enumerate([] if line.index is None else line.index[1:].round().tolist(), 1):
         fill = _HIGH_FILL if index >= _HIGH else _LOW_FILL if index <= _LOW else None
-        row.append(Cell(index, fill=fill, number_format="0", rule=RULE))
+        slight = line.kind != "mean" and abs(line.values[at] - line.values[0]) < _SLIGHT
+        row.append(Cell(index, fill=None if slight else fill, number_format="0", rule=RULE))
     return row
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

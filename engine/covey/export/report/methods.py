@@ -106,7 +106,7 @@ def _method(run: Run, papers: list[Paper]) -> str:
     known = settings_of(type(run.recipe.algorithm))
     shown = [
         tr(
-            "{setting} {value}",
+            "{setting} = {value}",
             setting=_lowered(known[name].param.label),
             value=_value(value, known[name].param.captions),
         )
@@ -127,7 +127,11 @@ def _method(run: Run, papers: list[Paper]) -> str:
         )
     if not shown:
         return tr("The method was {method}.", method=title)
-    return tr("The method was {method}, with {settings}.", method=title, settings=listed(shown, 99))
+    return tr(
+        "The method was {method}, with the settings {settings}.",
+        method=title,
+        settings=listed(shown, 99),
+    )
 
 
 def _result(run: Run) -> str:

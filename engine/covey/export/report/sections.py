@@ -19,6 +19,7 @@ _MOST_CLASSES_ON_A_PAGE = 10
 _MOST_COLUMNS = 30
 _MOST_LEVELS = 60
 _MOST_INDICATORS = 12
+_MOST_FURTHER = 6
 
 
 def document(content: Content, monitor: Monitor) -> Document:
@@ -108,11 +109,18 @@ def _segments(content: Content) -> Iterator[Block]:
         color, name = content.color(cluster.label), content.run.name_of(cluster.label)
         yield Text(name, "heading", color, new_page=bool(cluster.highlights))
         yield Text(" · ".join(content.size_of(cluster)), "lead")
-        if cluster.highlights:
+        if cluster.highlights and not cluster.indicators:
             yield Text(tr("What sets it apart"), "subheading")
             yield Bars.of(cluster.highlights, color, content.sides)
         else:
             yield Text(cluster.description)
+        if (
+            further := ()
+            if cluster.indicators
+            else cluster.further[: _MOST_FURTHER - len(cluster.background)]
+        ):
+            yield Text(tr("Further differences"), "subheading")
+            yield Bars(Bars.of(further, color, content.sides).lines)
         if cluster.background:
             yield Text(tr("In columns that did not form the clusters"), "subheading")
             yield Bars(Bars.of(cluster.background, color, content.sides).lines)

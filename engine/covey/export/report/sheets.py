@@ -19,6 +19,19 @@ _WIDEST_ON_A_PAGE = 260
 _SIZES = {"title": 18, "heading": 14, "subheading": 12}
 
 
+def set_paper(page: Any, widths: Sequence[float]) -> float:
+    """As few pages across as can be read. Gives the height of the rows that fit on one."""
+    upright, across = sum(widths) <= _WIDEST_UPRIGHT, -(-sum(widths) // _WIDEST_ON_A_PAGE)
+    width, height = (each - _MARGINS for each in _A4_SIDES[:: 1 if upright else -1])
+    page.set_paper(_A4)
+    if not upright:
+        page.set_landscape()
+    page.set_margins(0.5, 0.5, 0.5, 0.7)
+    page.set_footer("&L&A&R&P / &N")
+    page.fit_to_pages(int(across), 0)
+    return 0.95 * height / min(width * across / (sum(widths) * _POINTS_A_LETTER), 1)
+
+
 def printed_sheet(
     name: str,
     rows: Sequence[Sequence[Value]],
@@ -29,21 +42,13 @@ def printed_sheet(
     """Its first `heading` rows stay in view and top each page. Pages turn at empty rows."""
 
     def set_up(book: Any, page: Any) -> None:
-        upright, across = sum(widths) <= _WIDEST_UPRIGHT, -(-sum(widths) // _WIDEST_ON_A_PAGE)
-        width, height = (each - _MARGINS for each in _A4_SIDES[:: 1 if upright else -1])
-        page.set_paper(_A4)
-        if not upright:
-            page.set_landscape()
-        page.set_margins(0.5, 0.5, 0.5, 0.7)
-        page.set_footer("&L&A&R&P / &N")
+        room = set_paper(page, widths)
         page.hide_gridlines(2)
-        page.fit_to_pages(int(across), 0)
         if heading:
             page.freeze_panes(heading, 1)
             page.repeat_rows(0, heading - 1)
             page.repeat_columns(0)
-        scale = min(width * across / (sum(widths) * _POINTS_A_LETTER), 1)
-        page.set_h_pagebreaks(_breaks(rows, widths, heading, 0.92 * height / scale))
+        page.set_h_pagebreaks(_breaks(rows, widths, heading, room))
         if then:
             then(book, page)
 
@@ -89,7 +94,9 @@ def figure_cell(text: str, value: float | None) -> Cell:
 
 def _line(cells: Sequence[blocks.Cell], table: TableBlock) -> list[Cell]:
     made = (
-        name_cell(each.text, each.dot)
+        name_cell(each.text, each.dot)._replace(
+            value=each.text if each.value is None else each.value
+        )
         if each.dot
         else figure_cell(each.text, each.value)._replace(fill=each.fill)
         for each in cells

@@ -2,7 +2,7 @@
 
 import re
 
-_NUMBER = re.compile(r'([^\d"<>-]*)(-?[\d,]+)(\.\d+)?([^\d"]*)')
+_NUMBER = re.compile(r'([^\d"<>(-]{0,4})(-?[\d,]+)(\.\d+)?([^\d"]*)')
 
 
 def number_format(text: str, value: float) -> str:

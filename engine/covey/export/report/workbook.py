@@ -1,8 +1,10 @@
 """A report as an Excel workbook, with cross-tabs and the rows themselves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +23,7 @@ from covey.export.report.cross_tab_sheet import cross_tab_sheet
 from covey.export.report.discretion import naming_columns
 from covey.export.report.methods import methods_of
 from covey.export.report.sections import indicator_table, quality
-from covey.export.report.sheets import sheet_of
+from covey.export.report.sheets import set_paper, sheet_of
 from covey.profiles.cross_tabs import cross_tabs
 from covey.profiles.measures import percent
 
@@ -66,8 +68,8 @@ def _summary(content: Content) -> Iterator[Block]:
         staked = Cell(percent(own.stake_share), own.stake_share) if own else Cell("")
         rows.append(
             [
-                Cell("" if number is None else str(number), number),
-                Cell(each.name, dot=each.color),
+                Cell("" if number is None else str(number), number, dot=each.color),
+                Cell(each.name),
                 Cell(f"{each.size:,}", each.size),
                 Cell(percent(each.share), each.share),
                 *[staked] * bool(stake),
@@ -111,7 +113,12 @@ def _row_sheets(content: Content) -> Iterator[Sheet]:
         some = table if len(rows) == len(table) else table.take(rows)
         name = tr("Rows") if number == 1 else tr("Rows {number}", number=number)
         sheet = table_sheet(name, some, {title: values[rows] for title, values in added.items()})
-        yield replace(sheet, set_up=lambda book, page: (page.set_landscape(), page.repeat_rows(0)))
+        yield replace(sheet, set_up=partial(_set_up_rows, sheet.widths))
+
+
+def _set_up_rows(widths: Sequence[float], book: Any, page: Any) -> None:
+    set_paper(page, widths)
+    page.repeat_rows(0)
 
 
 def _settings(content: Content) -> Iterator[Block]:
