@@ -16,12 +16,14 @@ _FLAT = 0.12
 _PROMINENT = 0.3
 """Of the curve's own swing."""
 _NOTABLE = 0.4
+_LONG, _ROUGH = 200, 0.25
+"""So many columns whose means jump this much are only numbered, as genes are."""
 
 
 def described_curves(
     series: Series, membership: Membership, by_shape: bool
 ) -> list[tuple[list[str], str]]:
-    """For each cluster: phrases for its name, and a sentence."""
+    """For each cluster: phrases for its name, and a sentence. Empty if they are no curves."""
     some = membership.sample[:: len(membership.sample) * len(series.columns) // _MOST_CELLS + 1]
     rows = membership.rows[some]
     values = np.array([np.asarray(each.column.numbers)[rows] for each in series.columns])
@@ -34,14 +36,17 @@ def described_curves(
         for each in (values, shapes)
     )
     heights = membership.moments(np.argsort(np.argsort(levels)).astype(float), some).effects
+    steps = np.nan_to_num(np.diff(curves)) ** 2
+    if curves.shape[1] > _LONG and steps.mean() > _ROUGH * np.nanvar(curves, axis=1).mean():
+        return []
     curves = np.array([_smoothed(each) for each in curves])
     widest = np.ptp(curves, axis=1).max()
     found = []
     for label, curve in enumerate(curves):
-        flat = np.ptp(curve) <= _FLAT * widest
+        flat = np.ptp(curve) <= min(_FLAT * widest, np.inf if by_shape else abs(curve.mean()) / 2)
         phrases = [trc("curve", "flat")] if flat else list(_shape(curve, series))
-        if not by_shape and abs(heights[label]) >= _NOTABLE:
-            phrases.insert(1, _level(heights, label))
+        if not by_shape and np.abs(heights).max() >= _NOTABLE:
+            phrases.insert(0, _level(heights, label))
         found.append((phrases, _sentence(means[label], series)))
     return found
 
@@ -70,6 +75,7 @@ def _shape(curve: Floats, series: Series) -> Iterator[str]:
         return
     else:
         yield _trend(curve, series)
+        return
     yield tr("lowest at {time}", time=when[bottom])
 
 
@@ -95,6 +101,8 @@ def _trend(curve: Floats, series: Series) -> str:
 
 def _level(heights: Floats, label: int) -> str:
     side = np.sign(heights[label])
+    if abs(heights[label]) < _NOTABLE:
+        return trc("curve", "middling")
     extreme = (side * heights >= _NOTABLE).sum() > 1 and (side * heights).argmax() == label
     if side > 0:
         return trc("curve", "highest") if extreme else trc("curve", "high")

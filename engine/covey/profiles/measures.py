@@ -120,7 +120,9 @@ def adds_up(planned: PlannedColumn) -> bool:
     if is_on_a_scale(column) or _NOT_ADDED_UP.search(_words(planned)):
         return False
     summary = summary_of(column)
-    return summary.mean > 0 and (summary.sketch[0] >= 0 or is_money(planned))
+    return (
+        not summary.constant and summary.mean > 0 and (summary.sketch[0] >= 0 or is_money(planned))
+    )
 
 
 def is_money(planned: PlannedColumn) -> bool:

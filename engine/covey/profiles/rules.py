@@ -192,12 +192,11 @@ def _worded(conditions: Sequence[_Condition]) -> str:
         low = max((each.value for each in own if each.upward), default=None)
         high = min((each.value for each in own if not each.upward), default=None)
         at_least, under = _limit_text(contrast, low), _limit_text(contrast, high)
+        title = quoted_if_sentence(contrast.title)
         if at_least and under:
-            parts.append(f"{at_least} ≤ {quoted_if_sentence(contrast.title)} < {under}")
+            parts.append(f"{at_least} ≤ {title} < {under}")
         else:
-            parts.append(
-                f"{quoted_if_sentence(contrast.title)} {f'≥ {at_least}' if at_least else f'< {under}'}"
-            )
+            parts.append(f"{title} {f'≥ {at_least}' if at_least else f'< {under}'}")
     return reduce(
         lambda first, second: tr("{first} and {second}", first=first, second=second), parts
     )
