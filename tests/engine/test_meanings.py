@@ -107,6 +107,8 @@ def test_night_is_not_split_at_midnight():
         ("Birth month", range(1, 13), 12),
         ("wind_direction", range(0, 360, 7), 360),
         ("PickupHour", range(24), 24),
+        ("Hour (0-23)", range(24), 24),
+        ("day", ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"], 7),
         ("hours", range(24), 0),
         ("long jump", range(3, 9), 0),
         ("visits per month", range(13), 0),
@@ -147,6 +149,15 @@ def test_a_likely_weight_is_offered_and_not_clustered_on():
     survey = fault("weights")
     assert prepared(survey).columns == ("a", "b", "c")
     assert set(prepared(survey, followed(survey, "likely-weight")).space.weights) == {0.5, 1.5}
+
+
+def test_beside_ratings_a_weight_and_a_duration_are_the_fieldworks(random):
+    fieldwork = {
+        "weight": random.lognormal(7, 0.5, 60).round(2),
+        "duration": random.integers(99, 900, 60),
+    }
+    found = reasons(table_of(random.integers(1, 6, (60, 4)), **fieldwork))
+    assert (found["weight"], found["duration"]) == ("weight", "timing")
 
 
 def test_values_count_for_more_than_names(random):

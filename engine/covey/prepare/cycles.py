@@ -1,7 +1,7 @@
 """Columns that wrap round: 23:00 is beside midnight, and December beside January."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from covey.data.table import Column
 from covey.prepare import names
 from covey.prepare.places import is_longitude, paired
 from covey.prepare.prepared import PlannedColumn
+from covey.prepare.settings import ColumnChoice
 from covey.prepare.summary import summary_of
 from covey.spaces.geometry import on_unit_sphere
 
@@ -31,6 +32,19 @@ def natural_period(column: Column, has_latitude: bool) -> float:
     summary = summary_of(column)
     fits = summary.low >= 0 and summary.high <= period + (period == 365)
     return period if fits and summary.high - summary.low >= _LEAST_OF_THE_CIRCLE * period else 0.0
+
+
+def as_calendar(column: Column, choice: ColumnChoice) -> ColumnChoice:
+    """Months or weekdays in words count as their numbers would, unless the user says otherwise."""
+    if choice.type or choice.role == "label" or len(column.levels) not in (7, 12):
+        return choice
+    places = names.MONTHS if len(column.levels) == 12 else names.WEEKDAYS
+    found = {places.get(level.casefold().rstrip("."), 0): level for level in column.levels}
+    if 0 in found or len(found) < len(column.levels):
+        return choice
+    period = len(found) if choice.period is None else choice.period
+    order = tuple(found[place] for place in sorted(found))
+    return replace(choice, type="ordered", order=order, period=float(period))
 
 
 def wrapped_groups(used: Sequence[PlannedColumn]) -> list[tuple[PlannedColumn, ...]]:

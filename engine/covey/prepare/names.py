@@ -53,7 +53,7 @@ _THINGS = _set(
     "store shop branch outlet site station dept department warehouse plant school hospital "
     "clinic interviewer agent respondent resp participant subject household batch machine sensor "
     "meter route vendor supplier product item sku account serial record uniq filiale magasin "
-    "tienda 门店 店铺"
+    "tienda 门店 店铺 panelist panellist uuid teilnehmer proband naics sic nace isco"
 )
 _NUMBERINGS = _set("id no nr num number code key")
 _GLUED_ID = re.compile(
@@ -72,7 +72,8 @@ _QUALIFIERS = _set(
 _WEIGHTS = _set("weight weights wt wgt wght gewicht poids peso 权重")
 _SURVEY_WEIGHT = re.compile(
     r"(survey|sampling|design|final|person|respondent|rim|raking|post ?strat\w*|expansion) ?"
-    r"(weight|wt|wgt)s?( \d+)?|weight(ing)? ?(factor|var\w*)|weighting|[pd]weight|pspwght|"
+    r"(weight|wt|wgt)s?( \d+)?|(weight|weighting|wt|wgt) ?(factor|var\w*|final|rim)|weighting|w 8|"
+    r"[pd]weight|pspwght|"
     r"(per|hh)wt|wtfinal|fnlwgt|wtssall|gewichtung\w*|pond[eé]ra\w+|权数"
 )
 _TOOL_RECORD = re.compile(
@@ -83,16 +84,21 @@ _TOOL_RECORD = re.compile(
 )
 _MAYBE_TOOL_RECORD = re.compile(
     r"progress|finished|status|seed|(start|end) ?(date|time)|time \d{3}|duration( in)?"
-    r"( sec(ond)?s?| min(ute)?s?)?|time (taken|spent|to complete).*|(completion|response) time.*"
+    r"( sec(ond)?s?| min(ute)?s?)?|time (taken|spent|to complete).*|(completion|response) time.*|"
+    r"(g \d+ )?(q|page) \d+( \d+)? (time|timer|duration|secs?|seconds)"
 )
 _PERIODS = (
-    (r"(.* )?(hour|hr|stunde|heure|hora)( of( the)? day)?|hod|小时|时刻", 24.0),
+    (r"(.* )?(hour|hr|stunde|uhrzeit|heure|hora)( of( the)? day)?|hod|小时|时刻", 24.0),
     (r"(.* )?(month|mnth|monat|mois|mes)( of .*)?|月份?", 12.0),
     (r"(.* )?(weekday|dow|day ?of ?(the )?week|wochentag)|星期", 7.0),
     (r"(.* )?(doy|day ?of ?(the )?year)", 365.0),
-    (r"(.* )?(bearing|heading|azimuth|direction|dir|aspect|wd|hue)( deg\w*)?|风向|方位角?", 360.0),
+    (
+        r"(.* )?(bearing|heading|azimuth|direction|dir|angle|aspect|wd|hue)( deg\w*)?|风向|方位角?",
+        360.0,
+    ),
 )
 _ANY_PERIOD = re.compile("|".join(f"({pattern})" for pattern, _ in _PERIODS))
+_AFTERTHOUGHT = re.compile(r"( (num|number|no|nr|utc|local)| \d+ \d+)$")
 _AMOUNTS = _set("per a each every last num number count visits times")
 _UNIT_COLUMNS = _set("unit units measure currency uom einheit unité unidad 单位")
 
@@ -171,8 +177,8 @@ def names_units(name: str) -> bool:
 
 def period_in(name: str) -> float:
     """24 for `hour`, 360 for `wind direction`; 0 for `hours` or `visits per month`."""
-    spaced = _spaced(name)
-    if not _ANY_PERIOD.fullmatch(spaced) or not _AMOUNTS.isdisjoint(words(name)):
+    spaced = _AFTERTHOUGHT.sub("", _spaced(name))
+    if not _ANY_PERIOD.fullmatch(spaced) or not _AMOUNTS.isdisjoint(spaced.split()):
         return 0.0
     return next(period for pattern, period in _PERIODS if re.fullmatch(pattern, spaced))
 

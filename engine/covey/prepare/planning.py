@@ -11,7 +11,7 @@ from covey.data.kinds import kind_entry
 from covey.data.table import Column
 from covey.prepare import names
 from covey.prepare.batteries import Member, find_batteries
-from covey.prepare.cycles import natural_period, wrapped_groups
+from covey.prepare.cycles import as_calendar, natural_period, wrapped_groups
 from covey.prepare.distances import metric_for
 from covey.prepare.matching import as_type, with_places
 from covey.prepare.missing_codes import settled_codes, suspected_code, without_codes
@@ -43,7 +43,7 @@ def plan_columns(dataset: Dataset, preparation: Preparation) -> tuple[PlannedCol
         )
     said = {choice.name: choice for choice in preparation.columns}
     unsaid = ColumnChoice("")
-    choices = [said.get(name, unsaid) for name in table.names]
+    choices = [as_calendar(each, said.get(each.name, unsaid)) for each in table.columns]
     summarise_all(table.columns)
     typed = [_typed(*pair) for pair in zip(table.columns, choices, strict=True)]
     codes, suspects = _missing_codes(typed, choices)

@@ -47,6 +47,7 @@ def suggest_roles(
     if for_text:
         _keep_longest_texts(roles)
     else:
+        used = leave(survey.fieldwork(used))
         used = leave(survey.set_aside(used, batteries))
         used = leave(dict.fromkeys(_subdivisions(used), DESCRIBES))
         describing = _outnumbered(used, batteries)

@@ -8,7 +8,7 @@ from covey.data.table import Column
 from covey.prepare import names
 from covey.prepare.bookkeeping import agree_throughout, averages_one
 from covey.prepare.reasons import DESCRIBES
-from covey.prepare.summary import is_rating
+from covey.prepare.summary import is_question, is_rating, summary_of
 
 _FEWEST_QUESTIONS = 5
 _SHARE_OF_QUESTIONS = 0.8
@@ -22,6 +22,21 @@ def tool_columns(columns: Sequence[Column]) -> set[Column]:
     return sure | likely if sure or len(likely) > 2 else set()
 
 
+def fieldwork(used: Sequence[Column]) -> dict[Column, str]:
+    """Beside ratings, a `duration` is the interview's and a `weight` is seldom a body's."""
+    others = [each for each in used if each.type == "number" and not is_rating(each)]
+    if sum(map(is_question, used)) < max(3, len(used) / 2):
+        return {}
+    reasons = {each: "timing" for each in others if names.may_name_a_tool_record(each.name)}
+    for column in others:
+        summary = summary_of(column)
+        bodily = 20 < summary.mean < 250 and summary.deviation < 0.35 * summary.mean
+        called = names.names_a_weight(column.name) and not (bodily or summary.whole)
+        if called or averages_one(column):
+            reasons[column] = "weight"
+    return reasons
+
+
 def set_aside(used: Sequence[Column], batteries: Mapping[Column, str]) -> dict[Column, str]:
     """If `used` are mostly a survey's questions: those that are not, each with the reason."""
     lone = [each for each in used if each not in batteries]
@@ -32,14 +47,10 @@ def set_aside(used: Sequence[Column], batteries: Mapping[Column, str]) -> dict[C
         return {}
     reasons = {}
     for column in others:
-        if column.type == "number" and averages_one(column):
-            reasons[column] = "weight"
-        elif column in background:
+        if column in background:
             reasons[column] = "background"
         elif column.type == "category":
             reasons[column] = DESCRIBES
-        elif names.may_name_a_tool_record(column.name):
-            reasons[column] = "timing"
         elif _sums_up_a_battery(column, batteries):
             reasons[column] = "copy"
     return reasons
