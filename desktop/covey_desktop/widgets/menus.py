@@ -58,9 +58,9 @@ _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
     "split": (tr("Cluster it f&urther…"), ""),
     "merge": (tr("&Merge clusters…"), ""),
     "compare": (tr("&Compare two runs…"), "Ctrl+D"),
-    "move-rows": (tr("Mo&ve the selected rows…"), "Ctrl+M"),
-    "assign": (tr("&Place next month’s rows…"), ""),
-    "repeat": (tr("R&epeat the analysis on a new file…"), ""),
+    "move-rows": (tr("Mo&ve the selected rows…"), "Ctrl+Shift+M"),
+    "assign": (tr("&Assign new rows…"), ""),
+    "repeat": (tr("R&epeat on a new file…"), ""),
     "manual": (tr("Covey &manual"), "F1"),
     "about": (tr("&About Covey"), ""),
 }
