@@ -9,6 +9,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from covey.algorithms.catalog import method_named
 from covey.core.errors import CoveyError
+from covey.core.messages import tr
 from covey.kernels import compiler
 from covey.runs.recipe import Run
 from covey_desktop.app.application import start_application
@@ -96,7 +97,7 @@ class Driver:
     def _expect(self, outcome: Callable[[], object]) -> None:
         self.settle()
         if outcome() in (None, False):
-            raise CoveyError(self.window.banner.message.text() or "Nothing happened.")
+            raise CoveyError(self.window.banner.message.text() or tr("Nothing happened."))
 
     def _wait(self, done: Callable[[], bool]) -> None:
         deadline, loop = time.monotonic() + _PATIENCE_SECONDS, QEventLoop()
@@ -109,4 +110,4 @@ class Driver:
                 raise first
             if done():
                 return
-            require(time.monotonic() < deadline, "The window never became idle.")
+            require(time.monotonic() < deadline, tr("The window never became idle."))

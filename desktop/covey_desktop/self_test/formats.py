@@ -15,12 +15,16 @@ import numpy as np
 import polars as pl
 import xlsxwriter
 from PIL import Image
+from PySide6.QtGui import QPainter, QPdfWriter
 
+from covey.algorithms.catalog import method_named
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.data.inspection import inspection
 from covey.data.options import ReadOptions
 from covey.inputs.image.reading import IMAGE_SUFFIXES
 from covey.inputs.opening import open_dataset
+from covey.runs.recipe import Recipe, run_recipe
 from covey_desktop.self_test.driver import require
 
 _ROWS = 6
@@ -67,7 +71,7 @@ def _web_page(path: Path) -> None:
 
 
 def _specimen(path: Path) -> None:
-    """`_TABLE` as LibreOffice or ReadStat saved it."""
+    """`_TABLE` as LibreOffice, ReadStat or SciPy saved it."""
     shutil.copyfile(Path(__file__).with_name("specimens") / path.name, path)
 
 
@@ -102,12 +106,14 @@ _TABLES: dict[str, Callable[[Path], object]] = {
     ".dta": _specimen,
     ".sas7bdat": _specimen,
     ".xpt": _specimen,
+    ".mat": _specimen,
 }
 FORMATS: dict[str, Callable[[Path], object]] = {
     **_TABLES,
     ".edges": _network(partial(networkx.write_edgelist, data=False)),
     ".gml": _network(networkx.write_gml),
     ".graphml": _network(networkx.write_graphml),
+    ".gexf": _network(networkx.write_gexf),
     ".mtx": _market,
     **dict.fromkeys(IMAGE_SUFFIXES, lambda path: Image.new("RGB", (_ROWS, 1), "teal").save(path)),
 }
@@ -117,7 +123,29 @@ def check_format(suffix: str, folder: Path) -> None:
     path = folder / f"table{suffix}"
     FORMATS[suffix](path)
     dataset = open_dataset(path, ReadOptions(), Monitor())
-    require(len(dataset) == _ROWS, f"{len(dataset)} rows were read, not {_ROWS}.")
+    require(len(dataset) == _ROWS, tr("The wrong number of rows was read."))
     if suffix in _TABLES:
         mean = inspection(dataset)["columns"][0]["mean"]
-        require(np.isclose(mean, _MEAN_HEIGHT), f"The mean is {mean}, not {_MEAN_HEIGHT}.")
+        require(np.isclose(mean, _MEAN_HEIGHT), tr("The mean is wrong: {mean}.", mean=mean))
+
+
+def check_documents(folder: Path) -> None:
+    """A folder with the same word as plain text, in Word and as a PDF."""
+    (folder := folder / "documents").mkdir()
+    (folder / "a.txt").write_text("partridge", encoding="utf-8")
+    with zipfile.ZipFile(folder / "b.docx", "w") as archive:
+        archive.writestr("word/document.xml", "<document><p><t>partridge</t></p></document>")
+    with QPainter(page := QPdfWriter(str(folder / "c.pdf"))) as painter:
+        painter.drawText(page.width() // 4, page.height() // 4, "partridge")
+    table = open_dataset(folder, ReadOptions(), Monitor()).table
+    texts = [each.texts(range(len(table))) for each in table.columns if each.type == "text"]
+    require(texts == [["partridge"] * 3], tr("The documents were misread."))
+
+
+def check_similarities(folder: Path) -> None:
+    """The one kind of input that has no sample."""
+    path, pairs = folder / "similarities.csv", np.arange(_ROWS) // 3
+    np.savetxt(path, 0.1 + 0.7 * (pairs == pairs[:, None]) + 0.2 * np.eye(_ROWS), "%.1f", ",")
+    dataset = open_dataset(path, ReadOptions(kind="similarities"), Monitor())
+    run = run_recipe(dataset, Recipe(method_named("spectral").build({"k": 2})), Monitor())
+    require(np.array_equal(run.labels, pairs), tr("The clusters are wrong."))
