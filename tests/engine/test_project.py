@@ -2,10 +2,11 @@ import io
 import json
 import random
 import zipfile
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 
 from covey.core.errors import CoveyError
@@ -18,8 +19,10 @@ from covey.runs.assign import assign
 from covey.runs.edits import merged
 from covey_resources import SAMPLES
 from tests.runs import opened, run_of, sample
+from tests.saved_examples import EXAMPLES, example, later_files, placed_later
 
 SAVED = Path(__file__).parent / "saved"
+MADE_AFRESH = {"path", "reopened", "numbering", "space", "extend", "in_file_units"}
 
 
 def reopened(project, folder):
@@ -87,6 +90,38 @@ def test_everything_comes_back_without_the_original_file(tmp_path):
     assert str(tmp_path).encode() not in zipfile.ZipFile(tmp_path / "a.covey").read("project.json")
 
 
+def assert_same(found, expected, where):
+    """Field by field, so that a field added anywhere is checked too."""
+    if is_dataclass(expected):
+        assert type(found) is type(expected), where
+        for name in {each.name for each in fields(expected)} - MADE_AFRESH:
+            assert_same(getattr(found, name), getattr(expected, name), f"{where}.{name}")
+    elif isinstance(expected, dict):
+        assert list(found) == list(expected), where
+        assert_same(list(found.values()), list(expected.values()), where)
+    elif isinstance(expected, list | tuple):
+        assert len(found) == len(expected), where
+        for at, pair in enumerate(zip(found, expected, strict=True)):
+            assert_same(*pair, f"{where}[{at}]")
+    elif isinstance(expected, pl.Series):
+        assert found.to_list() == expected.to_list(), where
+    elif hasattr(expected, "indptr"):
+        assert (found != expected).nnz == 0, where
+    else:
+        np.testing.assert_equal(found, expected, where)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_every_field_survives_saving_and_new_rows_are_placed_as_before(name, tmp_path):
+    project = example(name, tmp_path)
+    found = reopened(project, tmp_path)
+    assert_same(found, project, name)
+    for ours, theirs in zip(found.runs, project.runs, strict=True):
+        assert ours.prepared.in_file_units.keys() == theirs.prepared.in_file_units.keys()
+        assert_same(*(run.prepared.space.distances_from(0) for run in (ours, theirs)), name)
+        assert_same(*(placed_later(run, later_files(), tmp_path) for run in (ours, theirs)), name)
+
+
 @pytest.mark.parametrize("each", SAMPLES, ids=lambda each: each.title)
 def test_every_kind_of_input_comes_back(each, tmp_path):
     run = run_of(opened(each.path), k=3)
@@ -104,7 +139,7 @@ def test_changed_defaults_do_not_change_a_saved_run(saved, monkeypatch):
 
 
 @pytest.mark.parametrize("path", sorted(SAVED.glob("*.covey")), ids=lambda path: path.stem)
-def test_projects_saved_by_earlier_releases_open_whole(path):
+def test_projects_saved_by_earlier_releases_open_whole(path, tmp_path):
     expected = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
     project = load_project(path, Monitor())
     assert project.window == expected["window"]
@@ -116,6 +151,7 @@ def test_projects_saved_by_earlier_releases_open_whole(path):
         np.testing.assert_allclose(
             run.prepared.space.distances_from(0)[:8], facts["distances"], atol=1e-5
         )
+        assert placed_later(run, expected.get("later", {}), tmp_path) == facts.get("placed")
         if run.prepared.extend:
             placed, clustered = assign(run, run.dataset, Monitor()).labels, run.prepared.rows
             np.testing.assert_array_equal(placed[clustered], run.labels[clustered])
@@ -164,7 +200,18 @@ def test_a_saved_density_run_has_its_curve_and_can_be_adjusted(command, tmp_path
     np.testing.assert_array_equal(run.adjusted(Monitor(), eps=0.9).labels, afresh.labels)
 
 
-def test_a_newer_format_asks_for_an_update(saved):
-    rewrite(saved, lambda manifest, _: manifest.update(format=99))
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda manifest: manifest.update(format=99, runs=None),
+        lambda manifest: manifest.update(saved_by="Covey 99.0.0", runs=None),
+        lambda manifest: manifest["runs"][0].update(method="later"),
+        lambda manifest: manifest["runs"][0].update(later=1),
+        lambda manifest: manifest["preparation"].update(later=1),
+        lambda manifest: manifest["preparation"].update(filters=[{"$step": ["later", {}]}]),
+    ],
+)
+def test_a_project_from_a_newer_covey_asks_for_an_update(saved, change):
+    rewrite(saved, lambda manifest, _: change(manifest))
     with pytest.raises(CoveyError, match="newer Covey"):
         load_project(saved, Monitor())
