@@ -1,5 +1,6 @@
 """In a survey, the answers form the segments. The rest describes them, or is the tool's own."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -25,7 +26,8 @@ def tool_columns(columns: Sequence[Column]) -> set[Column]:
 def fieldwork(used: Sequence[Column]) -> dict[Column, str]:
     """Beside ratings, a `duration` is the interview's and a `weight` is seldom a body's."""
     others = [each for each in used if each.type == "number" and not is_rating(each)]
-    if sum(map(is_question, used)) < max(3, len(used) / 2):
+    scales = Counter(summary_of(each).high for each in used if is_question(each))
+    if max(scales.values(), default=0) < max(3, len(used) / 3):
         return {}
     reasons = {each: "timing" for each in others if names.may_name_a_tool_record(each.name)}
     for column in others:
