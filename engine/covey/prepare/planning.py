@@ -27,8 +27,6 @@ from covey.prepare.titles import titles_of
 from covey.prepare.units import in_one_unit
 from covey.spaces.metrics import traits_of
 
-__all__ = ["as_type", "column_with_role", "plan_columns", "row_names"]
-
 _MILD_SKEW = 1.0
 _MOST_QUESTIONS = 3000  # wider tables are of genes or pixels, whose names are best left alone
 

@@ -14,8 +14,6 @@ from covey.prepare.reasons import CONSTANT, DESCRIBES
 from covey.prepare.settings import Role
 from covey.prepare.summary import is_sparse_count, summary_of
 
-__all__ = ["DESCRIBES", "MOST_LEVELS", "is_constant", "suggest_roles"]
-
 MOST_LEVELS = 50
 
 _MOST_MISSING = 0.6

@@ -37,11 +37,6 @@ class Summary:
         return self.high - self.low <= _ROUNDING * max(abs(self.low), abs(self.high))
 
     @property
-    def flag(self) -> bool:
-        """Whether it holds just 0 and 1."""
-        return self.binary and self.low == 0
-
-    @property
     def binary(self) -> bool:
         """Whether it holds just two whole numbers, one apart."""
         return self.distinct == 2 and self.whole and self.high - self.low == 1
