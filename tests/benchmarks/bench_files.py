@@ -65,7 +65,7 @@ def print_writing(path, out):
     print(json.dumps([*times, len(table)]))
 
 
-def measured(work, rows, function, *paths, seconds_goal=None):
+def measured(work, rows, function, *paths, seconds_goal=None, lean=True):
     """Peak memory is the whole process's, with Python and its libraries."""
     call = f"{function.__name__}(*{list(map(str, paths))!r})"
     _, peak, printed = in_fresh_process(f"from tests.benchmarks.bench_files import *\n{call}")
@@ -75,8 +75,8 @@ def measured(work, rows, function, *paths, seconds_goal=None):
     met = count == rows and pause < 0.1
     if seconds_goal is None:
         return Result(work, text, "pause < 100 ms", met)
-    met = met and seconds <= seconds_goal and peak <= 4 * size
-    return Result(work, text, f"{seconds_goal} s, 4× the file, pause < 100 ms", met)
+    met = met and seconds <= seconds_goal and (peak <= 4 * size or not lean)
+    return Result(work, text, f"{seconds_goal} s, {'4× the file, ' * lean}pause < 100 ms", met)
 
 
 def stopping(work, path):
@@ -114,8 +114,22 @@ def other_csv():
         )
         (numbers(1_000_000) / 7).write_csv(path)
         yield measured("Read CSV, 1M×20, 17 digits", 1_000_000, print_reading, path, seconds_goal=5)
+
+
+@case
+def wide_csv():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "a.csv")
         numbers(200, 20_000).write_csv(path)
-        yield measured("Read CSV, 200×20,000", 200, print_reading, path)
+        yield measured("Read CSV, 200×20,000", 200, print_reading, path, seconds_goal=1, lean=False)
+        numbers(500, 50_000).write_csv(path)
+        yield measured("Read CSV, 500×50,000", 500, print_reading, path, seconds_goal=5)
+        places = pl.Series(["north", "south", "east side", "western region", "centre"])
+        picks = np.random.default_rng(0).integers(5, size=(30, 1_000_000))
+        pl.DataFrame({f"c{at}": places.gather(each) for at, each in enumerate(picks)}).write_csv(
+            path
+        )
+        yield measured("Read CSV, 1M×30 categories", 1_000_000, print_reading, path, seconds_goal=5)
 
 
 def write_arff(frame, path):
@@ -165,6 +179,25 @@ def xlsx():
         yield measured("Write xlsx, 100k×20 mixed", 100_000, print_writing, path, out)
         yield measured("Read xlsx, 100k×21 mixed", 100_000, print_reading, out)
         yield stopping("Stop while reading it", out)
+
+
+@case
+def long_xlsx():
+    import xlsxwriter
+
+    with tempfile.TemporaryDirectory() as folder:
+        path, out = Path(folder, "a.csv"), Path(folder, "out.xlsx")
+        frame = customers(1_000_000).select("v1", "v2", "v3", "v4", "place")
+        frame.write_csv(path)
+        yield measured(
+            "Write xlsx, 1M×6", 1_000_000, print_writing, path, out, seconds_goal=10, lean=False
+        )
+        start = time.perf_counter()
+        with xlsxwriter.Workbook(out, {"constant_memory": True}) as book:
+            sheet = book.add_worksheet()
+            for index, row in enumerate(frame.iter_rows()):
+                sheet.write_row(index, 0, (*row, 1))
+        yield Result("The same with bare xlsxwriter", f"{time.perf_counter() - start:.1f} s")
 
 
 @case

@@ -10,9 +10,11 @@ import pytest
 
 from covey.core.errors import CoveyError
 from covey.data import source
+from covey.data.alike import column_like
 from covey.data.cells import Cells
 from covey.data.formats import delimited
 from covey.data.inspection import inspection
+from covey.data.storing import restored, stored
 from tests.tables import column_of, read, rows_of
 
 SCRAPS = [
@@ -118,3 +120,32 @@ def test_any_text_is_read_or_refused_plainly(start, end):
         assert len(set(dataset.table.names)) == len(dataset.table.columns), text
     assert opened >= 10
     assert all(each.startswith("The pasted text could not be opened. ") for each in refusals)
+
+
+def test_any_mixture_of_answers_is_typed_soundly():
+    words = [
+        *("not", "very", "agree", "disagree", "never", "neither", "No,", "Yes", "Don't know", "不"),
+        *("满意", "once", "a week", "every", "days", "times", "under", "or more", "to", "half a"),
+        *("1", "2", "5", "10", "1.5", "1,200", "1.2.3", "0:25", "k", "kg", "★", "NA", "x", ""),
+        *"-+<;,/()[].%$",
+    ]
+    dice, types = random.Random(0), set()
+    for _ in range(150):
+        some = dice.sample(words, 5)
+        levels = [
+            dice.choice(["", " "]).join(dice.choices(some, k=dice.randint(1, 3))) for _ in range(4)
+        ]
+        table = read(
+            "k\tv\n" + "".join(f"r{n}\t{e}\n" for n, e in enumerate(levels * 3)),
+            header=1,
+            skip=0,
+            footer=0,
+        ).table
+        for column in restored(*stored(table)).columns[1:]:
+            types.add(column.shown_type)
+            if column.numbers is not None:
+                assert (np.isnan(column.numbers) == column.missing).all(), levels
+                np.testing.assert_array_equal(
+                    column_like(column, table).numbers, column.numbers, str(levels)
+                )
+    assert types >= {"number", "ordered", "yes-no", "category"}
