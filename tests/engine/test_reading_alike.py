@@ -1,6 +1,8 @@
 """A new file is read as the saved one was, or refused by name."""
 
 import numpy as np
+import pandas as pd
+import pyreadstat
 import pytest
 
 from covey.core.errors import CoveyError
@@ -71,3 +73,10 @@ def test_answers_that_were_saved_as_a_category_stay_one():
     saved = retyped(column_of(*AGREE)[0], "category")
     column = column_like(saved, table_of(AGREE))
     assert (column.type, set(column.levels)) == ("category", set(AGREE))
+
+
+def test_labelled_codes_match_a_column_that_was_saved_as_codes(tmp_path):
+    frame, labels = pd.DataFrame({"v": [2, 1, 2]}), {"v": {1: "Domestic", 2: "Abroad"}}
+    pyreadstat.write_sav(frame, path := tmp_path / "a.sav", variable_value_labels=labels)
+    saved = retyped(column_of("1", "2", "8")[0], "category")
+    assert column_like(saved, read(path).table).texts(range(3)) == ["2", "1", "2"]

@@ -14,7 +14,7 @@ from covey.data.answers.words import is_no_answer, key_of
 from covey.data.categories import levels_of
 from covey.data.cells import ABSENT, EMPTY, SHORTEST, Cells, trimmed
 from covey.data.clock import times
-from covey.data.columns import retyped
+from covey.data.columns import retyped, stored_values
 from covey.data.dates import dates
 from covey.data.numerals import numerals
 from covey.data.table import Column, Table
@@ -53,6 +53,14 @@ def read_like(saved: Column, new: Column) -> Column:
         return as_several(new)
     if saved.answers:
         return _answers_like(saved, new)
+    worded = new.coding and new.coding.worded and not new.coding.is_text
+    if (
+        worded
+        and all(each.lstrip("-").isdigit() for each in saved.levels)
+        and saved.type in ("number", "category")
+    ):
+        codes = Column.of_numbers(new.name, np.where(new.missing, np.nan, stored_values(new)))
+        return retyped(codes, saved.type)  # the saved file had no words for them
     if saved.type == "number":
         return _in_unit(saved, _number_like(saved, new))
     if saved.type == "category":
