@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
 from covey.core.errors import CoveyError
 from covey.core.messages import tr, trc, trn
+from covey.prepare.captions import ROLE_TITLES, TYPE_TITLES
 from covey.prepare.matching import answers_to_order
 from covey_desktop.dialogs.ordering import OrderDialog
-from covey_desktop.panels.column_lines import ROLE_TITLES, TYPE_TITLES
 from covey_desktop.panels.columns import ColumnList, give_role
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named

@@ -7,28 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.core.messages import tr, trn
-from covey.data.table import ShownType
+from covey.prepare.captions import ROLE_TITLES, TYPE_TITLES
 from covey.prepare.prepared import PlannedColumn
 from covey.prepare.reasons import DESCRIBES
 from covey.prepare.settings import ONE_TO_A_TABLE, Role
 from covey_desktop.widgets.listing import Text
-
-ROLE_TITLES: dict[Role, str] = {
-    "use": tr("Cluster on it"),
-    "label": tr("Label"),
-    "name": tr("Row name"),
-    "weight": tr("Row weight"),
-    "ignore": tr("Not used"),
-}
-TYPE_TITLES: dict[ShownType, str] = {
-    "number": tr("Number"),
-    "ordered": tr("Ordered"),
-    "yes-no": tr("Yes or no"),
-    "category": tr("Category"),
-    "text": tr("Text"),
-    "date": tr("Date"),
-    "identifier": tr("Identifier"),
-}
 
 _MOST_LINES_UNFOLDED = 8
 _MOST_IN_A_TIP = 12

@@ -7,8 +7,8 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
-from covey.core.messages import trc
 from covey.data.table import Column
+from covey.prepare.captions import TYPE_TITLES
 from covey_desktop.support.plain import as_tooltip, named
 from covey_desktop.support.theme import theme
 from covey_desktop.widgets.listing import Index
@@ -17,15 +17,6 @@ from covey_desktop.widgets.table_model import TableModel
 _ROOT = QModelIndex()
 _FIRST_ROWS, _LAST_ROWS = 200, 20
 _MOST_LETTERS = 200
-_TYPES = {
-    "number": trc("column type", "number"),
-    "category": trc("column type", "category"),
-    "text": trc("column type", "text"),
-    "date": trc("column type", "date"),
-    "identifier": trc("column type", "identifier"),
-    "ordered": trc("column type", "ordered"),
-    "yes-no": trc("column type", "yes or no"),
-}
 
 
 class CellsTable(QTableView):
@@ -76,7 +67,7 @@ class _Cells(TableModel):
         column = self.columns[section]
         if role == Qt.ItemDataRole.DisplayRole:
             name = " ".join(column.name[:_MOST_LETTERS].split())
-            return name if self._whole else f"{name}\n{_TYPES[column.shown_type]}"
+            return name if self._whole else f"{name}\n{TYPE_TITLES[column.shown_type]}"
         return as_tooltip(column.name) if role == Qt.ItemDataRole.ToolTipRole else None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:

@@ -7,15 +7,22 @@ import numpy as np
 
 from covey.algorithms.catalog import method_named
 from covey.core.clustering import NOISE, UNPLACED
-from covey.core.messages import tr, trn
+from covey.core.messages import tr, trc, trn
 from covey.core.wording import listed, number
 from covey.inputs.kind import count_rows
+from covey.prepare.captions import TYPE_TITLES
 from covey.runs.movers import sentence_on
 from covey.runs.recipe import Run
 
 if TYPE_CHECKING:
     from covey.runs.assign import Assignment
 
+_VERDICTS = {
+    "strong": trc("verdict", "strong"),
+    "weak": trc("verdict", "weak"),
+    "none": trc("verdict", "none"),
+    "unknown": trc("verdict", "unknown"),
+}
 _MOST_LINES = 60
 
 
@@ -66,7 +73,11 @@ def run_text(facts: dict[str, Any]) -> str:
         sizes and tr("Sizes: {sizes}.", sizes=listed(sizes, 20)),
         facts["noise"] and trn("Noise: {count} row.", "Noise: {count} rows.", facts["noise"]),
         "verdict" in facts
-        and tr("Verdict: {verdict}. {why}", verdict=facts["verdict"], why=facts["explanation"]),
+        and tr(
+            "Verdict: {verdict}. {why}",
+            verdict=_VERDICTS[facts["verdict"]],
+            why=facts["explanation"],
+        ),
         "typing" in facts
         and tr(
             "Typing tool: {columns} give the right cluster for {accuracy} of rows.",
@@ -95,7 +106,8 @@ def inspection_text(facts: dict[str, Any]) -> str:
         mean = column.get("mean") is not None and tr("mean {mean}", mean=number(column["mean"], 5))
         missing = column["missing"] and trn("{count} missing", "{count} missing", column["missing"])
         remarks = ", ".join(filter(None, (mean, missing, column.get("reason"))))
-        lines.append(f"  {column['name']:{width}}  {column['type']:10}  {remarks}".rstrip())
+        shown = TYPE_TITLES[column["type"]].lower()
+        lines.append(f"  {column['name']:{width}}  {shown:10}  {remarks}".rstrip())
     if len(columns) > _MOST_LINES:
         more = f"{len(columns) - _MOST_LINES:,}"
         lines.append("  " + tr("and {count} more; --json lists them all.", count=more))

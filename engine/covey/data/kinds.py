@@ -11,16 +11,17 @@ class KindEntry(NamedTuple):
     """Where its `InputKind` is, under `covey.inputs`."""
     columns: Literal["measures", "texts", "descriptions", "pixels"]
     """What its table holds. Beside a matrix, which is what is clustered, columns only describe."""
+    title: str
 
 
 KINDS = {
-    "table": KindEntry("table:TABLE", "measures"),
-    "text": KindEntry("text:TEXT", "texts"),
-    "items": KindEntry("items:ITEMS", "descriptions"),
-    "edges": KindEntry("network:NETWORK", "descriptions"),
-    "distances": KindEntry("matrix:DISTANCES", "descriptions"),
-    "similarities": KindEntry("matrix:SIMILARITIES", "descriptions"),
-    "image": KindEntry("image:IMAGE", "pixels"),
+    "table": KindEntry("table:TABLE", "measures", tr("Table")),
+    "text": KindEntry("text:TEXT", "texts", tr("Text")),
+    "items": KindEntry("items:ITEMS", "descriptions", tr("Items")),
+    "edges": KindEntry("network:NETWORK", "descriptions", tr("Network")),
+    "distances": KindEntry("matrix:DISTANCES", "descriptions", tr("Distances")),
+    "similarities": KindEntry("matrix:SIMILARITIES", "descriptions", tr("Similarities")),
+    "image": KindEntry("image:IMAGE", "pixels", tr("Image")),
 }
 """A file is taken for the last kind here that recognises it."""
 

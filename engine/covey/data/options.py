@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 
 from covey.core.messages import tr
 from covey.core.params import Param
+from covey.data.kinds import KINDS
 
 Kind = Literal["table", "text", "items", "edges", "distances", "similarities", "image"]
+_KIND_TITLES = {name: each.title for name, each in KINDS.items()}
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["day-first", "month-first"]
 
@@ -15,7 +17,9 @@ DateOrder = Literal["day-first", "month-first"]
 class ReadOptions:
     """None leaves a decision to Covey. The preview and the command line are made from this."""
 
-    kind: Annotated[Kind | None, Param(tr("Open as"), tr("What the file holds."))] = None
+    kind: Annotated[
+        Kind | None, Param(tr("Open as"), tr("What the file holds."), captions=_KIND_TITLES)
+    ] = None
     sheet: Annotated[str | None, Param(tr("Sheet"), tr("The sheet of a workbook."))] = None
     encoding: Annotated[str | None, Param(tr("Encoding"), tr("Such as utf-8 or gbk."))] = None
     separator: Annotated[

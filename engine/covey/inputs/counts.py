@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from covey.core.arrays import Ints, Sparse
+from covey.core.messages import tr
 from covey.core.notice import Notice
 from covey.data.table import Column, Table
 
@@ -45,4 +46,4 @@ def folded(text: pl.Series) -> pl.Series:
 def name_table(heading: str, names: pl.Series, notices: list[Notice]) -> Table:
     """The table of an input whose rows have nothing but a name."""
     column = Column(heading, "identifier", names, np.zeros(len(names), np.bool_))
-    return Table((replace(column, reason="it names the rows"),), tuple(notices))
+    return Table((replace(column, reason=tr("it names the rows")),), tuple(notices))

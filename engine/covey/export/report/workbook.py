@@ -24,6 +24,7 @@ from covey.export.report.discretion import naming_columns
 from covey.export.report.methods import methods_of
 from covey.export.report.sections import indicator_table, quality
 from covey.export.report.sheets import set_paper, sheet_of
+from covey.prepare.captions import ROLE_TITLES, TYPE_TITLES
 from covey.profiles.cross_tabs import cross_tabs
 from covey.profiles.measures import percent
 
@@ -142,7 +143,12 @@ def _settings(content: Content) -> Iterator[Block]:
             Cell(each.name),
             Cell(
                 ", ".join(
-                    dict.fromkeys(filter(None, (each.role, each.column.shown_type, each.why)))
+                    dict.fromkeys(
+                        filter(
+                            None,
+                            (ROLE_TITLES[each.role], TYPE_TITLES[each.column.shown_type], each.why),
+                        )
+                    )
                 )
             ),
         ]
