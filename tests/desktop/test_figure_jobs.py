@@ -49,11 +49,15 @@ def test_life_expectancy_clusters_by_shape_as_curves_and_on_the_world(user):
 
 def test_hourly_readings_give_kinds_of_day(user):
     user.open(shared_file("tables/AirQualityUCI.csv"))
-    user.press("take-suggestion")
+    user.give("pivot")
+    for name, value in {"row": "Date", "column": "Time", "value": "CO(GT)"}.items():
+        user.pick(f"pivot-{name}", value)
+    user.press("pivot-ok")
     user.run("kmeans", k=3)
     view = user.workspace.views.show_view("curves")
     user.wait()
     assert len(view.curves.series.labels) == 24
+    assert min(band.min() for band in view.curves.bands) >= 0  # -200 stands for a missing reading
     busiest = max(view.curves.bands, key=lambda band: band[1].max())[1]
     assert view.curves.series.labels[busiest.argmax()] in (
         "08:00",

@@ -8,8 +8,10 @@ import pypdf
 import pytest
 from PIL import Image
 
+from covey.core.palette import color_of
+from covey_desktop.dialogs.figure import FigureDialog
 from covey_desktop.views.paper import FigureStyle
-from tests.desktop.viewing import blobs
+from tests.desktop.viewing import blobs, looks_like
 
 STYLE = FigureStyle(width=18, height=10, points=8, dpi=200)
 
@@ -73,7 +75,16 @@ def test_no_line_of_an_svg_is_scaled_up_from_a_hairline(tree):
             assert np.abs(scales).max() == pytest.approx(1)
 
 
-def test_the_dialog_previews_and_saves_in_inches(worked, qtbot):
+def test_cards_are_laid_out_again_for_a_narrower_figure(tree):
+    cards = tree.view("overview").cards
+    tree.qtbot.waitUntil(lambda: len(cards) == 3)
+    tree.tabs.save_current(path := tree.folder / "cards.png", replace(STYLE, width=8, height=20))
+    with Image.open(path) as image:
+        assert looks_like(np.asarray(image).astype(int), color_of(2), 2).sum() > 1000
+
+
+def test_the_dialog_previews_and_saves_in_inches(worked, qtbot, monkeypatch):
+    monkeypatch.setattr(FigureDialog, "last", FigureStyle())  # and put it back afterwards
     path = worked.choose_file(worked.folder / "figure.png")
     worked.give("export-view")
     dialog = worked.dialog

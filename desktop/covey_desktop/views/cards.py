@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
 from covey.core.arrays import Ints
 from covey.core.clustering import NOISE
 from covey.core.messages import tr
-from covey.inputs.kind import kind_of
 from covey.plots.curves import Curves
 from covey.prepare.planning import row_names
 from covey.profiles.profiles import ClusterProfile, Profiles
@@ -160,17 +159,20 @@ class Card(QFrame):
             self.name.setText(run.name_of(self.label))
             self.name.setCursorPosition(0)
 
-    def describe(self, profile: ClusterProfile) -> None:
-        if profile.sentence:
+    def describe(self, profile: ClusterProfile, detailed: bool) -> None:
+        """What bars cannot say. For words and items, those and typical rows say enough at first."""
+        kind = self._run.kind
+        if profile.sentence and (detailed or not profile.words):
             self.lines.addWidget(paragraph(profile.sentence))
         if profile.words:
-            caption = kind_of(self._run.dataset, self._run.prepared.plan).feature_title
-            self._add_fact(caption, paragraph(" · ".join(profile.words)))
-        if profile.rule:
+            self._add_fact(kind.feature_title, paragraph(" · ".join(profile.words)))
+        if profile.rule and detailed:
             self._add_fact(tr("Rule"), paragraph(profile.rule.sentence))
-        if kind_of(self._run.dataset).lists_rows:
-            self.add_rows(tr("Typical"), profile.typical)
-            self.add_rows(tr("Borderline"), profile.borderline)
+        network = kind.layout == "network"
+        if kind.lists_rows:
+            self.add_rows(tr("Central") if network else tr("Typical"), profile.typical)
+        if kind.lists_rows and (detailed or network):
+            self.add_rows(tr("Bridging") if network else tr("Borderline"), profile.borderline)
 
     def add_rows(self, caption: str, rows: Ints, most: int = _EXAMPLES) -> None:
         """Documents are quoted, one to a line until clicked; other rows are named."""
@@ -229,16 +231,14 @@ def profile_card(
         bars = [each for each in bars if each.column not in drawn]
     if bars:
         card.lines.addWidget(HighlightBars(profile.label, bars))
-    if detailed:
-        card.describe(profile)
-    elif not bars and not curves:
-        card.lines.addWidget(paragraph(profile.sentence))
+    if detailed or not (bars or curves):
+        card.describe(profile, detailed)
     return card
 
 
 def noise_card(session: Session, run: Run, profiles: Profiles, detailed: bool) -> Card:
     card = Card(session, run, NOISE, profiles.noise, profiles.noise_share)
     card.lines.addWidget(paragraph(tr("Rows that are in no cluster.")))
-    if detailed:
+    if detailed or run.kind.described_by == "features":
         card.add_rows(tr("Most unusual"), profiles.unusual, 5)
     return card

@@ -28,6 +28,7 @@ from covey.core.messages import tr
 from covey_desktop.support.theme import theme
 from covey_desktop.views.heat_table import HeatTable
 from covey_desktop.views.legend import Legend
+from covey_desktop.views.pages import Sheet
 from covey_desktop.views.painting import draw_text, font
 from covey_desktop.views.paper import CM_PER_INCH, FigureStyle, drawing
 from covey_desktop.views.plot import Plot
@@ -38,7 +39,6 @@ from covey_desktop.views.view import View
 SUFFIXES = {".png": tr("PNG image"), ".svg": tr("SVG drawing"), ".pdf": tr("PDF")}
 MOST_DOTS = 60_000_000
 _USUAL_DOTS = 12_000_000
-_TITLE_HEIGHT = 34
 
 
 def fitting_height(view: View, style: FigureStyle) -> float:
@@ -46,7 +46,7 @@ def fitting_height(view: View, style: FigureStyle) -> float:
     size = view.export_size(style.size.width())
     legends = view.exported().findChildren(Legend)
     folded = sum(each.unfolded() * style.legend - each.height() for each in legends)
-    return (size.height() + folded + _TITLE_HEIGHT * bool(style.title)) / style.pixels_per_cm
+    return (size.height() + folded + style.headroom) / style.pixels_per_cm
 
 
 def usual_style(view: View) -> FigureStyle:
@@ -71,6 +71,7 @@ def image_of(view: View, style: FigureStyle) -> QImage:
     image.fill(Qt.GlobalColor.white)
     with _posed(view, style) as widget, QPainter(image) as painter:
         painter.scale(density, density)
+        painter.translate(0, style.headroom)
         _render(widget, painter, style)
     return image
 
@@ -126,6 +127,7 @@ def _as_pdf(view: View, style: FigureStyle) -> Callable[[], bytes]:
     scale = pdf.resolution() / CM_PER_INCH / style.pixels_per_cm
     with _posed(view, style) as widget, QPainter(pdf) as painter:
         painter.scale(scale, scale)
+        painter.translate(0, style.headroom)
         _render(widget, painter, style)
     written = bytes(file.data().data())
     return lambda: written
@@ -137,13 +139,16 @@ def _posed(view: View, style: FigureStyle) -> Iterator[QWidget]:
     widget = view.exported()
     legends, earlier = widget.findChildren(Legend), widget.size()
     hidden = [e for e in (*view.unprinted, *(() if style.legend else legends)) if not e.isHidden()]
+    sheets = [each for each in view.findChildren(Sheet) if each.content is widget]
     restyled = theme().dark or bool(style.family)
     try:
         with drawing(style):
             for each in hidden:
                 each.hide()
+            for sheet in sheets:
+                sheet.setWidgetResizable(False)
             _dress(view, legends, paper_sheet(theme().colors, style.family) if restyled else None)
-            widget.resize(style.size - QSize(0, _TITLE_HEIGHT * bool(style.title)))
+            widget.resize(style.size - QSize(0, style.headroom))
             _settle_layouts()
             yield widget
     finally:
@@ -151,6 +156,8 @@ def _posed(view: View, style: FigureStyle) -> Iterator[QWidget]:
             each.show()
         _dress(view, legends, "" if restyled else None)
         widget.resize(earlier)
+        for sheet in sheets:
+            sheet.setWidgetResizable(True)
 
 
 def _dress(view: View, legends: list[Legend], sheet: str | None) -> None:
@@ -172,9 +179,11 @@ def _settle_layouts() -> None:
 
 
 def _render(widget: QWidget, painter: QPainter, style: FigureStyle) -> None:
-    painter.fillRect(QRect(QPoint(), style.size), QColor(theme().colors.surface))
+    """The title goes above the origin: Qt's SVG would misplace the clips of a shifted widget."""
+    painter.fillRect(QRect(QPoint(0, -style.headroom), style.size), QColor(theme().colors.surface))
     if style.title:
         painter.setFont(font(1.15, bold=True))
-        draw_text(painter, QRectF(12, 4, style.size.width() - 24, _TITLE_HEIGHT - 4), style.title)
-        painter.translate(0, _TITLE_HEIGHT)
+        draw_text(
+            painter, QRectF(12, -style.headroom, widget.width() - 24, style.headroom), style.title
+        )
     QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)

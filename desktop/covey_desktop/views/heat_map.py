@@ -51,7 +51,7 @@ class _Order:
     """The two boxes that choose how rows or columns are ordered."""
 
     def __init__(self, name: str, title: str) -> None:
-        self.way = Choice(f"heat-map-{name}", title, 16)
+        self.way = Choice(f"heat-map-{name}", title, 25)
         self.metric = Choice(f"heat-map-{name}-distance", tr("Distance for this tree"), 11)
         self.metric.offer({each: METRICS[each].title for each in DISTANCES})
 

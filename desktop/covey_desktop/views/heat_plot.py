@@ -54,7 +54,13 @@ class HeatPlot(TreePlot):
         self._key = self.add_pane(Pane(self._paint_key, False, False), row, column + 2)
         self.heat_pane.describe, self.strip.describe = self._describe_cell, self._describe_bars
         self.heat_pane.clicked.connect(self.click_leaf)
+        self.across.setStyle(hideOverlappingLabels=True)  # its zero would run into the bars' titles
         across.sigXRangeChanged.connect(self.make_room)
+
+    @property
+    def header_height(self) -> int:
+        tree = _COLUMN_TREE_HEIGHT * (1 if self.column_support is None else 1.6)
+        return int(tree * bool(self.columns.tree)) + STRIP * len(self.column_bars)
 
     def show_columns(self, columns: Ordering, names: Sequence[str]) -> None:
         self.columns, self.column_names = columns, names
@@ -70,7 +76,9 @@ class HeatPlot(TreePlot):
         words = [self.meaning, *(name for bar in bars for name in (bar.title, *bar.names))]
         key = min(max(strips.names_width(words) + 16, 70), 130) + _KEY_INDENT
         strip = STRIP * (1 + len(self.row_bars))
-        tree = min(self.width() * 0.17, 150) if self.tree else 0
+        tree = (
+            min(self.width() * 0.17, 150) * bool(self.tree) * (1 if self.support is None else 1.5)
+        )
         room = self.width() - 28 - self.names_width - strip - key * figure_style().legend - tree
         width = max(int(min(len(self.column_names) * 90 if self.tree else room, room)), 20)
         shown = np.ptp(self.column_pane.viewRange()[0])
@@ -85,7 +93,7 @@ class HeatPlot(TreePlot):
             each.setFixedHeight(under)
         self._key.setFixedWidth(key * figure_style().legend)
         self._over.setFixedHeight(STRIP * len(self.column_bars))
-        self.column_pane.setFixedHeight(_COLUMN_TREE_HEIGHT if self.columns.tree else 0)
+        self.column_pane.setFixedHeight(self.header_height - STRIP * len(self.column_bars))
         self.redraw()
 
     def paint_strip(self, painter: QPainter, frame: Frame) -> None:

@@ -36,7 +36,7 @@ _MOST_LINES = 3
 _MARGIN = 8
 _SCROLL_BAR = 14
 _NAMES = (280, 220, 170, 130)
-_PRINTED_NAME = 420
+_MOST_UNCUT = 12
 _OTHERS = -3
 
 
@@ -76,6 +76,11 @@ class Legend(QListWidget):
     def _line(self) -> int:
         return self.fontMetrics().height() + 7
 
+    @property
+    def _longest(self) -> int:
+        """The widest name that has room on a line of its own."""
+        return max(self.width() - 130, 60)
+
     def show_run(self, run: Run) -> None:
         self.show_sizes(run.sizes, int(np.count_nonzero(run.labels == NOISE)), run.name_of)
 
@@ -105,18 +110,18 @@ class Legend(QListWidget):
             item = QListWidgetItem(f"{name} ({size:,})", self)
             item.setData(_ENTRY, [label, name, f"({size:,})"])
             item.setToolTip(as_tooltip(tr("Select {name}", name=name)) if label != _OTHERS else "")
-            self._widths.append((advance(name[:80]), advance(f"({size:,})") + 36))
+            self._widths.append((advance(name[:200]), advance(f"({size:,})") + 36))
         self._fit_lines()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_lines()
 
-    def unfolded(self, widest_name: int = _PRINTED_NAME) -> int:
+    def unfolded(self, widest_name: int = 0) -> int:
         """The height at which every entry shows."""
         lines, used = 1, 0
         for name, rest in self._widths:
-            width = min(name, widest_name) + rest
+            width = min(name, widest_name or self._longest) + rest
             wraps = used and used + width >= self.width() - 2 * _MARGIN - _SCROLL_BAR
             lines, used = (lines + 1, width) if wraps else (lines, used + width)
         return lines * self._line
@@ -131,9 +136,11 @@ class Legend(QListWidget):
         self._fit_lines()
 
     def _fit_lines(self) -> None:
-        """On screen, names are cut short before any entry is scrolled out of sight."""
-        widest, height = _PRINTED_NAME, self.unfolded()
-        if not self._whole:
+        """On screen, very many names are cut short before any is scrolled out of sight."""
+        widest, height = self._longest, self.unfolded()
+        if not self._whole and len(self.entries) <= _MOST_UNCUT:
+            height = min(height, (_MOST_LINES + 1) * self._line)
+        elif not self._whole:
             most = _MOST_LINES * self._line
             widest = next((each for each in _NAMES if self.unfolded(each) <= most), _NAMES[-1])
             height = min(self.unfolded(widest), most)

@@ -22,7 +22,7 @@ _CARDS_AT_ONCE = 2
 """Built between two events, so that the window never waits."""
 _CARDS_PER_PAGE = 24
 _GAP = 10
-_NARROWEST_IN_ONE_LINE, _NARROWEST, _NARROWEST_WITH_TEXTS = 168, 205, 330
+_NARROWEST_IN_ONE_LINE, _NARROWEST, _NARROWEST_WITH_TEXTS = 168, 205, 300
 
 
 class _CardGrid(QWidget):
@@ -114,7 +114,6 @@ class OverviewView(View):
         if run is None or profiles is None:
             return CLUSTERING if run is None else tr("Describing the clusters…")
         bars = run.kind.described_by == "columns"
-        self.toolbar.setVisible(bars)
         self._drawn = None
         if run.clustering.clusters and series_of(run.prepared.plan):
             work = partial(curves_of, run, compares_shapes(run))
@@ -151,7 +150,7 @@ class OverviewView(View):
         run, profiles = self.session.run, self._profiles
         if run is None or profiles is None or profiles is not self.session.profiles:
             return
-        detailed = self.details.isChecked() or run.kind.described_by != "columns"
+        detailed = self.details.isChecked()
         batch, self._waiting = self._waiting[:_CARDS_AT_ONCE], self._waiting[_CARDS_AT_ONCE:]
         for profile in batch:
             self._grid.add(profile_card(self.session, run, profile, detailed, self._drawn))

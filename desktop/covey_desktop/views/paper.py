@@ -41,6 +41,11 @@ class FigureStyle:
         return text_pixels() / self.points * 72 / CM_PER_INCH
 
     @property
+    def headroom(self) -> int:
+        """The pixels that the title takes."""
+        return 34 * bool(self.title)
+
+    @property
     def size(self) -> QSize:
         return QSize(
             round(self.width * self.pixels_per_cm), round(self.height * self.pixels_per_cm)

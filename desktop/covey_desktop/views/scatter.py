@@ -127,7 +127,7 @@ class Scatter(Plot):
         else:
             self._paint_images(painter, frame, layout)
         self.overlay.paint(painter, frame)
-        taken = paint_tags(painter, frame, self.tags)
+        taken = paint_tags(painter, frame, self.tags, layout.ranges[0])
         painter.setFont(font())
         self._paint_names(painter, frame, layout, taken)
         if layout.on_earth:

@@ -143,8 +143,9 @@ def paint_support(painter: QPainter, frame: Frame, forks: Floats, support: Float
         width = painter.fontMetrics().horizontalAdvance(text)
         area = QRectF(x - width - 2, y - 10, width, 10)
         if frame.holds(area.left(), area.top()) and not any(map(area.intersects, taken)):
-            taken.append(area.adjusted(-2, 0, 2, 0))
+            taken.append(area.adjusted(-4, -2, 4, 2))
             colors = theme().colors
+            painter.fillRect(area.adjusted(-1, 1, 0, -1), tinted(colors.surface, 0.8))
             draw_text(painter, area, text, RIGHT, colors.text if share >= 0.7 else colors.muted)
 
 

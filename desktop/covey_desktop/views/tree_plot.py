@@ -76,6 +76,11 @@ class TreePlot(Plot):
     def names_width(self) -> int:
         return self._name_width if self.leaves_named else 0
 
+    @property
+    def header_height(self) -> int:
+        """Of whatever stands above the leaves."""
+        return 0
+
     def show_order(self, rows: Ordering) -> None:
         (self.order, tree), self._traced, self._hovered = rows, None, None
         self.tree, self.selected, self.support = tree, NO_ROWS, None
@@ -104,7 +109,7 @@ class TreePlot(Plot):
 
     def make_room(self) -> None:
         self._names.setFixedWidth(self.names_width)
-        self._tag.setMinimumHeight(_TAG_HEIGHT if self.cut.isVisible() else 0)
+        self._tag.setFixedHeight(max(_TAG_HEIGHT * self.cut.isVisible(), self.header_height))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

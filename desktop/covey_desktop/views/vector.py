@@ -27,7 +27,7 @@ class Drawing(QSvgGenerator):
         self.setResolution(widget.logicalDpiX())
         self._size = f'<svg width="{style.width:g}cm" height="{style.height:g}cm"'.encode()
         self.setSize(style.size)
-        self.setViewBox(QRect(QPoint(), style.size))
+        self.setViewBox(QRect(QPoint(0, -style.headroom), style.size))
         self.setTitle(title)
         self.setDescription("")
 

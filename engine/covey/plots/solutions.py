@@ -6,7 +6,7 @@ from covey.core.arrays import Floats
 from covey.core.monitor import Monitor
 from covey.core.palette import color_of
 from covey.kernels import in_parallel
-from covey.profiles.profiles import Sketch, sketches
+from covey.profiles.profiles import Sketch, sketches, suggested_names
 from covey.quality.solutions import Solution, solutions
 from covey.runs.carrying import named_after
 from covey.runs.recipe import Run
@@ -54,9 +54,12 @@ class SideBySide:
 def side_by_side(run: Run, monitor: Monitor) -> SideBySide:
     """Colours are handed on outwards from the run on show, from each solution to the next."""
     found = list(solutions(run, monitor.part(0, 0.7)))
+    # A project saves the suggested names too, and those suit only their own solution.
+    suggested = suggested_names(run, monitor.quiet()) if run.names else {}
+    typed = {label: name for label, name in run.names.items() if name != suggested.get(label)}
     fewer = sum(each.run.clustering.clusters < run.clustering.clusters for each in found)
     for places in (range(fewer - 1, -1, -1), range(fewer, len(found))):
-        before = run
+        before = replace(run, names=typed)
         for place in places:
             if found[place].run is not run:
                 after = named_after(before, before.labels, replace(found[place].run, names={}))
