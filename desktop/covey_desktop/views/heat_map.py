@@ -57,7 +57,7 @@ class _Order:
 
     def offer(self, others: dict[str, str], usual: str) -> None:
         linkages = settings_of(Agnes)["linkage"].param.captions
-        self.way.offer(others | {"file": tr("As in the file")} | dict(linkages), usual)
+        self.way.offer(others | {"file": tr("As in the file")} | dict(linkages or {}), usual)
 
     def tree(self) -> TreeChoice | None:
         self.metric.setEnabled(self.way.value not in ("file", "result"))

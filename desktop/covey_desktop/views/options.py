@@ -82,8 +82,8 @@ class Options(QFrame):
     def show_line(self, control: QWidget, shown: bool) -> None:
         """Show or hide the line that holds a control."""
         for row in range(self._form.rowCount()):
-            line = self._form.itemAt(row, QFormLayout.ItemRole.FieldRole).layout()
-            if line and line.indexOf(control) >= 0:
+            item = self._form.itemAt(row, QFormLayout.ItemRole.FieldRole)
+            if item and (line := item.layout()) and line.indexOf(control) >= 0:
                 self._form.setRowVisible(row, shown)
 
     def _open(self) -> None:

@@ -24,7 +24,7 @@ def documents_of(plan: Sequence[PlannedColumn]) -> Column | None:
 def cell_text(column: Column, row: int) -> str:
     """An answer is in its words, even where the file has a code."""
     if column.answers and column.codes is not None and column.codes[row] >= 0:
-        return column.levels[column.codes[row]]
+        return column.levels[int(column.codes[row])]
     return column.texts([row])[0] or tr("(empty)")
 
 

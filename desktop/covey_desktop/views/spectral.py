@@ -91,7 +91,8 @@ class SpectralView(PagedView):
         recursive = self.setting("split") == "recursive"
         self.criterion.offer(_WAYS, self.setting("criterion") if recursive else "")
         if page == "values":
-            return self._show_values(run)
+            self._show_values(run)
+            return None
         found = self._stages.get((run.clustering,), partial(_worked_out, run))
         if found is None:
             return self._stages.problem or WORKING

@@ -61,7 +61,7 @@ def strokes(lines: Polylines, frame: Frame, chosen: Mask) -> Strokes:
     chosen = chosen & (east >= frame.x_left) & (west <= frame.x_right)
     chosen &= (north >= frame.y_bottom) & (south <= frame.y_top)
     pixels = frame.pixels(lines.points[np.repeat(chosen, lines.lengths)])
-    owners = np.repeat(np.flatnonzero(chosen), lines.lengths[chosen])
+    owners: Ints = np.repeat(np.flatnonzero(chosen), lines.lengths[chosen])
     for axis, edge, side in (
         (0, frame.left, -1),
         (0, frame.right, 1),

@@ -60,7 +60,7 @@ def coloring_of_texts(title: str, texts: Sequence[str]) -> Coloring:
 def _by_category(title: str, codes: Ints, levels: Sequence[str]) -> Coloring:
     """Where the colours run out, the rarest categories share one."""
     counts = np.bincount(codes + 1, minlength=len(levels) + 1)[1:]
-    present = np.count_nonzero(counts)
+    present = int(np.count_nonzero(counts))
     own = present if present <= len(CATEGORY_COLORS) else len(CATEGORY_COLORS) - 1
     kept = np.sort(np.argsort(-counts, kind="stable")[:own])
     numbering = np.append(np.full(len(levels), own), -1).astype(np.int32)

@@ -50,7 +50,7 @@ def flow_of(tables: Sequence[Floats], untangle: bool = True) -> Flow:
     """
     sizes = [tables[0].sum(axis=1), *(table.sum(axis=0) for table in tables)]
     sizes[:-1] = [np.maximum(size, t.sum(axis=1)) for size, t in zip(sizes, tables, strict=False)]
-    gaps = max(max(np.count_nonzero(size) for size in sizes) - 1, 1)
+    gaps = max(1, *(int(np.count_nonzero(size)) - 1 for size in sizes))
     gap = min(_WIDEST_GAP, _MOST_FOR_GAPS / gaps)
     scale = float((1 - gap * gaps) / (max(size.sum() for size in sizes) or 1))
 

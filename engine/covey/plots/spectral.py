@@ -55,7 +55,7 @@ def spectral_stages(run: Run, monitor: Monitor) -> SpectralStages:
     side, entries = min(len(order), _MOST_CELLS), graph.tocoo()
     cells = np.argsort(order) * side // len(order)
     places = cells[entries.row] * side + cells[entries.col]
-    weights = np.bincount(places, entries.data, side * side).reshape(side, side)
+    weights = np.bincount(places, entries.data, side * side).reshape(side, side).astype(np.float64)
     laplacian = np.diag(np.bincount(cells, degrees(graph), side)) - weights
     reach = float(np.quantile(weights[weights > 0], 0.7)) if weights.any() else 1.0
 

@@ -45,7 +45,7 @@ class WorldMap:
             spanning = (points[:-1, 1] > y) != (points[1:, 1] > y)
             (x0, y0), (x1, y1) = points[:-1][spanning].T, points[1:][spanning].T
             beyond = x0 + (y - y0) * (x1 - x0) / (y1 - y0) > x
-            crossings[int(self.owners[ring])] += np.count_nonzero(beyond)
+            crossings[int(self.owners[ring])] += int(beyond.sum())
         return next((country for country, count in crossings.items() if count % 2), None)
 
 
