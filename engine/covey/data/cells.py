@@ -62,11 +62,7 @@ class Cells:
         texts = texts.rename("").cast(pl.String).rechunk()
         if (coded := dictionary_coded(texts)).dtype != pl.String:
             values, places = distinct_in(coded)
-            few = Cells.of_texts(values)
-            forms = few.forms[places]
-            numbers = few.numbers[places]
-            kept = forms >= LONG
-            return Cells(forms, numbers, texts.filter(kept) if kept.any() else _NO_TEXT)
+            return Cells.of_texts(values).gather(places)  # which shares the texts' memory
         # Trying the likelier mark first leaves fewer cells for a second look.
         sample = texts.gather_every(len(texts) // 200 + 1)
         first, second = sorted(".,", key=lambda mark: -sample.str.contains(_plain_with(mark)).sum())
