@@ -27,6 +27,7 @@ from covey.data.steps import (
 )  # fmt: skip
 from covey.data.steps.group import suggested_grouping
 from covey.data.steps.join import suggested_keys
+from covey.data.steps.pivot import suggested_pivot
 from covey.prepare.settings import Preparation
 from covey.prepare.shaping import with_step, with_steps
 from covey.project import Project, load_project, save_project
@@ -284,6 +285,17 @@ def test_a_timestamp_becomes_days_by_hours():
         ["Friday", "Saturday"],
     )
     assert (found["00:00"], found["07:00"], found["23:00"]) == (["", "9"], ["2", ""], ["", "7"])
+
+
+def test_hourly_readings_with_date_and_time_apart_are_offered_as_days_by_hours():
+    hours = np.arange(24 * 8)
+    readings = dataset_of(
+        date=[f"2024-03-{1 + each // 24:02}" for each in hours],
+        time=[f"{each % 24:02}:00:00" for each in hours],
+        co=hours / 2,
+    )
+    found = after(readings, suggested_pivot(readings.table))
+    assert list(found)[:3] == ["date", "00:00", "01:00"] and found["01:00"][:2] == ["0.5", "12.5"]
 
 
 def test_long_series_give_their_two_kinds_of_meter(command):

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -22,6 +24,7 @@ Added = Mapping[str, Array | Sequence[str]]
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 _CELLS_AT_A_TIME = 400_000
+_MANY_COLUMNS = 200
 _FORMULA = r"^(=.|[-+@][^ ]*[\w.]\(|[-+@].*\|.*!)"
 
 
@@ -41,10 +44,11 @@ def write_rows(path: Path, table: Table, added: Added, source: Inputs, monitor: 
     table, separator = _joined(table, added), _SEPARATORS[suffix]
     with atomic_write(path, source) as scratch, scratch.open("wb") as file:
         file.write("\ufeff".encode())
-        file.write(_lines([pl.Series([name]) for name in table.names], separator))
-        for rows in _batches(table):
-            monitor.progress(rows.start, len(table))
-            file.write(_lines([each.take(rows).series() for each in table.columns], separator))
+        header = _fields(pl.Series(table.names), separator).str.join(separator)[0]
+        file.write(f"{header}\n".encode())
+        for start, lines in _blocks(table, separator):
+            monitor.progress(start, len(table))
+            file.write(lines)
 
 
 def table_sheet(name: str, table: Table, added: Added) -> Sheet:
@@ -59,7 +63,10 @@ def _joined(table: Table, added: Added) -> Table:
     taken = {name.casefold() for name in added}
     own = [f"{name} (original)" if name.casefold() in taken else name for name in table.names]
     names = distinct_names([*added, *own])[len(added) :]
-    columns = [replace(each, name=name) for each, name in zip(table.columns, names, strict=True)]
+    columns = [
+        each if each.name == name else replace(each, name=name)
+        for each, name in zip(table.columns, names, strict=True)
+    ]
     for name, values in added.items():
         empty = np.flatnonzero(np.ma.getmask(values))
         if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
@@ -73,17 +80,33 @@ def _joined(table: Table, added: Added) -> Table:
     return Table(tuple(columns))
 
 
-def _batches(table: Table) -> Iterator[slice]:
-    step = max(_CELLS_AT_A_TIME // len(table.columns), 200)
-    return (slice(start, start + step) for start in range(0, len(table), step))
+def _blocks(table: Table, separator: str) -> Iterator[tuple[int, Any]]:
+    if len(table.columns) > _MANY_COLUMNS:
+        from covey.data.wide_lines import wide_lines
+
+        yield from wide_lines(table.columns, separator, partial(_fields, separator=separator))
+        return
+    step = _CELLS_AT_A_TIME // len(table.columns)
+    for start in range(0, len(table), step):
+        rows = slice(start, start + step)
+        yield start, _lines([each.take(rows).series() for each in table.columns], separator)
+
+
+def _guarded(cells: pl.Series) -> pl.Series:
+    """A cell that Excel would run as a formula gets a space in front."""
+    text = pl.first()
+    guarded = pl.when(text.str.contains(_FORMULA)).then(" " + text).when(text != "").then(text)
+    return cells.to_frame().select(guarded).to_series()
+
+
+def _fields(cells: pl.Series, separator: str) -> pl.Series:
+    texts = _guarded(cells).fill_null("")
+    quoted = '"' + texts.str.replace_all('"', '""', literal=True) + '"'
+    return quoted.zip_with(texts.str.contains(f'[{separator}"\r\n]'), texts)
 
 
 def _lines(columns: list[pl.Series], separator: str) -> bytes:
-    """Delimited lines. A cell that Excel would run as a formula gets a space in front."""
-    height = len(columns[0])
-    text = pl.first()
-    guarded = pl.when(text.str.contains(_FORMULA)).then(" " + text).when(text != "").then(text)
-    cells = pl.concat(columns).to_frame().select(guarded).to_series()
+    height, cells = len(columns[0]), _guarded(pl.concat(columns))
     frame = pl.DataFrame(
         {str(place): cells.slice(place * height, height) for place in range(len(columns))}
     )

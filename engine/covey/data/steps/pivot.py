@@ -216,8 +216,13 @@ class Pivot(Step):
 def suggested_pivot(table: Table) -> Pivot | None:
     """For readings taken at regular times, at least hourly, over a week or more: days by hours."""
     values = [each for each in table.columns if each.type == "number" and not each.answers]
+    values = [each for each in values if each.clock != "time-of-day"]
     for column in (each for each in table.columns if each.type == "date" and values):
-        days = np.asarray(column.numbers)[~column.missing][:_ROWS_TO_RECOGNISE_BY]
+        days = np.asarray(column.numbers)[:_ROWS_TO_RECOGNISE_BY]
+        clocks = (each for each in table.columns if each.clock == "time-of-day")
+        if clock := None if (days % 1 > 0).any() else next(clocks, None):
+            days = days + np.asarray(clock.numbers)[: len(days)] / 86_400
+        days = days[~np.isnan(days)]
         minutes = np.unique(np.rint(days * 1440))
         gaps = np.diff(minutes)
         if len(gaps) < 7 * 23 or not 0 < (usual := np.median(gaps)) <= 60:
@@ -225,6 +230,8 @@ def suggested_pivot(table: Table) -> Pivot | None:
         if np.mean(gaps == usual) > 0.9 and np.ptp(days) >= 6:
             names = (each for each in table.columns if each.type in ("category", "identifier"))
             whose = next(names, column) if len(days) > 1.5 * len(minutes) else column
+            if clock:
+                return Pivot(whose.name, clock.name, values[0].name)
             return Pivot(whose.name, column.name, values[0].name, by_hour=True)
     return None
 
@@ -241,6 +248,8 @@ def _in_order(column: Column) -> tuple[Ints, tuple[str, ...]]:
         ranks = column.numbers[keys.firsts]
         dated = column.type == "date" and len(keys) <= limits.MOST_COLUMNS
         names = list(map(written, ranks.tolist())) if dated else column.texts(keys.firsts)
+        if column.clock == "time-of-day":
+            names = [written(each / 86_400)[11:] or _HOURS[0] for each in ranks.tolist()]
         if dated and (ranks % 1 > 0).any():
             names = [name if " " in name else f"{name} 00:00" for name in names]
     order = np.argsort(ranks, kind="stable")
