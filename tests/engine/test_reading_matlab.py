@@ -54,7 +54,12 @@ def test_text_under_that_name_is_a_table_and_what_cannot_be_read_is_refused(tmp_
     assert opened(path).table.names == ["x", "y"]
     savemat(path, {"X": VALUES})
     whole = path.read_bytes()
-    for data, cause in ((whole[:300], "damaged"), (b"MATLAB 7.3 MAT-file" + whole[19:], "-v7")):
+    odd = whole[:176] + b"\x5c" + whole[177:]  # the type of the values
+    for data, cause in (
+        (whole[:300], "damaged"),
+        (odd, "damaged"),
+        (b"MATLAB 7.3 MAT-file" + whole[19:], "-v7"),
+    ):
         path.write_bytes(data)
         with pytest.raises(CoveyError, match=f"could not be opened.*{cause}"):
             opened(path)

@@ -2,6 +2,7 @@
 
 import io
 import math
+import struct
 import zlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -21,6 +22,8 @@ from covey.data.options import ReadOptions
 MATLAB_MARK = b"MATLAB "
 
 _MOST_CLASSES = 1000
+_HEADER, _ARRAY, _COMPRESSED = 128, 14, 15
+_ELEMENTS = {*range(1, 8), 9, *range(12, 19)}
 _DAMAGE = (
     ValueError,
     TypeError,
@@ -118,9 +121,24 @@ def _undamaged(read: Any, data: bytes, **settings: Any) -> Any:
     from scipy.io.matlab import MatReadError
 
     try:
+        _check_tags(memoryview(data)[_HEADER:], "<" if data[126:127] == b"I" else ">", 0)
         return read(io.BytesIO(data), **settings)
-    except (MatReadError, *_DAMAGE) as error:
+    except (MatReadError, struct.error, *_DAMAGE) as error:
         raise CoveyError(tr("It is a damaged MATLAB file. Save it again.")) from error
+
+
+def _check_tags(data: memoryview, order: str, depth: int) -> None:
+    """SciPy crashes the process on an element of an unknown type."""
+    place = 0
+    while place + 8 <= len(data):
+        kind, size = struct.unpack_from(f"{order}II", data, place)
+        kind, size = (kind & 0xFFFF, 0) if kind >> 16 else (kind, size)  # a value inside its tag
+        place += 8
+        if kind not in _ELEMENTS or place + size > len(data) or depth > limits.MOST_NESTING:
+            raise ValueError(kind)
+        if kind == _ARRAY:
+            _check_tags(data[place : place + size], order, depth + 1)
+        place += size if kind == _COMPRESSED else size + -size % 8
 
 
 def _flattened(values: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:

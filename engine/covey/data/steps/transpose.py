@@ -110,10 +110,7 @@ def _annotations(columns: Sequence[Column]) -> Iterator[Column]:
 
 def _swapped(columns: Sequence[Column], names: Sequence[str], monitor: Monitor) -> Iterator[Column]:
     """Each row as a column, with its cells as they were typed."""
-    cells = [
-        each.cells if isinstance(each.cells, Cells) else Cells.of_texts(each.cells)
-        for each in columns
-    ]
+    cells = [each.as_cells() for each in columns]
     forms = np.column_stack([each.forms for each in cells])
     numbers = np.column_stack([np.asarray(each.numbers) for each in columns])
     typed = numbers
