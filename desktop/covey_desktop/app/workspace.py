@@ -18,6 +18,7 @@ from covey_desktop.commands.opening import Opener
 from covey_desktop.commands.projects import ProjectCommands
 from covey_desktop.commands.regrouping import Regrouper
 from covey_desktop.commands.steps import StepCommands
+from covey_desktop.commands.topics import TopicCommands
 from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.panels.data import DataPanel
 from covey_desktop.panels.method import MethodPanel
@@ -76,6 +77,7 @@ class Workspace(QSplitter):
         self.step_commands = StepCommands(
             window, session, self.activity, self.data.steps, self.data.suggestion
         )
+        self.topic_commands = TopicCommands(window, session, self.activity, self.step_commands)
         self.next_month = NextMonthCommands(window, session, self.activity)
         self.regrouper = Regrouper(window, session, self.summary.clusters, self.views)
         self.column_commands = ColumnCommands(window, session, self.activity)

@@ -44,25 +44,25 @@ class StepCommands:
 
         bind = host.commands.bind
         bind("join", self._ask_to_join, self._has_rows)
-        bind("compute", lambda: self._ask(Compute()), self._has_rows)
+        bind("compute", lambda: self.ask(Compute()), self._has_rows)
         bind(
             "recode",
-            lambda: self._ask(Recode()),
+            lambda: self.ask(Recode()),
             lambda: self._has_rows() and recodable(self._dataset),
         )
-        bind("group", lambda: self._ask(self._likely_group()), self._is_tabular)
-        bind("pivot", lambda: self._ask(self._likely_pivot()), self._is_tabular)
+        bind("group", lambda: self.ask(self._likely_group()), self._is_tabular)
+        bind("pivot", lambda: self.ask(self._likely_pivot()), self._is_tabular)
         bind("transpose", lambda: self.add(Transpose()), self._is_tabular)
         listed.edit_asked.connect(self.edit)
         listed.removal_asked.connect(partial(self.change, step=None))
         suggestion.taken.connect(self.add)
-        suggestion.opened.connect(self._ask)
+        suggestion.opened.connect(self.ask)
 
     def add(self, step: Step) -> None:
         def shape(dataset: Dataset, preparation: Preparation, monitor: Monitor) -> Shaped:
             return with_step(dataset, preparation, step, monitor)
 
-        self._shape(step.title, trc("undo", "add step"), shape, partial(self._ask, step))
+        self._shape(step.title, trc("undo", "add step"), shape, partial(self.ask, step))
 
     def change(self, place: int, step: Step | None) -> None:
         """Put another step in the place of this one, or none."""
@@ -119,13 +119,13 @@ class StepCommands:
 
         def show(other: Dataset) -> None:
             if self._session.dataset is dataset:
-                self._ask(Join(other))
+                self.ask(Join(other))
 
         if path := file_to_open(self._host.window(), Join.title, OPEN_SUFFIXES, dataset.source):
             read = partial(read_table, path, ReadOptions())
             self._activity.start(tr("Opening {name}", name=path.name), read, show)
 
-    def _ask(self, step: Step) -> None:
+    def ask(self, step: Step) -> None:
         self._open(Draft(step, self._dataset, self._session.preparation, self.add))
 
     def _open(self, draft: Draft) -> None:

@@ -35,6 +35,7 @@ class ClusterList(Listing):
         self.lines.retitled.connect(session.rename)
         self.selectionModel().selectionChanged.connect(self._select_rows)
         session.selection_changed.connect(self._let_go)
+        session.first_answer_changed.connect(self._list)
         for signal in (session.run_changed, session.names_changed, session.profiles_changed):
             signal.connect(self._list)
 
@@ -61,7 +62,7 @@ class ClusterList(Listing):
         return self._run is not None and line < self._run.clustering.clusters
 
     def _list(self) -> None:
-        earlier, run = self._run, self._session.run
+        earlier, run = self._run, self._session.listed_run
         afresh = not (earlier and run and earlier.clustering is run.clustering)
         self._run = run
         if afresh:

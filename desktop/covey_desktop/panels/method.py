@@ -10,6 +10,7 @@ from covey.auto.method import Auto
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.params import settings_of, values_of
+from covey_desktop.panels.topics import TopicSlider
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.widgets.form import ClusterCounter, Form, field
@@ -50,6 +51,7 @@ class MethodPanel(QWidget):
             column(
                 row(self.find_button, margins=(14, 14, 14, 0)),
                 row(field(tr("Clusters"), self._k), margins=(14, 2, 14, 0)),
+                TopicSlider(session, commands),
                 forms,
                 row(self._run, self._stop, margins=(14, 2, 14, 14)),
                 gap=6,

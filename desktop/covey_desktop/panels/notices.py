@@ -17,6 +17,7 @@ _MOST_SHOWN = 40
 
 class NoticeList(Scroller):
     changed = Signal()
+    model_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         self._lines = Pile(gap=7)
@@ -56,6 +57,8 @@ class NoticeList(Scroller):
 
     def _take_remedy(self, notice: Notice) -> None:
         session = self._session
-        if session.dataset is not None:
+        if notice.remedy == "model":
+            self.model_wanted.emit()
+        elif session.dataset is not None:
             changed = remedied(notice, session.dataset, session.plan, session.preparation)
             session.change_preparation(changed, trc("undo", "follow a note"), rerun=True)

@@ -68,6 +68,8 @@ class SummaryStrip(QFrame):
         session.run_changed.connect(self._turn)
         session.candidates_changed.connect(self._turn)
         self.notices.changed.connect(self._caption)
+        self.notices.model_wanted.connect(lambda: commands.give("get-model"))
+        session.first_answer_changed.connect(self._turn)
         self._turn()
 
     def _rename(self) -> None:
@@ -80,7 +82,7 @@ class SummaryStrip(QFrame):
         remedies = any(each.remedy for each in self.notices.notices)
         self.tabs.setTabIcon(_NOTES, glyph("dot") if remedies else QIcon())
         self.tabs.setTabText(_NOTES, tr("Notes ({count})", count=notes) if notes else tr("Notes"))
-        offered = (session.run is not None, bool(session.candidates), notes > 0)
+        offered = (session.listed_run is not None, bool(session.candidates), notes > 0)
         for index, visible in enumerate(offered):
             if visible != self.tabs.isTabVisible(index):
                 self.tabs.setTabVisible(index, visible)
@@ -96,9 +98,9 @@ class SummaryStrip(QFrame):
         self._candidates = session.candidates
         if earlier and earlier is session.candidates and self.tabs.currentIndex() == _CANDIDATES:
             return  # the user is going through the runners-up
-        if session.running:
+        if session.running and not session.listed_run:
             page = _CANDIDATES if session.candidates else _NOTES
         else:
-            page = _CLUSTERS if session.run else _NOTES
+            page = _CLUSTERS if session.listed_run else _NOTES
         self.tabs.setCurrentIndex(page)
         self._pages.setCurrentIndex(page)

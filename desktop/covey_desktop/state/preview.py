@@ -1,13 +1,14 @@
 """The data as it would be clustered, kept ready before any run."""
 
 import threading
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QObject, Signal
 
 from covey.algorithms.base import Algorithm
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
+from covey.inputs.kind import kind_of
 from covey.inputs.pipeline import prepare
 from covey.prepare.planning import plan_columns
 from covey.prepare.prepared import PlannedColumn, Prepared
@@ -33,13 +34,28 @@ class Preparer:
         self._ready: dict[object, Prepared] = {}
         self._lock = threading.Lock()
 
-    def prepare(self, algorithm: Algorithm | None, monitor: Monitor) -> Prepared:
-        needs = _needs(algorithm)
+    @cached_property
+    def plan(self) -> tuple[PlannedColumn, ...]:
+        return plan_columns(self.dataset, self.preparation)
+
+    def first_look(self) -> Preparation | None:
+        """A quicker preparation to show meanwhile, if this one is slow."""
+        plan = self.plan
+        return kind_of(self.dataset, plan).first_look(self.dataset, self.preparation, plan)
+
+    def prepare(
+        self, algorithm: Algorithm | None, monitor: Monitor, instead: Preparation | None = None
+    ) -> Prepared:
+        """With no method, for a look at the data: by `first_look`, if there is one."""
+        instead = instead if algorithm else self.first_look()
+        needs = (*_needs(algorithm), instead is None)
         while not self._lock.acquire(timeout=0.02):
             monitor.check()
         try:
             if needs not in self._ready:
-                self._ready[needs] = prepare(self.dataset, self.preparation, algorithm, monitor)
+                self._ready[needs] = prepare(
+                    self.dataset, instead or self.preparation, algorithm, monitor
+                )
             return self._ready[needs]
         finally:
             self._lock.release()
@@ -67,11 +83,20 @@ class Preview(QObject):
         if not earlier or earlier.dataset is not dataset:
             self.plan, self.prepared = (), None
         self.problem = ""
-        self.preparer = None if dataset is None else Preparer(dataset, preparation)
         if dataset is None:
+            self.preparer = None
             self.tasks.cancel()
         else:
-            self.tasks.start(lambda _: plan_columns(dataset, preparation), self._planned)
+            self._start(Preparer(dataset, preparation))
+
+    def start_afresh(self) -> None:
+        """Prepare again, as after the sentence model has come."""
+        if earlier := self.preparer:
+            self._start(Preparer(earlier.dataset, earlier.preparation))
+
+    def _start(self, preparer: Preparer) -> None:
+        self.preparer = preparer
+        self.tasks.start(lambda _: preparer.plan, self._planned)
 
     def _planned(self, plan: tuple[PlannedColumn, ...]) -> None:
         assert self.preparer

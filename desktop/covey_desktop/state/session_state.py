@@ -42,6 +42,7 @@ class SessionState(QObject):
     history_changed = Signal()
     """The entries, the current one, or what can be undone."""
     candidates_changed = Signal()
+    first_answer_changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -91,6 +92,11 @@ class SessionState(QObject):
     def run(self) -> Run | None:
         """None before the first run and while one is under way."""
         return self.entry.named if self.entry else None
+
+    @property
+    def listed_run(self) -> Run | None:
+        """`run` or, while a slow one is under way, its first answer."""
+        return self.run or self.runner.first_answer
 
     @property
     def algorithm(self) -> Algorithm | None:
@@ -171,6 +177,7 @@ class SessionState(QObject):
             "assessment_changed": (self.assessment,),
             "profiles_changed": (self.profiles,),
             "candidates_changed": (self.candidates,),
+            "first_answer_changed": (self.runner.first_answer,),
             "history_changed": (self._state, self.running),
         }
         earlier, self._announced = self._announced, watched

@@ -30,6 +30,7 @@ from covey_desktop.views.solutions import SolutionsView
 from covey_desktop.views.spectral import SpectralView
 from covey_desktop.views.style import style_sheet
 from covey_desktop.views.table import TableView
+from covey_desktop.views.topics import TopicsView
 from covey_desktop.views.unit_grid import UnitGridView
 from covey_desktop.views.view import View
 from covey_desktop.views.world import WorldView
@@ -42,6 +43,7 @@ VIEWS: tuple[type[View], ...] = (
     MapView,
     WorldView,
     CurvesView,
+    TopicsView,
     MatrixView,
     DendrogramView,
     KDistanceView,

@@ -213,7 +213,7 @@ class View(QWidget):
         return self.session.run.settings.get(name) if self.session.run else None
 
     def name_of(self, label: int) -> str:
-        run = self.session.run
+        run = self.session.listed_run
         if run and label < run.clustering.clusters:
             return run.name_of(label)
         return tr("Noise") if label < 0 else tr("Cluster {number}", number=label + 1)

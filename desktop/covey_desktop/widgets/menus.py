@@ -36,6 +36,7 @@ _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
     "join": (tr("&Join a file…"), "Ctrl+J"),
     "compute": (tr("&Compute a column…"), ""),
     "recode": (tr("&Merge or rename categories…"), ""),
+    "topics": (tr("&Topics of a text column…"), ""),
     "pivot": (tr("&Pivot to a wide table…"), ""),
     "most-variable": (tr("&Keep the most variable columns…"), ""),
     "scale-rows": (tr("Centre or standardise each &row…"), ""),
@@ -59,13 +60,17 @@ _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
     "merge": (tr("&Merge clusters…"), ""),
     "compare": (tr("&Compare two runs…"), "Ctrl+D"),
     "move-rows": (tr("Mo&ve the selected rows…"), "Ctrl+Shift+M"),
+    "keep-topics": (tr("Add the topics as a c&olumn"), ""),
     "assign": (tr("&Assign new rows…"), ""),
     "repeat": (tr("R&epeat on a new file…"), ""),
     "manual": (tr("Covey &manual"), "F1"),
+    "get-model": (tr("Get the &sentence model…"), ""),
     "about": (tr("&About Covey"), ""),
 }
 
-_STEPS = "join compute recode | group pivot transpose cluster-columns | most-variable scale-rows"
+_STEPS = (
+    "join compute recode topics | group pivot transpose cluster-columns | most-variable scale-rows"
+)
 
 # A bar is a separator, and a word that is no command is a menu within the menu.
 _MENUS = {
@@ -78,10 +83,10 @@ _MENUS = {
     "view": (tr("&View"), "next-view previous-view next-panel | enlarge look"),
     "cluster": (
         tr("&Cluster"),
-        "find-groups run gallery place-centers stop | rename split merge move-rows "
+        "find-groups run gallery place-centers stop | rename split merge move-rows keep-topics "
         "| compare | assign repeat",
     ),
-    "help": (tr("&Help"), "manual about"),
+    "help": (tr("&Help"), "manual get-model about"),
 }
 _INNER_MENUS = {
     "recent": (tr("Open &recent"), ""),

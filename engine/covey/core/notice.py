@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Remedy = Literal["components", "missing-code", "label", "weight", "leave-out", "filter", "topics"]
+Remedy = Literal[
+    "components", "missing-code", "label", "weight", "leave-out", "filter", "topics", "model"
+]
 
 
 @dataclass(frozen=True)

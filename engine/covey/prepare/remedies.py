@@ -26,6 +26,8 @@ def caption_of(notice: Notice, plan: Sequence[PlannedColumn]) -> str:
             return tr("Keep only {value}", value=_level(notice, plan))
         case "topics":
             return tr("Find its topics")
+        case "model":
+            return tr("Get the sentence model…")
     return tr("Treat {code:.10g} as missing", code=notice.value)
 
 

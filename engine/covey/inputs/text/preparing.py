@@ -14,8 +14,9 @@ from covey.data.dataset import Dataset
 from covey.inputs.counted import prepare_counts
 from covey.inputs.counts import Counts
 from covey.inputs.kind import Task
-from covey.inputs.text.blending import MEANING_SHARE, prepare_blend
+from covey.inputs.text.blending import MEANING_SHARE, prepare_blend, text_keys
 from covey.inputs.text.columns import texts_in
+from covey.inputs.text.meaning import are_remembered
 from covey.inputs.text.model import NAME, find_model
 from covey.inputs.text.terms import count_words
 from covey.prepare.input_options import CompareBy
@@ -48,6 +49,9 @@ def first_look(
 ) -> Preparation | None:
     if compare_by(dataset, preparation, plan) != "meaning":
         return None
+    keys = text_keys(texts_in(dataset, _used(plan)))
+    if are_remembered(keys[keys != 0]):
+        return None
     return replace(preparation, text=replace(preparation.text, compare_by="letters"))
 
 
@@ -79,7 +83,7 @@ def prepare_texts(task: Task) -> Prepared:
             "Texts were grouped by their words alone. To group them by meaning, get the sentence "
             "model (128 MB) from the Help menu, or with “covey get-model”."
         )
-        notices.append(Notice(text, code="no-model"))
+        notices.append(Notice(text, "model", code="no-model"))
 
     description = _described(names, by)
     return replace(
