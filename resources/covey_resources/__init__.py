@@ -42,8 +42,8 @@ SAMPLES = (
 JOBS = (
     Sample(tr("Segment a survey"), tr("From weighted answers to a deck and a typing tool"),
            "survey.csv",
-           tr("Press Find groups and name the segments. Export then has the deck and the typing "
-              "tool.")),
+           tr("Take the survey weight that Notes offers, press Find groups and name the segments. "
+              "Export then has the deck and the typing tool.")),
     Sample(tr("Segment customers"), tr("From order lines to segments, and next month’s movers"),
            "orders.csv",
            tr("Make one row for each customer, on the left, and press Find groups. To see who "

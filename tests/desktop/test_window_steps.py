@@ -56,6 +56,7 @@ def test_grouping_keeps_the_filter_and_each_step_is_edited_removed_and_undone(us
 
     user.press("edit-step-1")
     user.type("group-as_of", "2025-02-20")
+    user.find("group-sums").fill()
     user.find("group-sums").list.findItems("amount", Qt.MatchFlag.MatchExactly)[0].setCheckState(
         Qt.CheckState.Checked
     )

@@ -1,7 +1,6 @@
 """Making a new run out of the one on show, and comparing runs."""
 
 from covey.algorithms.base import Algorithm
-from covey.core.arrays import Ints
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.runs.edits import merged, moved, split
@@ -55,18 +54,18 @@ class Regrouper:
 
     def _move(self, label: int | None) -> None:
         session, rows = self._session, self._session.selection
-        alike: list[Ints] = []
+        alike: list[int] = []
 
         def work(run: Run, _: Monitor) -> Run:
             new = moved(run, rows, label)
             if new.prepared.space.features == "words":
-                alike.append(rows_like(new, rows))
+                alike.extend(rows_like(new, rows).tolist())
             return new
 
         session.select([])
-        session.derive(work, "moved", lambda: alike and self._offer(alike[0]))
+        session.derive(work, "moved", lambda: self._offer(alike))
 
-    def _offer(self, rows: Ints) -> None:
+    def _offer(self, rows: list[int]) -> None:
         dataset = self._session.dataset
 
         def show() -> None:
@@ -77,7 +76,7 @@ class Regrouper:
                 table.search.clear()
                 table.filter.choose(SELECTED)
 
-        if len(rows):
+        if rows:
             words = trn(
                 "{count} other text is like those you moved.",
                 "{count} other texts are like those you moved.",

@@ -11,7 +11,7 @@ from covey.core.params import settings_of
 from covey.data.dataset import Dataset
 from covey.data.step import Step
 from covey.data.steps.group import Group, suggested_grouping
-from covey.data.steps.pivot import suggested_pivot
+from covey.data.steps.pivot import Pivot, suggested_pivot
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import as_caption, named, plain_label
 from covey_desktop.support.worker import TaskRunner
@@ -112,7 +112,11 @@ class Suggestion(QFrame):
             )
             caption = tr("One row for each customer")
         else:
-            words = tr("These look like regular readings. Compare the days, hour by hour?")
+            value = step.value if isinstance(step, Pivot) else ""
+            words = tr(
+                "These look like regular readings. Compare the days by {value}, hour by hour?",
+                value=value,
+            )
             caption = tr("One row for each day")
         self._words.setText(words)
         self._take.setText(as_caption(caption))

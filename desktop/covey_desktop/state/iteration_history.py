@@ -94,7 +94,8 @@ class IterationHistory:
             if fields[name] is not None:
                 fields[name] = self._reordered(fields[name])
         moved = labelled.moved if index and self._cue(index - 1).labels != cue.labels else None
-        return Scene(**fields | {"labels": relabel(labelled.labels, numbering), "moved": moved})
+        fields.update(labels=relabel(labelled.labels, numbering), moved=moved)
+        return Scene(**fields)
 
     def step_of(self, index: int) -> int:
         """Where a frame lies on the curve."""

@@ -116,9 +116,9 @@ class ClusterCounter(Counter):
     def valueFromText(self, text: str) -> int:
         return super().valueFromText(text) if text else 0
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         """Emptying the box is the way back to “Automatic”."""
-        return super().validate(text, position) if text else QValidator.State.Acceptable
+        return super().validate(text, position) if text else (QValidator.State.Acceptable, "", 0)
 
 
 def field(caption: str, editor: QWidget, width: int | None = _FIELD_WIDTH) -> QWidget:

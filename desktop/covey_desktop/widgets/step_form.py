@@ -80,25 +80,36 @@ class Ticks(QPushButton):
     def __init__(self, names: list[str], ticked: tuple[str, ...], empty: str) -> None:
         super().__init__(autoDefault=False)
         self.setProperty("kind", "ticks")
-        self._empty = empty
-        self.list = QListWidget(uniformItemSizes=True)
-        for name in names:
-            state = Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked
-            QListWidgetItem(name, self.list).setCheckState(state)
-        self.list.itemChanged.connect(self.edited)
+        self.ticked, self._names, self._empty = ticked, names, empty
+        self.list = QListWidget()
+        self.list.setUniformItemSizes(True)
+        self.list.itemChanged.connect(self._note)
         menu = QMenu(self)
         holder = QWidgetAction(menu)
         holder.setDefaultWidget(self.list)
         menu.addAction(holder)
-        menu.aboutToShow.connect(self.list.setFocus)
+        menu.aboutToShow.connect(self.fill)
         self.setMenu(menu)
-        self.edited.connect(self._caption)
+
         self._caption()
 
-    @property
-    def ticked(self) -> tuple[str, ...]:
-        items = map(self.list.item, range(self.list.count()))
-        return tuple(each.text() for each in items if each.checkState() == Qt.CheckState.Checked)
+    def fill(self) -> None:
+        """Left until the list is opened, since a table may have thousands of columns."""
+        for name in self._names[self.list.count() :]:
+            item = QListWidgetItem(name)
+            item.setCheckState(
+                Qt.CheckState.Checked if name in self.ticked else Qt.CheckState.Unchecked
+            )
+            self.list.addItem(item)
+        self.list.setFocus()
+
+    def _note(self, item: QListWidgetItem) -> None:
+        ticked = set(self.ticked) - {item.text()}
+        if item.checkState() == Qt.CheckState.Checked:
+            ticked.add(item.text())
+        self.ticked = tuple(name for name in self._names if name in ticked)
+        self._caption()
+        self.edited.emit()
 
     def _caption(self) -> None:
         words = ", ".join(ticked := self.ticked) or self._empty
