@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import getAllValidWrappers, isValid
 
 from covey.algorithms.catalog import CATALOG
+from covey.core.errors import CoveyError
 from covey_desktop.dialogs.painting import Canvas
 from covey_desktop.support.focus import controls_in
 from covey_desktop.support.worker import any_busy
@@ -183,7 +184,11 @@ class Monkey:
             assert self.user.status.startswith(f"{run.clustering.clusters:,} cluster")
 
 
-def test_random_actions_raise_nothing_show_nothing_stale_and_keep_no_closed_data(user):
+def test_random_actions_raise_nothing_show_nothing_stale_and_keep_no_closed_data(user, monkeypatch):
+    def offline(monitor):
+        raise CoveyError("Tests fetch nothing.")
+
+    monkeypatch.setattr("covey_desktop.commands.topics.fetch_model", offline)
     monkey = Monkey(user)
     for _ in range(ACTIONS):
         monkey.act()
