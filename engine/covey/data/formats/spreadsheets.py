@@ -32,7 +32,7 @@ _NOTES_COUNT_FOR = 0.2
 
 
 def read_spreadsheet(data: bytes, options: ReadOptions, monitor: Monitor) -> Content:
-    has_merges = data.startswith(OLD_EXCEL_MARK) or check_archive(data, monitor.part(0, 0.15))
+    is_excel = data.startswith(OLD_EXCEL_MARK) or check_archive(data, monitor.part(0, 0.15))
     book = _stoppable(lambda: calamine.load_workbook(io.BytesIO(data)), monitor)
     sheets = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
     shown = [each.name for each in sheets if each.visible == calamine.SheetVisibleEnum.Visible]
@@ -40,9 +40,7 @@ def read_spreadsheet(data: bytes, options: ReadOptions, monitor: Monitor) -> Con
 
     @cache
     def load(name: str) -> calamine.CalamineSheet:
-        return _stoppable(
-            lambda: book.get_sheet_by_name(name, load_merged_cells=has_merges), monitor
-        )
+        return _stoppable(lambda: book.get_sheet_by_name(name, load_merged_cells=is_excel), monitor)
 
     candidates = shown if shown and options.sheet is None else names
     name, notices = choose_sheet(candidates, options.sheet, lambda name: _size(load(name)))
@@ -55,8 +53,11 @@ def read_spreadsheet(data: bytes, options: ReadOptions, monitor: Monitor) -> Con
         looks = _stoppable(lambda: xls_looks(data, name), monitor)
     else:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            looks = (xlsx_looks if has_merges else ods_looks)(archive, name, height, monitor)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
+            if is_excel:
+                looks = xlsx_looks(archive, name, sheet.end, monitor)
+            else:
+                looks = ods_looks(archive, name, height, monitor)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if is_excel else ():
         if bottom > top:
             looks.merges.append((top, bottom, column))
     looks = _from_column(looks, left)

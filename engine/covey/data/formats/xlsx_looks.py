@@ -30,7 +30,10 @@ _HIDDEN = r"""\s(?:hidden=["'](?:1|true)|(?:width|ht)=["']0(?:\.0*)?["'])"""
 _TAG = r"<(?:\w+:)?(?:{})(?:\s[^>]*)?/?>"
 
 
-def xlsx_looks(archive: zipfile.ZipFile, sheet: str, height: int, monitor: Monitor) -> Looks:
+def xlsx_looks(
+    archive: zipfile.ZipFile, sheet: str, end: tuple[int, int], monitor: Monitor
+) -> Looks:
+    """`end` is the last row and column that hold a value."""
     looks = Looks()
     try:
         part, styles = _parts(archive, sheet)
@@ -40,19 +43,19 @@ def xlsx_looks(archive: zipfile.ZipFile, sheet: str, height: int, monitor: Monit
             for tag in piece.str.extract_all(_TAG.format("col"))[0]:
                 if re.search(_HIDDEN, tag):
                     first, last = (
-                        int(re.findall(rf"\s{end}=.(\d+)", tag)[0]) for end in ("min", "max")
+                        int(re.findall(rf"\s{side}=.(\d+)", tag)[0]) for side in ("min", "max")
                     )
                     looks.hidden_columns.update(range(first - 1, min(last, _MOST_COLUMNS)))
             tags = piece.str.extract_all(_TAG.format("row|c" if places.any() else "row"))[0]
             if len(tags):
-                row, column = _note(tags, row, column, places, height, looks)
+                row, column = _note(tags, row, column, places, end, looks)
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise CoveyError(tr("It is a damaged workbook. Save it again from Excel.")) from error
     return looks
 
 
 def _note(
-    tags: pl.Series, row: int, column: int, places: Array, height: int, looks: Looks
+    tags: pl.Series, row: int, column: int, places: Array, end: tuple[int, int], looks: Looks
 ) -> tuple[int, int]:
     """Note some row and cell tags that follow `row` and `column`, and give those they end at."""
     tag = pl.first()
@@ -69,6 +72,8 @@ def _note(
     rows = np.append(row, starts)[np.cumsum(is_row)]
     looks.hidden_rows += (starts[tags.filter(is_row).str.contains(_HIDDEN).to_numpy()] - 1).tolist()
     formats = places.take(found["style"].to_numpy(), mode="clip")
+    height = end[0] + 1
+    formats[columns > end[1] + 1] = 0  # empty cells are often formatted to the edge of the sheet
     wanted = np.flatnonzero(~is_row & (formats > 0) & (rows > 0) & (rows <= height))
     wanted = wanted[np.argsort(columns[wanted], kind="stable")]
     for cells in np.split(wanted, np.flatnonzero(np.diff(columns[wanted])) + 1):
