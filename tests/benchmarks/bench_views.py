@@ -47,7 +47,8 @@ class Stage:
         self.settle()
         self.session.start(method_named(method).build(settings))
         self.first_stall = self.settle()
-        self.show(view)
+        self.tabs.show_view(view)
+        self.settle()
 
     def wait(self, done):
         """Run the event loop until `done()`. Gives its longest turn, in ms."""

@@ -49,10 +49,7 @@ def test_life_expectancy_clusters_by_shape_as_curves_and_on_the_world(user):
 
 def test_hourly_readings_give_kinds_of_day(user):
     user.open(shared_file("tables/AirQualityUCI.csv"))
-    user.give("pivot")
-    for name, value in {"row": "Date", "column": "Time", "value": "CO(GT)"}.items():
-        user.pick(f"pivot-{name}", value)
-    user.press("pivot-ok")
+    user.press("take-suggestion")
     user.run("kmeans", k=3)
     view = user.workspace.views.show_view("curves")
     user.wait()

@@ -9,7 +9,8 @@ from covey.core.palette import color_of
 from covey.core.wording import number
 from covey_desktop.views.cards import Link
 from covey_desktop.views.comparison import ComparisonView
-from covey_desktop.views.heat_table import Cells, Heading, HeatTable
+from covey_desktop.views.heat_cells import Cells, Heading
+from covey_desktop.views.heat_table import HeatTable
 from tests.desktop.viewing import (
     blobs,
     cells,

@@ -29,7 +29,7 @@ from covey_desktop.support import worker
 from covey_desktop.support.focus import controls_in
 from covey_desktop.support.freeing import free_memory
 from covey_desktop.support.plain import as_caption, named
-from covey_desktop.views.map import ScatterView
+from covey_desktop.views.scatter_view import ScatterView
 from covey_desktop.views.tabs import ViewTabs
 from covey_desktop.widgets.captions import count_of_clusters, size_of
 from covey_desktop.widgets.parts import column, framed, rule

@@ -6,7 +6,7 @@ from covey.core.messages import tr
 from covey.plots.cross_tabs import shades_of
 from covey.profiles.cross_tabs import CrossTabs, Line
 from covey.runs.recipe import Run
-from covey_desktop.views.heat_table import Cells, Heading
+from covey_desktop.views.heat_cells import Cells, Heading
 
 _MOST_TABLES = 600
 

@@ -10,7 +10,8 @@ from covey.core.clustering import NOISE
 from covey.core.messages import tr
 from covey.runs.recipe import Run
 from covey.scores.agreement import MOST_LINES, Agreement
-from covey_desktop.views.heat_table import Cells, Heading, HeatTable
+from covey_desktop.views.heat_cells import Cells, Heading
+from covey_desktop.views.heat_table import HeatTable
 from covey_desktop.views.scores import score_strip
 
 

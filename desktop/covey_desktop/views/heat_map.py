@@ -1,6 +1,7 @@
 """The clustered heat map, for any result."""
 
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -44,6 +45,7 @@ _RAMPS = {
     "greys": tr("White to black"),
 }
 _BARS = 3
+_MOST_TO_OFFER = 2000
 _MOST_COLUMNS_FOR_A_TREE = 10_000
 
 
@@ -146,7 +148,7 @@ class HeatMapView(TreeView):
         self.rows.offer({"result": tr("The run’s tree") if by_tree else tr("By cluster")}, "result")
         in_file_order = heat.is_series or len(heat.columns) > _MOST_COLUMNS_FOR_A_TREE
         self.columns.offer({}, "file" if in_file_order else "ward")
-        plan, none = colorable(run.prepared), {"": tr("None")}
+        plan, none = dict(islice(colorable(run.prepared).items(), _MOST_TO_OFFER)), {"": tr("None")}
         notes = [each.title for each in heat.annotations()]
         labels = [name for name, each in plan.items() if each.role == "label"]
         for choices, captions, usual in (

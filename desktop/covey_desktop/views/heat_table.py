@@ -1,9 +1,5 @@
 """A table of short texts on coloured cells, whose headings can be clusters."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
-
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
@@ -14,10 +10,10 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from covey.core.arrays import Floats
 from covey.plots.heat import colored
-from covey_desktop.support.plain import as_tooltip, named
+from covey_desktop.support.plain import named
 from covey_desktop.support.theme import theme
+from covey_desktop.views.heat_cells import CellModel, Cells, Heading
 from covey_desktop.views.painting import (
     CENTER,
     LEFT,
@@ -29,40 +25,13 @@ from covey_desktop.views.painting import (
     pen,
     wrapped_height,
 )
-from covey_desktop.views.row_table import Index, Role
+from covey_desktop.views.row_table import Index
 from covey_desktop.views.strips import heat_colors, ink_on
-from covey_desktop.widgets.table_model import TableModel
 
 _ACROSS = Qt.Orientation.Horizontal
 _COLUMN_WIDTHS = (72, 150)
 _WIDEST_HEADING = 230
 _LARGEST_EXPORT = QSize(4000, 3000)
-
-
-class Heading(NamedTuple):
-    text: str
-    label: int | None = None
-    """The cluster whose colour it carries."""
-    faint: bool = False
-    colors: Sequence[str] = ()
-    """In place of those of the run on show."""
-    letter: str = ""
-    """What the cells' marks call this column."""
-    section: bool = False
-    """Whether it is a title across the whole table."""
-
-
-@dataclass(frozen=True, eq=False)
-class Cells:
-    rows: Sequence[Heading]
-    columns: Sequence[Heading]
-    texts: Sequence[Sequence[Any]]
-    """Strings, or counts."""
-    shades: Floats
-    """From -1 to 1 if `diverging`, else from 0 to 1. NaN leaves a cell plain."""
-    diverging: bool
-    marks: Sequence[Sequence[str]] = ()
-    """Letters to write beside the texts."""
 
 
 def _wrapped(text: str, metrics: QFontMetrics, width: float) -> list[str]:
@@ -85,33 +54,8 @@ def _paint_title(painter: QPainter, area: QRectF, heading: Heading) -> None:
     painter.fillRect(QRectF(area.left(), area.bottom() - 2, area.width(), 1), QColor(colors.line))
 
 
-class _Model(TableModel):
-    cells: Cells | None = None
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.cells.rows) if self.cells else 0
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(self.cells.columns) if self.cells else 0
-
-    def heading(self, section: int, way: Qt.Orientation) -> Heading:
-        assert self.cells
-        return (self.cells.columns if way == _ACROSS else self.cells.rows)[section]
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if self.cells is None or role not in (Role.DisplayRole, Role.AccessibleTextRole):
-            return None
-        cell = self.cells.texts[index.row()][index.column()]
-        return cell if isinstance(cell, str) else f"{cell:,}" if cell else ""
-
-    def header(self, section: int, way: Qt.Orientation, role: int) -> Any:
-        if role == Role.ToolTipRole:
-            return as_tooltip(self.heading(section, way).text)
-        return self.heading(section, way).text if role == Role.DisplayRole else None
-
-
 class _Header(QHeaderView):
-    def __init__(self, way: Qt.Orientation, model: _Model, table: "HeatTable") -> None:
+    def __init__(self, way: Qt.Orientation, model: CellModel, table: "HeatTable") -> None:
         super().__init__(way)
         self._table = table
         self._model = model
@@ -210,7 +154,7 @@ class HeatTable(QTableView):
     def __init__(self, name: str, title: str) -> None:
         super().__init__()
         named(self, name, title)
-        self._model = _Model(self)
+        self._model = CellModel(self)
         self.setModel(self._model)
         self.setHorizontalHeader(_Header(_ACROSS, self._model, self))
         self.setVerticalHeader(_Header(Qt.Orientation.Vertical, self._model, self))

@@ -15,7 +15,8 @@ from covey_desktop.support.plain import as_tooltip, named
 from covey_desktop.views.computed import Computed
 from covey_desktop.views.cross_tabs import cross_tab_cells
 from covey_desktop.views.distributions import Distributions
-from covey_desktop.views.heat_table import Cells, Heading, HeatTable
+from covey_desktop.views.heat_cells import Cells, Heading
+from covey_desktop.views.heat_table import HeatTable
 from covey_desktop.views.pages import PagedView
 from covey_desktop.views.view import CLUSTERING, WORKING
 from covey_desktop.widgets.controls import Choice

@@ -12,7 +12,7 @@ from covey.runs.recipe import Run
 from covey_desktop.state.session import Session
 from covey_desktop.views.computed import Computed
 from covey_desktop.views.crossing import CrossTable, cluster_headings
-from covey_desktop.views.heat_table import Heading
+from covey_desktop.views.heat_cells import Heading
 from covey_desktop.views.k_chart import KChart, Series
 from covey_desktop.views.pages import PagedView, Sheet
 from covey_desktop.views.rows import row_tooltip

@@ -57,6 +57,8 @@ VIEWS: tuple[type[View], ...] = (
     QualityView,
     TableView,
 )
+_MOVED_PAGES = {"dendrogram-heat": HeatMapView.name, "profiles-page-summary": OverviewView.name}
+"""Buttons that format 1 projects may have saved as down, and the views that they became."""
 
 
 class ViewTabs(QWidget):
@@ -137,12 +139,11 @@ class ViewTabs(QWidget):
         for view in self._built.values():
             view.restore(self._restored.get(view.name, {}))
         name = str(state.get("view"))
-        if name == DendrogramView.name and self._restored.get(name, {}).get("dendrogram-heat"):
-            name = HeatMapView.name  # in format 1 the heat map was part of the dendrogram
-        self.show_view(name)
+        moved = _MOVED_PAGES.keys() & self._restored.get(name, {})
+        self.show_view(_MOVED_PAGES[moved.pop()] if moved else name)
 
     def finished_view(self) -> View:
-        if self.current is None or not self.current.ready:
+        if self.current is None or not (self.current.ready and self.current.settled):
             raise CoveyError(tr("There is no picture yet. Wait until the view has been drawn."))
         return self.current
 

@@ -59,6 +59,8 @@ class View(QWidget):
         self._selecting = TaskRunner(self)
         self.ready = False
         """Whether the picture is up to date."""
+        self.settled = True
+        """False while it shows a draft, which is not worth saving."""
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
         self._grace.timeout.connect(self._turn_page)
 
