@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 import pytest
+from scipy.spatial.distance import cdist
 
 from covey.core.monitor import Monitor
 from covey.data import wide_lines, writing
@@ -11,6 +12,7 @@ from covey.data.table import Column, Table
 from covey.profiles import screening
 from covey.profiles.profiles import suggested_names
 from covey.project import Project, load_project, save_project
+from covey.spaces.dense import DenseSpace
 from tests.runs import dataset_of, run_of
 
 CELLS = (
@@ -47,3 +49,13 @@ def test_a_wide_run_is_named_alike_when_screened_and_survives_saving(tmp_path, m
     found = load_project(tmp_path / "a.covey", Monitor()).run.prepared
     assert [each.choice for each in found.plan] == [each.choice for each in run.prepared.plan]
     np.testing.assert_array_equal(found.space.vectors(), run.prepared.space.vectors())
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "correlation"])
+def test_distances_between_very_wide_rows_agree_with_scipy(metric):
+    x = np.random.default_rng(0).normal(1000, 1, size=(30, 9000))
+    x[1], x[2] = x[0], x[0] + np.linspace(0, 1e-3, 9000)
+    rows, space = np.array([7, 2, 1, 0]), DenseSpace(x, metric)
+    np.testing.assert_allclose(space.matrix(), cdist(x, x, metric), rtol=1e-9, atol=1e-13)
+    np.testing.assert_array_equal(space.take(rows).matrix(), space.matrix()[np.ix_(rows, rows)])
+    assert space.distances_from(0)[1] == 0

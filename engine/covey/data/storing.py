@@ -29,6 +29,7 @@ _DEFAULT_FACTS: dict[str, Any] = {
     for field in fields(Column)
     if field.default is not MISSING and field.name not in _ARRAYS
 }
+_MANY = 1000
 _NOTICE_FACTS: dict[str, Any] = {field.name: field.default for field in fields(Notice)}
 _DAMAGE = (
     pl.exceptions.PolarsError,
@@ -46,24 +47,24 @@ def stored(table: Table) -> tuple[dict[str, Any], bytes]:
     Each file holds one kind of array for all the columns, so that a wide table is as quick as a
     long one.
     """
-    arrays: dict[str, list[pl.Series]] = {
-        kind: [pl.Series(kind, dtype=type)] for kind, type in _ARRAYS.items()
-    }
+    arrays: dict[str, list[Any]] = {kind: [] for kind in _ARRAYS}
     columns = []
     for column in table.columns:
         active_monitor().check()
         held = {kind: array for kind, array in _arrays_of(column).items() if array is not None}
         for kind, array in held.items():
-            arrays[kind].append(pl.Series(kind, array, _ARRAYS[kind]))
+            arrays[kind] += [array] if len(array) else []
         facts = {"name": column.name, "type": column.type} | _stated(column, _DEFAULT_FACTS)
         columns.append(facts | {"sizes": {kind: len(array) for kind, array in held.items()}})
     data, files = io.BytesIO(), {}
     for kind, parts in arrays.items():
         active_monitor().check()
         file = io.BytesIO()
-        pl.concat(parts, rechunk=len(parts) > 1000).to_frame().write_parquet(
-            file, compression="lz4", statistics=False
-        )
+        if kind != "texts" and len(parts) > _MANY:
+            parts = [np.concatenate(parts)]
+        series = [pl.Series(kind, each, _ARRAYS[kind]) for each in parts or [[]]]
+        whole = pl.concat(series, rechunk=len(parts) > _MANY)
+        whole.to_frame().write_parquet(file, compression="lz4", statistics=False)
         files[kind] = data.write(file.getbuffer())
     notices = [_stated(notice, _NOTICE_FACTS) for notice in table.notices]
     description = {"rows": len(table), "columns": columns, "files": files, "notices": notices}
@@ -85,12 +86,13 @@ def restored(description: dict[str, Any], data: bytes) -> Table:
             stop = start + description["files"][kind]
             whole = pl.read_parquet(data[start:stop], n_rows=min(size, limits.MOST_CELLS))[kind]
             arrays[kind], start = whole.rename("") if kind == "texts" else whole.to_numpy(), stop
-        taken = dict.fromkeys(_ARRAYS, 0)
+        taken, no_texts = dict.fromkeys(_ARRAYS, 0), pl.Series(dtype=pl.String)
         columns = []
         for facts in described:
             own = {}
             for kind, size in facts["sizes"].items():
-                own[kind] = arrays[kind][taken[kind] : taken[kind] + size]
+                none = kind == "texts" and not size
+                own[kind] = no_texts if none else arrays[kind][taken[kind] : taken[kind] + size]
                 taken[kind] += size
                 if len(own[kind]) != (
                     size if kind == "texts" and "forms" in facts["sizes"] else rows

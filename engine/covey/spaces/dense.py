@@ -1,12 +1,14 @@
 """Rows of numbers."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from covey.core.arrays import Floats, Ints
 from covey.spaces import tiles
+from covey.spaces.embedded import Once
 from covey.spaces.geometry import EARTH_RADIUS_KM, embed
+from covey.spaces.products import all_lengths, is_wide
 from covey.spaces.space import Minkowski, Rows, Space, count_distinct
 
 _FORMULAS = {
@@ -37,6 +39,10 @@ class DenseSpace(Space):
     def __init__(self, rows: Floats, metric: str = "euclidean", embedded: bool = False) -> None:
         self.metric = metric
         self.points: Floats = np.ascontiguousarray(rows if embedded else embed(rows, metric))
+        straight = _FORMULAS[metric] in (tiles.EUCLIDEAN, tiles.HALF_SQUARED)
+        wide = straight and is_wide(self.points)
+        self._lengths = Once(partial(all_lengths, self.points)) if wide else None
+        self._places = np.arange(len(self.points) if wide else 0)
 
     def __len__(self) -> int:
         return len(self.points)
@@ -46,6 +52,10 @@ class DenseSpace(Space):
         return np.array(self.points.T, np.float64, order="C")
 
     def fill(self, rows: Rows, others: Rows, out: Floats) -> None:
+        if self._lengths:
+            lengths = self._lengths()[np.ix_(self._places[rows], self._places[others])]
+            out[:] = lengths if _FORMULAS[self.metric] == tiles.EUCLIDEAN else lengths**2 / 2
+            return
         columns, start = tiles.columns_for(self._columns, others)
         origins = np.array(self.points[rows], np.float64)
         tiles.fill_tile(origins, columns, start, _FORMULAS[self.metric], out)
@@ -75,6 +85,7 @@ class DenseSpace(Space):
 
     def _keep(self, rows: Ints) -> None:
         self.points = self.points[rows]
+        self._places = self._places[rows] if self._lengths else self._places
         if self.coordinates is not None:
             self.coordinates = self.coordinates[rows]
         vars(self).pop("_columns", None)

@@ -9,19 +9,24 @@ from collections.abc import Callable
 import numpy as np
 
 from covey.core.arrays import Floats
-from covey.kernels import kernel
+from covey.core.blas import serial_blas
+from covey.kernels import in_chunks, kernel
 from covey.spaces.space import Space
 
 Fill = Callable[[slice, slice, Floats], None]
 
 _FEWEST_COLUMNS = 24
 _CLOSE = 1e-4
+_MOST_WIDE_ROWS = 1000
+_FEWEST_WIDE_COLUMNS = 4000
 
 
 def quickest_fill(space: Space) -> Fill:
     """Like `space.fill`, for slices and float64. Call it with BLAS kept to one thread."""
     geometry = space.minkowski()
     if not geometry or geometry.p != 2 or geometry.points.shape[1] < _FEWEST_COLUMNS:
+        return space.fill
+    if is_wide(geometry.points):  # the space has its distances by heart
         return space.fill
     points = geometry.points - geometry.points.mean(axis=0, dtype=np.float64)
     norms = np.einsum("ij,ij->i", points, points)
@@ -33,6 +38,25 @@ def quickest_fill(space: Space) -> Fill:
             out[:] = distances
 
     return fill
+
+
+def is_wide(points: Floats) -> bool:
+    """Whether all distances at once cost little more than a few of them."""
+    return len(points) <= _MOST_WIDE_ROWS and points.shape[1] >= _FEWEST_WIDE_COLUMNS
+
+
+def all_lengths(points: Floats) -> Floats:
+    """The distance between every two rows."""
+
+    def part(start: int, stop: int) -> Floats:
+        some = points[:, start:stop] - points[:, start:stop].mean(axis=0, dtype=np.float64)
+        return np.asarray(some @ some.T)
+
+    with serial_blas():
+        products = np.sum(in_chunks(part, points.shape[1], chunk=_FEWEST_WIDE_COLUMNS), axis=0)
+    norms, exact = products.diagonal().copy(), np.ascontiguousarray(points, np.float64)
+    _lengths_from_products(exact, exact, norms, norms, products)
+    return np.asarray(products)
 
 
 @kernel(reorder=True)
