@@ -22,6 +22,7 @@ from covey.quality.choosing import recipe_of
 from covey.runs.carrying import carried_over
 from covey.runs.edits import retitled
 from covey.runs.recipe import Run
+from covey.runs.scorecard import Scorecard
 from covey_desktop.state.history import Entry, State, UndoStack, counted_up, renamed
 from covey_desktop.state.iteration_history import MEMORY_BOUND, IterationHistory
 from covey_desktop.state.session_state import SessionState
@@ -209,6 +210,16 @@ class Session(SessionState):
             self._step(
                 trc("undo", "rename"), replace(self._state, run=renamed(self.entry.run, given))
             )
+
+    def keep_typing(self, run: Run, card: Scorecard) -> None:
+        """Keep a typing tool with the clusters that it was made for, so that a project has it."""
+        for entry in (each for each in self.history if each.run.clustering is run.clustering):
+            kept = replace(entry.run, typing=card)
+            if entry is self._state.entry:
+                self._state = replace(self._state, run=kept)
+            entry.hold(kept)
+            self.version += 1
+        self._announce()
 
     def retitle(self, name: str, title: str) -> None:
         """Give a column another title, in the run on show too. An empty one is the usual one."""

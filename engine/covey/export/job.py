@@ -1,5 +1,6 @@
 """A result on its way into a file."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from importlib import import_module
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from covey.core.errors import CoveyError
 from covey.core.files import InputFile, require_writable
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.export.catalog import SECTIONS, Purpose, format_of
 from covey.runs.recipe import Run
@@ -35,6 +37,12 @@ class ReportOptions:
     template: Path | None = None
     """The user's own .pptx or .potx, for a deck."""
     figure: ShownFigure | None = None
+
+
+def usual_title(file_name: str) -> str:
+    """`Airline survey`, for airline_survey.sav."""
+    words = " ".join(re.sub(r"(\.[A-Za-z]\w{1,7})+$|_", " ", file_name).split())
+    return words[:1].upper() + words[1:] or tr("Clusters")
 
 
 @dataclass(frozen=True, eq=False)

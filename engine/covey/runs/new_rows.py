@@ -67,7 +67,7 @@ def open_new_rows(
             refusal = refusal or named
     for step in more:
         new = applied(new, step, monitor)
-    if refusal and not _has(new, run.prepared.columns):
+    if refusal and not _has(new, run.typing.columns if run.typing else run.prepared.columns):
         raise refusal
     return new
 

@@ -1,10 +1,8 @@
 """What a report says, whatever its format."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from pathlib import PurePath
 
 import numpy as np
 
@@ -15,7 +13,7 @@ from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.palette import RAMPS, color_of
 from covey.core.wording import listed
-from covey.export.job import ExportJob, ReportOptions
+from covey.export.job import ExportJob, ReportOptions, usual_title
 from covey.export.report.blocks import Cell, TableBlock
 from covey.export.report.discretion import discreet_notices, without_row_names
 from covey.plots.heat import colored, shades
@@ -63,8 +61,7 @@ class Content:
 
     @property
     def title(self) -> str:
-        words = re.sub(r"[_\s]+", " ", PurePath(self.run.dataset.name).name.split(".")[0]).strip()
-        return self.options.title.strip() or words[:1].upper() + words[1:] or tr("Clusters")
+        return self.options.title.strip() or usual_title(self.run.dataset.name)
 
     @property
     def subtitle(self) -> str:
