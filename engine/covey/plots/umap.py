@@ -20,7 +20,8 @@ from covey.spaces.space import Space
 _FEWEST_ROWS = 5
 _NEIGHBORS = 15
 _NEGATIVES = 8
-"""The paper has five. Eight keep more neighbours together, and fill a vector register."""
+"""The paper has five. Eight keep more neighbours together."""
+_MOST_NEGATIVES = 512
 # Closeness on the map is 1 / (1 + a d^2b). This is the paper's curve for a least distance near
 # 0.09, at which the power takes three square roots in place of a logarithm.
 _A, _B = np.float32(1.62), np.float32(0.875)
@@ -46,9 +47,15 @@ def neighbor_map(
     links = Links.of(_fuzzy_graph(*_neighbors(space, monitor.part(0, 0.3))))
     epochs = 500 if len(points) <= 10_000 else 300 if len(points) <= 250_000 else 100
     moved, settling = np.empty_like(points), monitor.part(0.3, 1)
+    shuffled = np.resize(
+        np.random.default_rng(0).permutation(len(points)), len(points) + _MOST_NEGATIVES
+    )
     for epoch in range(epochs):
         settling.progress(epoch, epochs)
-        in_chunks(_move, len(points), links, epoch, 1 - epoch / epochs, points, moved, chunk=4096)
+        crowd = np.ascontiguousarray(points.take(shuffled, axis=0).T)
+        in_chunks(
+            _move, len(points), links, epoch, 1 - epoch / epochs, points, crowd, moved, chunk=4096
+        )
         points, moved = moved, points
         on_epoch(points)
     return points.astype(np.float64)
@@ -127,32 +134,39 @@ def _clipped(step: np.float32) -> np.float32:
 
 @kernel(reorder=True)
 def _move(
-    start: int, stop: int, links: Links, epoch: int, rate: float, points: Floats, out: Floats
-) -> None:
-    """A link of weight w pulls in a share w of the epochs, and random rows then push."""
+    start: int, stop: int, links: Links, epoch: int, rate: float, points: Floats, crowd: Floats,
+    out: Floats,
+) -> None:  # fmt: skip
+    """A link of weight w pulls in a share w of the epochs, and for each pull some rows push.
+
+    `crowd` is x and y of the rows in shuffled order, so a stretch of it is a random sample.
+    """
     starts, others, weights = links
     one, two, pace = np.float32(1), np.float32(2), np.float32(rate)
+    xs, ys, due = crowd[0], crowd[1], np.empty(len(points), np.uint32)
     for row in range(start, stop):
+        count = 0
+        for link in range(starts[row], starts[row + 1]):  # with no branch to mispredict
+            due[count] = others[link]
+            count += int((epoch + 1) * weights[link]) != int(epoch * weights[link])
         x, y = points[row, 0], points[row, 1]
-        state = np.uint64(epoch * len(points) + row + 1) * np.uint64(0x9E3779B97F4A7C15)
-        for link in range(starts[row], starts[row + 1]):
-            if int((epoch + 1) * weights[link]) == int(epoch * weights[link]):
-                continue
-            near_x, near_y = points[others[link], 0], points[others[link], 1]
-            for _ in range(2):  # once for each end of the link, as the other end stands still
-                dx, dy = near_x - x, near_y - y
-                square = dx * dx + dy * dy + np.float32(1e-12)
-                power = _A * _power(square)
-                pull = two * _B * power / (square * (one + power))
-                x, y = x + pace * _clipped(pull * dx), y + pace * _clipped(pull * dy)
-            across = up = np.float32(0)
-            for _ in range(_NEGATIVES):
-                state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-                other = (state >> np.uint64(32)) * np.uint64(len(points)) >> np.uint64(32)
-                dx, dy = x - points[other, 0], y - points[other, 1]
-                square = dx * dx + dy * dy
-                push = two * _B / ((np.float32(1e-3) + square) * (one + _A * _power(square)))
-                push = push if other != row else np.float32(0)
-                across, up = across + _clipped(push * dx), up + _clipped(push * dy)
-            x, y = x + pace * across, y + pace * up
+
+        mixed = np.uint64(epoch * len(points) + row + 1) * np.uint64(0x9E3779B97F4A7C15)
+        mixed = (mixed ^ mixed >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
+        first = (mixed >> np.uint64(32)) * np.uint64(len(points)) >> np.uint64(32)
+        across = up = np.float32(0)
+        for other in range(first, first + np.uint64(min(count * _NEGATIVES, _MOST_NEGATIVES))):
+            dx, dy = x - xs[other], y - ys[other]
+            square = dx * dx + dy * dy
+            push = two * _B / ((np.float32(1e-3) + square) * (one + _A * _power(square)))
+            across, up = across + _clipped(push * dx), up + _clipped(push * dy)
+
+        across, up = (pace * across / np.float32(count), pace * up / np.float32(count))
+        for at in range(count):
+            dx, dy = points[due[at], 0] - x, points[due[at], 1] - y
+            square = dx * dx + dy * dy + np.float32(1e-12)
+            power = _A * _power(square)
+            pull = min(pace * two * _B * power / (square * (one + power)), one)
+            pull *= two - pull  # two steps, one for each end of the link, as the other stands still
+            x, y = x + pull * dx + across, y + pull * dy + up
         out[row, 0], out[row, 1] = x, y
