@@ -53,6 +53,9 @@ def test_the_slider_joins_and_parts_topics_with_no_new_run(reader):
         reader.find("topic-slider").setValue(count)
         reader.wait()
         assert len(reader.sizes) == count and "Silent" in titles(reader)
+    assert len(reader.session.history) == 1
+    reader.give("undo")
+    assert reader.find("topic-slider").value() == len(reader.sizes) == 5
 
 
 def test_topics_are_counted_by_a_column_and_become_one(reader):

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from covey.core.messages import tr
-from covey.runs.topics import topic_counts, with_topic_count
+from covey.runs.topics import topic_counts
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
 from covey_desktop.widgets.menus import Commands
@@ -22,9 +22,7 @@ class TopicSlider(QWidget):
             QSlider(Qt.Orientation.Horizontal), "topic-slider", tr("Number of topics"), tip
         )
         self.slider.setPageStep(5)
-        self.slider.valueChanged.connect(
-            lambda k: session.derive(lambda run, _: with_topic_count(run, k), "")
-        )
+        self.slider.valueChanged.connect(session.show_topic_count)
         ends = plain_label(tr("Broad"), "muted"), plain_label(tr("Fine"), "muted")
         keep = button(
             "keep-topics",

@@ -23,6 +23,7 @@ from covey.runs.carrying import carried_over
 from covey.runs.edits import retitled
 from covey.runs.recipe import Run
 from covey.runs.scorecard import Scorecard
+from covey.runs.topics import with_topic_count
 from covey_desktop.state.history import Entry, State, UndoStack, counted_up, renamed
 from covey_desktop.state.iteration_history import MEMORY_BOUND, IterationHistory
 from covey_desktop.state.session_state import SessionState
@@ -164,6 +165,14 @@ class Session(SessionState):
             )
         else:
             self.start_with(**changes)
+
+    def show_topic_count(self, k: int) -> None:
+        """Join or part the topics on show. One that was edited by hand stays in the history."""
+        if self.entry and self.entry.run.edits:
+            self.derive(lambda run, _: with_topic_count(run, k), "")
+        elif self.entry:
+            run = self.entry.typed
+            self.adjusting.start(lambda _: counted_up(with_topic_count(run, k)), self._adjusted)
 
     def derive(
         self,

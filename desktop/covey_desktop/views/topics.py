@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from covey.core.arrays import Floats
 from covey.core.clustering import NOISE
 from covey.core.messages import tr
 from covey.plots.frame import Frame
@@ -74,11 +75,20 @@ class TopicsView(View):
             return self._counts.problem or WORKING
         self.caption.say(
             tr("Click a bar to select its texts."),
+            tr("The tallest stands for {figure}.", figure=self._figure(self._values().max()))
+            * self.counts.in_time,
             tr("Each share is of the texts in its column.") * (self.measure.value == "shares"),
             tr("Row weights count.") * (run.prepared.space.weights is not None),
         )
         self.plot.redraw()
         return None
+
+    def _values(self) -> Floats:
+        assert self.counts
+        return self.counts.shares if self.measure.value == "shares" else self.counts.counts
+
+    def _figure(self, value: float) -> str:
+        return f"{value:.0%}" if self.measure.value == "shares" else f"{value:,.0f}"
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
         if (counts := self.counts) is None:
@@ -92,8 +102,7 @@ class TopicsView(View):
         left = min(max(map(measure, names)) + 32, frame.width * 0.42)
         self._cells = QRectF(left, _HEADING, (frame.width - left) / len(counts.captions), height)
         self._paint_captions(painter, counts)
-        shares = self.measure.value == "shares"
-        values = counts.shares if shares else counts.counts
+        values = self._values()
         for line, label in enumerate(self._labels):
             top = _HEADING + line * height
             if line % 2 == 0:
@@ -104,7 +113,7 @@ class TopicsView(View):
             draw_text(painter, QRectF(20, top, left - 24, height), self.name_of(label), LEFT)
             for place, value in enumerate(values[label].tolist()):
                 cell = self._cells.translated(place * self._cells.width(), line * height)
-                figure = f"{value:.0%}" if shares else f"{value:,.0f}"
+                figure = self._figure(value)
                 self._paint_bar(
                     painter, cell, label, value / (values.max() or 1), figure, counts.in_time
                 )

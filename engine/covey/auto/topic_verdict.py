@@ -23,6 +23,7 @@ _FEWEST_TEXTS = 20
 _TRIALS = 6
 _KEPT_SHARE = 0.8
 _CLEAR, _LOOSE = 0.7, 0.58
+_FINER = 1.2
 _RECURRING = 0.7
 _BEYOND_SHUFFLING = 0.02
 
@@ -45,6 +46,8 @@ def judge_topics(space: Space, labels: Ints, seed: int) -> Judgement:
         part = subgraph(links, kept)
         found = communities_at(part, 1, seed + trial + 1)
         k = max(len(np.unique(own[kept][own[kept] >= 0])), 1)
+        if k > _FINER * found.count:  # finer topics are made from the nearer neighbours
+            part = subgraph(graph.narrow, kept)
         alike = communities_in_number(part, k, found, seed).labels
         return adjusted_rand(usual[kept], found.labels), best_overlaps(own[kept], alike, len(sizes))
 
@@ -83,7 +86,10 @@ def judge_topics(space: Space, labels: Ints, seed: int) -> Judgement:
         shaky,
         all=len(sizes),
     )
-    fate = fate if shaky else tr("Every cluster comes back when the texts are resampled.")
+    if shaky == len(sizes):
+        fate = tr("Every cluster changes when the texts are resampled.")
+    elif not shaky:
+        fate = tr("Every cluster comes back when the texts are resampled.")
     if _cohesion(links, own) >= _CLEAR and steady @ sizes >= STABLE * sizes.sum():
         return Judgement("strong", tr("The texts fall into distinct topics.") + " " + fate, kept)
     return Judgement(

@@ -1,13 +1,16 @@
 """The decisions made in reading a file, each of which the user can overrule."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from covey.core.messages import tr
 from covey.core.params import Param
 from covey.data.kinds import KINDS
 
-Kind = Literal["table", "text", "items", "edges", "distances", "similarities", "image"]
+if TYPE_CHECKING:
+    Kind = str
+else:  # forms and options offer the names in the registry
+    Kind = Literal[tuple(KINDS)]
 _KIND_TITLES = {name: each.title for name, each in KINDS.items()}
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["day-first", "month-first"]

@@ -12,6 +12,7 @@ from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.params import Param, settings_of
+from covey.data.kinds import kind_entry
 from covey.data.table import Column, ColumnType, Table
 
 if TYPE_CHECKING:
@@ -93,7 +94,9 @@ class Step(ABC):
 
 def applied(dataset: "Dataset", step: Step, monitor: Monitor, fit: bool = True) -> "Dataset":
     """The dataset after one more step. It keeps the table as read, so that steps can be edited."""
-    if dataset.kind == "image" or (dataset.matrix is not None and not step.keeps_rows):
+    if kind_entry(dataset.kind).columns == "pixels" or (
+        dataset.matrix is not None and not step.keeps_rows
+    ):
         raise CoveyError(
             tr("“{step}” needs a table. Open {file} as one.", step=step.title, file=dataset.name)
         )

@@ -25,6 +25,7 @@ from covey.prepare.settings import Preparation
 from covey.spaces.metrics import traits_of
 
 _LONG = 500  # characters, of which the model would read only the opening
+_LONG_FOR_LETTERS = 250  # past which most texts share most runs of letters
 _TEXTS_TO_MEASURE = 1000
 
 
@@ -39,9 +40,9 @@ def compare_by(
         return options.compare_by
     rows = np.arange(0, len(dataset), max(len(dataset) // _TEXTS_TO_MEASURE, 1))
     lengths = texts_in(dataset, _used(plan), rows).str.len_chars().to_numpy()
-    if np.median(lengths) > _LONG:
-        return "words"
-    return "meaning" if find_model() else "letters"
+    if find_model():
+        return "meaning" if np.median(lengths) <= _LONG else "words"
+    return "letters" if np.median(lengths) <= _LONG_FOR_LETTERS else "words"
 
 
 def first_look(
