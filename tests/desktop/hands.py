@@ -22,8 +22,8 @@ class Hand:
     def export(self, command, name):
         path = self.user.choose_file(self.user.folder / name)
         self.give(command)
-        if self.user.sees("figure-ok"):
-            self.user.press("figure-ok")
+        for button in filter(self.user.sees, ("figure-ok", "report-ok", "typing-ok")):
+            self.user.press(button)
         return path
 
     def _come_back(self):

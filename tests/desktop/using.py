@@ -82,8 +82,8 @@ class User:
     def export(self, command, name):
         path = self.choose_file(self.folder / name)
         self.give(command)
-        if self.sees("figure-ok"):
-            self.press("figure-ok")
+        for button in filter(self.sees, ("figure-ok", "report-ok", "typing-ok")):
+            self.press(button)
         return path
 
     def give(self, command):

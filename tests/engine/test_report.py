@@ -1,17 +1,24 @@
 import re
 import shlex
+import shutil
+import subprocess
 from dataclasses import replace
 from html import unescape
 
 import numpy as np
 import openpyxl
+import polars as pl
 import pypdf
 import pytest
+from pypdfium2 import PdfDocument
 
+from covey.algorithms.catalog import CATALOG
 from covey.core.monitor import Monitor
 from covey.core.wording import number
 from covey.data.steps import Filter
 from covey.export.job import ExportJob, ReportOptions
+from covey.export.report.citations import BY_METHOD
+from covey.export.report.methods import methods_of
 from covey.prepare.settings import Preparation
 from covey.quality.assessment import assess
 from covey.runs.command import command_for
@@ -119,3 +126,54 @@ def test_noise_among_categories_alone_is_reported(tmp_path):
     assert run.clustering.noise and run.clustering.clusters
     ExportJob(run).write(tmp_path / "a.html", "--report", Monitor())
     assert "Noise" in text_of(tmp_path / "a.html")
+
+
+@pytest.mark.parametrize("columns", [3, 14])
+def test_the_command_in_a_pdf_works_when_pasted(tmp_path, columns):
+    names = [f"it's $5, or “so”  {'xyz'[at % 3]} of column {at}" for at in range(columns)]
+    frame = pl.DataFrame(np.random.default_rng(0).normal(size=(30, columns)), schema=names)
+    frame.write_csv(tmp_path / "my data.csv", separator="\t")
+    dataset = opened(tmp_path / "my data.csv")
+    chosen = Preparation().with_columns(*dataset.table.names[1:], role="use")
+    run = run_of(dataset, "agnes", chosen, k=2)
+    ExportJob(run).write(tmp_path / "a.pdf", "--report", Monitor())
+    expected = shlex.split(command_for(run))
+    drawn = "\n".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "a.pdf").pages)
+    pasted = re.search(r"covey run(.*\\\n)*.*", drawn)[0]
+    assert "\n" in pasted
+    assert shlex.split(pasted.replace("\\\n", "")) == expected
+    if shutil.which("bash"):
+        words = ["bash", "-c", f"printf '%s\\n' {pasted}"]
+        assert subprocess.check_output(words, encoding="utf-8").splitlines() == expected
+    copied = "\n".join(
+        each.get_textpage().get_text_bounded() for each in PdfDocument(tmp_path / "a.pdf")
+    )
+    assert shlex.split(re.search("covey run.*", copied)[0]) == expected  # as Edge and Chrome copy
+
+
+def test_a_pdf_gives_each_cluster_a_page_and_embeds_every_font(tmp_path):
+    names = {0: "高收入", 1: "고소득", 2: "Ærø ≥ 3"}
+    run = replace(run_of(opened(sample("Iris")), k=3), names=names)
+    ExportJob(run).write(tmp_path / "a.pdf", "--report", Monitor())
+    pages = pypdf.PdfReader(tmp_path / "a.pdf").pages
+    texts = [" ".join(page.extract_text().split()) for page in pages]
+    assert re.match(r"1 Iris 3 clusters in 150 rows \S+ \S+ Overview", texts[0])
+    assert all(
+        f"● {name} " in text[:30] for name, text in zip(names.values(), texts[1:], strict=False)
+    )
+    fonts = [each.get_object() for page in pages for each in page["/Resources"]["/Font"].values()]
+    assert all("/FontFile2" in each["/FontDescriptor"] for each in fonts)
+    assert {"NotoSansSC", "NotoSansKR"} <= {
+        re.split("[+-]", each["/BaseFont"])[1] for each in fonts
+    }
+
+
+def test_the_methods_paragraph_gives_the_rows_that_were_clustered_and_cites():
+    methods = methods_of(run_of(opened(sample("Penguins")), "kmedoids", k=3))
+    assert "(342 rows, out of 344)" in methods.paragraph
+    assert "k-medoids (Schubert & Rousseeuw, 2021)" in methods.paragraph
+    assert [each.partition(" (")[0] for each in methods.references] == [
+        "Hennig",
+        "Schubert & Rousseeuw",
+    ]
+    assert set(CATALOG) - {"auto"} <= set(BY_METHOD)

@@ -24,6 +24,7 @@ _COMMANDS: dict[str, tuple[str, str | QKeySequence.StandardKey]] = {
     "quit": (tr("&Quit"), "Ctrl+Q"),
     "undo": (tr("&Undo"), _Key.Undo),
     "redo": (tr("&Redo"), _Key.Redo),
+    "copy-methods": (tr("Copy the &methods paragraph"), ""),
     "copy-view": (tr("&Copy this view as a picture"), "Ctrl+Shift+C"),
     "paste": (tr("&Paste as new data"), _Key.Paste),
     "select-none": (tr("Select &no rows"), "Ctrl+Shift+A"),
@@ -75,7 +76,7 @@ _STEPS = (
 # A bar is a separator, and a word that is no command is a menu within the menu.
 _MENUS = {
     "file": (tr("&File"), "open open-folder paint recent | save save-as export | close quit"),
-    "edit": (tr("&Edit"), "undo redo | copy-view paste | select-none"),
+    "edit": (tr("&Edit"), "undo redo | copy-view copy-methods paste | select-none"),
     "data": (
         tr("&Data"),
         f"reading | use-all use-none use-suggested | filter leave-out | {_STEPS}",
@@ -92,7 +93,8 @@ _INNER_MENUS = {
     "recent": (tr("Open &recent"), ""),
     "export": (
         tr("&Export"),
-        " ".join(f"export-{each.name}" for each in PURPOSES) + " | export-view copy-view",
+        " ".join(f"export-{each.name}" for each in PURPOSES)
+        + " | export-view copy-view copy-methods",
     ),
     "look": (tr("&Appearance"), "look-system look-light look-dark"),
 }
