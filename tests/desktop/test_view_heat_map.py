@@ -104,3 +104,11 @@ def test_a_heat_map_saved_within_the_dendrogram_reopens_as_the_heat_map(desk):
     desk.run("agnes", k=2)
     desk.tabs.restore({"view": "dendrogram", "settings": {"dendrogram": {"dendrogram-heat": True}}})
     assert desk.tabs.current.name == "heat-map"
+
+
+def test_an_annotation_line_becomes_a_bar_over_the_columns(desk):
+    header, *lines = genes().splitlines()
+    desk.open("\n".join([header, "tissue,liver,lung,liver,lung,liver,lung", *lines]))
+    desk.run("kmeans", k=2)
+    (bar,) = desk.view("heat-map").plot.column_bars
+    assert [bar.name_of(label) for label in bar.labels] == ["liver", "lung"] * 3

@@ -75,3 +75,10 @@ def test_cross_tabs_give_every_category_with_letters_an_index_and_a_search(segme
     assert table.cells.marks[rows.index("Ayr")][2] == "AC"
     view.figures.choose("index")
     assert cells(segmented.view("profiles").tables)[rows.index("Ayr")] == ["100", "0", "500", "0"]
+
+
+def test_a_question_that_has_scrolled_out_of_sight_is_named_in_the_corner(segmented):
+    table = segmented.view("profiles").tables
+    wine = headings(table, Qt.Orientation.Vertical).index("Wine")
+    table.verticalScrollBar().setValue(table.verticalHeader().sectionPosition(wine + 1) + 1)
+    assert table.corner.text() == "Wine"

@@ -24,6 +24,10 @@ def test_suburbs_go_by_their_city_and_the_open_sea_by_none():
         ["South Korea", "KOR", "kr", "Korea, Rep.", "韩国", "Südkorea"],
         ["Côte d’Ivoire", "Cote d'Ivoire", "IVORY COAST"],
         ["Iran", "Iran, Islamic Rep.", "Iran (Islamic Republic of)"],
+        ["Congo - Kinshasa", "Congo (Democratic Republic of the)", "Congo, Dem. Rep."],
+        ["North Korea", "Korea, Democratic People's Republic of"],
+        ["Hong Kong SAR China", "China, Hong Kong SAR", "Hong Kong"],
+        ["Andorra", "AND"],
         ["St. Lucia", "Saint Lucia"],
     ],
 )

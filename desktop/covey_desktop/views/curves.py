@@ -109,7 +109,7 @@ class CurvesView(View):
         groups = [[each] for each in labels] if apart else [labels]
         across = _panels_across(len(groups), whole)
         down, (low, high) = ceil(len(groups) / across), curves.heights(apart)
-        ticks = curves.scale.ticks(low, high, int(whole.height / down / 50))
+        ticks = curves.scale.ticks(low, high, int(whole.height / down / 32))
         measure = painter.fontMetrics().horizontalAdvance
         left = max((measure(text) for _, text in ticks), default=0) + 8
         left += self._paint_title(painter, whole, curves.scale.title)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from covey.plots.heat import colored
-from covey_desktop.support.plain import named
+from covey_desktop.support.plain import named, plain_label
 from covey_desktop.support.theme import theme
 from covey_desktop.views.heat_cells import CellModel, Cells, Heading
 from covey_desktop.views.painting import (
@@ -156,6 +156,13 @@ class HeatTable(QTableView):
         named(self, name, title)
         self._model = CellModel(self)
         self.setModel(self._model)
+        self._heading_width = 0
+        self.corner = plain_label(tone="muted", wrap=True)
+        """The title of a section that has scrolled out of sight."""
+        self.corner.setParent(self)
+        self.corner.setFont(font(0.85, bold=True))
+        self.corner.setAlignment(Qt.AlignmentFlag.AlignBottom)
+        self.verticalScrollBar().valueChanged.connect(self._name_section)
         self.setHorizontalHeader(_Header(_ACROSS, self._model, self))
         self.setVerticalHeader(_Header(Qt.Orientation.Vertical, self._model, self))
         self.setItemDelegate(_Cell(self))
@@ -187,7 +194,7 @@ class HeatTable(QTableView):
         self._model.endResetModel()
         texts = {each.text for each in cells.rows if not each.section}
         widest = max((self.fontMetrics().horizontalAdvance(each[:60]) for each in texts), default=0)
-        self.verticalHeader().setFixedWidth(min(widest + 34, _WIDEST_HEADING))
+        self._heading_width = min(widest + 34, _WIDEST_HEADING)
         self._fit_columns()
 
     def whole_size(self) -> QSize:
@@ -201,6 +208,8 @@ class HeatTable(QTableView):
 
     def _fit_columns(self) -> None:
         if cells := self._model.cells:
+            spare = self.width() - 50 - _COLUMN_WIDTHS[0] * len(cells.columns)
+            self.verticalHeader().setFixedWidth(min(self._heading_width, max(spare, 140)))
             room = (self.width() - self.verticalHeader().maximumWidth() - 50) // max(
                 len(cells.columns), 1
             )
@@ -210,6 +219,18 @@ class HeatTable(QTableView):
             self.horizontalHeader().setDefaultSectionSize(width)
             self.horizontalHeader().setFixedHeight(metrics.height() * lines + 23)
             self._fit_rows(cells)
+            self._name_section()
+
+    def _name_section(self) -> None:
+        above = self.cells.rows[: max(self.rowAt(0), 0) + 1] if self.cells else ()
+        title = next((each for each in reversed(above) if each.section), None)
+        self.corner.setText(title.text if title and title is not above[-1] else "")
+        width, height = (
+            self.verticalHeader().maximumWidth(),
+            self.horizontalHeader().maximumHeight(),
+        )
+        self.corner.setGeometry(12, 0, width - 6, height - 2)
+        self.corner.raise_()
 
     def _fit_rows(self, cells: Cells) -> None:
         """Long headings get the lines that they need."""

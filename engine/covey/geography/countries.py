@@ -16,6 +16,20 @@ _LEAST_SHARE = 0.7
 _FEWEST_SHORT_CODES = 10
 """Two letters may as well be states or grades, half of which are some country's code."""
 _LONGEST_NAME = 70
+_SHORT = {
+    "saint": "st",
+    "republic": "rep",
+    "democratic": "dem",
+    "federated": "fed",
+    "islands": "is",
+}
+_FILLERS = {"the", "of", "and"}
+# fmt: off
+_STYLES = {
+    "rep", "islamic", "arab", "fed", "federal", "state", "states", "sts", "plurinational",
+    "bolivarian", "rb", "kingdom", "united", "fyr", "mainland",
+}
+# fmt: on
 
 
 def country_names() -> list[str]:
@@ -38,24 +52,27 @@ def are_countries(texts: Sequence[str]) -> bool:
 
 
 def _country_of(text: str) -> int:
-    """ "Iran, Islamic Rep." and "Iran (Islamic Republic of)" fall back on "Iran"."""
+    """A style may be dropped, as from "Iran, Islamic Rep.", but not what tells two Congos apart."""
     if len(text) > _LONGEST_NAME:
         return -1
-    numbers = _listed()[1]
-    return numbers.get(_key(text), numbers.get(_key(re.split("[,(]", text)[0]), -1))
+    numbers, (head, *rest) = _listed()[1], re.split("[,(]", text, maxsplit=1)
+    only_a_style = _words("".join(rest)) <= _STYLES | _FILLERS
+    return numbers.get(_words(text), numbers.get(_words(head), -1) if only_a_style else -1)
 
 
-def _key(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("&", " and "))
-    words = re.sub(r"\bthe\b", "", re.sub(r"\bsaint\b", "st", letters))
-    return "".join(filter(str.isalpha, words))
+def _words(text: str) -> frozenset[str]:
+    """In any order, so that "Korea, Republic of" is "Republic of Korea"."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    plain = "".join(e for e in letters if not unicodedata.combining(e) and e not in ".'’")
+    words = frozenset(_SHORT.get(word, word) for word in re.findall(r"\w+", plain))
+    return words - _FILLERS or words  # Andorra's code is AND
 
 
 @cache
-def _listed() -> tuple[list[str], dict[str, int]]:
+def _listed() -> tuple[list[str], dict[frozenset[str], int]]:
     countries = json.loads((MAPS / "countries.json").read_text("utf-8"))
     numbers = {
-        _key(spelling): number
+        _words(spelling): number
         for number, country in enumerate(countries)
         for spelling in country["spellings"]
     }
