@@ -10,7 +10,7 @@ import pytest
 from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
-from covey.data.steps import Compute, Join, applied
+from covey.data.steps import Compute, Group, Join, applied, replayed
 from covey.prepare.settings import Preparation
 from covey.project import Project, load_for_placing, load_project, save_project
 from covey.runs import sampling
@@ -67,6 +67,25 @@ def test_new_rows_are_read_as_the_saved_ones_were(old, new, values, tmp_path):
     run = load_project(saved(run_of(opened(FAULTS / old), k=2), tmp_path), Monitor()).run
     found = open_new_rows(run, FAULTS / new, ReadOptions(), Monitor())
     np.testing.assert_allclose(found.table.columns[0].numbers[:3], values, atol=1e-3)
+
+
+def test_dates_in_doubt_follow_the_saved_file_and_raise_no_doubt(write):
+    old = write("day,x,y", *(f"01/{day}/2024,{day}.5,{day % 3}.5" for day in range(10, 20)))
+    new = write("day,x,y", "02/03/2024,1.5,2.5", "02/04/2024,2.5,1.5", name="new.csv")
+    found = open_new_rows(run_of(opened(old), k=2), new, ReadOptions(), Monitor())
+    assert np.diff(found.table.column("day").numbers) == 1 and not found.notices
+
+
+def test_two_sides_of_one_limit_stay_two_answers():
+    assert len(dataset_of(x=range(30), refill=["<3", ">=3"] * 15).table.columns[1].levels) == 2
+
+
+def test_a_column_that_no_cluster_depends_on_may_be_absent(write):
+    lines = dataset_of(who=list("aabbccdd"), amount=[1.5, 2, 3, 1, 90, 80, 70, 85], cost=range(8))
+    steps = [Compute("margin", "[amount] - [cost]"), Group("who", sums=("amount",))]
+    run = run_of(replayed(lines, steps, Monitor()), k=2)
+    new = open_new_rows(run, write("who,amount", "e,80.5", "e,85"), ReadOptions(), Monitor())
+    assert assign(run, new, Monitor()).labels.tolist() == [run.labels[2]]
 
 
 def test_another_kind_of_unit_is_refused_by_name_only_where_it_matters(write):

@@ -12,7 +12,7 @@ from covey.data.answers.several import as_several, option_like
 from covey.data.answers.ticks import as_ticks
 from covey.data.answers.words import is_no_answer, key_of
 from covey.data.categories import levels_of
-from covey.data.cells import ABSENT, EMPTY, SHORTEST, Cells, trimmed
+from covey.data.cells import ABSENT, EMPTY, OTHER, SHORTEST, Cells, trimmed
 from covey.data.clock import times
 from covey.data.columns import retyped, stored_values
 from covey.data.dates import dates
@@ -152,7 +152,7 @@ def _category_like(saved: Column, new: Column) -> Column:
         found = _by_value(saved, new)
         if not found.missing.all():
             return retyped(found, "category")
-    if new.type == "number" and not new.answers:
+    if new.type == "number" and not new.answers and OTHER not in new.as_cells().forms:
         return retyped(new, "category")
     if new.type == "category" and not new.answers and not new.missing.any():
         return new

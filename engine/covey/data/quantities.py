@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from covey.core.arrays import Floats, Mask
+from covey.core.arrays import Floats, Ints, Mask
 from covey.data import identifiers
 from covey.data.cells import ABSENT, COMMA, EMPTY, POINT, Cells, evenly_spread
 from covey.data.clock import times
@@ -77,9 +77,12 @@ class Quantities:
             decimal=mark,
             settled=decided or self.conventions.shown_marks == {mark},
         )
+        bounds = None if found.bounds is None else found.bounds[~column.missing[found.bounds]]
+        if bounds is not None and _are_sides(column, bounds):
+            return None
         self.remarks.strays(column, stray)
-        if found.bounds is not None:
-            self.remarks.bounds(column, found.bounds[~column.missing[found.bounds]])
+        if bounds is not None:
+            self.remarks.bounds(column, bounds)
         if not (found.point is found.comma or decided):
             self._doubt_mark(column, found)
         return self._date_if_serial(column, numbers)
@@ -140,6 +143,15 @@ class Quantities:
         if many_whole and low > 40_000 and high < 48_000:
             self.remarks.possible_serial_dates(column, low)
         return column
+
+
+def _are_sides(column: Column, bounds: Ints) -> bool:
+    """“<3” beside “>=3” are two answers, which as numbers would be one."""
+    if 2 * len(bounds) <= np.count_nonzero(~column.missing):
+        return False
+    some = column.take(bounds)
+    below, limits = some.series().str.contains("[<≤＜]").to_numpy(), np.asarray(some.numbers)
+    return bool(np.isin(limits[below], limits[~below]).any())
 
 
 def _are_strays(column: Column, stray: Mask, numbers: Floats, found: Numerals) -> bool:

@@ -51,7 +51,7 @@ def _spell(
     at, digits = 0, np.empty(_LONGEST_PLAIN, np.uint8)
     for row in range(forms.shape[1]):
         for column in range(len(forms)):
-            form = np.int64(forms[column, row])
+            form = int(forms[column, row])
             if form >= SHORTEST:
                 for place in range(ends[nexts[column]], ends[nexts[column] + 1]):
                     out[at] = texts[place]
@@ -86,4 +86,4 @@ def _spell_number(
             out[at] = _COMMA if form > COMMA else _DOT
             at += 1
     out[at] = _QUOTE
-    return at + quoted
+    return int(at + quoted)

@@ -13,7 +13,7 @@ from functools import cache
 from itertools import chain, islice
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import numpy as np
@@ -28,8 +28,6 @@ from covey.data.steps import STEPS
 from covey.data.storing import restored, stored
 from covey.data.table import Column, Table
 from covey.inputs.kind import kind_named, kind_of
-
-T = TypeVar("T")
 
 _PLAIN = {str, int, bool, type(None)}
 _MANY = 100
@@ -81,7 +79,8 @@ class Writer:
         return self.fields(value)
 
     def fields(self, value: Any, *but: str) -> dict[str, Any]:
-        names = _field_names(type(value))
+        owner: Any = type(value)
+        names = _field_names(owner)
         return {name: self.value(getattr(value, name)) for name in names if name not in but}
 
     def member(self, content: Any) -> dict[str, str]:
@@ -223,7 +222,7 @@ class Reader:
         return restored(description, self._archive.read(saved["cells"])).columns
 
     def _dataset(self, index: int) -> Dataset:
-        dataset = validated(Dataset, self.value(self._manifest["datasets"][index]))
+        dataset: Dataset = validated(Dataset, self.value(self._manifest["datasets"][index]))
         if table_of := kind_named(dataset.kind).table_of:
             columns = table_of(np.asarray(dataset.matrix)).columns
             dataset = replace(dataset, table=replace(dataset.table, columns=columns))
@@ -243,10 +242,9 @@ class Reader:
         return values
 
 
-def validated(kind: type[T] | Any, value: Any) -> T:
+def validated(kind: Any, value: Any) -> Any:
     """`value` as the declared type, with dataclasses made of its mappings."""
-    result: T = _adapter(kind).validate_python((value,))[0]
-    return result
+    return _adapter(kind).validate_python((value,))[0]
 
 
 def as_json(content: Any) -> str:

@@ -127,8 +127,10 @@ def _placed(run: Run, space: Space, monitor: Monitor) -> tuple[Ints, Mask]:
 def _by_own_rule(run: Run, space: Space, nearest: Ints) -> Ints | None:
     """None for a method that has no rule but a row's `nearest` neighbour."""
     found = run.unedited if run.edits else run.clustering
-    labels = found and run.recipe.algorithm.place(space, len(found.labels), found)
-    if found is None or labels is None or not run.edits:
+    if found is None:
+        return None
+    labels = run.recipe.algorithm.place(space, len(found.labels), found)
+    if labels is None or not run.edits:
         return labels
     # Within the method's own cluster, a row follows its neighbour through splits and moves.
     beside = found.labels[nearest] == labels
@@ -174,7 +176,7 @@ def _unknown_cells(run: Run, dataset: Dataset, placed: Mask) -> tuple[Mask, list
     names = set(run.prepared.columns)
     used = [each for each in run.prepared.plan if each.name in names]
     used = [each for each in used if each.column.type in ("number", "date", "category")]
-    unknown, notices, gappy = np.zeros(len(dataset), np.bool_), [], []
+    unknown, notices, gappy = np.zeros(len(dataset), np.bool_), list[Notice](), []
     if run.kind.described_by != "columns":
         return unknown, notices
     columns = matching_columns(dataset, [each.choice for each in used])

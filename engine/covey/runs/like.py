@@ -17,7 +17,7 @@ from covey.data.options import ReadOptions
 from covey.data.step import Step, applied
 from covey.data.steps import DropRows, Group, Pivot, Transpose
 from covey.prepare.planning import plan_columns
-from covey.prepare.settings import Preparation
+from covey.prepare.settings import Preparation, Role
 from covey.prepare.shaping import fitting
 from covey.runs.assign import assign
 from covey.runs.carrying import merged_like, named_after
@@ -87,7 +87,7 @@ def _with_same_roles(
 ) -> tuple[Preparation, list[str]]:
     """Says only what Covey would now decide otherwise. Also gives the columns that are absent."""
     counted = {e.name.casefold(): e for e in old.prepared.plan if e.role in ("use", "weight")}
-    differing: dict[str, list[str]] = {}
+    differing: dict[Role, list[str]] = {}
     for each in plan_columns(dataset, preparation):
         role = was.role if (was := counted.pop(each.name.casefold(), None)) else "ignore"
         if role != each.role and (was or each.role in ("use", "weight")):

@@ -70,7 +70,7 @@ class Movers:
     @property
     def rows(self) -> Ints:
         """Those of them that moved."""
-        return self.matched[(self.before != self.after)[self.matched]]
+        return np.asarray(self.matched[(self.before != self.after)[self.matched]])
 
     @property
     def counts(self) -> Array:
@@ -85,7 +85,7 @@ class Movers:
         pairs = np.column_stack((self.before[self.rows], self.after[self.rows]))
         found, sizes = np.unique(pairs, axis=0, return_counts=True)
         order = np.argsort(-sizes, kind="stable")
-        return tuple(Move(*found[at].tolist(), int(sizes[at])) for at in order)
+        return tuple(Move(int(found[at, 0]), int(found[at, 1]), int(sizes[at])) for at in order)
 
     def listing(self, name_of: Callable[[int], str], move: Move | None = None) -> list[Column]:
         """Who made this move, or any, with the clusters that they left and joined."""

@@ -17,6 +17,8 @@ from covey.data.table import Column, Table
 from covey.inputs.opening import open_dataset
 from covey.runs.recipe import Run
 
+_GUESSES = ("open-decimal-mark", "open-date-order")
+
 
 def read_as(run: Run, path: Path, options: ReadOptions, monitor: Monitor) -> Dataset:
     """As the same kind of input as the run's was read as, with each column meaning the same."""
@@ -35,10 +37,20 @@ def read_as(run: Run, path: Path, options: ReadOptions, monitor: Monitor) -> Dat
     saved = [replace(each, **said) if said else each for each in first.table.columns]
     with monitor.active():
         try:
-            return replace(new, table=table_like(Table(tuple(saved)), new.table))
+            table = table_like(Table(tuple(saved)), new.table)
         except CoveyError:
-            needed = Table(tuple(_needed(saved, run)))
-            return replace(new, table=table_like(needed, new.table))
+            table = table_like(Table(tuple(_needed(saved, run))), new.table)
+    # What was guessed about a column by itself no longer holds.
+    types = {each.name: each.type for each in saved}
+    alike = {
+        each.name for each in new.table.columns if types.get(each.name, each.type) == each.type
+    }
+    notices = tuple(
+        each
+        for each in table.notices
+        if each.column not in types or (each.column in alike and each.code not in _GUESSES)
+    )
+    return replace(new, table=replace(table, notices=notices))
 
 
 def open_new_rows(
@@ -47,12 +59,12 @@ def open_new_rows(
     """Read a file as the run's was, and shape it alike. `changes` are as for `changed_steps`."""
     old, new = run.dataset, read_as(run, path, options, monitor.part(0, 0.7))
     steps, more = changed_steps(old.steps, changes)
-    last = max((place for place, step in enumerate(steps, 1) if step.reshapes), default=0)
-    if _has(new, ["cluster", *old.table.names]) or (last and _has(new, run.prepared.columns)):
+    reshaped = any(step.reshapes for step in steps)
+    if _has(new, ["cluster", *old.table.names]) or (reshaped and _has(new, run.prepared.columns)):
         # It is an export of the shaped table, or has been shaped by hand.
         return replace(new, table=table_like(old.table, new.table)) if steps else new
     as_read, refusal = (old.original or old).table.names, None
-    for place, step in enumerate(steps, 1):
+    for step in steps:
         try:
             again = step.for_new_rows(new)
             if isinstance(again, Group):
@@ -62,9 +74,9 @@ def open_new_rows(
             named = CoveyError(tr("In {file}: {cause}", file=new.name, cause=error))
             # A column that only described the clusters can be done without.
             replaces = isinstance(step, Compute) and step.column in as_read
-            if place <= last or replaces or not step.keeps_rows:
-                raise named from error
             refusal = refusal or named
+            if replaces or not step.keeps_rows:
+                raise refusal from error
     for step in more:
         new = applied(new, step, monitor)
     if refusal and not _has(new, run.typing.columns if run.typing else run.prepared.columns):

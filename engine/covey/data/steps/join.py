@@ -199,9 +199,9 @@ def suggested_keys(table: Table, other: Table) -> tuple[str, str] | None:
         keys = Keys.of(theirs)
         if 2 * len(keys) < len(theirs) and theirs.name not in table.names:
             continue
-        spellings = _spellings(theirs, keys.firsts)
+        spellings = _loose_spellings(theirs, keys.firsts)
         for ours in candidates:
-            share = _spellings(ours, np.arange(len(ours))).is_in(spellings.implode()).sum()
+            share = _loose_spellings(ours, np.arange(len(ours))).is_in(spellings.implode()).sum()
             # Two columns that count rows match by accident.
             trust = 3 if ours.name.casefold() == theirs.name.casefold() else 1
             trust += ours.numbers is None

@@ -50,7 +50,7 @@ class Keys:
     def sum(self, values: Floats) -> Floats:
         """Of the values that are present."""
         known = np.where(np.isnan(values), 0, values)
-        return np.bincount(self.codes + 1, known, len(self) + 1)[1:]
+        return np.asarray(np.bincount(self.codes + 1, known, len(self) + 1)[1:], np.float64)
 
     def representatives(self, column: Column) -> Ints:
         """For each key, its first row that has a value in `column`; -1 if none has."""

@@ -186,7 +186,7 @@ class Pivot(Step):
             return (gathered(bare, line) for line in firsts.reshape(shape))
         values: Floats = counts.astype(np.float64)
         if self.combined != "count":
-            values = np.bincount(cells, numbers_in(value)[used], len(counts))
+            values = np.asarray(np.bincount(cells, numbers_in(value)[used], len(counts)), float)
         if self.combined == "mean":
             values /= np.where(counts > 0, counts, np.nan)
         whole = measure("", values, None if self.combined == "count" else value)

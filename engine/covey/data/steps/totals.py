@@ -75,7 +75,7 @@ def days_in(column: Column) -> Floats:
     """Whole days since 1970."""
     if (found := quantities_in(column, "date")) is None:
         raise CoveyError(tr("“{column}” does not hold dates.", column=column.name))
-    return np.floor(np.asarray(found.numbers))
+    return np.asarray(np.floor(np.asarray(found.numbers)))
 
 
 def categories_in(column: Column) -> Column:
