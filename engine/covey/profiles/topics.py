@@ -94,7 +94,7 @@ def _best(reading: _Reading, everywhere: dict[Key, float]) -> list[str]:
         words = [word for word in dict.fromkeys(key) if (word,) in holders]
         usual = holders[key] / max(holders[word,] for word in words)
         strengths = [strength((word,)) for word in words]
-        return (sum(strengths) + _WORDINESS * max(strengths) * min(len(words) - 1, 2)) * usual**0.45
+        return (sum(strengths) + _WORDINESS * max(strengths) * min(len(words) - 1, 2)) * usual**0.33
 
     recurring = [
         key
