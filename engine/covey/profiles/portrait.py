@@ -54,6 +54,12 @@ class Portrait:
         return sorted(self._all_contrasts, key=lambda each: -each.importance)[:_MOST_COLUMNS]
 
     @cached_property
+    def unused(self) -> list[Contrast]:
+        """The most telling of the columns that only describe the clusters."""
+        shown = (each for each in self._all_contrasts if not each.used)
+        return sorted(shown, key=lambda each: -each.importance)[:_RULE_COLUMNS]
+
+    @cached_property
     def examples(self) -> list[tuple[Ints, Ints]]:
         if not self.labels:
             return []

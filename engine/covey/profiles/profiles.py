@@ -16,7 +16,7 @@ from covey.profiles.highlights import Highlight
 from covey.profiles.indicators import Indicator
 from covey.profiles.portrait import Portrait
 from covey.profiles.rules import Rule
-from covey.profiles.traits import further_from, highlights_from
+from covey.profiles.traits import background_of, further_from, highlights_from
 from covey.runs.recipe import Run
 
 _RULED_CLUSTERS = 50
@@ -35,9 +35,9 @@ class ClusterProfile:
     """A sentence that names its central rows, where rows are all there is to go by."""
     highlights: tuple[Highlight, ...]
     background: tuple[Highlight, ...]
-    """Further differences, in columns that did not form the clusters."""
+    """From columns that did not form the clusters."""
     further: tuple[Highlight, ...]
-    """And in columns that did."""
+    """More differences in columns that did."""
     stake: str
     """`48% of revenue`, if the table has such a column."""
     stake_share: float
@@ -103,8 +103,8 @@ def profile(run: Run, monitor: Monitor) -> Profiles:
                     tuple(portrait.sentences(label)),
                     portrait.roster(label),
                     highlights := highlights_from(portrait.traits[label]),
-                    further_from(portrait.traits[label], highlights, used=False),
-                    further_from(portrait.traits[label], highlights, used=True),
+                    background_of(label, portrait.unused, highlights),
+                    further_from(portrait.traits[label], highlights),
                     *portrait.stakes[label],
                     portrait.rule(label) if label < _RULED_CLUSTERS else None,
                     rows[typical],

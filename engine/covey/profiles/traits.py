@@ -105,13 +105,26 @@ def highlights_from(traits: Sequence[Trait]) -> tuple[Highlight, ...]:
     return tuple(trait.highlight for trait in chosen)
 
 
-def further_from(
-    traits: Sequence[Trait], shown: Sequence[Highlight], used: bool
-) -> tuple[Highlight, ...]:
+def further_from(traits: Sequence[Trait], shown: Sequence[Highlight]) -> tuple[Highlight, ...]:
     taken = {each.column for each in shown}
-    alike = (each for each in traits if each.contrast.used == used and each.strength >= NOTABLE)
-    others = [each for each in alike if each.contrast.name not in taken]
-    return tuple(each.highlight for each in others[: _HIGHLIGHTS if used else _BACKGROUND])
+    notable = (each for each in traits if each.contrast.used and each.strength >= NOTABLE)
+    others = [each for each in notable if each.contrast.name not in taken]
+    return tuple(each.highlight for each in others[:_HIGHLIGHTS])
+
+
+def background_of(
+    label: int, unused: Sequence[Contrast], shown: Sequence[Highlight]
+) -> tuple[Highlight, ...]:
+    """Readers ask who a cluster is, even where the answer is “much like everyone else”."""
+    taken, found = {each.column for each in shown}, []
+    for each in (each for each in unused if each.name not in taken):
+        if isinstance(each, CategoryContrast):
+            if each.shares[label].any() and each.others[label].any():
+                level = int((each.shares[label] - each.others[label]).argmax())
+                found.append(level_highlight(each, label, level))
+        elif not np.isnan(each.moments.means[label] + each.moments.others[label]):
+            found.append(number_highlight(each, label))
+    return tuple(sorted(found, key=lambda each: -abs(each.effect))[:_BACKGROUND])
 
 
 def batteries_in(contrasts: Sequence[Contrast]) -> list[list[NumberContrast]]:

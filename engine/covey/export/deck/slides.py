@@ -97,7 +97,7 @@ class _Slides:
             Words(f"{of_all} · {content.run.kind.count(cluster.size)}", 15, quiet=True),
             Words(cluster.stake, 18, True, gap=8),
         ]
-        for each in (*cluster.background, *cluster.further)[:3]:
+        for each in cluster.background:
             against = tr(
                 "{value}, against {others} elsewhere", value=each.text, others=each.others_text
             )
