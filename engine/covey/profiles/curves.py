@@ -75,6 +75,8 @@ def _shape(curve: Floats, series: Series) -> Iterator[str]:
         return
     else:
         yield _trend(curve, series)
+        crossed = (curve - (curve[0] + curve[-1]) / 2) * np.sign(curve[-1] - curve[0]) >= 0
+        yield tr("half-way by {time}", time=when[int(crossed.argmax())])
         return
     yield tr("lowest at {time}", time=when[bottom])
 

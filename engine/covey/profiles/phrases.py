@@ -98,7 +98,7 @@ _FILLERS = {
 }  # fmt: skip
 _COUNTED = re.compile(r"(?:number of|num|no of|count of) (.+s)|how many (\w+) .*")
 _CODE = re.compile(
-    r"[^\W\d_]{0,3}[\W_]*\d+([\W_]*[^\W\d_]{0,2}[\W_]*\d*)*|(column|var|item) ?\d+", re.I
+    r"[a-z]{0,3}[\W_]*\d+([\W_]*[a-z]{0,2}\d+|[\W_]*[a-z]{1,2}\b)*|(column|var|item) ?\d+", re.I
 )
 _QUALITY = re.compile(
     r"\w+([^aeiortn]y|ive|[ae]nt|ed|ous|ful|[ai]ble|less|ish|al|ic)|salty|fast"
@@ -119,7 +119,7 @@ def alone(text: str) -> Phrase:
 
 def number_phrase(contrast: NumberContrast, label: int, rank: int) -> Phrase:
     """`rank` is 0 for a cluster in the middle, ±1 for one to a side, ±2 for one far beyond all."""
-    subject, high = subject_of(contrast.title, contrast.name), rank > 0
+    subject, high = subject_of(contrast.title, contrast.name, contrast.is_rating), rank > 0
     words, mean = words_in(_without_unit(contrast.title)), contrast.moments.means[label]
     if contrast.planned.period:
         return alone(tr("{subject} around {value}", subject=subject, value=contrast.text(mean)))
@@ -181,8 +181,8 @@ def level_phrase(contrast: CategoryContrast, level: int) -> Phrase:
     return alone(tr("{column}: {answer}", column=subject, answer=answer))
 
 
-def subject_of(title: str, name: str) -> str:
-    """A title as it reads inside a name."""
+def subject_of(title: str, name: str, rated: bool = False) -> str:
+    """A title as it reads inside a name. What is `rated` may be a person or a brand."""
     if is_code(title):
         return tr("column {name}", name=name) if not re.search(r"[^\W\d_]", name) else name
     title = _without_unit(title)
@@ -190,7 +190,7 @@ def subject_of(title: str, name: str) -> str:
         return _quoted(title)
     words = title.split()
     plain = all(word.isascii() and word[1:] == word[1:].lower() for word in words)
-    proper = title not in name and any(word.istitle() for word in words[1:])  # Darth Vader
+    proper = (rated or title not in name) and any(word.istitle() for word in words[1:])
     return title.lower() if plain and not proper and len(title) > 1 else title
 
 

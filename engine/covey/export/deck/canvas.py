@@ -85,6 +85,9 @@ class Canvas:
         self._layout, self.slide = layout, deck.slides.add_slide(layout)
         self.scale = deck.slide_height.pt / HEIGHT
         heading = placeholders(self.slide, *TITLES)[0]
+        if len(deck.slides) > 1 and sum(self._box_of(heading)[1::2]) > HEIGHT / 3:
+            top = Box(0.05 * (width := deck.slide_width.pt / self.scale), 24, 0.9 * width, 70)
+            heading.left, heading.top, heading.width, heading.height = self.lengths(top)
         self.area = self._content_area(deck, heading)
         self.heading = self._box_of(heading)
         heading.text_frame.text = cleaned(title)

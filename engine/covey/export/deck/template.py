@@ -28,7 +28,7 @@ def presentation_from(template: Path | None) -> Any:
         return _plain()
     try:
         deck: Any = Presentation(_as_presentation(template))
-        layouts = list(deck.slide_layouts)
+        layouts = _titled_layouts(deck)
     except OSError as error:
         raise CoveyError(
             tr(
@@ -53,13 +53,14 @@ def presentation_from(template: Path | None) -> Any:
                 file=template.name,
             )
         ) from error
-    if not any(placeholders(each, *TITLES) for each in layouts):
+    if not layouts:
         raise CoveyError(tr("{file} has no slide layout with a title.", file=template.name))
     for slide in list(deck.slides._sldIdLst):
         deck.part.drop_rel(slide.rId)
         deck.slides._sldIdLst.remove(slide)
     for stale in deck.element.xpath("p:custShowLst | p:extLst/*[*[local-name()='sectionLst']]"):
         stale.getparent().remove(stale)
+    _forget_past(deck)
     return deck
 
 
@@ -68,19 +69,36 @@ def placeholders(layout: Any, *kinds: Kind) -> list[Any]:
 
 
 def cover_layout(deck: Any) -> Any:
-    titled = [each for each in deck.slide_layouts if placeholders(each, *TITLES)]
-    return max(titled, key=lambda each: len(placeholders(each, Kind.CENTER_TITLE, Kind.SUBTITLE)))
+    return max(
+        _titled_layouts(deck),
+        key=lambda each: len(placeholders(each, Kind.CENTER_TITLE, Kind.SUBTITLE)),
+    )
 
 
 def content_layout(deck: Any) -> Any:
     """The one with a title at the top and least else."""
 
-    def clutter(layout: Any) -> tuple[bool, int]:
+    def clutter(layout: Any) -> tuple[bool, int, int]:
         title = placeholders(layout, *TITLES)[0]
         low = (title.top or 0) + (title.height or 0) > deck.slide_height / 3
-        return low, len(layout.placeholders) - len(placeholders(layout, *FOOTERS))
+        others = len(layout.placeholders) - len(placeholders(layout, *FOOTERS))
+        return low, others, layout.element.get("type") != "titleOnly"
 
-    return min((each for each in deck.slide_layouts if placeholders(each, *TITLES)), key=clutter)
+    return min(_titled_layouts(deck), key=clutter)
+
+
+def _titled_layouts(deck: Any) -> list[Any]:
+    layouts = (each for master in deck.slide_masters for each in master.slide_layouts)
+    return [each for each in layouts if placeholders(each, *TITLES)]
+
+
+def _forget_past(deck: Any) -> None:
+    """Its properties and its thumbnail tell of its earlier slides and authors."""
+    ends = ("/core-properties", "/extended-properties", "/thumbnail", "/printerSettings")
+    for owner in (deck.part, deck.part.package):
+        for key, relation in list(owner._rels.items()):
+            if relation.reltype.endswith(ends):
+                owner.drop_rel(key)
 
 
 def _as_presentation(path: Path) -> BytesIO:
@@ -107,10 +125,7 @@ def _plain() -> Any:
     for layout in list(deck.slide_layouts):
         if layout.element.get("type") not in _PLAIN_LAYOUTS:
             deck.slide_layouts.remove(layout)
-    for owner in (deck.part, deck.part.package):
-        for key, relation in list(owner._rels.items()):
-            if relation.reltype.endswith(("/printerSettings", "/thumbnail")):
-                owner.drop_rel(key)
+    _forget_past(deck)
     boxes = {
         Kind.TITLE: (48, 24, 864, 68),
         Kind.BODY: (48, 104, 864, 392),
