@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.core.arrays import Floats
-from covey.profiles.contrasts import Contrast, NumberContrast
-from covey.profiles.highlights import level_title
+from covey.profiles.contrasts import CategoryContrast, Contrast, NumberContrast
+from covey.profiles.highlights import level_title, span_of
 from covey.profiles.measures import percent
 
 
@@ -41,6 +41,15 @@ class _Stripe(NamedTuple):
 
 
 def _stripes(contrast: Contrast) -> list[_Stripe]:
+    if isinstance(contrast, NumberContrast) and contrast.scale and contrast.scale.worded:
+        # The mean of answers in words would read as an answer that few gave.
+        answers = contrast.column.levels
+        top = min(len(answers) // 2, max(2, len(answers) // 3)) or 1
+        codes = np.asarray(contrast.column.codes)[contrast.membership.rows]
+        codes = np.where(codes < 0, -1, codes >= len(answers) - top)
+        title = level_title(contrast.title, span_of(answers[-top:]))
+        about = contrast.name, title, contrast.used, codes, ("", ""), contrast.membership
+        contrast = CategoryContrast(*about, is_flag=True)
     if isinstance(contrast, NumberContrast):
         moments = contrast.moments
         texts, overall = list(map(contrast.text, moments.means)), contrast.text(moments.overall)

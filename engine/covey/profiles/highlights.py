@@ -1,5 +1,6 @@
 """A cluster's value in one column beside everyone else's, ready to be drawn as two bars."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,6 +49,12 @@ def level_title(title: str, answer: str) -> str:
     return tr("{column}: {answer}", column=title.rstrip(".:"), answer=answer)
 
 
+def span_of(answers: Sequence[str]) -> str:
+    """Neighbouring answers, from low to high."""
+    form = tr("{low} or {high}") if len(answers) == 2 else tr("{low} to {high}")
+    return form.format(low=answers[0], high=answers[-1]) if len(answers) > 1 else answers[0]
+
+
 def number_highlight(contrast: NumberContrast, label: int) -> Highlight:
     effect = float(contrast.tamed.effects[label])
     if contrast.scale and contrast.scale.worded:
@@ -80,10 +87,7 @@ def _answers_highlight(contrast: NumberContrast, label: int, effect: float) -> H
     own, everyone = contrast.counts[label], contrast.counts.sum(axis=0)
     inside, outside = (np.cumsum(each[::step]) / each.sum() for each in (own, everyone - own))
     cut = int((inside - outside)[:-1].argmax()) if len(own) > 1 else 0
-    answers = contrast.column.levels[::step]
-    low, high = (answers[0], answers[cut])[::step]
-    form = tr("{low} or {high}") if cut == 1 else tr("{low} to {high}")
-    answer = form.format(low=low, high=high) if cut else low
+    answer = span_of(contrast.column.levels[::step][: cut + 1][::step])
     return _of_shares(contrast, answer, inside[cut], outside[cut], abs(effect))
 
 
