@@ -7,11 +7,17 @@ from tempfile import TemporaryDirectory
 from PIL import Image, ImageQt
 from PySide6.QtWidgets import QWidget
 
+from covey.core.monitor import Monitor
+from covey.data.options import ReadOptions
+from covey.runs.assign import assign
+from covey.runs.new_rows import open_new_rows
+from covey_desktop.dialogs.assigning import AssignmentDialog
+from covey_desktop.dialogs.gallery import GalleryDialog
 from covey_desktop.self_test.driver import Driver
 from covey_desktop.support.theme import theme
 from covey_desktop.views.map import MapView
 from covey_desktop.views.pages import PagedView
-from covey_resources import SAMPLES
+from covey_resources import JOBS, SAMPLES, SHAPES
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 DENSITY = 1.5
@@ -33,6 +39,7 @@ def save(driver: Driver, widget: QWidget, name: str) -> None:
 def photograph(driver: Driver) -> None:
     window = driver.window
     views = window.workspace.views
+    save(driver, window, "start")
     driver.open(sample("Penguins"))
     save(driver, window, "opened")
     driver.run("auto")
@@ -55,6 +62,25 @@ def photograph(driver: Driver) -> None:
     views.show_view("heat-map")
     views.enlarge.click()
     save(driver, views, "heat-map")
+
+    driver.open(SHAPES[1].path)
+    driver.run("kmeans", k=2)
+    window.commands.give("gallery")
+    gallery = window.findChild(GalleryDialog)
+
+    save(driver, gallery, "gallery")
+    gallery.reject()
+
+    driver.open(JOBS[1].path)
+    window.workspace.step_commands.add(window.workspace.data.suggestion.step)
+    driver.settle()
+    run = driver.run("auto")
+    later = open_new_rows(
+        run, JOBS[1].path.with_stem("orders-next-month"), ReadOptions(), Monitor()
+    )
+    movers = AssignmentDialog(window, assign(driver.session.run, later, Monitor()), print, print)
+    movers.open()
+    save(driver, movers, "movers")
 
 
 def main() -> None:
