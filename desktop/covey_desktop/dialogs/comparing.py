@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from covey.core.messages import tr
+from covey.runs.carrying import have_same_rows
 from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.state.history import Entry
 from covey_desktop.state.session import Session
@@ -14,7 +15,9 @@ from covey_desktop.widgets.parts import column, framed, row
 
 def comparable(session: Session) -> list[Entry]:
     """The runs on the rows that are on show."""
-    return [each for each in session.history if each.run.dataset is session.dataset]
+    if (dataset := session.dataset) is None:
+        return []
+    return [each for each in session.history if have_same_rows(each.run.dataset, dataset)]
 
 
 class CompareDialog(Dialog):

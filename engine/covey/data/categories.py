@@ -37,7 +37,7 @@ def levels_of(texts: pl.Series, missing: Mask, exact: bool = False) -> Levels:
     tally = tally.group_by("text").sum().sort("count", "text", descending=[True, False])
     spellings, counts = tally["text"].to_list(), tally["count"].to_list()
     if len(spellings) > _MOST_TO_COMPARE:
-        usual, names = spellings, tally["text"].sort().to_list()
+        usual, names = spellings, tally.sort("text")["text"].to_list()
     else:
         usual = list(map(_tidied, spellings)) if exact else _usual_spellings(spellings, counts)
         names = sorted(set(usual), key=_natural_order)

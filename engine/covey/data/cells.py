@@ -37,6 +37,7 @@ PADDING = " \t\n\r\0\u00a0\u2007\u2009\u200b\u202f\u3000\ufeff"
 _MOST_PLAIN_CHARACTERS = 15  # any number this short comes back from a float64 digit for digit
 _NEEDS_A_LOOK = r"^[+-]?(0[0-9]+|[0-9]{12,}|[1-9][0-9]{0,2}\.[0-9]{3})$"
 _FEW_CELLS = 1000
+_MOST_IN_AN_ENUM = 10_000  # Polars holds the GIL while it builds one
 _MANY_CELLS = 20_000
 _NO_TEXT = pl.Series(dtype=pl.String)
 
@@ -159,7 +160,12 @@ def dictionary_coded(texts: pl.Series) -> pl.Series:
 def distinct_in(texts: pl.Series) -> tuple[pl.Series, Ints]:
     """The different texts and then a null, and each cell's place among them."""
     if not isinstance(texts.dtype, pl.Enum):
-        texts = texts.cast(pl.Enum(texts.drop_nulls().unique()))
+        values = texts.drop_nulls().unique()
+        if len(values) > _MOST_IN_AN_ENUM:
+            count = len(values)
+            found = texts.replace_strict(values, np.arange(count, dtype=np.int32), default=count)
+            return values.extend_constant(None, 1).rename(""), found.cast(pl.Int32).to_numpy()
+        texts = texts.cast(pl.Enum(values))
     values = texts.dtype.categories  # type: ignore[attr-defined]
     places = texts.to_physical().cast(pl.Int32).fill_null(len(values)).to_numpy()
     return pl.concat([values, pl.Series([None], dtype=pl.String)]).rename(""), places

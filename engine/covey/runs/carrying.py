@@ -7,6 +7,7 @@ import numpy as np
 
 from covey.core.arrays import Ints
 from covey.core.clustering import UNPLACED
+from covey.data.dataset import Dataset
 from covey.runs.comparison import counterparts
 from covey.runs.edits import merged
 from covey.runs.recipe import Run, with_free_colors
@@ -19,7 +20,7 @@ def carried_over(old: Run, new: Run) -> Run:
 
     If the method found the same clusters again, the merges and moves hold too.
     """
-    if len(old.labels) != len(new.labels) or _rows_of(old) != _rows_of(new):
+    if not have_same_rows(old.dataset, new.dataset):
         return new
     found = old.unedited
     if found and not new.edits and _same_groups(old, found.labels, new):
@@ -76,9 +77,15 @@ def merged_like(old: Run, found_before: Ints, new: Run) -> Run:
     return new
 
 
-def _rows_of(run: Run) -> tuple[object, ...]:
-    dataset = run.dataset
+def have_same_rows(one: Dataset, other: Dataset) -> bool:
+    """Their columns may differ, as after a join."""
+    return one is other or _rows_of(one) == _rows_of(other)
+
+
+def _rows_of(dataset: Dataset) -> tuple[object, ...]:
     return (
+        len(dataset),
+        dataset.reading.sheet,
         dataset.name,
         dataset.sources[:1],
         [step for step in dataset.steps if not step.keeps_rows],
