@@ -107,7 +107,7 @@ class Exporter:
 
         # A legend names rows too, where clusters go by their members.
         in_legend = entry.run.kind.described_by == "members"
-        shown = view and (view, view.names_rows or in_legend)
+        shown = (view, view.names_rows or in_legend) if view else None
         window = self._host.window()
         ReportDialog(window, purpose, self._options, usual_title(name), shown, chosen).open()
 

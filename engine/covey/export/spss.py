@@ -48,7 +48,7 @@ def write(path: Path, job: ExportJob, monitor: Monitor) -> None:
     codes = {each.name: each.missing_codes for each in run.prepared.plan}
     added.pop("cluster name", None)
     names = list(_legal_names([*added, *(each.name for each in own)], len(added)))
-    variables = {}
+    variables: dict[str, _Variable] = {}
     for name, column in zip(names[len(added) :], own, strict=True):
         monitor.progress(len(variables), 2 * len(own))
         variables[name] = _variable(column, name, codes.get(column.name, ()))

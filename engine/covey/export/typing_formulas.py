@@ -123,7 +123,7 @@ class Rules:
             if is_number:
                 keys = (keys[0] if isinstance(number, str) else "", "")
             elif code != number:
-                keys = self._told_apart(*keys, number in codes, code in words)
+                keys = self._told_apart(str(keys[0]), str(keys[1]), number in codes, code in words)
             self._add(
                 title * (not at), answer, code, keys, () if is_number else question.points[at]
             )
@@ -163,7 +163,7 @@ class Rules:
         keys: tuple[str | Formula, str | Formula],
         points: Sequence[float],
     ) -> None:
-        padded = points or [None] * len(self._card.base)
+        padded: Sequence[float | None] = points or [None] * len(self._card.base)
         self.rows.append(
             [
                 Cell(title, True, wrap=True),

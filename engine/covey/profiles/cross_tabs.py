@@ -66,7 +66,7 @@ def cross_tabs(run: Run, monitor: Monitor) -> CrossTabs:
         formed |= {each.name for each in plan if each.role == "label"}
     titles = {each.name: each.title for each in plan}
     wanted = [each for each in plan[: 2 * _MOST_COLUMNS] if describes(each)][:_MOST_COLUMNS]
-    tables = []
+    tables: list[CrossTab] = []
     for name, group in groupby(wanted, lambda each: each.column.part_of or each.name):
         monitor.progress(len(tables), len(wanted))
         columns = list(group)

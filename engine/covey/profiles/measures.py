@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from covey.core.arrays import Ints
-from covey.data.columns import LEADING_SIGNS, format_value
+from covey.data.columns import format_value
 from covey.data.names import words_in
 from covey.data.table import Column
+from covey.data.units import LEADING_SIGNS
 from covey.prepare.prepared import PlannedColumn
 from covey.prepare.summary import summary_of
 
@@ -43,7 +44,7 @@ class Scale:
         if column.codes is not None:
             return column.codes[rows]
         assert column.numbers is not None
-        return np.nan_to_num(column.numbers[rows] - self.values[0], nan=-1).astype(np.int64)
+        return np.asarray(np.nan_to_num(column.numbers[rows] - self.values[0], nan=-1), np.int64)
 
     def listed(self, column: Column) -> list[tuple[float, str]]:
         """Each answer's code in the file, or NaN, and its spelling there."""

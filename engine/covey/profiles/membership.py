@@ -68,8 +68,8 @@ class Membership:
 
     def circular_moments(self, values: Floats, period: float) -> "Moments":
         """For hours, months and bearings. An effect has a size but no direction."""
-        angles, start = values * (2 * np.pi / period), np.nanmin(values, initial=np.inf)
-        start = -period / 2 if start < 0 else 0.0
+        angles = values * (2 * np.pi / period)
+        start = -period / 2 if (values < 0).any() else 0.0
         x, y = self.moments(np.cos(angles)), self.moments(np.sin(angles))
 
         def value(sines: ArrayLike, cosines: ArrayLike) -> Floats:

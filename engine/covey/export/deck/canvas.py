@@ -16,7 +16,7 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
-from covey.core.palette import is_dark, rgb
+from covey.core.palette import is_dark
 from covey.export.deck.template import FOOTERS, TITLES, placeholders
 from covey.export.report.blocks import INK, OTHERS, Figure, TableBlock
 from covey.export.report.fonts import is_wide
@@ -74,7 +74,7 @@ def row_height(texts: Sequence[str], widths: Sequence[float], size: float) -> fl
 
 def paint(color: Any, spelled: str | None, quiet: bool = False) -> None:
     if spelled:
-        color.rgb = RGBColor(*rgb(spelled))
+        color.rgb = RGBColor.from_string(spelled[1:])  # type: ignore[no-untyped-call]
     else:
         color.theme_color = MSO_THEME_COLOR.TEXT_1
         color.brightness = 0.35 * quiet

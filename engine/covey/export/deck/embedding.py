@@ -20,7 +20,7 @@ def embed_fonts(deck: Any) -> None:
     for slide in deck.slides:
         for run in slide.element.xpath(".//a:r"):
             wide = [each for each in run.text if is_wide(each)]
-            if fonts := {fallback_for(each) for each in wide} & EAST_ASIAN.keys():
+            if fonts := {fallback_for(each) or "" for each in wide} & EAST_ASIAN.keys():
                 font = min(fonts)  # the Korean font has kana and Chinese letters too
                 letters[font].update(run.text)
                 face = f'<a:ea {nsdecls("a")} typeface="{EAST_ASIAN[font]}"/>'

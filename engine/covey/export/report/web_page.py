@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment
 
 from covey.core.files import atomic_write
-from covey.core.messages import language
+from covey.core.language import language
 from covey.core.monitor import Monitor
 from covey.export.job import ExportJob
 from covey.export.report.content import Content
