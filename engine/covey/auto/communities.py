@@ -46,7 +46,8 @@ def judge_network(
         if resolution is None:
             return _spectral(network, k, seed)
         # Below 1, Leiden leaves a network with no communities whole, which is no fair rival.
-        return merged_to(network, communities_at(network, max(resolution, 1), seed).labels, k)
+        found = communities_at(network, max(resolution, 1), seed).labels
+        return found if k > MOST_SPECTRAL and resolution >= 1 else merged_to(network, found, k)
 
     def by_chance(trial: int) -> float:
         random, ends = np.random.default_rng([seed, trial]), np.append(links.row, links.col)

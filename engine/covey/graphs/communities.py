@@ -14,6 +14,7 @@ from covey.linalg.parts import degrees, totals_by
 
 _FRAGMENT = 0.05  # of the community that the average node is in
 _MOST_DOUBLINGS = 24
+_PAIRS_PER_MERGE = 30  # the best pairs often share a community
 _TINY = 1e-9
 
 
@@ -55,11 +56,12 @@ def merged_to(graph: Sparse, labels: Ints, k: int) -> Ints:
         once = links.row < links.col
         firsts, seconds = links.row[once], links.col[once]
         gains = links.data[once] - volumes[firsts] * volumes[seconds] / volumes.sum()
-        best = np.argsort(-gains, kind="stable")[: max((count - k) // 4, 1)]
+        wanted = max((count - k) // 4, 1)
+        best = np.argsort(-gains, kind="stable")[: wanted * _PAIRS_PER_MERGE]
         pairs = [*zip(firsts[best], seconds[best], strict=True)] or [np.argsort(volumes)[:2]]
         targets, used = np.arange(count), set[int]()
         for first, second in pairs:
-            if used.isdisjoint((first, second)):
+            if len(used) < 2 * wanted and used.isdisjoint((first, second)):
                 targets[second] = first
                 used.update((first, second))
         targets = compacted(targets)
