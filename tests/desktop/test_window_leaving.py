@@ -2,6 +2,7 @@
 
 import os
 import stat
+import subprocess
 import sys
 import time
 from unittest.mock import Mock
@@ -12,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from covey.core.monitor import Monitor
 from covey.project import load_project
 from covey_desktop.support.copies import KEPT_DAYS, abandoned_copies
-from tests.desktop.using import User
+from tests.desktop.using import PENGUINS, User
 
 
 @pytest.fixture
@@ -115,3 +116,39 @@ def test_an_old_recovery_copy_is_deleted(worked):
     os.utime(copy.path, (long_ago, long_ago))
     assert abandoned_copies() == []
     assert list(copy.path.parent.iterdir()) == []
+
+
+QUITTING = """
+import os, signal, sys
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
+from covey_desktop.main import main
+
+def steps(window):
+    while not (window.loader.done and window.workspace.session.run):
+        yield
+    window.workspace.session.rename(0, "Young")
+    QApplication.quit()  # the event that the Dock's Quit sends
+    yield
+    print(window.isVisible(), *(each.objectName() for each in window.findChildren(QDialog)))
+    os.kill(os.getpid(), signal.SIGTERM)
+
+def watched(*_, exec_=QApplication.exec):
+    script = steps(next(w for w in QApplication.topLevelWidgets() if isinstance(w, QMainWindow)))
+    timer = QTimer(interval=20)
+    timer.timeout.connect(lambda: next(script, None))
+    timer.start()
+    return exec_()
+
+QApplication.exec = watched
+main(["open", sys.argv[1], "--method", "kmeans"])
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there a log-out sends no signal")
+def test_the_real_process_asks_on_quit_and_keeps_a_copy_when_told_to_end():
+    command = [sys.executable, "-c", QUITTING, PENGUINS]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
+    assert done.stdout.split() == ["True", "unsaved-dialog"], done.stderr
+    (copy,) = abandoned_copies()
+    assert saved(copy.path) == [(3, "Young")]

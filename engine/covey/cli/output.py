@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from typing import TextIO
 
+from covey.cli.waiting import end_dots
 from covey.core.files import explained
 from covey.core.messages import tr
 
@@ -14,6 +15,7 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 def say(text: str) -> None:
+    end_dots()
     try:
         _write(sys.stdout, text)
     except BrokenPipeError:

@@ -19,15 +19,24 @@ class _Dots(logging.Handler):
         print(words, end="", file=sys.stderr, flush=True)
 
 
+_dots = _Dots()
+
+
+def end_dots() -> None:
+    """Call this before printing anything else."""
+    if _dots.begun:
+        _dots.begun = False
+        print(file=sys.stderr, flush=True)
+
+
 @contextmanager
 def compiling_shown() -> Iterator[None]:
-    logger, dots = logging.getLogger("covey.compiling"), _Dots()
+    logger = logging.getLogger("covey.compiling")
     if sys.stderr and sys.stderr.isatty():
         logger.setLevel(logging.INFO)
-        logger.addHandler(dots)
+        logger.addHandler(_dots)
     try:
         yield
     finally:
-        logger.removeHandler(dots)
-        if dots.begun:
-            print(file=sys.stderr)
+        logger.removeHandler(_dots)
+        end_dots()
