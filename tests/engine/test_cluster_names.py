@@ -66,6 +66,14 @@ def test_a_name_is_in_plain_words_and_never_cut_short(columns, names):
     )
 
 
+def test_clusters_on_one_side_of_a_column_are_told_apart_by_their_figures():
+    sales = np.repeat([10, 88, 100], [50, 30, 20]) + np.arange(100) % 2 - 0.5
+    names = suggested_names(
+        run_of(dataset_of(sales=sales), "kmeans", Preparation(scale="none"), k=3)
+    )
+    assert list(names.values()) == ["Low sales", "Sales around 88.0", "Sales around 100.0"]
+
+
 def curves_named(labels, *shapes):
     random = np.random.default_rng(0)
     rows = np.repeat(shapes, [30, 20, 10][: len(shapes)], axis=0)

@@ -128,10 +128,11 @@ def test_noise_among_categories_alone_is_reported(tmp_path):
     assert "Noise" in text_of(tmp_path / "a.html")
 
 
-@pytest.mark.parametrize("columns", [3, 14])
+@pytest.mark.parametrize("columns", [0, 14])
 def test_the_command_in_a_pdf_works_when_pasted(tmp_path, columns):
     names = [f"it's $5, or “so”  {'xyz'[at % 3]} of column {at}" for at in range(columns)]
-    frame = pl.DataFrame(np.random.default_rng(0).normal(size=(30, columns)), schema=names)
+    names = names or ["a", "b"]
+    frame = pl.DataFrame(np.random.default_rng(0).normal(size=(30, len(names))), schema=names)
     frame.write_csv(tmp_path / "my data.csv", separator="\t")
     dataset = opened(tmp_path / "my data.csv")
     chosen = Preparation().with_columns(*dataset.table.names[1:], role="use")
@@ -140,7 +141,7 @@ def test_the_command_in_a_pdf_works_when_pasted(tmp_path, columns):
     expected = shlex.split(command_for(run))
     drawn = "\n".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "a.pdf").pages)
     pasted = re.search(r"covey run(.*\\\n)*.*", drawn)[0]
-    assert "\n" in pasted
+    assert pasted.count("\n") >= columns // 4
     assert shlex.split(pasted.replace("\\\n", "")) == expected
     if shutil.which("bash"):
         words = ["bash", "-c", f"printf '%s\\n' {pasted}"]

@@ -20,8 +20,15 @@ _HUES = (
 )  # fmt: skip
 
 
-def distinct_names(phrases: Sequence[Sequence[Phrase | str]], fewest: int = 2) -> list[str]:
-    """A name for each cluster from its first few phrases, with more where two would be alike."""
+def distinct_names(
+    phrases: Sequence[Sequence[Phrase | str]],
+    fewest: int = 2,
+    figures: Sequence[Phrase | None] = (),
+) -> list[str]:
+    """A name for each cluster from its first few phrases, with more where two would be alike.
+
+    Where no phrase tells two apart, each goes by its one of `figures`.
+    """
     offered = [[alone(one) if isinstance(one, str) else one for one in each] for each in phrases]
     offered = [_each_subject_once(each) for each in offered]
     chosen = [_that_fit(each, fewest) for each in offered]
@@ -39,6 +46,10 @@ def distinct_names(phrases: Sequence[Sequence[Phrase | str]], fewest: int = 2) -
                 chosen[label] += (own or spare)[:1]
             elif own and len(_said([*chosen[label], own[0]])) <= _LONGEST_NAME:
                 chosen[label].append(own[0])
+    keys = list(map(frozenset, chosen))
+    for label, figure in enumerate(figures):
+        if figure and keys.count(keys[label]) > 1:
+            chosen[label] = [figure]
     names = [
         _said(each) or tr("Cluster {number}", number=label + 1) for label, each in enumerate(chosen)
     ]

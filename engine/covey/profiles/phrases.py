@@ -122,7 +122,7 @@ def number_phrase(contrast: NumberContrast, label: int, rank: int) -> Phrase:
     subject, high = subject_of(contrast.title, contrast.name, contrast.is_rating), rank > 0
     words, mean = words_in(_without_unit(contrast.title)), contrast.moments.means[label]
     if contrast.planned.period:
-        return alone(tr("{subject} around {value}", subject=subject, value=contrast.text(mean)))
+        return figure_phrase(contrast, label)
     if not rank:
         return Phrase(tr("medium {subject}"), subject)
     if contrast.column.type == "date":
@@ -147,6 +147,11 @@ def number_phrase(contrast: NumberContrast, label: int, rank: int) -> Phrase:
     if is_sparse_count(contrast.column):
         return Phrase(_GOODS[high], subject)
     return Phrase((_EXTREME if abs(rank) > 1 else _AMOUNT)[high], subject)
+
+
+def figure_phrase(contrast: NumberContrast, label: int) -> Phrase:
+    subject, mean = subject_of(contrast.title, contrast.name), contrast.moments.means[label]
+    return alone(tr("{subject} around {value}", subject=subject, value=contrast.text(mean)))
 
 
 def battery_phrase(

@@ -18,7 +18,7 @@ from covey.profiles.examples import typical_and_borderline
 from covey.profiles.indicators import Indicator, indicators_of
 from covey.profiles.measures import adds_up, is_money, is_on_a_scale, percent
 from covey.profiles.membership import Membership
-from covey.profiles.phrases import PLAIN, Phrase, alone, subject_of
+from covey.profiles.phrases import PLAIN, Phrase, alone, figure_phrase, subject_of
 from covey.profiles.privacy import describes
 from covey.profiles.rules import Rule, RuleFinder, any_word_rule
 from covey.profiles.screening import screened
@@ -223,7 +223,11 @@ class Portrait:
             own[:0] = [Phrase(PLAIN, each.title) for each in self._marks(label)[:3]]
             own[:0] = [alone(self._towns[label][0])] if self._towns else []
         average = [alone(tr("close to the average"))]
-        return naming.distinct_names([each or average for each in phrases])
+        numbers = [
+            each for each in self.contrasts if isinstance(each, NumberContrast) and each.used
+        ]
+        figures = [figure_phrase(numbers[0], label) for label in self.labels] if numbers else []
+        return naming.distinct_names([each or average for each in phrases], figures=figures)
 
     def _marks(self, label: int) -> list[Indicator]:
         return [each for each in self.indicators[label] if each.chance <= LEVEL]
