@@ -41,23 +41,30 @@ def read(language: str) -> Catalog:
         return read_po(file)
 
 
-def write(catalog: Catalog) -> None:
+def write(catalog: Catalog, language: str) -> None:
+    """Babel's own header would hold a made-up translator and address."""
     for message in catalog:
         message.flags.clear()
-    CATALOGS.mkdir(exist_ok=True)
-    with (CATALOGS / f"{catalog.locale}.po").open("wb") as file:
-        write_po(file, catalog, width=0, no_location=True, ignore_obsolete=True)
+    header = (
+        f"Language: {language}",
+        f"Plural-Forms: {catalog.plural_forms}",
+        "Content-Type: text/plain; charset=utf-8",
+    )
+    with (CATALOGS / f"{language}.po").open("wb") as file:
+        lines = "".join(f'"{line}\\n"\n' for line in header)
+        file.write(f'msgid ""\nmsgstr ""\n{lines}\n'.encode())
+        write_po(file, catalog, width=0, no_location=True, omit_header=True, ignore_obsolete=True)
 
 
 def update(language: str) -> Catalog:
     known = language in languages()
-    catalog = read(language) if known else Catalog(language, project="Covey", fuzzy=False)
+    catalog = read(language) if known else Catalog(language)
     catalog.update(template(), no_fuzzy_matching=True, update_creation_date=False)
-    write(catalog)
+    write(catalog, language)
     return catalog
 
 
 if __name__ == "__main__":
     for each in sys.argv[1:] or languages()[1:]:
-        missing = sum(not "".join(message.string or "") for message in update(each))
-        print(f"{each}: {missing} to translate")
+        missing = [one.id for one in update(each) if one.id and not "".join(one.string or "")]
+        print(f"{each}: {len(missing)} to translate", *missing[:40], sep="\n    ")

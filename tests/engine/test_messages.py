@@ -4,8 +4,11 @@ import ast
 from string import Formatter
 
 import pytest
+from babel.messages import Catalog
+from babel.messages.pofile import write_po
 
-from covey.core.language import languages
+from covey.core.catalog_file import CatalogFile
+from covey.core.language import CATALOGS, languages
 from tools import translations
 
 CALLS = list(translations.calls_to(*translations.LITERALS, "Notice"))
@@ -49,3 +52,32 @@ def test_a_catalogue_has_every_message_and_no_other(language):
         english = message.id[-1] if message.pluralizable else message.id
         translated = message.string[-1] if message.pluralizable else message.string
         assert fields(translated) == fields(english), english
+
+
+@pytest.mark.parametrize("language", languages()[1:])
+def test_a_catalogue_is_read_as_babel_reads_it(language):
+    ours = CatalogFile(CATALOGS / f"{language}.po")
+    for each in (each for each in translations.read(language) if each.id):
+        if each.pluralizable:
+            assert ours.ngettext(*each.id, 1) == each.string[0]
+        else:
+            assert ours.pgettext(each.context or "", each.id) == each.string
+
+
+def test_a_catalogue_may_have_wrapped_lines_several_plurals_and_gaps(tmp_path):
+    catalog = Catalog("pl")
+    catalog.add(("a row", "rows"), ("wiersz", "wiersze", "wierszy"))
+    catalog.add("long " * 40, long := 'say "długi"\\\n' * 20)
+    catalog.add("Open", "Otwórz", context="verb")
+    catalog.add("Open")
+    with (tmp_path / "pl.po").open("wb") as file:
+        write_po(file, catalog)
+    ours = CatalogFile(tmp_path / "pl.po")
+    assert [ours.ngettext("a row", "rows", n) for n in (1, 3, 5)] == [
+        "wiersz",
+        "wiersze",
+        "wierszy",
+    ]
+    assert ours.ngettext("a cell", "cells", 2) == "cells"
+    assert ours.gettext("long " * 40) == long
+    assert (ours.pgettext("verb", "Open"), ours.gettext("Open")) == ("Otwórz", "Open")

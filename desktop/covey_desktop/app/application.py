@@ -13,6 +13,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from covey import __version__
+from covey_desktop.app.languages import translate_qt
 from covey_desktop.app.main_window import MainWindow
 from covey_desktop.support.fonts import fonts_for_the_window
 from covey_desktop.support.freeing import free_memory
@@ -41,6 +42,7 @@ class Application(QApplication):
         self.setDesktopFileName("covey")
         self.setWindowIcon(QIcon(str(ICON)))
         self.setStyle("Fusion")
+        translate_qt(self)
         fonts_for_the_window()
         theme().changed.connect(self._restyle)
         self._restyle()

@@ -20,6 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from covey.core.messages import tr
+from covey_desktop.app.languages import offer_languages
 from covey_desktop.app.loading import Loader
 from covey_desktop.app.start import StartScreen
 from covey_desktop.dialogs.about import AboutDialog
@@ -65,6 +66,7 @@ class MainWindow(QMainWindow):
         self._fault: FaultDialog | None = None
         self._bind()
         self._offer_looks()
+        offer_languages(self.commands.menus["language"], self.banner)
         self.setMinimumSize(_LEAST_SIZE)
         self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
         if geometry := home.settings().value("geometry"):

@@ -81,7 +81,7 @@ _MENUS = {
         tr("&Data"),
         f"reading | use-all use-none use-suggested | filter leave-out | {_STEPS}",
     ),
-    "view": (tr("&View"), "next-view previous-view next-panel | enlarge look"),
+    "view": (tr("&View"), "next-view previous-view next-panel | enlarge look language"),
     "cluster": (
         tr("&Cluster"),
         "find-groups run gallery place-centers stop | rename split merge move-rows keep-topics "
@@ -97,6 +97,7 @@ _INNER_MENUS = {
         + " | export-view copy-view copy-methods",
     ),
     "look": (tr("&Appearance"), "look-system look-light look-dark"),
+    "language": (tr("Lan&guage"), ""),
 }
 _MAC_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 

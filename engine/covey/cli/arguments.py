@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from covey.algorithms.catalog import CATALOG
+from covey.cli.argparse_words import translate_argparse
 from covey.cli.output import complain, say
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
@@ -52,11 +53,17 @@ class _InOrder(Action):
 
 
 def parser() -> ArgumentParser:
+    translate_argparse()
     main = _Parser(
         prog="covey",
         description=tr("Find the groups in a data file. “covey” or “covey FILE” opens the window."),
     )
-    main.add_argument("--version", action="version", version=f"Covey {__version__}")
+    main.add_argument(
+        "--version",
+        action="version",
+        version=f"Covey {__version__}",
+        help=tr("show the version and exit"),
+    )
     commands = main.add_subparsers(dest="command", metavar="COMMAND")
     made = {
         name: commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)

@@ -6,11 +6,11 @@ language is settled when the first message is asked for, so constants may be tra
 
 import gettext
 from functools import cache
-from io import BytesIO
 from numbers import Real
 from string import Formatter
 from typing import Any
 
+from covey.core.catalog_file import CatalogFile
 from covey.core.language import CATALOGS, ENGLISH, PSEUDO, language
 
 
@@ -56,9 +56,7 @@ def _filled(message: str, arguments: dict[str, object]) -> str:
 def _marks() -> dict[int, str]:
     if language() in (ENGLISH, PSEUDO):
         return {}
-    from babel.numbers import get_decimal_symbol, get_group_symbol
-
-    own = {".": get_decimal_symbol(language()), ",": get_group_symbol(language())}
+    own = {".": trc("decimal mark", "."), ",": trc("between thousands", ",")}
     return {ord(mark): symbol for mark, symbol in own.items() if mark != symbol}
 
 
@@ -66,10 +64,4 @@ def _marks() -> dict[int, str]:
 def _catalog() -> gettext.NullTranslations:
     if language() in (ENGLISH, PSEUDO):
         return gettext.NullTranslations()
-    from babel.messages.mofile import write_mo
-    from babel.messages.pofile import read_po
-
-    compiled = BytesIO()
-    with (CATALOGS / f"{language()}.po").open("rb") as file:
-        write_mo(compiled, read_po(file))
-    return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
+    return CatalogFile(CATALOGS / f"{language()}.po")

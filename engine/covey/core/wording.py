@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import reduce
 from typing import Literal
+from unicodedata import east_asian_width
 
 from covey.core.language import ENGLISH, PSEUDO, language
 from covey.core.messages import localized, tr, trc, trn
+
+_WIDE_STOPS = tuple("。！？：；）")
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -25,6 +28,28 @@ def listed(names: Sequence[str], most: int = 5, last: Literal["and", "or"] = "an
     if last == "or":
         return tr("{first} or {last}", first=first, last=shown[-1])
     return tr("{first} and {last}", first=first, last=shown[-1])
+
+
+def paragraph(*sentences: object) -> str:
+    """Those that are text, in a row. A full-width stop brings its own space."""
+    said = [each for each in sentences if each and isinstance(each, str)]
+    spaced = [each if each.endswith(_WIDE_STOPS) else f"{each} " for each in said[:-1]]
+    return "".join(spaced + said[-1:])
+
+
+def bracketed(text: str, aside: str) -> str:
+    return tr("{text} ({aside})", text=text, aside=aside)
+
+
+def labelled(label: str, value: str) -> str:
+    return tr("{label}: {value}", label=label, value=value)
+
+
+def width_of(text: str) -> int:
+    """In Latin letters: a Chinese character takes the room of two."""
+    if text.isascii():
+        return len(text)
+    return len(text) + sum(east_asian_width(letter) in "WF" for letter in text)
 
 
 def number(value: float, digits: int = 3) -> str:
