@@ -26,7 +26,7 @@ from covey.data.steps import (
     replayed,
 )  # fmt: skip
 from covey.data.steps.group import suggested_grouping
-from covey.data.steps.join import suggested_keys
+from covey.data.steps.matching import suggested_keys
 from covey.data.steps.pivot import suggested_pivot
 from covey.prepare.settings import Preparation
 from covey.prepare.shaping import with_step, with_steps

@@ -10,8 +10,8 @@ from covey.core.arrays import Array, Ints
 from covey.core.clustering import NOISE, UNPLACED
 from covey.core.messages import tr, trn
 from covey.data.dataset import Dataset
-from covey.data.steps.join import matches
 from covey.data.steps.keys import Keys
+from covey.data.steps.matching import matches
 from covey.data.table import Column
 from covey.runs.comparison import Move
 from covey.runs.recipe import Run

@@ -17,7 +17,7 @@ from covey.data.names import distinct_names
 from covey.data.step import ColumnParam, Step, with_table
 from covey.data.steps import transactions
 from covey.data.steps.keys import Keys
-from covey.data.steps.totals import Total, categories_in, days_in
+from covey.data.steps.totals import Total, amount_spent, categories_in, days_in
 from covey.data.steps.transactions import named
 from covey.data.table import Column, ColumnType, Table
 
@@ -203,7 +203,7 @@ class Group(Step):
             name = tr("Days since last {column}", column=each.name)
             yield Total(name, "recency", each.name, end=self._end(each))
         if self.rfm and self.sums is None:
-            yield _value(varying)
+            yield amount_spent(varying)
         usual = [] if self.rfm or self.sums or self.means else varying
         sums, means = (
             usual if names is None else [table.column(name) for name in names]
@@ -253,18 +253,3 @@ def suggested_grouping(table: Table) -> Group | None:
         if whole and is_id and len(counts) >= 5 and counts.mean() >= 1.1:
             return Group(column.name, rfm=True)
     return None
-
-
-def _value(numbers: list[Column]) -> Total:
-    """What was spent: an amount, or else price times quantity."""
-    amounts, prices, quantities = (
-        [each.name for each in named(numbers, words)]
-        for words in (transactions.AMOUNTS, transactions.PRICES, transactions.QUANTITIES)
-    )
-    if prices and quantities and not amounts:
-        name = tr("Sum of {column}", column=f"{quantities[0]} × {prices[0]}")
-        return Total(name, "sum", prices[0], times=quantities[0])
-    found = amounts or prices or [each.name for each in numbers]
-    if not (amounts or prices) and len(found) != 1:
-        raise CoveyError(tr("Choose the column that holds the amount spent, as the one to sum."))
-    return Total(tr("Sum of {column}", column=found[0]), "sum", found[0])

@@ -6,25 +6,20 @@ from pathlib import Path
 from typing import Annotated, Self
 
 import numpy as np
-import polars as pl
 
-from covey.core.arrays import Ints
 from covey.core.errors import CoveyError
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor, active_monitor
 from covey.core.notice import Notice
 from covey.core.wording import listed
-from covey.data.cells import evenly_spread, trimmed
 from covey.data.dataset import Dataset
 from covey.data.names import distinct_names
 from covey.data.options import ReadOptions
 from covey.data.reading import read_table
 from covey.data.step import ColumnParam, Step, with_columns
 from covey.data.steps.keys import Keys, gathered
+from covey.data.steps.matching import key_matches, matches, suggested_keys
 from covey.data.table import Column, Table
-
-_ROWS_TO_TRY = 1000
-_COLUMNS_TO_TRY = 12
 
 
 @dataclass(frozen=True)
@@ -94,7 +89,7 @@ class Join(Step):
         table, file = dataset.described, self.other.name
         own, key = table.column(self.on), self.other.table.column(self.to)
         keys = Keys.of(key)
-        found = _matches(own, key, keys)
+        found = key_matches(own, key, keys)
         matched = keys.count(keys.firsts[found[found >= 0]]) > 0
         added = [each for each in self.other.table.columns if each is not key]
         taken, stem = {name.casefold() for name in table.names}, file.partition(".")[0]
@@ -183,68 +178,9 @@ class Join(Step):
         return Notice(text, code="join-repeated-key")
 
 
-def matches(own: Column, other: Column) -> Ints:
-    """For each row of `own`, the first row of `other` with its key, or -1."""
-    keys = Keys.of(other)
-    return np.append(keys.firsts, -1)[_matches(own, other, keys)]
-
-
-def suggested_keys(table: Table, other: Table) -> tuple[str, str] | None:
-    """The pair of columns that matches most rows, each to a row of its own."""
-    best, found = 0.0, None
-    sample = evenly_spread(len(table), _ROWS_TO_TRY)
-    candidates = [each.take(sample) for each in _likely_keys(table)]
-    for theirs in _likely_keys(other):
-        active_monitor().check()
-        keys = Keys.of(theirs)
-        if 2 * len(keys) < len(theirs) and theirs.name not in table.names:
-            continue
-        spellings = _loose_spellings(theirs, keys.firsts)
-        for ours in candidates:
-            share = _loose_spellings(ours, np.arange(len(ours))).is_in(spellings.implode()).sum()
-            # Two columns that count rows match by accident.
-            trust = 3 if ours.name.casefold() == theirs.name.casefold() else 1
-            trust += ours.numbers is None
-            if (merit := float(share) * trust * len(keys) / len(theirs)) > best:
-                best, found = merit, (ours.name, theirs.name)
-    return found
-
-
 def _headings(dataset: Dataset) -> Table:
     names = [each.name for each in dataset.table.columns if each.type == "number"] or [""]
     return Table((Column.of_texts("", names, "identifier"),))
-
-
-def _likely_keys(table: Table) -> list[Column]:
-    order = ("identifier", "category", "text", "date", "number")
-    return sorted(table.columns, key=lambda each: order.index(each.type))[:_COLUMNS_TO_TRY]
-
-
-def _matches(own: Column, other: Column, keys: Keys) -> Ints:
-    """Each row's index among `keys`: by the same spelling, or else the only one much like it."""
-    mine = Keys.of(own)
-    found = np.full(len(mine), -1)
-    for spell in (_spellings, _loose_spellings):
-        if len(lost := np.flatnonzero(found < 0)):
-            active_monitor().check()
-            theirs = spell(other, keys.firsts).to_frame("key").with_row_index("index")
-            ours = spell(own, mine.firsts[lost]).to_frame("key")
-            theirs = theirs.filter(pl.col("key").is_unique())
-            paired = ours.join(theirs, "key", "left", maintain_order="left")
-            found[lost] = paired["index"].cast(pl.Int64).fill_null(-1).to_numpy()
-    return np.append(found, -1)[mine.codes]
-
-
-def _spellings(column: Column, rows: Ints) -> pl.Series:
-    return trimmed(column.take(rows).series())
-
-
-def _loose_spellings(column: Column, rows: Ints) -> pl.Series:
-    """Without the differences that saving a file makes: case, leading zeros, 17.0, date order."""
-    if column.type == "date" and column.numbers is not None:
-        return pl.Series(np.rint(column.numbers[rows] * 86_400)).cast(pl.String) + "s"
-    texts = _spellings(column, rows).str.normalize("NFKC").str.to_lowercase()
-    return texts.str.replace_all(r"\s+", " ").str.replace(r"^0*([0-9]+?)([.,]0+)?$", "${1}")
 
 
 def _key(dataset: Dataset, table: Table, name: str) -> str:

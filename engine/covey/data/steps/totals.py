@@ -10,6 +10,7 @@ from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.data.columns import retyped
 from covey.data.formulas.values import quantities_in
+from covey.data.steps import transactions
 from covey.data.steps.keys import Keys, measure
 from covey.data.table import Column, Table
 
@@ -63,6 +64,21 @@ class Total:
         weights = np.ones(len(column)) if amounts is None else amounts
         whole = keys.sum(weights * ~column.missing)
         return 100 * keys.sum(weights * within) / np.where(whole > 0, whole, np.nan)
+
+
+def amount_spent(numbers: list[Column]) -> Total:
+    """An amount, or else price times quantity."""
+    amounts, prices, quantities = (
+        [each.name for each in transactions.named(numbers, words)]
+        for words in (transactions.AMOUNTS, transactions.PRICES, transactions.QUANTITIES)
+    )
+    if prices and quantities and not amounts:
+        name = tr("Sum of {column}", column=f"{quantities[0]} × {prices[0]}")
+        return Total(name, "sum", prices[0], times=quantities[0])
+    found = amounts or prices or [each.name for each in numbers]
+    if not (amounts or prices) and len(found) != 1:
+        raise CoveyError(tr("Choose the column that holds the amount spent, as the one to sum."))
+    return Total(tr("Sum of {column}", column=found[0]), "sum", found[0])
 
 
 def numbers_in(column: Column) -> Floats:
