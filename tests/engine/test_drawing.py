@@ -5,17 +5,20 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
+from covey.core.monitor import Monitor
 from covey.core.palette import CLUSTER_COLORS, NOISE_COLOR, rgb
 from covey.plots.bars import bar_outlines, marked_stretches
 from covey.plots.dendrogram import MIXED, Dendrogram
 from covey.plots.flow import flow_of
 from covey.plots.frame import Frame
 from covey.plots.heat import reduced
+from covey.plots.heat_map import heat_values
 from covey.plots.icicles import icicles_of
 from covey.plots.outlines import level_lines
 from covey.plots.picking import lassoed, nearest_point
 from covey.plots.scatter import color_table, points_image
 from covey.plots.ticks import Scale
+from tests.runs import opened, run_of, sample
 
 SQUARE = Frame(0, 1, 1, 0, 0, 0, 400, 400)
 
@@ -151,3 +154,9 @@ def test_eleven_clusters_are_told_apart_from_each_other_and_from_both_grounds():
     cones = [(0.4122, 0.5363, 0.0514), (0.2119, 0.6807, 0.1074), (0.0883, 0.2817, 0.63)]
     axes = [(0.2105, 0.7936, -0.0041), (1.978, -2.4286, 0.4506), (0.0259, 0.7828, -0.8087)]
     assert pdist(np.cbrt(light @ np.transpose(cones)) @ np.transpose(axes)).min() > 0.12
+
+
+def test_the_heat_map_shows_columns_as_they_were_standardised_for_clustering():
+    run = run_of(opened(sample("Wine")))
+    shown = heat_values(run, "clustered", Monitor()).values
+    assert np.allclose(shown, run.prepared.space.vectors(), atol=1e-4)

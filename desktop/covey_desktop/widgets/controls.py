@@ -4,17 +4,23 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
     QHBoxLayout,
     QLabel,
     QListView,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QWidget,
 )
 
 from covey_desktop.support.plain import as_caption, named, plain_label
+
+ARROW_WIDTH = 34
 
 
 class Choice(QComboBox):
@@ -53,6 +59,18 @@ class Choice(QComboBox):
 
     def _remember(self) -> None:
         self.wish = self.value
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As usual, but a long choice ends in an ellipsis and not in half a letter."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - ARROW_WIDTH
+        )
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 60, 420))

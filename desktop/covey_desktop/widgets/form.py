@@ -5,16 +5,13 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QLocale, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QPaintEvent, QValidator, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QLineEdit,
     QMenu,
     QSizePolicy,
     QSpinBox,
-    QStyle,
-    QStyleOptionComboBox,
-    QStylePainter,
     QWidget,
 )
 
@@ -23,14 +20,14 @@ from covey.core.params import Setting, settings_of
 from covey.core.wording import number
 from covey_desktop.support.plain import as_caption, as_tooltip, named, plain_label
 from covey_desktop.support.style import glyph
-from covey_desktop.widgets.controls import Choice
+from covey_desktop.widgets.controls import ARROW_WIDTH, Choice
 from covey_desktop.widgets.parts import Fold, column, framed, row
 
 AUTOMATIC = tr("Automatic")
 _UNSET = "<automatic>"
 
 _FIELD_WIDTH = 124
-_ARROW_WIDTH = 34
+
 _LARGEST = 2**31 - 1
 _TRUTHS = {True: tr("Yes"), False: tr("No")}
 
@@ -51,18 +48,6 @@ class Picker(Choice):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """As usual, but a long choice ends in an ellipsis and not in half a letter."""
-        option = QStyleOptionComboBox()
-        self.initStyleOption(option)
-        option.currentText = self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - _ARROW_WIDTH
-        )
-        painter = QStylePainter(self)
-        with painter:
-            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
-            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
 
 class Counter(QSpinBox):
@@ -165,7 +150,7 @@ class Editor:
         if isinstance(self.control, QCheckBox):
             return self.control
         measure = self.control.fontMetrics().horizontalAdvance
-        fits = all(measure(each) <= width - _ARROW_WIDTH for each in self._captions().values())
+        fits = all(measure(each) <= width - ARROW_WIDTH for each in self._captions().values())
         return field(self._setting.param.label, self.control, width if fits else None)
 
     def read(self) -> Any:

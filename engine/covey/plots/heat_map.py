@@ -17,6 +17,7 @@ from covey.plots.coloring import Coloring, coloring_of_texts
 from covey.plots.dendrogram import Dendrogram
 from covey.plots.grids import HeatGrid
 from covey.plots.heat import standardised
+from covey.prepare.fitted import FittedTable
 from covey.prepare.prepared import PlannedColumn, Prepared
 from covey.prepare.series import series_of
 from covey.runs.recipe import Run
@@ -105,6 +106,7 @@ def heat_values(run: Run, scaling: Scaling, monitor: Monitor) -> HeatValues:
     prepared, columns = run.prepared, number_columns(run.prepared)
     size = len(prepared.rows), len(columns)
     require_memory(16 * size[0] * size[1], tr("This heat map"), tr("Use fewer columns."))
+    scalers = prepared.fitted.encoder.numbers if isinstance(prepared.fitted, FittedTable) else {}
     values, rescaled = np.empty(size, np.float32), False
     for place, each in enumerate(columns):
         monitor.check()
@@ -112,8 +114,8 @@ def heat_values(run: Run, scaling: Scaling, monitor: Monitor) -> HeatValues:
         numbers = own = each.column.numbers[prepared.rows]
         if scaling == "columns":
             numbers = standardised(own[:, None])[:, 0]
-        elif scaling == "clustered" and each.name in prepared.scalers:
-            numbers = prepared.scalers[each.name].apply(own)
+        elif scaling == "clustered" and each.name in scalers:
+            numbers = scalers[each.name].apply(own)
             rescaled = rescaled or not np.array_equal(numbers, own, equal_nan=True)
         values[:, place] = numbers
     by_row = run.recipe.preparation.scale_rows if scaling == "clustered" else "none"
