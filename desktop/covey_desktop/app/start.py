@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
-from covey.core.messages import tr, trn
+from covey.core.messages import tr, trc, trn
 from covey_desktop.support.copies import KEPT_DAYS, Copy, abandoned_copies
 from covey_desktop.support.home import recent_files
 from covey_desktop.support.plain import named, plain_label
@@ -31,7 +31,7 @@ class StartScreen(QWidget):
 
     def __init__(self, commands: Commands) -> None:
         super().__init__()
-        named(self, "start-screen", tr("Start"))
+        named(self, "start-screen", trc("screen", "Start"))
         self._recent: list[Path] = []
         self._copies = Pile(gap=6)
         self._invitation = Line(_INVITATION, "title")

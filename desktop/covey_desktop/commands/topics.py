@@ -3,6 +3,7 @@
 from functools import partial
 
 from covey.core.messages import tr
+from covey.core.wording import paragraph
 from covey.data.steps.topics import Topics
 from covey.inputs.text.model import NAME, choose_model, fetch_model, find_model
 from covey.profiles.topic_column import step_from
@@ -51,7 +52,7 @@ class TopicCommands:
             name=NAME,
         )
         if find_model():
-            words = tr("Covey has it already.") + " " + words
+            words = paragraph(tr("Covey has it already."), words)
         fetch = partial(
             self._activity.start, tr("Fetching the sentence model"), fetch_model, self._got_model
         )

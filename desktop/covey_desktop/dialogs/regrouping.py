@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from covey.algorithms.base import Algorithm
 from covey.algorithms.catalog import CATALOG
 from covey.core.clustering import NOISE
-from covey.core.messages import tr, trn
+from covey.core.messages import tr, trc, trn
 from covey.runs.recipe import Run
 from covey_desktop.dialogs.dialog import Dialog, Role
 from covey_desktop.support.plain import plain_label
@@ -49,7 +49,7 @@ class MoveDialog(Dialog):
         super().__init__(parent, "move", title, tr("Click the cluster that they belong in."))
         self._run = run
         labels = [*range(run.clustering.clusters), None]
-        listing = Listing("move-clusters", tr("Clusters"), self._describe)
+        listing = Listing("move-clusters", trc("title", "Clusters"), self._describe)
         listing.lines.recount(len(labels))
         listing.chosen.connect(lambda line: self.answer(lambda: move(labels[line])))
         self.add_button("cancel", tr("Cancel"), self.reject, Role.RejectRole)

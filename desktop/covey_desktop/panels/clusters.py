@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent
 
 from covey.auto.candidates import title_of
 from covey.core.clustering import NOISE, UNPLACED, Candidate
-from covey.core.messages import tr
+from covey.core.messages import tr, trc
 from covey.runs.recipe import Run
 from covey_desktop.state.session import Session
 from covey_desktop.widgets.captions import cluster_text
@@ -22,7 +22,9 @@ class ClusterList(Listing):
     """Selecting clusters selects their rows. Noise comes last."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__("clusters", tr("Clusters"), self._describe, editable=self._is_cluster)
+        super().__init__(
+            "clusters", trc("title", "Clusters"), self._describe, editable=self._is_cluster
+        )
         self.setAccessibleDescription(tr("F2 renames a cluster."))
         self.setSelectionMode(self.SelectionMode.ExtendedSelection)
         self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
+from covey.core.wording import paragraph
 from covey_desktop.support.plain import as_tooltip
 from covey_desktop.support.theme import theme
 from covey_desktop.views.painting import font
@@ -26,7 +27,7 @@ class Caption(QLabel):
 
     def say(self, *sentences: str) -> None:
         self._narrating = False
-        self.setText(" ".join(filter(None, sentences)))
+        self.setText(paragraph(*sentences))
         self.setToolTip(as_tooltip(self.text()))
         self._fit_lines()
 

@@ -11,6 +11,7 @@ from covey.core.arrays import Ints
 from covey.core.clustering import NOISE
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
+from covey.core.wording import paragraph
 from covey.inputs.kind import kind_of
 from covey.plots.layouts import LayoutChoice, MapLayout, usual_layout
 from covey.plots.scatter import NO_ROWS
@@ -125,8 +126,10 @@ class ComparisonView(QWidget):
             self.sentence.setText(self._work.problem or tr("Comparing…"))
             return
         scores = found.comparison.agreement.scores[:1]
-        agreed = [f"{each.score.title}: {each.text}." for each in scores]
-        self.sentence.setText(" ".join([found.comparison.sentence, *agreed]))
+        agreed = [
+            tr("{score}: {value}.", score=each.score.title, value=each.text) for each in scores
+        ]
+        self.sentence.setText(paragraph(found.comparison.sentence, *agreed))
         for run, plot, legend in zip(self._runs, self.maps, self.legends, strict=True):
             plot.show_layout(found.layout)
             plot.labels, plot.selected = run.labels[first.prepared.rows], NO_ROWS

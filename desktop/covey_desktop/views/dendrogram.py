@@ -11,7 +11,7 @@ from covey.core.arrays import Floats
 from covey.core.figures import titled
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
-from covey.core.wording import number
+from covey.core.wording import number, paragraph
 from covey.plots.bootstrap import RESAMPLES, can_resample, run_support
 from covey.plots.dendrogram import MIXED, Dendrogram
 from covey.plots.heat_map import Ordering
@@ -223,4 +223,9 @@ class DendrogramView(TreeView):
             found = self._cophenetic.get((linkage,), work)
             if found and found.value is not None:
                 figures[found.caption] = found.value
-        return " ".join(f"{caption} {number(value)}." for caption, value in figures.items())
+        return paragraph(
+            *(
+                tr("{figure} {value}.", figure=caption, value=number(value))
+                for caption, value in figures.items()
+            )
+        )

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from covey.core.arrays import Floats
 from covey.core.messages import tr
+from covey.core.wording import labelled
 from covey.plots.frame import Frame, extent
 from covey.plots.ticks import Scale
 from covey.profiles.contrasts import ColumnProfile
@@ -109,7 +110,7 @@ class Distributions(QWidget):
             note = tr(
                 "{share:.0%} of its variation lies between the clusters.", share=each.importance
             )
-            item = QListWidgetItem(f"{each.title}: {note}", self.ranking)
+            item = QListWidgetItem(labelled(each.title, note), self.ranking)
             item.setData(Role.UserRole, [each.title, float(each.importance), bool(each.used)])
             item.setToolTip(
                 as_tooltip(
@@ -183,7 +184,7 @@ class Distributions(QWidget):
         facts = [(tr("All rows"), f"{column.overall_shares[place]:.0%}")]
         if label >= 0:
             facts.insert(0, (self._names[label], f"{column.shares[label, place]:.0%}"))
-        return tooltip(f"{column.title}: {column.bins[place]}", None, facts)
+        return tooltip(labelled(column.title, column.bins[place]), None, facts)
 
     def _click(self, at: QPointF) -> None:
         if (label := self._label_at(at)) >= 0:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from covey.core.messages import tr
+from covey.core.wording import paragraph
 from covey.plots.curves import Curves
 from covey.plots.frame import Frame
 from covey.profiles.highlights import Highlight
@@ -44,7 +45,7 @@ class HighlightBars(QWidget):
             )
             for e in highlights
         )
-        self.setAccessibleName(" ".join(sentences))
+        self.setAccessibleName(paragraph(*sentences))
 
     def heightForWidth(self, width: int) -> int:
         titles = sum(wrapped_height(font(0.95), width, each.title) for each in self.highlights)

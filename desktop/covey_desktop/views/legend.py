@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from covey.core.arrays import Ints
 from covey.core.clustering import NOISE
 from covey.core.messages import tr, trn
+from covey.core.wording import bracketed
 from covey.runs.recipe import Run
 from covey_desktop.support.plain import as_tooltip, named
 from covey_desktop.support.theme import theme
@@ -107,7 +108,7 @@ class Legend(QListWidget):
         self.clear()
         advance = self.fontMetrics().horizontalAdvance
         for label, name, size in entries:
-            item = QListWidgetItem(f"{name} ({size:,})", self)
+            item = QListWidgetItem(bracketed(name, f"{size:,}"), self)
             item.setData(_ENTRY, [label, name, f"({size:,})"])
             item.setToolTip(as_tooltip(tr("Select {name}", name=name)) if label != _OTHERS else "")
             self._widths.append((advance(name[:200]), advance(f"({size:,})") + 36))

@@ -7,6 +7,7 @@ from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolTip, QWidget
 
 from covey.core.messages import tr, trn
+from covey.core.wording import labelled
 from covey.plots.solutions import SideBySide, SketchedSolution, side_by_side
 from covey.runs.recipe import Run
 from covey_desktop.state.session import Session
@@ -122,7 +123,7 @@ class _Members(QWidget):
 
     def _texts(self, label: int, width: int) -> list[str]:
         leading = self._column.sketches[label].highlights[: width >= _ROOM_FOR_FIGURES]
-        return [self._column.names[label], *(f"{each.title}: {each.text}" for each in leading)]
+        return [self._column.names[label], *(labelled(each.title, each.text) for each in leading)]
 
 
 class _Board(QWidget):

@@ -145,7 +145,10 @@ class SpectralView(PagedView):
         bold = layout.points(stages.cut_links.ravel()).reshape(-1, 2, 2)
         scatter.overlay = Overlay(links=bold, fresh_links=len(bold)) if cut else Overlay()
         if cut:
-            scores = (f"{CUT_TITLES[name]} {number(value)}." for name, value in stages.cuts.items())
+            scores = (
+                tr("{figure} {value}.", figure=CUT_TITLES[name], value=number(value))
+                for name, value in stages.cuts.items()
+            )
             said = trn(
                 "{count} link is cut, drawn in bold.",
                 "{count} links are cut, drawn in bold.",

@@ -11,6 +11,7 @@ from covey.core.arrays import Ints
 from covey.core.clustering import NOISE, UNPLACED
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
+from covey.core.wording import bracketed
 from covey.data.table import Column
 from covey.inputs.kind import kind_of
 from covey.plots.listing import Field, FileField, fields_of, for_clipboard, rows_holding
@@ -156,7 +157,7 @@ class TableView(View):
             unplaced, noise, *sizes = np.bincount(run.labels + 2, minlength=2).tolist()
             counts = dict(enumerate(sizes[:_MOST_FILTERS])) | {NOISE: noise, UNPLACED: unplaced}
             filters.update(
-                (label, f"{run.name_of(label)} ({n:,})") for label, n in counts.items() if n
+                (label, bracketed(run.name_of(label), f"{n:,}")) for label, n in counts.items() if n
             )
         return filters
 

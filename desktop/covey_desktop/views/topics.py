@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 
 from covey.core.arrays import Floats
 from covey.core.clustering import NOISE
-from covey.core.messages import tr
+from covey.core.messages import tr, trc
 from covey.plots.frame import Frame
 from covey.plots.topic_counts import TopicCounts, countable, counts_by
 from covey_desktop.state.session import Session
@@ -54,7 +54,7 @@ class TopicsView(View):
         self.plot.cleared.connect(self.clear_selection)
         self.body.addWidget(self.plot, 1)
         self.by = Choice("topics-by", tr("The column to count by"), 22)
-        measures = {"counts": tr("Number"), "shares": tr("Share")}
+        measures = {"counts": trc("how many", "Number"), "shares": tr("Share")}
         self.measure = Segments("topics-measure", tr("What is shown"), measures)
         self.on_change(self.by.activated, self.measure.switched)
         captioned(self.tools, tr("Count by"), self.by)

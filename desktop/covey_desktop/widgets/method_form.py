@@ -11,7 +11,7 @@ from covey.algorithms.catalog import Method, method_named, method_of
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.params import values_of
-from covey.core.wording import listed
+from covey.core.wording import listed, paragraph
 from covey_desktop.support.plain import as_tooltip, named, plain_label
 from covey_desktop.support.worker import TaskRunner
 from covey_desktop.widgets.form import Form, Picker
@@ -135,7 +135,7 @@ def _advice_with_aliases(method: Method) -> str:
     if not method.aliases:
         return method.advice
     also = tr("Choose it for {names}.", names=listed(method.aliases, 9, "or"))
-    return f"{method.advice} {also}"
+    return paragraph(method.advice, also)
 
 
 def _plain(name: str) -> str:

@@ -3,7 +3,7 @@
 from covey.core.errors import CoveyError
 from covey.core.memory import require_memory
 from covey.core.messages import tr
-from covey.core.wording import size_in_bytes
+from covey.core.wording import paragraph, size_in_bytes
 
 MOST_BYTES = 2_000_000_000
 MOST_MARKUP_BYTES = 500_000_000
@@ -24,7 +24,7 @@ SMALLER = tr("Save the rows and columns that you need as a smaller file.")
 def check_size(size: int, most: int = MOST_BYTES) -> None:
     if size > most:
         text = tr("It holds more than {size}, the most that Covey opens.", size=size_in_bytes(most))
-        raise CoveyError(f"{text} {SMALLER}")
+        raise CoveyError(paragraph(text, SMALLER))
 
 
 def check_unpacked(size: int, packed_size: int) -> None:
@@ -50,7 +50,7 @@ def check_shape(rows: int, columns: int) -> None:
         text = tr("It has more than {most:,} cells, the most that Covey opens.", most=MOST_CELLS)
     else:
         return
-    raise CoveyError(f"{text} {SMALLER}")
+    raise CoveyError(paragraph(text, SMALLER))
 
 
 def check_memory(size: int) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from covey.core.arrays import Ints, Mask
 from covey.core.messages import tr, trn
 from covey.core.notice import Notice
-from covey.core.wording import listed
+from covey.core.wording import listed, paragraph
 from covey.data.dates import Dates
 from covey.data.numerals import Numerals
 from covey.data.table import Column
@@ -33,7 +33,7 @@ class Remarks:
             notices += alike[:_MOST_OF_A_KIND]
             if more := [each.column or "" for each in alike[_MOST_OF_A_KIND:]]:
                 rest = tr("The like goes for {columns}.", columns=listed(more))
-                notices[-1] = replace(notices[-1], text=f"{notices[-1].text} {rest}")
+                notices[-1] = replace(notices[-1], text=paragraph(notices[-1].text, rest))
         return (*notices, *self._overall)
 
     def strays(self, column: Column, stray: Mask) -> None:

@@ -19,7 +19,7 @@ import webencodings
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.monitor import Monitor, active_monitor
-from covey.core.wording import listed
+from covey.core.wording import listed, paragraph
 from covey.data import limits
 
 ZIP_MARK = b"PK\x03\x04"
@@ -49,7 +49,7 @@ def refusing(source: Path | bytes) -> Iterator[None]:
     except PermissionError:
         cause = tr("You may not read it, or another program has it locked.")
     except MemoryError:
-        cause = tr("It does not fit in this computer's memory.") + " " + limits.SMALLER
+        cause = paragraph(tr("It does not fit in this computer's memory."), limits.SMALLER)
     except OSError as error:
         cause = f"{error.strerror}." if error.strerror else damaged
     except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from covey.core.errors import CoveyError
 from covey.core.files import InputFile, require_writable
-from covey.core.messages import tr
+from covey.core.messages import trc
 from covey.core.monitor import Monitor
 from covey.export.catalog import SECTIONS, Purpose, format_of
 from covey.runs.recipe import Run
@@ -42,7 +42,7 @@ class ReportOptions:
 def usual_title(file_name: str) -> str:
     """`Airline survey`, for airline_survey.sav."""
     words = " ".join(re.sub(r"(\.[A-Za-z]\w{1,7})+$|_", " ", file_name).split())
-    return words[:1].upper() + words[1:] or tr("Clusters")
+    return words[:1].upper() + words[1:] or trc("title", "Clusters")
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from covey.core.errors import CoveyError
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
-from covey.core.wording import listed
+from covey.core.wording import listed, paragraph
 from covey.data.dataset import Dataset
 from covey.inputs.counts import Counts
 from covey.inputs.kind import Task
@@ -108,4 +108,4 @@ def _described(
         )
     if ignored := options.ignore_words.strip():
         sentences.append(tr("These were ignored: {ignored}.", ignored=ignored))
-    return " ".join([*sentences, tr("The distance was {metric}.", metric=metric)])
+    return paragraph(*sentences, tr("The distance was {metric}.", metric=metric))

@@ -9,6 +9,7 @@ import numpy as np
 from covey.core.arrays import Floats, Ints
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
+from covey.core.wording import bracketed
 from covey.data.dataset import Dataset
 from covey.data.table import Column
 from covey.linalg.components import principal_components
@@ -134,7 +135,7 @@ def _by_components(prepared: Prepared, scaling: bool) -> MapLayout:
             return Scale(name)
         share = "≈" * (len(points) > _MOST_ROWS_TO_FIT) + f"{found.shares[axis]:.0%}"
         title = tr("{axis} ({share} of the variance)", axis=name, share=share)
-        return Scale(title, short_title=f"{name} ({share})")
+        return Scale(title, short_title=bracketed(name, share))
 
     def place(some: Floats) -> Floats:
         return _two_columns(found.project(some))
@@ -182,7 +183,7 @@ def _axis_of(
             planned.title, "names", column.levels
         )
     assert column.numbers is not None
-    title = f"{planned.title} ({column.unit})" if column.unit else planned.title
+    title = bracketed(planned.title, column.unit) if column.unit else planned.title
     return column.numbers[rows], Scale(title, "date" if column.type == "date" else "number")
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from covey.core.messages import tr
-from covey.core.wording import listed
+from covey.core.wording import listed, paragraph
 from covey.prepare.fitted import FittedTable
 from covey.prepare.prepared import PlannedColumn
 from covey.prepare.scaling import FAR_OUT, Method
@@ -45,7 +45,7 @@ def description(
     elif fitted.row_scaler:
         sentences.append(tr("Each row was centred on its own mean."))
     sentences += [step.description for step in fitted.projections if step.description]
-    return " ".join([*sentences, tr("The distance was {distance}.", distance=traits.title)])
+    return paragraph(*sentences, tr("The distance was {distance}.", distance=traits.title))
 
 
 def nothing_to_use(plan: Sequence[PlannedColumn]) -> str:

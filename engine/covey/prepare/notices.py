@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.core.arrays import Ints
-from covey.core.messages import tr, trn
+from covey.core.messages import tr, trc, trn
 from covey.core.notice import Notice
-from covey.core.wording import listed
+from covey.core.wording import bracketed, listed
 from covey.prepare.fitted import FittedTable
 from covey.prepare.prepared import PlannedColumn
 from covey.prepare.reasons import CONSTANT, DESCRIBES, REASONS
@@ -155,9 +155,10 @@ def _unused(plan: Sequence[PlannedColumn], used: Sequence[PlannedColumn]) -> Ite
         )
         yield Notice(text, code="describing-columns")
     if unused:
-        parts = [f"{listed(names, 4)} ({REASONS[reason]})" for reason, names in unused.items()]
+        parts = [bracketed(listed(names, 4), REASONS[reason]) for reason, names in unused.items()]
         yield Notice(
-            tr("Not clustered on: {columns}.", columns="; ".join(parts)), code="unused-columns"
+            tr("Not clustered on: {columns}.", columns=trc("between clauses", "; ").join(parts)),
+            code="unused-columns",
         )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from covey.core.arrays import Floats, Ints, Mask
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
+from covey.core.wording import paragraph
 from covey.prepare.prepared import PlannedColumn
 from covey.profiles import significance
 from covey.profiles.contrasts import NumberContrast
@@ -95,7 +96,7 @@ def cross_tabs(run: Run, monitor: Monitor) -> CrossTabs:
         tabulator.clusters,
         tabulator.letters,
         tabulator.weighted,
-        " ".join(each for each in notes if isinstance(each, str)),
+        paragraph(*notes),
         tuple(tabulator.sizes()),
         tuple(tables),
     )

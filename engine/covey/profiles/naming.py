@@ -8,7 +8,7 @@ import numpy as np
 
 from covey.core.messages import tr, trc
 from covey.core.palette import rgb
-from covey.core.wording import listed
+from covey.core.wording import listed, width_of
 from covey.profiles.phrases import NEGATIVES, Phrase, alone
 
 _LONGEST_NAME = 44
@@ -44,7 +44,7 @@ def distinct_names(
             own = [one for one in spare if one not in shared]
             if keys.count(key) > 1:
                 chosen[label] += (own or spare)[:1]
-            elif own and len(_said([*chosen[label], own[0]])) <= _LONGEST_NAME:
+            elif own and width_of(_said([*chosen[label], own[0]])) <= _LONGEST_NAME:
                 chosen[label].append(own[0])
     keys = list(map(frozenset, chosen))
     for label, figure in enumerate(figures):
@@ -83,7 +83,7 @@ def _each_subject_once(phrases: Sequence[Phrase]) -> list[Phrase]:
 
 def _that_fit(phrases: Sequence[Phrase], most: int) -> list[Phrase]:
     count = min(most, len(phrases))
-    while count > 1 and len(_said(phrases[:count])) > _LONGEST_NAME:
+    while count > 1 and width_of(_said(phrases[:count])) > _LONGEST_NAME:
         count -= 1
     return list(phrases[:count])
 

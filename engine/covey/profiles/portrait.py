@@ -7,7 +7,7 @@ import numpy as np
 from covey.core.arrays import Ints
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
-from covey.core.wording import listed
+from covey.core.wording import bracketed, listed, paragraph
 from covey.prepare.places import place_of
 from covey.prepare.planning import column_with_role
 from covey.prepare.series import series_of
@@ -134,7 +134,7 @@ class Portrait:
             others = [each for each in self.traits[label] if not each.contrast.used]
             return [self._curves[label][1], *(each.sentence for each in others[:1])]
         if marks := self._marks(label):
-            species = [f"{each.title} ({each.value:.2f})" for each in marks]
+            species = [bracketed(each.title, f"{each.value:.2f}") for each in marks]
             return [tr("Its indicators are {species}.", species=listed(species))]
         if self._towns:
             where = tr("It lies around {towns}.", towns=listed(self._towns[label][:3]))
@@ -150,7 +150,7 @@ class Portrait:
         central = tr("At its centre: {members}.", members=listed(self._central_names(label)))
         if self._run.kind.layout != "network" or not (bridges := self._central_names(label, 1)):
             return central
-        return f"{central} {tr('Bridging to others: {members}.', members=listed(bridges))}"
+        return paragraph(central, tr("Bridging to others: {members}.", members=listed(bridges)))
 
     def rule(self, label: int) -> Rule | None:
         if not self.words:

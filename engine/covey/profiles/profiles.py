@@ -9,6 +9,7 @@ from covey.core.arrays import Ints
 from covey.core.clustering import NOISE
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
+from covey.core.wording import paragraph
 from covey.profiles.contrasts import ColumnProfile
 from covey.profiles.examples import most_unusual
 from covey.profiles.heat import Heat, heat_of
@@ -51,11 +52,11 @@ class ClusterProfile:
 
     @property
     def description(self) -> str:
-        return " ".join(self.sentences)
+        return paragraph(*self.sentences)
 
     @property
     def sentence(self) -> str:
-        return f"{self.roster} {self.description}".strip()
+        return paragraph(self.roster, self.description)
 
 
 @dataclass(frozen=True, eq=False)

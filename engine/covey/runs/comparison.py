@@ -8,6 +8,7 @@ from covey.core.arrays import Ints
 from covey.core.clustering import NOISE, UNPLACED
 from covey.core.errors import CoveyError
 from covey.core.messages import tr, trn
+from covey.core.wording import paragraph
 from covey.runs.recipe import Run
 from covey.scores.agreement import Agreement, agreement, cells_of
 
@@ -99,5 +100,5 @@ def compare(first: Run, second: Run) -> Comparison:
             source=first.name_of(moves[0].source),
             target=second.name_of(moves[0].target),
         )
-        sentence = f"{some} {largest}"
+        sentence = paragraph(some, largest)
     return Comparison(crossed, matches, moved, moves, sentence)

@@ -14,7 +14,7 @@ from covey.core.arrays import Ints
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
-from covey.core.wording import size_in_bytes
+from covey.core.wording import paragraph, size_in_bytes
 from covey.data import limits
 from covey.data.cells import Cells
 from covey.data.content import Content
@@ -199,7 +199,7 @@ def _batches(pieces: Iterable[str]) -> Iterator[str]:
         elif size > limits.MOST_LINE_BYTES:
             most = size_in_bytes(limits.MOST_LINE_BYTES)
             text = tr("It has a line longer than {size}, the most that Covey opens.", size=most)
-            raise CoveyError(f"{text} {limits.SMALLER}")
+            raise CoveyError(paragraph(text, limits.SMALLER))
         else:
             held.append(piece)
     if rest := "".join(held).rstrip("\x1a\0"):

@@ -11,6 +11,7 @@ from pptx.enum.shapes import PP_PLACEHOLDER as Kind
 from covey.core.files import atomic_write
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
+from covey.core.wording import paragraph
 from covey.export.catalog import SECTIONS
 from covey.export.deck.canvas import Box, Canvas, Words, cleaned, height_of, row_height
 from covey.export.deck.charts import Point, bar_chart
@@ -227,7 +228,7 @@ def _lines_of(box: Box, count: int) -> list[Box]:
 def _what_fits(share: Share, width: float, height: float) -> str:
     """As many whole sentences of its description as there is room for."""
     sentences = share.profile.sentences if share.profile else (share.description,)
-    texts = (" ".join(sentences[:count]) for count in range(len(sentences), 0, -1))
+    texts = (paragraph(*sentences[:count]) for count in range(len(sentences), 0, -1))
     return next((each for each in texts if height_of(each, 12, width) <= min(height, 45)), "")
 
 

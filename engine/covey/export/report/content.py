@@ -12,7 +12,7 @@ from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.palette import RAMPS, color_of
-from covey.core.wording import listed
+from covey.core.wording import listed, paragraph
 from covey.export.job import ExportJob, ReportOptions, usual_title
 from covey.export.report.blocks import Cell, TableBlock
 from covey.export.report.discretion import discreet_notices, without_row_names
@@ -172,7 +172,7 @@ class Content:
             "and blue below."
         )
         unused = tr("Columns marked * did not form the clusters.")
-        return key if all(self.profiles.heat.used) else f"{key} {unused}"
+        return key if all(self.profiles.heat.used) else paragraph(key, unused)
 
     def profile_table(
         self, labels: range, most_columns: float = np.inf, most_levels: float = np.inf

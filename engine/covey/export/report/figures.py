@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.palette import NOISE_COLOR, color_of
+from covey.core.wording import paragraph
 from covey.export.job import ReportOptions, ShownFigure
 from covey.export.report.blocks import RULE, Figure, Label
 from covey.plots.basemap import basemap
@@ -80,7 +81,7 @@ def _map(run: Run, monitor: Monitor) -> Figure:
         if network
         else tr("Each mark is a row, in its cluster's colour.")
     )
-    figure = _figure(tr("Map"), picture, frame, labels, 36, f"{caption} {layout.note}")
+    figure = _figure(tr("Map"), picture, frame, labels, 36, paragraph(caption, layout.note))
     named = range(min(run.clustering.clusters, _MOST_IN_A_LEGEND))
     return replace(
         figure, legend=[(run.name_of(label), color_of(label, run.colors)) for label in named]

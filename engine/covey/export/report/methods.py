@@ -10,7 +10,7 @@ from covey.core.clustering import NOISE, UNPLACED
 from covey.core.messages import tr, trn
 from covey.core.params import settings_of
 from covey.core.version import __version__
-from covey.core.wording import listed, number
+from covey.core.wording import listed, number, paragraph
 from covey.data.steps import Filter
 from covey.export.report import citations
 from covey.export.report.citations import Paper
@@ -70,7 +70,7 @@ def methods_of(run: Run, name_rows: bool = False) -> Methods:
         ),
     ]
     return Methods(
-        " ".join(each for each in sentences if each and isinstance(each, str)),
+        paragraph(*sentences),
         sorted({each.reference for each in papers}, key=str.casefold),
         None if hidden else command_for(run),
     )
@@ -144,7 +144,7 @@ def _result(run: Run) -> str:
     left = trn(
         "{count} row was set aside as noise.", "{count} rows were set aside as noise.", noise
     )
-    return f"{found} {left}" if noise else found
+    return paragraph(found, noise and left)
 
 
 def _cited(paper: Paper, papers: list[Paper]) -> str:

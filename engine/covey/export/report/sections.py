@@ -7,6 +7,7 @@ import numpy as np
 from covey.core.clustering import NOISE
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
+from covey.core.wording import paragraph
 from covey.export.catalog import SECTIONS
 from covey.export.report.blocks import Bar, BarLine, Bars, Block, Cell, Document, TableBlock, Text
 from covey.export.report.content import MOST_IN_FULL, Content
@@ -100,7 +101,7 @@ def _overview(content: Content) -> Iterator[Block]:
             else ""
         )
         bar = Bar(each.share / largest, size, each.color)
-        lines.append(BarLine(each.name, [bar], f"{stake} {each.description}".strip() or " "))
+        lines.append(BarLine(each.name, [bar], paragraph(stake, each.description) or " "))
     yield Bars(lines)
 
 

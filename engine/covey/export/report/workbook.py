@@ -11,7 +11,7 @@ import numpy as np
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.params import values_of
-from covey.core.wording import listed
+from covey.core.wording import listed, paragraph
 from covey.data.table import Table
 from covey.data.workbook import MOST_ROWS, Sheet, write_workbook
 from covey.data.writing import table_sheet
@@ -74,7 +74,7 @@ def _summary(content: Content) -> Iterator[Block]:
                 Cell(f"{each.size:,}", each.size),
                 Cell(percent(each.share), each.share),
                 *[staked] * bool(stake),
-                Cell(" ".join((each.description, *(content.remarks_on(own) if own else ())))),
+                Cell(paragraph(each.description, *(content.remarks_on(own) if own else ()))),
                 Cell(own.rule.sentence if own and own.rule else ""),
             ]
         )

@@ -6,6 +6,7 @@ import polars as pl
 from covey.core.errors import CoveyError
 from covey.core.messages import tr, trn
 from covey.core.notice import Notice
+from covey.core.wording import paragraph
 from covey.data.dataset import Dataset
 from covey.inputs.kind import FileFormat, InputKind, Task
 from covey.inputs.network.building import network_of
@@ -69,7 +70,7 @@ def _prepare(task: Task) -> Prepared:
         plan,
         (),
         tuple(dataset.table.columns[0].texts(rows)),
-        f"{network} {compared}",
+        paragraph(network, compared),
         tuple(notices),
     )
 

@@ -9,7 +9,7 @@ from covey.core.errors import CoveyError
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
-from covey.core.wording import listed
+from covey.core.wording import listed, paragraph
 from covey.data.dataset import Dataset
 from covey.inputs.counted import prepare_counts
 from covey.inputs.counts import Counts
@@ -111,4 +111,4 @@ def _described(names: tuple[str, ...], by: CompareBy) -> str:
         share=MEANING_SHARE,
         model=NAME,
     )
-    return f"{spelling} {meaning}" if by == "meaning" else spelling
+    return paragraph(spelling, meaning) if by == "meaning" else spelling

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from covey.core.messages import tr
 from covey.core.monitor import Snapshot
+from covey.core.wording import paragraph
 from covey.runs.recipe import Run
 
 _START = tr("The centres start here. No row has a cluster yet.")
@@ -95,7 +96,7 @@ def cues_for(snapshots: Sequence[Snapshot], narration: Narration) -> list[Cue]:
             cues.append(Cue(now, now, _BLANK if snapshot.centers is None else _START))
         elif blind or not (narration.assign and follows):
             steps = (narration.assign, narration.update)
-            cues.append(Cue(now, now, " ".join(filter(None, steps))))
+            cues.append(Cue(now, now, paragraph(*steps)))
         elif narration.updates_first:
             cues += [Cue(before, now, narration.update), Cue(now, now, narration.assign)]
         else:
