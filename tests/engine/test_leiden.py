@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import connected_components
 import covey
 from covey.core.errors import CoveyError
 from covey.graphs.leiden import community_graph, leiden
+from tests.networks import planted_network
 
 
 def groups(labels):
@@ -44,6 +45,11 @@ def test_a_higher_resolution_parts_a_ring_of_cliques():
     links = csr_array(nx.to_scipy_sparse_array(nx.ring_of_cliques(60, 4)), dtype=float)
     assert leiden(links).max() + 1 < 60
     np.testing.assert_array_equal(leiden(links, 5), np.arange(240) // 4)
+
+
+def test_no_community_of_a_large_sparse_network_swallows_the_others():
+    graph, _ = planted_network(20_000, 20, 20, 0.55)
+    assert leiden(graph).max() + 1 == 20
 
 
 def test_the_community_graph_adds_up_the_links():
