@@ -39,7 +39,8 @@ class Rules:
         self.name, self._card, self._factors, self._switch = tr("Rules"), card, factors, switch
         self._sheet, self.is_ambiguous = quote_sheetname(self.name), False
         titles = tr("Question"), tr("Answer"), tr("Code"), tr("Matches"), tr("Or")
-        self.rows: list[list[Value]] = [[*(heading_cell(Cell(each)) for each in titles), *names]]
+        right = (each._replace(align="right") for each in names)
+        self.rows: list[list[Value]] = [[*(heading_cell(Cell(each)) for each in titles), *right]]
         self._add(tr("Every row starts with"), "", None, ("", ""), card.base)
         self.blocks = [self._add_question(each) for each in card.questions]
 
@@ -106,6 +107,7 @@ class Rules:
         return f"{value}*{points}${block.last + 1}"
 
     def _add_question(self, question: Question) -> Block:
+        self.rows.append([])
         first, title, is_number = len(self.rows) + 1, question.title, bool(question.limits)
         codes: Sequence[float | None] = question.codes or [None] * len(question.answers)
         words = {key_of(each) for each in question.answers} if not is_number else set()
@@ -168,7 +170,15 @@ class Rules:
             [
                 Cell(title, True, wrap=True),
                 Cell(answer, wrap=True, rule=RULE),
-                Cell(code, rule=RULE, align="center"),
+                Cell(
+                    code,
+                    False,
+                    None,
+                    False,
+                    "0.00" if code and code % 1 else "",
+                    "center",
+                    rule=RULE,
+                ),
                 *(Cell(each, ink=QUIET, rule=RULE) for each in keys),
                 *(
                     Cell(each, number_format=_shape(each), align="right", rule=RULE)
@@ -179,4 +189,4 @@ class Rules:
 
 
 def _shape(points: float | None) -> str:
-    return "0.00E+00" if points and abs(points) < 0.001 else "0.000"
+    return "0.00E+00" if points and abs(points) < 0.0001 else "0.0000"

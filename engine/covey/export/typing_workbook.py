@@ -160,7 +160,9 @@ def _accuracy(card: Scorecard, names: Sequence[Cell]) -> Sheet:
         grid = {"visible": True, "line": {"color": RULE}}
         steps = {"min": 0, "major_unit": 1 if card.curve[-1][0] <= 12 else 5}
         drawn.set_x_axis({"name": tr("Questions"), **steps})
-        drawn.set_y_axis({"name": tr("Placed rightly"), "max": 1, "major_gridlines": grid})
+        drawn.set_y_axis(
+            {"name": tr("Placed rightly"), "max": 1, "num_format": "0%", "major_gridlines": grid}
+        )
         drawn.set_legend({"none": True})
         drawn.set_chartarea({"border": {"none": True}})
         page.insert_chart(3, 2, drawn, {"x_offset": 16, "x_scale": 0.85, "y_scale": 1.1})
@@ -180,7 +182,13 @@ def _hint(question: Question) -> str:
         low, high = (
             f"{each:,.6g}" if abs(each) < 1e5 else f"{each:,.0f}" for each in question.limits
         )
-        return tr("A number; seen from {low} to {high}", low=low, high=high)
+        named = [
+            f"{spelled(code)} = {word}"
+            for code, word in zip(question.codes, question.answers, strict=True)
+        ]
+        return " · ".join(
+            [tr("A number; seen from {low} to {high}", low=low, high=high), *named[:4]]
+        )
     codes = map(spelled, question.codes) if question.codes else question.answers
     answers = [
         answer if code == answer else f"{code} = {answer or tr('(no answer)')}"

@@ -10,6 +10,8 @@ from covey.profiles.contrasts import CategoryContrast, Contrast, NumberContrast
 from covey.profiles.highlights import level_title, span_of
 from covey.profiles.measures import percent
 
+_MOST_ANSWERS_IN_FULL = 3
+
 
 @dataclass(frozen=True, eq=False)
 class Heat:
@@ -44,12 +46,13 @@ def _stripes(contrast: Contrast) -> list[_Stripe]:
     if isinstance(contrast, NumberContrast) and contrast.scale and contrast.scale.worded:
         # The mean of answers in words would read as an answer that few gave.
         answers = contrast.column.levels
-        top = min(len(answers) // 2, max(2, len(answers) // 3)) or 1
         codes = np.asarray(contrast.column.codes)[contrast.membership.rows]
-        codes = np.where(codes < 0, -1, codes >= len(answers) - top)
-        title = level_title(contrast.title, span_of(answers[-top:]))
-        about = contrast.name, title, contrast.used, codes, ("", ""), contrast.membership
-        contrast = CategoryContrast(*about, is_flag=True)
+        top, title = max(2, len(answers) // 3), contrast.title
+        if boxed := len(answers) > _MOST_ANSWERS_IN_FULL:
+            codes = np.where(codes < 0, -1, codes >= len(answers) - top)
+            title, answers = level_title(title, span_of(answers[-top:])), ("", "")
+        about = contrast.name, title, contrast.used, codes, answers, contrast.membership
+        contrast = CategoryContrast(*about, is_flag=boxed)
     if isinstance(contrast, NumberContrast):
         moments = contrast.moments
         texts, overall = list(map(contrast.text, moments.means)), contrast.text(moments.overall)

@@ -86,9 +86,7 @@ def name_cell(name: str, color: str) -> Cell:
 
 def figure_cell(text: str, value: float | None) -> Cell:
     """A number that shows as its text does; or, as for a date, the text itself."""
-    code = (
-        "" if value is None else "0.0%" if text in ("<1%", ">99%") else number_format(text, value)
-    )
+    code = "" if value is None else "0%" if text in ("<1%", ">99%") else number_format(text, value)
     return Cell(value, number_format=code) if code else Cell(text, wrap=True)
 
 
@@ -118,7 +116,8 @@ def _breaks(
         if not rows[at]:
             gap = at + 1
         elif used > room and at > start:
+            if gap > start:  # a table longer than a page is left to the spreadsheet
+                breaks.append(gap)
             start = gap if gap > start else at
-            breaks.append(start)
             used = sum(heights[start : at + 1])
     return breaks
