@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from covey.core.monitor import Monitor
+from covey.data.steps import Filter
 from covey.export.job import ExportJob, ReportOptions
-from covey.prepare.settings import Preparation, RowFilter
+from covey.prepare.settings import Preparation
 from covey.profiles.profiles import suggested_names
 from tests.office import everything_in
 from tests.runs import dataset_of, opened, run_of, sample
@@ -45,7 +46,7 @@ def test_no_name_leaks_through_a_category_a_filter_a_notice_or_a_tree(tmp_path, 
         pulse=random.normal(60 + people % 2 * 30).round(1),
         level=random.normal(size=45).round(2),
     )
-    chosen = Preparation(filters=(RowFilter("patient", "!=", "Zorin Cx"),))
+    chosen = Preparation(filters=(Filter("patient", "!=", "Zorin Cx"),))
     text = report(run_of(dataset, "agnes", chosen, k=2), tmp_path / f"a.{suffix}")
     assert "zorin" not in text.lower()
     assert "42 rows, out of 45" in text
