@@ -44,12 +44,13 @@ class Spread:
 
     @property
     def davies_bouldin(self) -> float:
-        from scipy.spatial.distance import cdist
+        # By way of its package, or this fails while another thread is importing that.
+        from scipy.spatial import distance
 
         radii, total = self.lengths / self.sizes, 0.0
         for start in range(0, len(radii), _CENTERS_AT_ONCE):
             some = slice(start, start + _CENTERS_AT_ONCE)
-            apart = cdist(self.means[some], self.means)
+            apart = distance.cdist(self.means[some], self.means)
             apart[apart == 0] = np.inf
             total += ((radii[some, None] + radii) / apart).max(axis=1).sum()
         return total / len(radii)
