@@ -11,6 +11,7 @@ from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
 from covey.data.steps import Compute, Group, Join, applied, replayed
+from covey.prepare.input_options import TextOptions
 from covey.prepare.settings import Preparation
 from covey.project import Project, load_for_placing, load_project, save_project
 from covey.runs import sampling
@@ -142,6 +143,26 @@ def test_a_very_large_run_is_stood_for_by_a_sample(method, write, exported, tmp_
     placed = np.array([int(row["cluster"]) - 1 for row in rows])
     assert placed[7] == 2 and facts["matched"] == 600
     np.testing.assert_array_equal(placed, run.labels)
+
+
+@pytest.mark.parametrize("by", ["words", "letters"])
+@pytest.mark.parametrize("method", ["kmeans", "gmm"])
+def test_a_sample_of_many_texts_places_as_all_of_them_do(by, method, tmp_path, monkeypatch):
+    random = np.random.default_rng(0)
+    words = np.array(["".join(random.choice(list("bdfgklmnprst"), 6)) for _ in range(900)])
+    picks = random.integers(0, 300, (700, 25)) + 300 * (np.arange(700) % 3)[:, None]
+    old, new = (
+        dataset_of(n=range(len(some)), text=[" ".join(line) for line in words[some]])
+        for some in (picks[:600], picks[600:])
+    )
+    chosen = Preparation(text=TextOptions(compare_by=by)).with_columns("text", role="use")
+    run = run_of(old, method, chosen, k=3)
+    expected = assign(run, new, Monitor()).labels
+    for name, limit in {"_MOST_ROWS": 0, "_SAMPLED_ROWS": 200, "MEMBERS_TO_MEASURE": 20}.items():
+        monkeypatch.setattr(sampling, name, limit)
+    part = load_for_placing(saved(run, tmp_path), Monitor()).run
+    assert len(part.dataset) < 300
+    np.testing.assert_array_equal(assign(part, new, Monitor()).labels, expected)
 
 
 def test_like_carries_names_and_colours_to_the_clusters_that_match(run, write, command, tmp_path):

@@ -1,10 +1,11 @@
 """Preparing rows that are counts of words or items."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from covey.core.arrays import Ints
+from covey.core.arrays import Floats, Ints, Sparse
 from covey.core.errors import CoveyError
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
@@ -15,17 +16,48 @@ from covey.inputs.counts import Counts
 from covey.inputs.kind import Task
 from covey.inputs.weighting import Weighting, fit_weighting
 from covey.prepare.input_options import TextOptions
-from covey.prepare.prepared import Prepared
+from covey.prepare.prepared import PlannedColumn, Prepared
 from covey.spaces.metrics import METRICS
 from covey.spaces.space import Space
 from covey.spaces.sparse import SparseSpace
 
 
-def prepare_counts(
-    task: Task, text_columns: tuple[str, ...], count: Callable[[Dataset, Ints, Monitor], Counts]
-) -> Prepared:
+@dataclass(frozen=True, eq=False)
+class FittedCounts:
+    text_columns: tuple[str, ...]
+    """Empty for items."""
+    weighting: Weighting
+    metric: str
+    axes: Floats | None = None
+    """For a sample of the rows: the axes of them all."""
+
+    def restore(
+        self,
+        dataset: Dataset,
+        plan: tuple[PlannedColumn, ...],
+        rows: Ints,
+        stored: Mapping[str, Sparse],
+        monitor: Monitor,
+    ) -> Prepared:
+        weighting, columns, selected = self.weighting, self.text_columns, stored["counts"]
+        space = SparseSpace(weighting.weigh(selected), self.metric)
+        space = space if self.axes is None else space.along(self.axes)
+        space = space.having(counts=selected, features="words" if columns else "items")
+
+        def extend(new: Dataset, listener: Monitor) -> tuple[Space, Ints]:
+            added = weighting.select(_counts(new, columns, np.arange(len(new)), listener))
+            usable = np.flatnonzero(np.diff(added.indptr))
+            return space.followed_by(weighting.weigh(added[usable]), added[usable]), usable
+
+        return Prepared(
+            space, rows, plan, columns, weighting.names, extend=extend, fitted=self, stored=stored
+        )
+
+
+def prepare_counts(task: Task, text_columns: tuple[str, ...] = ()) -> Prepared:
+    """Of the words in these columns or, with none, of the dataset's items."""
     dataset, preparation, plan, rows, _, monitor = task
-    counts = count(dataset, rows, monitor)
+    counts = _counts(dataset, text_columns, rows, monitor)
     weighting = fit_weighting(counts, preparation.text, bool(text_columns))
     selected = weighting.select(counts)
     placed = np.flatnonzero(np.diff(selected.indptr))
@@ -60,21 +92,21 @@ def prepare_counts(
         )
         notices.append(Notice(text, code="empty-rows"))
     monitor.check()
-    metric, selected = preparation.metric or "cosine", selected[placed]
-    space = SparseSpace(weighting.weigh(selected), metric).having(
-        counts=selected, features="words" if text_columns else "items"
-    )
+    fitted = FittedCounts(text_columns, weighting, preparation.metric or "cosine")
+    prepared = fitted.restore(dataset, plan, rows[placed], {"counts": selected[placed]}, monitor)
+    text = _described(weighting, preparation.text, text_columns, METRICS[fitted.metric].title)
+    return replace(prepared, description=text, notices=tuple(notices))
 
-    def extend(new: Dataset, listener: Monitor) -> tuple[Space, Ints]:
-        added = weighting.select(count(new, np.arange(len(new)), listener))
-        usable = np.flatnonzero(np.diff(added.indptr))
-        return space.followed_by(weighting.weigh(added[usable]), added[usable]), usable
 
-    description = _described(weighting, preparation.text, text_columns, METRICS[metric].title)
-    return Prepared(
-        space, rows[placed], plan, text_columns, weighting.names, description, tuple(notices),
-        extend=extend,
-    )  # fmt: skip
+def _counts(dataset: Dataset, columns: tuple[str, ...], rows: Ints, monitor: Monitor) -> Counts:
+    if not columns:
+        matrix: Sparse = dataset.matrix
+        return Counts(matrix[rows], dataset.feature_names)
+    # Imported here because the text package, in declaring its kind, imports this module.
+    from covey.inputs.text.columns import texts_in
+    from covey.inputs.text.terms import count_words
+
+    return count_words(texts_in(dataset, columns, rows), monitor)
 
 
 def _described(

@@ -10,23 +10,27 @@ from covey.core.clustering import PER_ROW, Clustering
 from covey.core.monitor import Monitor
 from covey.data.cells import evenly_spread
 from covey.data.dataset import Dataset
+from covey.inputs.counted import FittedCounts
 from covey.inputs.pipeline import restored
 from covey.neighbors.nearest import nearest_among
 from covey.runs.recipe import Run
+from covey.spaces.sparse import SparseSpace
 
 MEMBERS_TO_MEASURE = 500
 
-_MOST_CELLS = 30_000_000
+_MOST_CELLS = 15_000_000
 _MOST_ROWS = 50_000
 _SAMPLED_ROWS = 20_000
 _NEIGHBORS = 20
+_FEWEST_MEMBERS = 50
 _ROWS_TO_READ_ALIKE = 2000
 
 
 def evenly(labels: Ints, most: int) -> Ints:
     """About `most` rows, evenly spread, with every small cluster whole."""
     sizes = np.bincount(labels + 1)
-    chance = np.maximum(most / len(labels), MEMBERS_TO_MEASURE / np.maximum(sizes, 1))
+    whole = min(MEMBERS_TO_MEASURE, max(2 * most // len(sizes), _FEWEST_MEMBERS))
+    chance = np.maximum(most / len(labels), whole / np.maximum(sizes, 1))
     return np.flatnonzero(np.random.default_rng(0).random(len(labels)) < chance[labels + 1])
 
 
@@ -34,7 +38,8 @@ def for_placing(run: Run, monitor: Monitor) -> Run:
     """No more of the run than placing new rows needs; the run itself, unless it is very large."""
     prepared, found = run.prepared, run.unedited or run.clustering
     rows = len(prepared.rows)
-    large = rows > _MOST_ROWS and rows * len(prepared.feature_names) > _MOST_CELLS
+    costly = prepared.space.features == "words" or rows * len(prepared.feature_names) > _MOST_CELLS
+    large = rows > _MOST_ROWS and costly
     # A density's rule counts neighbours, so it needs them all.
     counts_neighbors = found.core is not None or found.core_distances is not None
     if large and prepared.fitted and not counts_neighbors:
@@ -72,11 +77,14 @@ def _sampled(run: Run, monitor: Monitor) -> Run:
         for each in prepared.plan
     )
     stored = {name: values[kept] for name, values in prepared.stored.items()}
-    assert prepared.fitted is not None
+    fitted = prepared.fitted
+    assert fitted is not None
+    if isinstance(fitted, FittedCounts) and isinstance(prepared.space, SparseSpace):
+        fitted = replace(fitted, axes=prepared.space.axes())
     return replace(
         run,
         dataset=dataset,
-        prepared=restored(prepared.fitted, dataset, plan, np.arange(len(rows)), stored, monitor),
+        prepared=restored(fitted, dataset, plan, np.arange(len(rows)), stored, monitor),
         clustering=_of_rows(run.clustering, kept),
         unedited=run.unedited and _of_rows(run.unedited, kept),
     )

@@ -72,6 +72,16 @@ class SparseSpace(EmbeddedSpace):
         """Whether `vectors()` has the rows' own columns."""
         return bool(self.sparse.shape[1] <= FEW_COLUMNS)
 
+    def axes(self) -> Floats | None:
+        """Those along which `vectors()` gives the rows, unless it has their own columns."""
+        return None if self.narrow else self._axes()
+
+    def along(self, axes: Floats) -> Self:
+        """With the axes of a larger space that these rows are a sample of."""
+        part = self.having(_axes=Once(lambda: axes))
+        part._embed()
+        return part
+
     def followed_by(self, rows: Sparse, counts: Sparse) -> Self:
         """These rows and then new ones, with coordinates along the same axes."""
         from scipy.sparse import vstack

@@ -1,11 +1,8 @@
 """Rows that are sets of items: baskets of goods, papers and what they cite."""
 
-from covey.core.arrays import Ints, Sparse
 from covey.core.messages import tr, trn
-from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
-from covey.inputs.counted import prepare_counts
-from covey.inputs.counts import Counts
+from covey.inputs.counted import FittedCounts, prepare_counts
 from covey.inputs.items.lists import baskets_of, items_of
 from covey.inputs.items.market import MARKET_SUFFIXES, read_market
 from covey.inputs.items.matlab import is_sparse_matlab, read_sparse_matlab
@@ -14,22 +11,18 @@ from covey.inputs.kind import FileFormat, InputKind, count_rows
 _ALSO_AS = ("table", "text", "edges", "distances", "similarities")
 
 
-def _items(dataset: Dataset, rows: Ints, monitor: Monitor) -> Counts:
-    matrix: Sparse = dataset.matrix
-    return Counts(matrix[rows], dataset.feature_names)
-
-
 def _size(dataset: Dataset) -> str:
     items = trn("{count} item", "{count} items", len(dataset.feature_names))
     return tr("{rows}, {items}", rows=count_rows(len(dataset)), items=items)
 
 
 ITEMS = InputKind(
-    lambda task: prepare_counts(task, (), _items),
+    prepare_counts,
     _size,
     from_table=lambda readings: (
         baskets_of(readings.lists) if readings.lists else items_of(readings.pairs)
     ),
+    fitted={"counts": FittedCounts},
     recognizes=lambda readings: readings.shape == "items",
     formats=(
         FileFormat(MARKET_SUFFIXES, read_market, _ALSO_AS),

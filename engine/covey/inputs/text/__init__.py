@@ -1,6 +1,7 @@
 """Texts: a column of them, or a folder of files."""
 
 from covey.core.messages import tr, trn
+from covey.inputs.counted import FittedCounts
 from covey.inputs.kind import FileFormat, InputKind
 from covey.inputs.text.blending import FittedTexts
 from covey.inputs.text.columns import is_mainly_text, texts_of
@@ -19,7 +20,7 @@ TEXT = InputKind(
     recognizes=lambda readings: is_mainly_text(readings.table.table),
     formats=(FileFormat((), read_folder, ("table",)),),
     count=_count,
-    fitted={"texts": FittedTexts},
+    fitted={"texts": FittedTexts, "counts": FittedCounts},
     first_look=first_look,
     settings="text",
     has_features=True,

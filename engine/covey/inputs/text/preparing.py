@@ -4,21 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from covey.core.arrays import Ints
 from covey.core.errors import CoveyError
 from covey.core.messages import tr, trn
-from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.wording import listed, paragraph
 from covey.data.dataset import Dataset
 from covey.inputs.counted import prepare_counts
-from covey.inputs.counts import Counts
 from covey.inputs.kind import Task
 from covey.inputs.text.blending import MEANING_SHARE, prepare_blend, text_keys
 from covey.inputs.text.columns import texts_in
 from covey.inputs.text.meaning import are_remembered
 from covey.inputs.text.model import NAME, find_model
-from covey.inputs.text.terms import count_words
 from covey.prepare.input_options import CompareBy
 from covey.prepare.prepared import PlannedColumn, Prepared
 from covey.prepare.settings import Preparation
@@ -60,11 +56,7 @@ def prepare_texts(task: Task) -> Prepared:
     dataset, preparation, plan, rows, _, monitor = task
     names, by = _used(plan), compare_by(dataset, preparation, plan)
     if by == "words":
-
-        def words(source: Dataset, some: Ints, listener: Monitor) -> Counts:
-            return count_words(texts_in(source, names, some), listener)
-
-        return prepare_counts(task, names, words)
+        return prepare_counts(task, names)
 
     cells = texts_in(dataset, names, rows)
     prepared = prepare_blend(cells, names, preparation.text, by == "meaning", monitor)
