@@ -9,7 +9,8 @@ import numpy as np
 from covey.core.messages import tr, trc
 from covey.core.palette import rgb
 from covey.core.wording import listed, width_of
-from covey.profiles.phrases import NEGATIVES, Phrase, alone
+from covey.profiles.phrases import Phrase, alone
+from covey.profiles.vocabulary import NEGATIVES
 
 _LONGEST_NAME = 44
 """A name stops before the phrase that would take it past this, unless it needs it to differ."""

@@ -18,7 +18,7 @@ from covey.profiles.examples import typical_and_borderline
 from covey.profiles.indicators import Indicator, indicators_of
 from covey.profiles.measures import adds_up, is_money, is_on_a_scale, percent
 from covey.profiles.membership import Membership
-from covey.profiles.phrases import PLAIN, Phrase, alone, figure_phrase, subject_of
+from covey.profiles.phrases import Phrase, alone, figure_phrase, subject_of
 from covey.profiles.privacy import describes
 from covey.profiles.rules import Rule, RuleFinder, any_word_rule
 from covey.profiles.screening import screened
@@ -30,6 +30,7 @@ from covey.profiles.traits import (
     sentences_from,
     traits_of,
 )
+from covey.profiles.vocabulary import PLAIN
 from covey.profiles.words import Words
 from covey.runs.recipe import Run
 

@@ -13,6 +13,7 @@ from covey.profiles.contrasts import CategoryContrast, Contrast, NumberContrast
 from covey.profiles.highlights import Highlight, level_highlight, number_highlight
 from covey.profiles.measures import ends_of
 from covey.profiles.phrases import Phrase
+from covey.profiles.vocabulary import NEGATIVES
 
 NOTABLE = 0.35
 """In standard deviations from the overall mean."""
@@ -159,7 +160,7 @@ def phrases_from(
         if said := trait.phrase:
             merit = trait.strength * min(1, _SHORT / len(str(said))) ** 0.5
             merit *= 0.5 if phrases.is_code(trait.contrast.title) else 1
-            merit *= 0.7 if said.form in phrases.NEGATIVES else 1
+            merit *= 0.7 if said.form in NEGATIVES else 1
             repeats = (_battery_of(trait.contrast), np.sign(trait.rank)) in covered
             ranked.append((merit * (0.1 if repeats else 1), said))
     ranked.sort(key=lambda pair: -pair[0])

@@ -1,5 +1,7 @@
 """The cross-tabs as one sheet: clusters across, every column of the file down."""
 
+from functools import lru_cache
+
 from covey.core.messages import tr
 from covey.data.workbook import Cell, Sheet, Value
 from covey.export.report.blocks import INK, QUIET, RULE
@@ -59,13 +61,24 @@ def _row(line: Line, beside: int) -> list[Value]:
             Cell(shown.value, bold, None, False, shown.number_format, "right", ink, rule=RULE)
         )
         if at and beside > 1:
-            row.append(Cell(line.letters[at], True, align="center", rule=RULE))
+            row.append(_letter_cell(line.letters[at]))
     row.append(None)
     for at, index in enumerate([] if line.index is None else line.index[1:].round().tolist(), 1):
         fill = _HIGH_FILL if index >= _HIGH else _LOW_FILL if index <= _LOW else None
         slight = line.kind != "mean" and abs(line.values[at] - line.values[0]) < _SLIGHT
-        row.append(Cell(index, fill=None if slight else fill, number_format="0", rule=RULE))
+        row.append(_index_cell(index, None if slight else fill))
     return row
+
+
+# Shared, since collecting so many objects would stall the window.
+@lru_cache(256)
+def _letter_cell(letters: str) -> Cell:
+    return Cell(letters, True, align="center", rule=RULE)
+
+
+@lru_cache(1024)
+def _index_cell(index: float, fill: str | None) -> Cell:
+    return Cell(index, fill=fill, number_format="0", rule=RULE)
 
 
 def _letters(text: str) -> str:
