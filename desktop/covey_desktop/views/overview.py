@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -142,9 +142,6 @@ class OverviewView(View):
 
     def exported(self) -> QWidget:
         return self.sheet.content
-
-    def export_size(self, width: int) -> QSize:
-        return QSize(width, self.sheet.content.heightForWidth(width))
 
     def _build(self) -> None:
         run, profiles = self.session.run, self._profiles

@@ -78,8 +78,4 @@ class PagedView(View):
 
     def export_size(self, width: int) -> QSize:
         page = self.exported()
-        if isinstance(page, HeatTable):
-            return page.whole_size()
-        if page.hasHeightForWidth():
-            return QSize(width, page.heightForWidth(width))
-        return super().export_size(width)
+        return page.whole_size() if isinstance(page, HeatTable) else super().export_size(width)

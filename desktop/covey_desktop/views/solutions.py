@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolTip, QWidget
 
@@ -183,9 +183,6 @@ class SolutionsView(View):
 
     def exported(self) -> QWidget:
         return self.sheet.content
-
-    def export_size(self, width: int) -> QSize:
-        return QSize(width, self.sheet.content.heightForWidth(width))
 
     def _lay_out(self, found: SideBySide, current: int | None) -> None:
         self.sheet.start_afresh()

@@ -26,7 +26,7 @@ from covey_desktop.views.painting import (
     tinted,
 )
 
-NAME_PITCH = 6.5
+NAME_PITCH = 6.0
 """The fewest pixels for each row at which names are written."""
 _PRINTED_PITCH = 12
 _MOST_PRINTED_NAMES = 300

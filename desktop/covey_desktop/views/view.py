@@ -207,8 +207,11 @@ class View(QWidget):
 
     def export_size(self, width: int) -> QSize:
         """The size that suits a figure this many pixels wide."""
-        size = self.exported().size()
-        return QSize(width, size.height() * width // max(size.width(), 1))
+        page = self.exported()
+        in_proportion = page.height() * width // max(page.width(), 1)
+        return QSize(
+            width, page.heightForWidth(width) if page.hasHeightForWidth() else in_proportion
+        )
 
     def setting(self, name: str) -> Any:
         """A parameter's value in the run on show, whoever chose it; None if it has no such one."""
