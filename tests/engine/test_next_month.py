@@ -165,6 +165,19 @@ def test_a_sample_of_many_texts_places_as_all_of_them_do(by, method, tmp_path, m
     np.testing.assert_array_equal(assign(part, new, Monitor()).labels, expected)
 
 
+def test_a_clustered_row_outside_the_sample_keeps_its_cluster(
+    exported, write, tmp_path, monkeypatch
+):
+    limits = {"_MOST_CELLS": 0, "_MOST_ROWS": 0, "_SAMPLED_ROWS": 40, "MEMBERS_TO_MEASURE": 5}
+    for name, limit in limits.items():
+        monkeypatch.setattr(sampling, name, limit)
+    answers = np.random.default_rng(0).choice(["oak", "elm", "ash"], (400, 8))
+    run = run_of(opened(write("a,b,c,d,e,f,g,h", *map(",".join, answers))), "agnes", k=4)
+    _, rows = exported("assign", saved(run, tmp_path), run.dataset.source)
+    assert [int(row["cluster"]) - 1 for row in rows] == run.labels.tolist()
+    np.testing.assert_array_equal(assign(run, run.dataset, Monitor()).labels, run.labels)
+
+
 def test_like_carries_names_and_colours_to_the_clusters_that_match(run, write, command, tmp_path):
     new = write(*shops([10, 20, 30], seed=1), name="new.csv")
     options = ("--like", saved(run, tmp_path), "--json", "--save", tmp_path / "b.covey")

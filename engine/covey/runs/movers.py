@@ -15,6 +15,8 @@ from covey.data.steps.matching import matches
 from covey.data.table import Column
 from covey.runs.comparison import Move
 from covey.runs.recipe import Run
+from covey.runs.sampling import is_large
+from covey.runs.twins import row_hashes
 
 _LEAST_SHARE_UNIQUE = 0.9
 
@@ -25,6 +27,8 @@ class Roster:
 
     labels: Ints
     names: tuple[Column, ...]
+    hashes: Array | None = None
+    """`row_hashes`, where a sample stands for the run."""
 
     @staticmethod
     def of(run: Run) -> "Roster":
@@ -34,7 +38,8 @@ class Roster:
         ]
         # An id is surer than a person's name.
         columns.sort(key=lambda each: each.type != "identifier")
-        return Roster(run.labels, tuple(columns[:3]))
+        hashes = row_hashes(run, run.dataset) if is_large(run) else None
+        return Roster(run.labels, tuple(columns[:3]), hashes)
 
     def earlier_labels(self, dataset: Dataset) -> tuple[Column, Ints] | None:
         """The column of `dataset` that names rows as these were, and the label that each had."""

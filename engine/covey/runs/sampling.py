@@ -34,15 +34,19 @@ def evenly(labels: Ints, most: int) -> Ints:
     return np.flatnonzero(np.random.default_rng(0).random(len(labels)) < chance[labels + 1])
 
 
-def for_placing(run: Run, monitor: Monitor) -> Run:
-    """No more of the run than placing new rows needs; the run itself, unless it is very large."""
+def is_large(run: Run) -> bool:
+    """Whether a sample should stand for it."""
     prepared, found = run.prepared, run.unedited or run.clustering
     rows = len(prepared.rows)
     costly = prepared.space.features == "words" or rows * len(prepared.feature_names) > _MOST_CELLS
-    large = rows > _MOST_ROWS and costly
     # A density's rule counts neighbours, so it needs them all.
     counts_neighbors = found.core is not None or found.core_distances is not None
-    if large and prepared.fitted and not counts_neighbors:
+    return rows > _MOST_ROWS and costly and prepared.fitted is not None and not counts_neighbors
+
+
+def for_placing(run: Run, monitor: Monitor) -> Run:
+    """No more of the run than placing new rows needs; the run itself, unless it is very large."""
+    if is_large(run):
         run = _sampled(run, monitor)
     first = run.dataset.original
     if (
