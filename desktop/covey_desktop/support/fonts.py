@@ -9,6 +9,9 @@ from covey.core.language import language
 from covey_resources import FONTS
 
 _SCRIPTS = {"中": "NotoSansSC.ttf", "한": "NotoSansKR.ttf"}
+_CHINESE = language().startswith("zh")
+STRONG = QFont.Weight.Bold if _CHINESE else QFont.Weight.DemiBold
+"""Chinese fonts often have one weight, and Qt thickens it only for a full bold."""
 
 
 def fonts_for_the_window() -> None:
@@ -17,8 +20,8 @@ def fonts_for_the_window() -> None:
     if not QFontMetrics(font).inFont("a"):  # Qt lists families even with no font at all
         _add("DejaVuSans-Bold.ttf")
         QApplication.setFont(QFont(_add("DejaVuSans.ttf"), font.pointSize()))
-    if language().startswith("zh") and not QFontMetrics(font).inFont("中"):
-        _add(_SCRIPTS["中"])
+    if _CHINESE and not QFontMetrics(font).inFont("中"):
+        QApplication.setFont(QFont(_add(_SCRIPTS["中"]), font.pointSize()))
 
 
 def fonts_for_missing_scripts() -> Iterator[None]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from covey_desktop.support.fonts import STRONG
 from covey_desktop.support.theme import Colors, theme
 
 _GLYPHS = Path(__file__).with_name("glyphs")
@@ -48,12 +49,12 @@ def _sheet(c: Colors, font: QFont) -> str:
     pressed = QColor(c.accent).darker(115).name()
     return f"""
     QLabel[tone="muted"] {{ color: {c.muted}; }}
-    QLabel[tone="strong"] {{ font-weight: 600; }}
-    QLabel[tone="heading"] {{ color: {c.muted}; font-weight: 600; }}
-    QLabel[tone="title"] {{ font-size: {points * 1.45:.1f}pt; font-weight: 600; }}
-    QLabel[tone="display"] {{ font-size: {points * 2.5:.1f}pt; font-weight: 600; }}
+    QLabel[tone="strong"] {{ font-weight: {STRONG.value}; }}
+    QLabel[tone="heading"] {{ color: {c.muted}; font-weight: {STRONG.value}; }}
+    QLabel[tone="title"] {{ font-size: {points * 1.45:.1f}pt; font-weight: {STRONG.value}; }}
+    QLabel[tone="display"] {{ font-size: {points * 2.5:.1f}pt; font-weight: {STRONG.value}; }}
     QLabel[tone="caution"] {{ color: {c.caution}; }}
-    QLabel[verdict] {{ border-radius: 9px; padding: 3px 9px; font-weight: 600; }}
+    QLabel[verdict] {{ border-radius: 9px; padding: 3px 9px; font-weight: {STRONG.value}; }}
     QLabel[verdict="strong"] {{ background: {c.good_tint}; color: {c.good}; }}
     QLabel[verdict="weak"] {{ background: {c.caution_tint}; color: {c.caution}; }}
     QLabel[verdict="none"] {{ background: {c.hover}; color: {c.text}; }}
@@ -84,7 +85,8 @@ def _sheet(c: Colors, font: QFont) -> str:
         {_image("down")}; width: 12px; height: 12px; subcontrol-position: right center; left: -8px;
     }}
     QPushButton[kind="primary"] {{
-        background: {c.accent}; color: {c.on_accent}; border-color: {c.accent}; font-weight: 600;
+        background: {c.accent}; color: {c.on_accent}; border-color: {c.accent};
+        font-weight: {STRONG.value};
     }}
     QPushButton[kind="primary"]:hover {{ background: {pressed}; }}
     QPushButton[kind="primary"]:focus {{ background: {pressed}; border-color: {c.text}; }}

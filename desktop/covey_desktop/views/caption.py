@@ -43,4 +43,6 @@ class Caption(QLabel):
     def _fit_lines(self) -> None:
         metrics = QFontMetrics(font())
         lines = 1 + (metrics.horizontalAdvance(self.text()) > self.contentsRect().width())
-        self.setFixedHeight(lines * metrics.height() + 8)
+        # Letters from another font, such as Chinese ones, may make a line taller.
+        line = metrics.size(Qt.TextFlag.TextSingleLine, self.text()).height()
+        self.setFixedHeight(lines * max(line, metrics.height()) + 8)

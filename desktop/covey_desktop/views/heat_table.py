@@ -1,5 +1,7 @@
 """A table of short texts on coloured cells, whose headings can be clusters."""
 
+import re
+
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
@@ -31,17 +33,20 @@ from covey_desktop.views.strips import heat_colors, ink_on
 _ACROSS = Qt.Orientation.Horizontal
 _COLUMN_WIDTHS = (72, 150)
 _WIDEST_HEADING = 230
+_WORDS = re.compile(
+    r" ?[^ \u3040-\u9fff]+| ?.[、。，：；）]?"
+)  # Chinese breaks after any character
 _LARGEST_EXPORT = QSize(4000, 3000)
 
 
 def _wrapped(text: str, metrics: QFontMetrics, width: float) -> list[str]:
     """Up to six lines, broken between words; any of them may still be too long."""
     lines: list[str] = []
-    for word in text[:200].split():
-        if len(lines) == 6 or (lines and metrics.horizontalAdvance(f"{lines[-1]} {word}") <= width):
-            lines[-1] += f" {word}"
+    for word in _WORDS.findall(" ".join(text[:200].split())):
+        if len(lines) == 6 or (lines and metrics.horizontalAdvance(lines[-1] + word) <= width):
+            lines[-1] += word
         else:
-            lines.append(word)
+            lines.append(word.lstrip())
     return lines
 
 

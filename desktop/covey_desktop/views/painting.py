@@ -20,6 +20,7 @@ from PySide6.QtGui import (
 from covey.core.arrays import Array, Floats
 from covey.core.palette import CLUSTER_COLORS, color_of
 from covey.plots.frame import Frame
+from covey_desktop.support.fonts import STRONG
 from covey_desktop.support.theme import theme
 from covey_desktop.views.paper import TEXT_SCALE, figure_style, text_pixels
 from covey_desktop.views.vector import Drawing
@@ -55,7 +56,7 @@ def font(scale: float = TEXT_SCALE, bold: bool = False) -> QFont:
         made.setPointSizeF(made.pointSizeF() * scale)
     if family := figure_style().family:
         made.setFamilies([family, *made.families()])
-    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    made.setWeight(STRONG if bold else QFont.Weight.Normal)
     return made
 
 

@@ -47,7 +47,7 @@ def score_table(lines: Sequence[Line]) -> QWidget:
     grid.setVerticalSpacing(6)
     grid.setColumnStretch(2, 1)
     measure = table.fontMetrics().horizontalAdvance
-    width = measure(tr("Calinski-Harabasz")) + 14
+    width = measure("Calinski-Harabasz") + 14  # as wide as any score's name
     longest = max((measure(title[:80]) for title, _, _ in lines), default=0) + 4
     terse = all(measure(reading) < width for _, _, reading in lines)  # leaves room for long names
     for row, (title, value, reading) in enumerate(lines):

@@ -16,6 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from covey_desktop.support.fonts import STRONG
 from covey_desktop.support.plain import as_tooltip, named
 from covey_desktop.support.theme import theme
 
@@ -149,7 +150,7 @@ class LinePainter(QStyledItemDelegate):
                 first.width() - painter.fontMetrics().horizontalAdvance(text.figure) - 12
             )
         title = QFont(font)
-        title.setWeight(QFont.Weight.DemiBold if text.marked else font.weight())
+        title.setWeight(STRONG if text.marked else font.weight())
         if self.listing.wraps(line):
             painter.setPen(QColor(colors.text))
             first.setBottom(area.bottom())

@@ -16,6 +16,7 @@ from covey.core.errors import CoveyError
 from covey.core.files import Inputs, atomic_write, scratch_folder
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
+from covey.core.wording import width_of
 from covey.data.names import distinct_names
 
 MOST_ROWS = 1_048_576
@@ -274,6 +275,6 @@ def _fitting_widths(rows: list[Sequence[Value]]) -> list[float]:
             cell = each if isinstance(each, Cell) else Cell(each)
             value, code = cell.value, cell.number_format
             digits = f"{value:,.2f}" if isinstance(value, int | float) else ""
-            size = len(value) if isinstance(value, str) else max(len(digits), len(code))
+            size = width_of(value[:50]) if isinstance(value, str) else max(len(digits), len(code))
             widths[column] = max(widths[column], min(size + 2, 50))
     return widths

@@ -48,6 +48,7 @@ WEEKDAYS = _places(
     "lundi mardi mercredi jeudi vendredi samedi dimanche",
     "lunes martes miércoles jueves viernes sábado domingo",
     "周一 周二 周三 周四 周五 周六 周日",
+    "星期一 星期二 星期三 星期四 星期五 星期六 星期日",
 )
 _THINGS = _set(
     "store shop branch outlet site station dept department warehouse plant school hospital "

@@ -120,7 +120,8 @@ def _numbered(name: str, number: re.Match[str]) -> Step:
     stem, position = name.replace(number[0], "#"), float(number[0])
     is_year = len(number[0]) == 4 and 1800 <= position <= 2100
     timely = is_year or not names.TIMELY.isdisjoint(names.words(stem))
-    return Step(stem, position, number[0] if is_year else name, timely)
+    year_label = number[0] + "年" * name.startswith("年", number.end())
+    return Step(stem, position, year_label if is_year else name, timely)
 
 
 def _step_in_words(name: str) -> Step | None:

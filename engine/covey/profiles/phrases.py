@@ -52,6 +52,8 @@ def number_phrase(contrast: NumberContrast, label: int, rank: int) -> Phrase:
         )
         overall = tr("big spenders") if high else tr("light spenders")
         return Phrase(vocabulary.SPENDING[high], goods) if goods else Phrase(overall)
+    if ranked := vocabulary.RANKED.fullmatch(subject):
+        return Phrase(vocabulary.RANK[high], ranked[1])
     if counted := vocabulary.COUNTED.fullmatch(" ".join(words)):
         return Phrase(vocabulary.COUNT[high], counted[1] or counted[2])
     if len(words) == 2 and words[1] in vocabulary.SIZES:

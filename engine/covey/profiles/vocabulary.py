@@ -29,11 +29,15 @@ KNOWN = {
         trc("people", "younger"),
         trc("people", "older"),
     ),
-    r"(year (of )?birth|birth year)": (trc("people", "older"), trc("people", "younger")),
-    r"recency.*|days since (the )?last.*": (trc("customers", "recent"), trc("customers", "lapsed")),
+    r"(year (of )?birth|birth year|出生年份?)": (trc("people", "older"), trc("people", "younger")),
+    r"recency.*|days since (the )?last.*|距(最近|上次).*天数": (
+        trc("customers", "recent"),
+        trc("customers", "lapsed"),
+    ),
     r"(overall )?(like|liking)": (tr("critics"), tr("fans")),
     r"visit frequency|(number of )?visits": (tr("rare visitors"), tr("frequent visitors")),
-    r"(purchase |order )?frequency|(number of )?(orders|purchases|transactions)": (
+    r"(purchase |order )?frequency|(number of )?(orders|purchases|transactions)"
+    r"|订单数|(购买|消费)(次数|频次|频率)": (
         tr("occasional buyers"),
         tr("frequent buyers"),
     ),
@@ -77,6 +81,7 @@ FILLERS = {
     "amount", "total", "sum", "of", "on", "annual", "monthly", "weekly", "yearly", "daily",
     "average", "avg", "mean", "products", "prods", "score", "value",
 }  # fmt: skip
+RANKED = re.compile(r"(.*)(?:排名|名次)")  # “排名偏高” would say the opposite of a high number
 COUNTED = re.compile(r"(?:number of|num|no of|count of) (.+s)|how many (\w+) .*")
 CODE = re.compile(
     r"[a-z]{0,3}[\W_]*\d+([\W_]*[a-z]{0,2}\d+|[\W_]*[a-z]{1,2}\b)*|(column|var|item) ?\d+", re.I

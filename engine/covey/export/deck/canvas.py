@@ -17,9 +17,9 @@ from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
 from covey.core.palette import is_dark
+from covey.core.wording import width_of
 from covey.export.deck.template import FOOTERS, TITLES, placeholders
 from covey.export.report.blocks import INK, OTHERS, Figure, TableBlock
-from covey.export.report.fonts import is_wide
 
 HEIGHT = 540
 """Every slide is measured as if it were this many points high."""
@@ -62,8 +62,7 @@ def cleaned(text: str) -> str:
 
 def height_of(text: str, size: float, width: float) -> float:
     """An estimate, on the safe side."""
-    letters = len(text) if text.isascii() else sum(1 + is_wide(each) for each in text)
-    lines = letters * size * _LETTER_WIDTH / width
+    lines = width_of(text) * size * _LETTER_WIDTH / width
     return (1 if lines <= 1 else math.ceil(lines * 1.06)) * size * _LEADING
 
 
@@ -160,7 +159,9 @@ class Canvas:
         picture = self.slide.shapes.add_picture(BytesIO(figure.png), *self.lengths(place))
         picture.element.xpath(".//p:cNvPr")[0].set("descr", cleaned(figure.caption or figure.title))
         for label in (each for each in figure.labels if each.text):
-            length = min(len(label.text) * 7 + 10, place.height if label.upright else place.width)
+            length = min(
+                width_of(label.text) * 7 + 10, place.height if label.upright else place.width
+            )
             shift = {"start": 0.5, "middle": 0, "end": -0.5}[label.anchor] * length
             x, y = box.left + label.x * scale, box.top + label.y * scale
             x, y = (x - 4, y - shift) if label.upright else (x + shift, y - 4)

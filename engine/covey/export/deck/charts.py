@@ -11,6 +11,7 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
+from covey.core.wording import width_of
 from covey.export.deck.canvas import Box, Canvas, cleaned, paint
 from covey.export.report.spelling import number_format
 
@@ -62,7 +63,7 @@ def bar_chart(
     across.visible = down.visible = across.has_major_gridlines = False
     down.reverse_order = True
     # The scale runs on past the longest bar, to leave room for its label.
-    label = min((max(len(each.text) for each in points) * 0.6 * size + 14) / box.width, 0.6)
+    label = min((max(width_of(each.text) for each in points) * 0.6 * size + 14) / box.width, 0.6)
     across.minimum_scale, across.maximum_scale = (
         ends[0],
         ends[0] + (ends[1] - ends[0]) / (1 - label),

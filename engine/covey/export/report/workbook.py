@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from covey.core.messages import tr
+from covey.core.messages import tr, trc
 from covey.core.monitor import Monitor
 from covey.core.params import values_of
 from covey.core.wording import listed, paragraph
@@ -142,7 +142,7 @@ def _settings(content: Content) -> Iterator[Block]:
         [
             Cell(each.name),
             Cell(
-                ", ".join(
+                trc("between the parts of a name", ", ").join(
                     dict.fromkeys(
                         filter(
                             None,
