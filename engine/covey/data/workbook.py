@@ -4,6 +4,7 @@ import math
 import re
 import shutil
 import textwrap
+import time
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -192,8 +193,10 @@ class _Page:
         if sheet.set_up:
             sheet.set_up(self._book, self._page)
         for index, row in enumerate(chain(first, rows)):
-            if index % 200 == 0 or len(row) > 500:
+            if index % 50 == 0 or len(row) > 500:
                 monitor.progress(index, sheet.count + 1)
+                # Each small write drops the GIL and takes it straight back, starving the window.
+                time.sleep(1e-4)
             if sheet.header and not index:
                 row = [each if isinstance(each, Cell) else Cell(each, bold=True) for each in row]
             if sheet.widths:  # not every program makes room for wrapped text by itself
