@@ -1,5 +1,6 @@
 """Topics as a column, and getting the sentence model."""
 
+from collections.abc import Callable
 from functools import partial
 
 from covey.core.messages import tr
@@ -56,7 +57,10 @@ class TopicCommands:
         fetch = partial(
             self._activity.start, tr("Fetching the sentence model"), fetch_model, self._got_model
         )
-        answers = {tr("Download"): fetch, tr("Choose a folder…"): self._choose_folder}
+        answers: dict[str, Callable[[], object]] = {
+            tr("Download"): fetch,
+            tr("Choose a folder…"): self._choose_folder,
+        }
         ask(self._host.window(), "model", tr("The sentence model"), words, answers)
 
     def _choose_folder(self) -> None:

@@ -13,6 +13,7 @@ from covey.core.arrays import Sparse
 from covey.core.clustering import Clustering
 from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
+from covey.core.wording import paragraph
 from covey.graphs.communities import Communities, communities_at, communities_in_number, planted_fit
 from covey.graphs.core import fragment_notices
 from covey.graphs.cuts import modularity
@@ -48,15 +49,17 @@ def find_communities(space: Space, request: Request, monitor: Monitor) -> Cluste
     monitor.stage(tr("Trying Leiden at several resolutions"))
     ladder = _leiden_ladder(graph, request.seed, monitor.part(0, 0.5))
     for each in ladder:
-        if each.count > 1 or each is ladder[0]:
+        if each.clusters > 1 or each is ladder[0]:
             enter("leiden", _as_clustering(graph, each))
-    if request.k and all(each.count != request.k for each in ladder):
-        start = min(ladder, key=lambda each: (each.count < request.k, abs(each.count - request.k)))  # type: ignore[operator]
+    if request.k and all(each.clusters != request.k for each in ladder):
+        start = min(
+            ladder, key=lambda each: (each.clusters < request.k, abs(each.clusters - request.k))
+        )  # type: ignore[operator]
         enter(
             "leiden",
             _as_clustering(graph, communities_in_number(graph, request.k, start, request.seed)),
         )
-    for found in _spectral(space, request, ladder[0].count, monitor.part(0.5, 0.75)):
+    for found in _spectral(space, request, ladder[0].clusters, monitor.part(0.5, 0.75)):
         enter("spectral", found)
 
     ranked = sorted(results, key=lambda each: (-savings[each], -each.merit))
@@ -92,7 +95,8 @@ def _leiden_ladder(graph: Sparse, seed: int, monitor: Monitor) -> list[Communiti
 def _spectral(space: Space, request: Request, usual: int, monitor: Monitor) -> Iterator[Clustering]:
     """Left out, unless asked for, where it is slow or the communities are far too many for it."""
     ks = [k for k in _SPECTRAL_KS if k <= max(len(space) // _FEWEST_NODES, 2)]
-    small = space.graph.nnz <= 2 * _MOST_LINKS_FOR_SPECTRAL or _is_dense(space.graph)
+    graph: Sparse = space.graph
+    small = graph.nnz <= 2 * _MOST_LINKS_FOR_SPECTRAL or _is_dense(graph)
     if request.family != "spectral" and not (small and (request.k or usual) <= MOST_SPECTRAL):
         return
     monitor.stage(tr("Trying spectral clustering"))
@@ -139,4 +143,4 @@ def _explained(best: Finalist, request: Request, by_length: bool) -> str:
             "(modularity {value:.2f}).",
             value=best.merit,
         )
-    return f"{made} {why}"
+    return paragraph(made, why)

@@ -8,6 +8,7 @@ from covey.core.arrays import Floats, Ints, Sparse
 from covey.core.messages import tr, trn
 from covey.core.monitor import active_monitor
 from covey.core.sampling import sample_rows
+from covey.core.wording import paragraph
 from covey.graphs.communities import communities_at, communities_in_number
 from covey.graphs.cuts import modularity
 from covey.graphs.leiden import leiden
@@ -46,7 +47,7 @@ def judge_topics(space: Space, labels: Ints, seed: int) -> Judgement:
         part = subgraph(links, kept)
         found = communities_at(part, 1, seed + trial + 1)
         k = max(len(np.unique(own[kept][own[kept] >= 0])), 1)
-        if k > _FINER * found.count:  # finer topics are made from the nearer neighbours
+        if k > _FINER * found.clusters:  # finer topics are made from the nearer neighbours
             part = subgraph(graph.narrow, kept)
         alike = communities_in_number(part, k, found, seed).labels
         return adjusted_rand(usual[kept], found.labels), best_overlaps(own[kept], alike, len(sizes))
@@ -54,9 +55,8 @@ def judge_topics(space: Space, labels: Ints, seed: int) -> Judgement:
     recurrences, overlaps = zip(*in_parallel(resampled, range(_TRIALS)), strict=True)
     steady = np.nan_to_num(np.mean(overlaps, axis=0))
     # Non-answers are known by their wording, so they always come back.
-    steady[
-        2 * np.bincount(labels[non_answers_in(space)] + 1, minlength=len(sizes) + 1)[1:] > sizes
-    ] = 1
+    unanswered = np.bincount(labels[non_answers_in(space)] + 1, minlength=len(sizes) + 1)[1:]
+    steady[2 * unanswered > sizes] = 1
     kept = tuple(steady.tolist())
     if _cohesion(links, usual) < _LOOSE and np.mean(recurrences) < _RECURRING:
         return Judgement(
@@ -91,9 +91,13 @@ def judge_topics(space: Space, labels: Ints, seed: int) -> Judgement:
     elif not shaky:
         fate = tr("Every cluster comes back when the texts are resampled.")
     if _cohesion(links, own) >= _CLEAR and steady @ sizes >= STABLE * sizes.sum():
-        return Judgement("strong", tr("The texts fall into distinct topics.") + " " + fate, kept)
+        return Judgement(
+            "strong", paragraph(tr("The texts fall into distinct topics."), fate), kept
+        )
     return Judgement(
-        "weak", tr("The texts have topics, but some of these clusters overlap.") + " " + fate, kept
+        "weak",
+        paragraph(tr("The texts have topics, but some of these clusters overlap."), fate),
+        kept,
     )
 
 
@@ -105,7 +109,8 @@ def _cohesion(links: Sparse, labels: Ints) -> float:
 
 def _beyond_shuffling(graph: TextGraph, seed: int) -> float:
     """How much better the texts divide by their words than when those are dealt out afresh."""
-    counts, quiet = graph.space.counts, active_monitor().quiet()
+    counts: Sparse = graph.space.counts
+    quiet = active_monitor().quiet()
     rows = np.flatnonzero(np.diff(counts.indptr))
     rows = rows[sample_rows(len(rows), _SHUFFLED, seed)]
     if len(rows) < _FEWEST_TEXTS:

@@ -15,6 +15,7 @@ from covey.core.messages import tr, trn
 from covey.core.monitor import Monitor
 from covey.core.notice import Notice
 from covey.core.sampling import compacted
+from covey.core.wording import paragraph
 from covey.graphs.leiden import leiden
 from covey.kernels import in_parallel
 from covey.spaces.directions import Blocks, group_sums, lengths, products
@@ -29,7 +30,8 @@ _PAIRS_TO_TRY = 3
 _FEWEST_IN_TOPIC = 3
 _LEAVES_PER_TOPIC, _FEWEST_LEAVES, _MOST_LEAVES = 4, 40, 150
 _TEXTS_PER_LEAF = 8
-_MISFIT = 0.2  # of the typical text's cosine with its topic
+_MISFIT = 0.15  # of the typical text's cosine with its topic
+_LONELY, _LONELY_MISFIT = 0.6, 2.5  # with neighbours so far off, the bar is so much higher
 
 
 def find_topics(space: Space, request: Request, monitor: Monitor) -> Clustering:
@@ -83,18 +85,22 @@ def at_level(found: Clustering, k: int) -> Clustering | None:
 def _topic_tree(space: Space, graph: TextGraph, request: Request) -> tuple[TopicTree, int]:
     """And the number of clusters that it has at the level of the topics that were found."""
     unanswered = non_answers_in(space)
-    leaves = np.full(len(space), NOISE, np.int32)
-    merges, topics = np.empty((0, 2), np.int32), np.empty(0, np.int32)
+    leaves: Ints = np.full(len(space), NOISE, np.int32)
+    merges: Ints = np.empty((0, 2), np.int32)
+    topics: Ints = np.empty(0, np.int32)
     if len(graph.rows):
         blocks = blocks_of(graph.space)
         found = _topics(graph, request.seed)
-        parts = _leaves(graph, found, (request.k or 0) - unanswered.any(), request.seed)
+        parts = _leaves(graph, found, (request.k or 0) - int(unanswered.any()), request.seed)
         leaves = _placed(space, graph, found, parts)
         used = np.unique(leaves[leaves >= 0])
         topics = found[np.unique(parts, return_index=True)[1]][used]
         sums = [each[:, used] for each in group_sums(blocks, parts)]
         gram = np.asarray(sum(each.T @ each for each in sums))
-        merges, leaves = ward_merges(gram, np.bincount(parts)[used], topics), compacted(leaves)
+        merges, leaves = (
+            ward_merges(gram, np.bincount(parts)[used] * 1.0, topics),
+            compacted(leaves),
+        )
     leaves[unanswered] = len(topics)
     return TopicTree(leaves, merges), len(np.unique(topics)) + int(unanswered.any())
 
@@ -220,13 +226,13 @@ def _placed(space: Space, graph: TextGraph, topics: Ints, leaves: Ints) -> Ints:
     sums = group_sums(sample, leaves)
     pulls = _pulls(sample, topics)[np.arange(len(topics)), topics]
     bar = _MISFIT * np.median(pulls) if len(topics) >= 10 * _FEWEST_IN_TOPIC else -np.inf
-    labels = np.where(pulls < bar, NOISE, leaves)
+    nearest = graph.cosines[:, :_FEWEST_IN_TOPIC].sum(axis=1)
+    lonely = (pulls < _LONELY_MISFIT * bar) & (nearest < _LONELY * np.median(nearest))
+    labels = np.where((pulls < bar) | lonely, NOISE, leaves)
     sampled = keys[graph.rows]  # rising
     places = np.minimum(np.searchsorted(sampled, keys), len(sampled) - 1)
-    labels, others = (
-        labels[places],
-        np.flatnonzero((sampled[places] != keys) & ~non_answers_in(space)),
-    )
+    labels = labels[places]
+    others = np.flatnonzero((sampled[places] != keys) & ~non_answers_in(space))
     for start in range(0, len(others), 20_000):
         rows = others[start : start + 20_000]
         cosines = products([each[rows] for each in blocks_of(space)], sums) / lengths(sums)
@@ -245,10 +251,11 @@ def _explained(sampled: bool, asked: bool) -> str:
             "parted into as many as you asked for."
         )
     if sampled:
-        said += " " + tr(
+        sample = tr(
             "The search used a sample of {texts:,} texts; every text was then placed.",
             texts=_SAMPLE,
         )
+        return paragraph(said, sample)
     return said
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from covey.core.arrays import Sparse
 from covey.core.clustering import UNPLACED
 from covey.core.files import atomic_write
 from covey.core.monitor import Monitor
@@ -50,11 +51,8 @@ def write(path: Path, job: ExportJob, monitor: Monitor) -> None:
 def _network(run: Run) -> _Network:
     from scipy.sparse import triu
 
-    graph, (names, *described), labels = (
-        run.dataset.matrix,
-        run.dataset.described.columns,
-        run.labels,
-    )
+    graph: Sparse = run.dataset.matrix
+    (names, *described), labels = run.dataset.described.columns, run.labels
     every, degrees = range(UNPLACED, run.clustering.clusters), np.diff(graph.indptr)
     values = {
         "cluster": pl.Series(labels + 1).set(pl.Series(labels < 0), None),

@@ -24,7 +24,7 @@ class Communities(NamedTuple):
     resolution: float
 
     @property
-    def count(self) -> int:
+    def clusters(self) -> int:
         return int(self.labels.max()) + 1
 
 
@@ -40,7 +40,7 @@ def communities_at(graph: Sparse, resolution: float, seed: int) -> Communities:
 def communities_in_number(graph: Sparse, k: int, found: Communities, seed: int) -> Communities:
     """Exactly `k`, if there are that many linked nodes: `found`, or finer ones, merged."""
     for _ in range(_MOST_DOUBLINGS):
-        if found.count >= k:
+        if found.clusters >= k:
             break
         found = communities_at(graph, found.resolution * 2, seed)
     return found._replace(labels=merged_to(graph, found.labels, k))
@@ -58,7 +58,7 @@ def merged_to(graph: Sparse, labels: Ints, k: int) -> Ints:
         gains = links.data[once] - volumes[firsts] * volumes[seconds] / volumes.sum()
         wanted = max((count - k) // 4, 1)
         best = np.argsort(-gains, kind="stable")[: wanted * _PAIRS_PER_MERGE]
-        pairs = [*zip(firsts[best], seconds[best], strict=True)] or [np.argsort(volumes)[:2]]
+        pairs = [*zip(firsts[best], seconds[best], strict=True)] or [tuple(np.argsort(volumes)[:2])]
         targets, used = np.arange(count), set[int]()
         for first, second in pairs:
             if len(used) < 2 * wanted and used.isdisjoint((first, second)):

@@ -32,7 +32,7 @@ def leiden(
     """
     links, random = Links.of(graph), np.random.default_rng(seed)
     strengths, flag = strengths_of(links), active_monitor().flag
-    labels = np.arange(len(strengths), dtype=np.uint32)
+    labels: Ints = np.arange(len(strengths), dtype=np.uint32)
     if not strengths.any():
         return labels.view(np.int32)
     if start is not None:
@@ -69,7 +69,8 @@ def _finished_round(
     random: np.random.Generator,
 ) -> Ints:  # fmt: skip
     """Refine, aggregate, move nodes; and again, until each community is one node."""
-    monitor, nodes = active_monitor(), np.arange(len(labels))
+    monitor = active_monitor()
+    nodes: Ints = np.arange(len(labels))
     while True:
         monitor.check()
         labels = renumbered(labels)[0]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
@@ -51,9 +52,8 @@ class Readings:
         # A first or last line with no weight is short, as a title or a footnote is.
         for end in ("skip", "footer"):
             if getattr(read.reading, end) and getattr(self.options, end) is None:
-                longer = self.again(
-                    wider := replace(options, header=read.reading.header, **{end: 0})
-                )  # type: ignore[arg-type]
+                change: dict[str, Any] = {"header": read.reading.header, end: 0}
+                longer = self.again(wider := replace(options, **change))
                 added = len(longer) - len(read)
                 rows = slice(0, added) if end == "skip" else slice(len(read), None)
                 if added > 0 and pairs.are_pairs_too(longer, rows, read):

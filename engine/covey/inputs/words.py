@@ -25,7 +25,8 @@ class Feature(NamedTuple):
 
 def distinctive_features(space: Space, labels: Ints, count: int = 10) -> list[list[Feature]]:
     """For each cluster, the columns of `space.counts` that mark it best, strongest first."""
-    holders = _members(labels) @ (space.counts != 0).astype(np.float64)
+    counts: Sparse = space.counts
+    holders = _members(labels) @ (counts != 0).astype(np.float64)
     sizes, totals = np.bincount(labels[labels >= 0]), holders.sum(axis=0)
     everyone, found = sizes.sum(), []
     for label, size in enumerate(sizes):

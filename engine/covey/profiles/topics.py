@@ -88,13 +88,15 @@ def _best(reading: _Reading, everywhere: dict[Key, float]) -> list[str]:
     def strength(key: Key) -> float:
         """The share of the topic's texts that have it, weighed by the share of its uses here."""
         own = holders.get(key, 0)
-        return own / texts * (own * reading.weight / everywhere[key]) ** 0.75 if own else 0.0
+        return own / texts * float((own * reading.weight / everywhere[key]) ** 0.75) if own else 0.0
 
     def merit(key: Key) -> float:
         words = [word for word in dict.fromkeys(key) if (word,) in holders]
         usual = holders[key] / max(holders[word,] for word in words)
         strengths = [strength((word,)) for word in words]
-        return (sum(strengths) + _WORDINESS * max(strengths) * min(len(words) - 1, 2)) * usual**0.33
+        return (sum(strengths) + _WORDINESS * max(strengths) * min(len(words) - 1, 2)) * float(
+            usual**0.33
+        )
 
     recurring = [
         key

@@ -102,7 +102,9 @@ def are_texts(space: Space) -> bool:
 def _principal_axes(landmarks: Blocks) -> Blocks:
     """The leading right singular vectors, by Halko, Martinsson and Tropp (2011)."""
     count = landmarks[0].shape[0]
-    scores = np.random.default_rng(0).normal(size=(count, min(DIMENSIONS + _SPARE_AXES, count)))
+    scores: Floats = np.random.default_rng(0).normal(
+        size=(count, min(DIMENSIONS + _SPARE_AXES, count))
+    )
     for _ in range(_POWER_STEPS + 1):
         axes = [each.T @ scores for each in landmarks]
         scores = leading_axes(products(landmarks, axes).astype(np.float64))

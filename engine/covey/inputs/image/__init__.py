@@ -81,7 +81,7 @@ def _prepare(task: Task) -> Prepared:
 
 
 def _size(dataset: Dataset) -> str:
-    height, width, _ = np.shape(dataset.matrix)
+    height, width, _ = np.asarray(dataset.matrix).shape
     return tr("{width:,} × {height:,} pixels", width=width, height=height)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from covey.core.arrays import Floats
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
+from covey.core.wording import paragraph
 from covey.data.dataset import Dataset
 from covey.data.options import Kind
 from covey.inputs.kind import InputKind, Task
@@ -52,7 +53,9 @@ def _by_similarities(task: Task) -> Prepared:
     np.fill_diagonal(links, 0)
     description = tr("Each distance was {top:.6g} less the similarity in the file.", top=top)
     if np.ptp(own) and own.min() > 0:
-        description += " " + tr("Similarities were first scaled to 1 on the diagonal.")
+        description = paragraph(
+            description, tr("Similarities were first scaled to 1 on the diagonal.")
+        )
     space = MatrixSpace(distances).having(graph=csr_array(links))
     return Prepared(space, task.rows, task.plan, (), description=description)
 

@@ -79,7 +79,7 @@ class FittedTexts:
 
     def prepared(self, texts: _Texts, meanings: Meanings, monitor: Monitor) -> Prepared:
         space, rows = self._space(texts, meanings, monitor)
-        fitted, stored = replace(self, landmarks=space.landmarks), {}
+        fitted, stored = replace(self, landmarks=tuple(space.landmarks)), {}
         if self.center is not None:
             stored["meanings"] = meanings.vectors[meanings.places(space.keys)]
 
