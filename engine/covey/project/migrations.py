@@ -97,7 +97,7 @@ def _source(relative: str, name: str, folder: Path) -> InputFile:
 def _step(by: str | None, last: bool, dataset: Json) -> Json:
     """Format 1 kept only the last table, whose English column names tell what was totalled."""
     if by is None:
-        return {"$step": ["transpose", {}]}
+        return {"$step": ["transpose", {"headings": ["Column", "Row {number}"]}]}
     names = [each["name"] for each in dataset["table"]["description"]["columns"]] if last else []
     totals = [{"name": name, "how": "rows"} for name in names if name == "Number of rows"] + [
         {"name": name, "how": how, "column": name.removeprefix(start)}

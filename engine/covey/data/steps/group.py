@@ -109,7 +109,10 @@ class Group(Step):
                 tr("No value of “{key}” repeats, so there is nothing to group.", key=key.name)
             )
         totals = list(self._totals(dataset.table, key, keys))
-        names = distinct_names([key.name, *(each.name for each in totals)])[1:]
+        # Columns keep the names of the first run, which may have been in another language.
+        earlier = {replace(each, name="", end=None): each.name for each in self.totals}
+        names = [earlier.get(replace(each, name="", end=None), each.name) for each in totals]
+        names = distinct_names([key.name, *names])[1:]
         totals = [replace(each, name=name) for each, name in zip(totals, names, strict=True)]
         return replace(self, by=key.name, totals=tuple(totals))
 

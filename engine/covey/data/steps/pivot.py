@@ -28,6 +28,10 @@ Combine = Literal["sum", "mean", "count", "first"]
 
 _ROWS_TO_RECOGNISE_BY = 200_000
 _HOURS = tuple(f"{hour:02}:00" for hour in range(24))
+_CALENDAR = (
+    tr("Day"), tr("Weekday"), tr("Monday"), tr("Tuesday"), tr("Wednesday"), tr("Thursday"),
+    tr("Friday"), tr("Saturday"), tr("Sunday"),
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,8 @@ class Pivot(Step):
     """What an automatic `combine` came to."""
     headings: tuple[str, ...] = field(default=(), compare=False)
     """The columns that were made. New rows get them too."""
+    calendar: tuple[str, ...] = field(default=_CALENDAR, compare=False)
+    """In the language of the first run, so that new rows get the same words in any other."""
 
     @classmethod
     def parsed(cls, text: str) -> Self:
@@ -159,11 +165,10 @@ class Pivot(Step):
         rows = rows if down is across else Keys.of(down).paired(rows)
         dates = pl.Series(days[rows.firsts].astype(np.int32)).cast(pl.Date)
         texts, none = dates.cast(pl.String), np.zeros(len(rows), np.bool_)
-        day = Column(tr("Day"), "date", texts, none, days[rows.firsts].astype(np.float64))
-        week = (tr("Monday"), tr("Tuesday"), tr("Wednesday"), tr("Thursday"), tr("Friday"))
-        levels, codes = (*week, tr("Saturday"), tr("Sunday")), (days[rows.firsts] + 3) % 7
+        day = Column(self.calendar[0], "date", texts, none, days[rows.firsts].astype(np.float64))
+        levels, codes = self.calendar[2:], (days[rows.firsts] + 3) % 7
         weekday = Column(
-            tr("Weekday"), "category", pl.Series(levels).gather(codes), none, None,
+            self.calendar[1], "category", pl.Series(levels).gather(codes), none, None,
             codes.astype(np.int32), levels,
         )  # fmt: skip
         if down is across:

@@ -37,6 +37,8 @@ class Topics(Step):
     """The texts that the topics were found in, and the topic of each."""
     known_for: tuple[str, int | None] = ("", None)
     """The settings behind `known`."""
+    heading: str = field(default=tr("Topic of {column}"), compare=False)
+    """In the language of the first run, so that new rows get the same column in any other."""
 
     @classmethod
     def parsed(cls, text: str) -> Self:
@@ -72,7 +74,7 @@ class Topics(Step):
             .sort(["count", "topic"], descending=[True, False])["topic"]
         )
         codes = topics.cast(pl.Enum(levels)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
-        name = tr("Topic of {column}", column=texts.name)
+        name = self.heading.replace("{column}", texts.name)
         return with_columns(
             dataset,
             [Column(name, "category", topics, codes < 0, None, np.array(codes), tuple(levels))],

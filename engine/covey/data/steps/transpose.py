@@ -43,7 +43,7 @@ class Transpose(Step):
             tr("Leave out"), tr("Number columns not to swap."), types=("number",), many=True
         ),
     ] = ()
-    headings: tuple[str, str] = field(default=("Column", "Row {number}"), compare=False)
+    headings: tuple[str, str] = field(default=(tr("Column"), tr("Row {number}")), compare=False)
     """In the language of the first run, so that new rows get the same columns in any other."""
 
     @classmethod
@@ -55,9 +55,6 @@ class Transpose(Step):
 
     def summary(self) -> str:
         return tr("Rows and columns were swapped.")
-
-    def fitted(self, dataset: Dataset) -> Self:
-        return replace(self, headings=(tr("Column"), tr("Row {number}", number="{number}")))
 
     def apply(self, dataset: Dataset, monitor: Monitor) -> Dataset:
         columns, without = dataset.table.columns, set(self.without)
