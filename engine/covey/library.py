@@ -39,6 +39,11 @@ def cluster(
     if not placed.all():
         algorithm = algorithm.for_rows(placed)
     clustering = run_algorithm(algorithm, space, monitor or Monitor())
+    if clustering.lens and clustering.centers is not None:  # in the caller's own units
+        from covey.scores.spread import spread_of
+
+        means = spread_of(space, clustering.labels, space.weights).means
+        clustering = replace(clustering, centers=means)
     if placed.all():
         return clustering
     text = trn(

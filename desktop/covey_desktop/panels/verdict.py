@@ -5,8 +5,7 @@ import time
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from covey.auto.judgement import HEADLINES
-from covey.core.clustering import Verdict
+from covey.core.judgement import HEADLINES, Verdict
 from covey.core.messages import tr, trn
 from covey.data.dataset import Dataset
 from covey.runs.recipe import Run

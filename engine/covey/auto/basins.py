@@ -23,13 +23,13 @@ class _Basins(ABC):
     stride: int
     """How many neighbours a climbing row looks at."""
 
-    def __init__(self, survey: SearchSample, reach: int) -> None:
-        self.survey, self.reach, self.density = survey, reach, survey.log_density(reach)
-        neighbors, lengths = survey.neighborhood
+    def __init__(self, sample: SearchSample, reach: int) -> None:
+        self.sample, self.reach, self.density = sample, reach, sample.log_density(reach)
+        neighbors, lengths = sample.neighborhood
         neighbors, lengths = neighbors[:, :reach], lengths[:, :reach]
         self.basins = _climb(neighbors[:, : self.stride], self.density)
-        bones, bone_lengths = survey.skeleton  # so that every basin touches another
-        starts = np.append(np.arange(len(survey)).repeat(neighbors.shape[1]), bones[:, 0])
+        bones, bone_lengths = sample.skeleton  # so that every basin touches another
+        starts = np.append(np.arange(len(sample)).repeat(neighbors.shape[1]), bones[:, 0])
         ends, lengths = np.append(neighbors, bones[:, 1]), np.append(lengths, bone_lengths)
         across = self.basins[starts] != self.basins[ends]
         starts, ends, lengths = starts[across], ends[across], lengths[across]
@@ -78,7 +78,7 @@ class ByProminence(_Basins):
 
     def tie(self, starts: Ints, ends: Ints, lengths: Floats) -> Floats:
         lower = np.minimum(self.density[starts], self.density[ends])
-        return np.asarray(np.minimum(lower, -self.survey.dimension * np.log(lengths)))
+        return np.asarray(np.minimum(lower, -self.sample.dimension * np.log(lengths)))
 
     def independence(self, basin: int) -> float:
         rises = self.density[(self.owners == basin)[self.basins]] - self.ties[basin].max()
@@ -93,7 +93,7 @@ class ByLinks(_Basins):
 
     def tie(self, starts: Ints, ends: Ints, lengths: Floats) -> Floats:
         """Long links, and those through thin places, count for less."""
-        radii = self.survey.neighborhood[1][:, : self.reach].mean(axis=1)
+        radii = self.sample.neighborhood[1][:, : self.reach].mean(axis=1)
         stretch = lengths / np.minimum(radii[starts], radii[ends])
         thinness = np.median(self.density) - np.minimum(self.density[starts], self.density[ends])
         return np.asarray(np.exp(-np.clip(thinness, 0, 200) / 2) / (1 + stretch**4))

@@ -4,6 +4,7 @@ A cut through one cloud severs as many neighbours as any other cut, and runs whe
 dense as elsewhere. A real boundary does neither, whatever the clusters' shapes.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,24 +16,9 @@ from covey.core.sampling import members
 from covey.kernels import kernel
 from covey.scores.spread import spread_of_points
 
-SIGNS = {
-    "start": -3.56,
-    "narrowness": 0.63,
-    "valley": 5.0,
-    "valley_rows": -1.43,
-    "thinning": 0.72,
-    "contrast": 1.0,
-    "size": 0.74,
-    "balance": 1.88,
-    "narrow_contrast": 0.89,
-}
-"""What each sign adds to the log-odds that a boundary is real; see tests/benchmarks/fit_auto.py."""
-
 _LINK_WEIGHTS = np.exp(-np.arange(NEIGHBORS) / 6)
 _FEW_LINKS = 1.5
-_NECK, _DEEP_VALLEY, _THIN = 2.0, 2.2, 0.3
 _CROWDED = -0.4
-_SIZEABLE = 0.2  # nats: what parting a twentieth of the rows from the rest tells
 _MIDDLE = 0.8  # in standard deviations: where a cluster's own links are counted
 _BINS = 80  # along the line between two means, which lie a quarter in from each end
 _PLACES = np.arange(_BINS)
@@ -48,8 +34,6 @@ class Clarity(NamedTuple):
     doubtful: float
     weakest: float
     """The chance that the least clear boundary is real."""
-    strongest: float
-    """The same, of the best way to part the rows in two."""
 
     @property
     def share(self) -> float:
@@ -61,42 +45,34 @@ class Boundaries:
     shares: Floats
     """Of the rows, for each cluster."""
     pairs: Ints
-    signs: Floats
-    """Pairs × `SIGNS`."""
-    roundness: float
-    """The silhouette, measured to the clusters' means."""
-    spread: float
-    """The share of variance left within clusters."""
+    signs: Mapping[str, Floats]
+    """By name, a value for each pair."""
+    ways: Floats
+    """For each pair, the direction that parts them best."""
 
-    def clarity(self, gaps_only: bool = False) -> Clarity:
+    def chances(self, weights: Mapping[str, float], gaps_only: bool = False) -> Floats:
         """With `gaps_only`, a mere step in density, as from a cloud to its tail, does not count."""
-        chances = 1 / (1 + np.exp(-self.signs @ list(SIGNS.values())))
-        if gaps_only:
-            chances *= self.signs[:, list(SIGNS).index("thinning")] > _CROWDED
-        information = self._information(chances)
-        clear, counted = float(information @ chances), chances[information > 0]
-        return Clarity(clear, float(information.sum()) - clear, counted.min(), counted.max())
+        odds = sum(weight * self.signs[name] for name, weight in weights.items())
+        chances = 1 / (1 + np.exp(-odds))
+        return np.asarray(chances * (self.signs["thinning"] > _CROWDED) if gaps_only else chances)
 
-    def has_gap(self) -> bool:
-        """Whether sizeable parts are divided in a way that no search of one cloud turns up.
+    def clarity(self, chances: Floats) -> Clarity:
+        information = self.information(chances)
+        clear = float(information @ chances)
+        return Clarity(clear, float(information.sum()) - clear, chances[information > 0].min())
 
-        The rows must thin out all along the divide, and form a neck or a deep valley there.
-        """
-        signs = dict(zip(SIGNS, self.signs.T, strict=True))
-        depth = np.maximum(signs["narrowness"] / _NECK, signs["valley_rows"] / _DEEP_VALLEY)
-        proof = np.minimum(depth, signs["thinning"] / _THIN)
-        return bool((proof[self._information(proof) > _SIZEABLE] > 1).any())
-
-    def _information(self, strengths: Floats) -> Floats:
+    def information(self, strengths: Floats) -> Floats:
+        """What each boundary tells once the weaker ones are gone; 0 if its sides are joined."""
         lost, owners = np.zeros(len(strengths)), np.arange(len(self.shares))
-        weigh_joins(self.pairs, np.argsort(strengths), self.shares.copy(), owners, lost)
+        order = np.argsort(strengths, kind="stable")
+        _weigh_joins(self.pairs, order, self.shares.copy(), owners, lost)
         return lost
 
 
-def boundaries_of(survey: SearchSample, labels: Ints) -> Boundaries:
+def boundaries_of(sample: SearchSample, labels: Ints) -> Boundaries:
     """For two or more clusters, numbered without gaps, and no noise."""
-    points, neighbors = survey.shape.points, survey.neighborhood[0]
-    labels, density = labels.astype(np.int64), survey.density
+    points, neighbors = sample.shape.points, sample.neighborhood[0]
+    labels, density = labels.astype(np.int64), sample.density
     groups, sizes = members(labels), np.bincount(labels)
     ends, k = np.append(0, np.cumsum(sizes)), len(sizes)
     order = np.concatenate(groups)
@@ -108,7 +84,7 @@ def boundaries_of(survey: SearchSample, labels: Ints) -> Boundaries:
     links, depths = np.zeros((2, k, k))
     _count_links(neighbors, labels, density, _LINK_WEIGHTS, links, depths)
     gaps = np.full((k, k), np.inf)
-    np.minimum.at(gaps, tuple(labels[survey.skeleton[0]].T), survey.skeleton[1])
+    np.minimum.at(gaps, tuple(labels[sample.skeleton[0]].T), sample.skeleton[1])
     links, depths, gaps = links + links.T, depths + depths.T, np.minimum(gaps, gaps.T)
     pairs = np.ascontiguousarray(np.argwhere(np.triu((links > 0) | np.isfinite(gaps), 1)))
     both = tuple(pairs.T)
@@ -119,25 +95,29 @@ def boundaries_of(survey: SearchSample, labels: Ints) -> Boundaries:
     _look_along(points, neighbors, labels, order, ends, pairs, *line, inner, counts)
 
     smaller, lower = sizes[pairs].min(axis=1), levels[pairs].min(axis=1)
-    bare = np.minimum(-survey.dimension * np.log(gaps[both]), lower)
+    bare = np.minimum(-sample.dimension * np.log(gaps[both]), lower)
     bare = np.where(np.isfinite(bare), bare, lower - 3)
     border = (depths[both] + 0.3 * bare) / (links[both] + 0.3)
     part = smaller / sizes[pairs].sum(axis=1)
     narrowness = np.log((inner.max(axis=1) + _FEW_LINKS) / (links[both] + _FEW_LINKS))
     contrast = _softened(np.ptp(levels[pairs], axis=1))
-    signs = (
-        np.ones(len(pairs)),
-        narrowness,
-        *_valleys(counts, smaller),
-        _softened(lower - border),
-        contrast,
-        np.log(smaller) - 4,
-        -part * np.log(part) - (1 - part) * np.log1p(-part),
-        contrast * np.clip(narrowness, 0, 2),
-    )
-    spread = float(np.einsum("kii->", scatters)) / len(points)
-    roundness = centered_silhouette(points, labels, means)
-    return Boundaries(sizes / len(points), pairs, np.column_stack(signs), roundness, spread)
+    valley, valley_rows = _valleys(counts, smaller)
+    apart = np.abs(starts[:, 1] - starts[:, 0]) / spreads.mean(axis=1)
+    signs = {
+        "start": np.ones(len(pairs)),
+        "narrowness": narrowness,
+        "valley": valley,
+        "valley_rows": valley_rows,
+        "thinning": _softened(lower - border),
+        "contrast": contrast,
+        "narrow_contrast": contrast * np.clip(narrowness, 0, 2),
+        "size": np.log(smaller) - 4,
+        "share": np.log(smaller / len(points)),
+        "balance": -part * np.log(part) - (1 - part) * np.log1p(-part),
+        "separation": np.log(np.clip(apart, 1, 12)),
+        "freedom": np.log1p(points.shape[1] / smaller),
+    }
+    return Boundaries(sizes / len(points), pairs, signs, ways)
 
 
 def centered_silhouette(points: Floats, labels: Ints, means: Floats) -> float:
@@ -181,7 +161,7 @@ def _valleys(counts: Floats, smaller: Ints) -> tuple[Floats, Floats]:
 
 
 @kernel
-def weigh_joins(pairs: Ints, order: Ints, shares: Floats, owners: Ints, lost: Floats) -> None:
+def _weigh_joins(pairs: Ints, order: Ints, shares: Floats, owners: Ints, lost: Floats) -> None:
     """The entropy that each pair's joining loses, taken in that order."""
     for pair in order:
         first, second = pairs[pair, 0], pairs[pair, 1]

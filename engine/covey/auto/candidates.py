@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from covey.algorithms.catalog import DEFAULT_METHOD
 from covey.auto.families import FAMILIES, FamilyName, Proposal
+from covey.auto.lenses import LENSES
 from covey.core.arrays import Ints
 from covey.core.clustering import Candidate, Clustering
 from covey.core.errors import CoveyError
-from covey.core.wording import counted
+from covey.core.messages import tr, trn
+from covey.core.wording import spelled_settings
 from covey.scores.agreement import adjusted_rand
 
+_CHOSEN = ("family", "k", "lens")
 _SHOWN = 8
 _SAME = 0.95
 
@@ -29,25 +33,27 @@ class Request:
     k: int | None
     family: FamilyName | None
     seed: int
+    lens: str | None = None
 
     def allows(self, proposal: Proposal) -> bool:
-        return self.k in (None, proposal.k) and self.family in (None, proposal.family)
+        return all(getattr(self, name) in (None, getattr(proposal, name)) for name in _CHOSEN)
 
     def first_allowed(self, finalists: Sequence[Finalist]) -> Finalist:
         for finalist in finalists:
             if self.allows(finalist.proposal):
                 return finalist
-        method = FAMILIES[self.family].title if self.family else "any method"
-        wanted = counted(self.k, "cluster") if self.k else "groups"
         raise CoveyError(
-            f"Find groups cannot make {wanted} of this data by {method}. Leave those settings "
-            "automatic, or choose another method."
+            tr(
+                "Find groups cannot group this data with {settings}. Leave those settings "
+                "automatic, or choose another method.",
+                settings=spelled_settings(_settings(self)),
+            )
         )
 
     def candidate(self, finalist: Finalist) -> Candidate:
         proposal = finalist.proposal
-        settings = {"family": proposal.family, "k": proposal.k, "seed": self.seed}
-        summary = f"{finalist.remark}; {_size_range(proposal.labels)}."
+        settings = _settings(proposal) | {"seed": self.seed}
+        summary = _summary(finalist.remark, proposal.labels)
         return Candidate(DEFAULT_METHOD, settings, proposal.k, finalist.merit, summary)
 
     def result(
@@ -61,7 +67,7 @@ class Request:
                 _alike(labels, each.proposal.labels) for each in shown
             ):
                 shown.append(replace(finalist, merit=min(finalist.merit, shown[-1].merit)))
-        chosen = {"family": best.proposal.family, "k": best.proposal.k}
+        chosen = _settings(best.proposal)
         return replace(
             clustering,
             candidates=tuple(map(self.candidate, shown)),
@@ -71,18 +77,33 @@ class Request:
 
 def title_of(candidate: Candidate) -> str:
     """`3 groups by Gaussian mixture`."""
-    return (
-        f"{counted(candidate.clusters, 'group')} by {FAMILIES[candidate.settings['family']].title}"
+    k, method = candidate.clusters, FAMILIES[candidate.settings["family"]].title
+    if (lens := candidate.settings.get("lens", "plain")) == "plain":
+        return trn("{count} group by {method}", "{count} groups by {method}", k, method=method)
+    return trn(
+        "{count} group by {method}, {how}",
+        "{count} groups by {method}, {how}",
+        k,
+        method=method,
+        how=LENSES[lens].title,
     )
+
+
+def _settings(holder: Request | Proposal) -> dict[str, Any]:
+    return {name: value for name in _CHOSEN if (value := getattr(holder, name)) is not None}
 
 
 def _alike(first: Ints, second: Ints) -> bool:
     return bool(first.max() == second.max()) and adjusted_rand(first, second) > _SAME
 
 
-def _size_range(labels: Ints) -> str:
+def _summary(remark: str, labels: Ints) -> str:
     shares = np.bincount(labels[labels >= 0]) / len(labels)
     least, most = (
-        f"{share:.0%}" if share >= 0.01 else "under 1%" for share in np.sort(shares)[[0, -1]]
+        f"{share:.0%}" if share >= 0.01 else tr("under 1%") for share in np.sort(shares)[[0, -1]]
     )
-    return f"each holds {least if least == most else f'{least} to {most}'} of the rows"
+    if least == most:
+        return tr("{remark}; each holds {share} of the rows.", remark=remark, share=least)
+    return tr(
+        "{remark}; each holds {least} to {most} of the rows.", remark=remark, least=least, most=most
+    )

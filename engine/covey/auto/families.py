@@ -1,23 +1,25 @@
-"""The kinds of grouping that Find groups tries on a survey."""
+"""The kinds of grouping that Find groups tries on a sample."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from covey.algorithms.gmm import GaussianMixture
+from covey.algorithms.catalog import CATALOG
 from covey.algorithms.kmeans import KMeans
 from covey.auto.basins import ByLinks, ByProminence
+from covey.auto.models import Models
+from covey.auto.neighbor_graph import communities
 from covey.auto.search_sample import SearchSample
 from covey.centers.nearest import nearest_center
 from covey.centers.restarts import centers_of
 from covey.core.arrays import Floats, Ints
+from covey.core.messages import tr
 from covey.core.monitor import active_monitor
-from covey.core.sampling import compacted, sample_rows
-from covey.kernels import in_parallel
-from covey.mixtures.gaussian import likeliest
+from covey.core.sampling import compacted
 from covey.scores.spread import spread_of_points
 from covey.scores.stability import STABLE, stabilities
 from covey.spaces.dense import DenseSpace
@@ -25,27 +27,28 @@ from covey.trees.cuts import cut
 from covey.trees.genie import genie_linkage
 
 FamilyName = Literal[
-    "kmeans", "mixture", "tied", "genie", "peaks", "hills", "links", "segments", "spectral",
-    "leiden", "topics",
+    "kmeans", "mixture", "tied", "latent", "genie", "peaks", "hills", "links", "segments",
+    "spectral", "leiden", "topics",
 ]  # fmt: skip
 
-_EVERY_K_UP_TO = 16
-_MOST_CLUSTERS = 100
-_ROWS_PER_CLUSTER = 12
-_MODELLED_ROWS = 1_500
-_ROWS_PER_COMPONENT = 15
+_EVERY_K_UP_TO = 12
+_MOST_CLUSTERS = 250
+_ROWS_PER_CLUSTER = 6
 _GINI = 0.3
 _MOST_REFITTED = 1_000
 _TRIMMED_SHARE = 0.02
+_WHITENED_AXES = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
     family: FamilyName
     labels: Ints
-    """For the survey's rows."""
+    """For the sample's rows."""
     misfit: float = np.nan
     """Half a mixture's BIC for each row."""
+    lens: str | None = None
+    """The preparation under which it was found."""
 
     @property
     def k(self) -> int:
@@ -53,120 +56,147 @@ class Proposal:
 
 
 class Family(NamedTuple):
-    title: str
-    finds: str
-    propose: Callable[[SearchSample, Collection[int], int], Iterator[Proposal]] | None
-    """From a survey, the numbers of clusters wanted and a seed."""
-    most: int = 12
+    method: str
+    """The method of the catalog that it is, or is a variant of."""
+    propose: Callable[[SearchSample, Collection[int], int], Iterator[Proposal]] | None = None
+    """From a sample, the numbers of clusters wanted and a seed."""
+    most: int = _EVERY_K_UP_TO
     """The most clusters that it is asked for, unless the user says how many."""
+    variant: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.variant or CATALOG[self.method].title
 
 
-def promising_ks(survey: SearchSample) -> list[int]:
+def promising_ks(sample: SearchSample) -> list[int]:
     """Every small number of clusters, and the large ones at which Ward's tree takes a step."""
-    most = min(_MOST_CLUSTERS, max(len(survey) // _ROWS_PER_CLUSTER, 4), survey.distinct)
+    most = min(_MOST_CLUSTERS, max(len(sample) // _ROWS_PER_CLUSTER, 4), sample.distinct)
     ks = set(range(1, _EVERY_K_UP_TO + 1))
-    heights = survey.ward[::-1, 2][_EVERY_K_UP_TO - 1 : most]
+    heights = np.maximum(sample.ward[::-1, 2][_EVERY_K_UP_TO - 1 : most], 1e-300)
     for step in np.argsort(heights[1:] / heights[:-1], kind="stable")[:2].tolist():
         ks.update(range(_EVERY_K_UP_TO + step, _EVERY_K_UP_TO + step + 3))
-    return sorted(k for k in ks if k <= max(most, 1))
+    return sorted(k for k in ks if k <= max(min(most, len(sample) - 1), 1))
 
 
-def _kmeans(survey: SearchSample, ks: Collection[int], seed: int) -> Iterator[Proposal]:
+_means: WeakKeyDictionary[SearchSample, dict[int, Ints]] = WeakKeyDictionary()
+
+
+def _by_means(sample: SearchSample, k: int) -> Ints:
     """Started from Ward's tree, which finds many small groups better than restarts do."""
-    space = DenseSpace(survey.points).having(weights=survey.weights)
-    for k in ks:
-        start = spread_of_points(survey.points, cut(survey.ward, k)).means
+    known = _means.setdefault(sample, {})
+    if k not in known:
+        space = DenseSpace(sample.points).having(weights=sample.weights)
+        start = spread_of_points(sample.points, cut(sample.ward, k)).means
         method = KMeans(k, init=start, max_iter=30, tol=1e-4)
-        yield Proposal("kmeans", method.run(space, active_monitor().quiet()).labels)
+        known[k] = method.run(space, active_monitor().quiet()).labels
+    return known[k]
 
 
-def inner_rows(survey: SearchSample) -> Ints:
+def _kmeans(sample: SearchSample, ks: Collection[int], seed: int) -> Iterator[Proposal]:
+    return (Proposal("kmeans", _by_means(sample, k)) for k in ks)
+
+
+def inner_rows(sample: SearchSample) -> Ints:
     """All but the few rows farthest out, which would otherwise get segments of their own."""
-    remoteness = np.linalg.norm(survey.points - np.median(survey.points, axis=0), axis=1)
-    limit = np.sort(remoteness)[-1 - int(_TRIMMED_SHARE * len(survey))]
+    remoteness = np.linalg.norm(sample.points - np.median(sample.points, axis=0), axis=1)
+    limit = np.sort(remoteness)[-1 - int(_TRIMMED_SHARE * len(sample))]
     return np.flatnonzero(remoteness <= limit)
 
 
-def _segments(survey: SearchSample, ks: Collection[int], seed: int) -> Iterator[Proposal]:
-    whole = DenseSpace(survey.points).having(weights=survey.weights)
-    inner = whole.take(inner_rows(survey))
+def _segments(sample: SearchSample, ks: Collection[int], seed: int) -> Iterator[Proposal]:
+    whole = DenseSpace(sample.points).having(weights=sample.weights)
+    inner = whole.take(inner_rows(sample))
     for k in ks:
         space = inner if inner.distinct_rows(k) == k else whole
         fit = KMeans(k, restarts=6, tol=1e-4, seed=seed).run(space, active_monitor().quiet())
-        yield Proposal("segments", compacted(nearest_center(survey.points, centers_of(fit))[0]))
+        yield Proposal("segments", compacted(nearest_center(sample.points, centers_of(fit))[0]))
 
 
 def _mixtures(
-    family: Literal["mixture", "tied"], survey: SearchSample, ks: Collection[int], seed: int
+    family: FamilyName, sample: SearchSample, ks: Collection[int], seed: int
 ) -> Iterator[Proposal]:
-    """On as many leading axes as there are rows to pin down."""
-    count, monitor = len(survey), active_monitor().quiet()
-    axes = min(8, int((count / 6) ** 0.5)) if family == "mixture" else min(12, count // 12)
-    points: Floats = np.ascontiguousarray(survey.shape.points[:, : max(axes, 2)])
-    weighted = DenseSpace(points)
-    if survey.weights is not None:
-        weighted = weighted.having(weights=survey.weights / survey.weights.mean())
-    space = weighted.take(sample_rows(count, _MODELLED_ROWS, seed))
+    """The better of two starts: k-means, and k-means with every axis given the same spread."""
+    if not {"mixture": not sample.codes.size, "latent": sample.codes.size}.get(
+        family, sample.numbers.size
+    ):
+        return
+    models, axes = Models(sample, family == "tied"), sample.smooth[:, :_WHITENED_AXES]
+    whitened = DenseSpace(axes / np.maximum(axes.std(axis=0), 1e-300))
+    for k in ks:
+        starts = [_by_means(sample, k)]
+        if k > 1:
+            method = KMeans(k, restarts=2, max_iter=15, tol=1e-3, seed=seed)
+            starts.append(method.run(whitened, active_monitor().quiet()).labels)
+        fit = min(map(models.fit, starts), key=lambda each: each.misfit)
+        if (labels := compacted(fit.labels)).max() + 1 == k:
+            yield Proposal(family, labels, fit.misfit)
 
-    def fitted(k: int) -> Proposal:
-        form: Literal["full", "tied"] = "full" if family == "mixture" else "tied"
-        fit = GaussianMixture(k, form, 3, max_iter=40, tol=1e-3, seed=seed).run(space, monitor)
-        misfit = fit.figures["BIC"] / 2 / len(space)
-        return Proposal(family, compacted(likeliest(points, fit)), misfit)
 
-    yield from in_parallel(fitted, [k for k in ks if k <= len(space) // _ROWS_PER_COMPONENT])
+def _leiden(sample: SearchSample, ks: Collection[int], seed: int) -> Iterator[Proposal]:
+    return (Proposal("leiden", labels) for labels in communities(sample, ks, seed))
 
 
-def _genie(survey: SearchSample, ks: Collection[int], seed: int) -> Iterator[Proposal]:
-    tree = genie_linkage(*survey.skeleton, _GINI, active_monitor().quiet())
+def _genie(sample: SearchSample, ks: Collection[int], seed: int) -> Iterator[Proposal]:
+    tree = genie_linkage(*sample.skeleton, _GINI, active_monitor().quiet())
     return (Proposal("genie", cut(tree, k)) for k in ks)
 
 
 def _basins(
-    family: FamilyName, reach: int, survey: SearchSample, ks: Collection[int], seed: int
+    family: FamilyName, reach: int, sample: SearchSample, ks: Collection[int], seed: int
 ) -> Iterator[Proposal]:
-    basins = (ByLinks if family == "links" else ByProminence)(survey, reach)
+    basins = (ByLinks if family == "links" else ByProminence)(sample, reach)
     return (Proposal(family, labels) for labels in basins.groupings(ks))
 
 
-_ANY_SHAPE = "groups of any shape"
 # fmt: off
 FAMILIES: dict[FamilyName, Family] = {
-    "kmeans": Family("k-means", "compact groups", _kmeans, _MOST_CLUSTERS),
-    "hills": Family("broad density peaks", _ANY_SHAPE, partial(_basins, "hills", 24),
-                    _MOST_CLUSTERS),
-    "peaks": Family("fine density peaks", _ANY_SHAPE, partial(_basins, "peaks", 6)),
-    "links": Family("neighbour links", _ANY_SHAPE, partial(_basins, "links", 12)),
-    "genie": Family("Genie", _ANY_SHAPE, _genie),
-    "mixture": Family("Gaussian mixture", "bell-shaped groups", partial(_mixtures, "mixture"), 10),
-    "tied": Family("tied Gaussian mixture", "bell-shaped groups of like spread",
-                   partial(_mixtures, "tied"), 8),
-    "segments": Family("k-means segmentation", "segments", _segments, 8),
-    "spectral": Family("spectral clustering", "communities", None, 20),
-    "leiden": Family("Leiden", "communities", None),
-    "topics": Family("topics by Leiden", "topics", None),
+    "kmeans": Family("kmeans", _kmeans, _MOST_CLUSTERS),
+    "leiden": Family("leiden", _leiden, _MOST_CLUSTERS),
+    "mixture": Family("gmm", partial(_mixtures, "mixture"), 10),
+    "tied": Family("gmm", partial(_mixtures, "tied"), 8, tr("tied Gaussian mixture")),
+    "latent": Family("latent", partial(_mixtures, "latent"), 10),
+    "hills": Family("denclue", partial(_basins, "hills", 24), _MOST_CLUSTERS,
+                    tr("broad density peaks")),
+    "peaks": Family("denclue", partial(_basins, "peaks", 6), variant=tr("fine density peaks")),
+    "links": Family("denclue", partial(_basins, "links", 12), variant=tr("neighbour links")),
+    "genie": Family("genie", _genie),
+    "segments": Family("kmeans", _segments, 8, tr("k-means segmentation")),
+    "spectral": Family("spectral", most=20),
+    "topics": Family("leiden", variant=tr("topics by Leiden")),
 }
 # fmt: on
-NATURAL: tuple[FamilyName, ...] = ("kmeans", "hills", "peaks", "links", "genie", "mixture", "tied")
+NATURAL: tuple[FamilyName, ...] = (
+    "kmeans",
+    "leiden",
+    "mixture",
+    "tied",
+    "latent",
+    "hills",
+    "peaks",
+    "links",
+    "genie",
+)  # fmt: skip
 """The families that compete to show the data's own groups."""
 
 
 def propose(
-    family: FamilyName, survey: SearchSample, ks: Collection[int], seed: int
+    family: FamilyName, sample: SearchSample, ks: Collection[int], seed: int
 ) -> list[Proposal]:
     """One proposal for each of `ks` that the family can make of these rows."""
-    make, ks = FAMILIES[family].propose, [k for k in ks if k <= survey.distinct]
-    usable = survey.has_shape or family in ("kmeans", "segments")
-    return list(make(survey, ks, seed)) if make and ks and usable else []
+    make, ks = FAMILIES[family].propose, [k for k in ks if k <= sample.distinct]
+    usable = sample.has_shape or family in ("kmeans", "segments")
+    made = make(sample, ks, seed) if make and ks and usable else ()
+    return [Proposal(each.family, each.labels, each.misfit, sample.lens.name) for each in made]
 
 
 def subsample_stability(
-    survey: SearchSample, labels: Ints, k: int, families: Sequence[FamilyName], seed: int
+    sample: SearchSample, labels: Ints, k: int, families: Sequence[FamilyName], seed: int
 ) -> Floats:
     """The stability of `k` clusters, under whichever of `families` brings them back best."""
 
     def refit(family: FamilyName, rows: Ints, fresh: int) -> Ints:
-        part = survey.take(rows)
+        part = sample.take(rows)
         ks = [min(max(k, 1), part.distinct, _MOST_REFITTED)]
         return (propose(family, part, ks, fresh) or propose("kmeans", part, ks, fresh))[0].labels
 
@@ -179,5 +209,5 @@ def subsample_stability(
 
 
 def witnesses(family: FamilyName, separated: bool) -> tuple[FamilyName, ...]:
-    """Gaps are there whichever method chanced on them first, so a steadier one may vouch."""
-    return (family, "genie", "hills") if separated else (family,)
+    """A gap does not depend on the method, so any stable method may confirm it."""
+    return (family, "kmeans", "genie", "hills") if separated else (family,)

@@ -1,174 +1,209 @@
-"""Find groups on rows with coordinates: survey, propose, choose, place every row, and judge."""
+"""Find groups on rows with coordinates: search, choose, place every row, and judge."""
 
 from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
 
 from covey.auto.candidates import Finalist, Request
-from covey.auto.families import (
-    FAMILIES,
-    NATURAL,
-    promising_ks,
-    propose,
-    subsample_stability,
-    witnesses,
-)
-from covey.auto.judgement import MOSTLY_CLEAR, evidence_for, judgement_from
-from covey.auto.merit import Contest, Entry
-from covey.auto.null_models import cluster_tendency
+from covey.auto.caveats import Basis
+from covey.auto.contest import Contender, Contest
+from covey.auto.explaining import explanation_of, remark_on
+from covey.auto.families import Proposal, subsample_stability, witnesses
+from covey.auto.islands import islands_of
+from covey.auto.judgement import Evidence, judgement_from
+from covey.auto.lenses import LENSES
 from covey.auto.placing import placed
-from covey.auto.search_sample import MOST_STRAYS, SearchSample, search_sample_of
-from covey.auto.segments import segment_ks, usefulness
-from covey.core.clustering import Clustering, Verdict
-from covey.core.monitor import Monitor
-from covey.core.wording import counted
+from covey.auto.search import Search
+from covey.auto.search_sample import search_sample_of
+from covey.auto.segments import segmentations
+from covey.auto.structure import Structure, are_separated
+from covey.core.arrays import Floats, Ints
+from covey.core.clustering import Clustering
+from covey.core.judgement import Judgement
+from covey.core.lens import Lens
+from covey.core.messages import tr
+from covey.core.monitor import Monitor, Snapshot
+from covey.core.notice import Notice
+from covey.core.sampling import compacted
+from covey.scores.agreement import adjusted_rand
+from covey.scores.stability import stabilities
 from covey.spaces.space import Space
 
-_OVERWHELMING = 0.92
-_STRAY_SHARE = 0.004
-_DRAWABLE = 3  # columns
-_BEYOND_DOUBT = 0.85
-_LIKELY = 0.5
-_RECURRING = 0.6
-_AGREEING = 0.8
+_SAME = 0.9
+_TONED_DOWN = 0.85
+_WORTH_SHOWING = 2_000  # rows; with fewer, the answer comes at once
+_MOSTLY_ANSWERS = 0.6
 
 
-def find_groups(space: Space, request: Request, monitor: Monitor) -> Clustering:
-    survey = search_sample_of(space, request.seed, request.k or 1)
-    clumps = cluster_tendency(survey, request.seed)
-    contest = hold_contest(survey, request, monitor.part(0.05, 0.6))
-    natural = _ranked(contest, contest.entries)
-    if space.averaged and not request.family:
-        natural = [pair for pair in natural if pair[0].proposal.family == "kmeans"]
-    entry = next((entry for entry, each in natural if request.allows(each.proposal)), None)
-    ranked = [finalist for _, finalist in natural]
-    if entry is None or not (request.family or _convinces(survey, entry, clumps, request.seed)):
-        entry, ranked = (
-            None,
-            _segmentations(space, survey, request, monitor.part(0.6, 0.75)) + ranked,
+class Finder:
+    """Searches once, and can then answer requests for any number of clusters that it tried."""
+
+    def __init__(self, space: Space, request: Request, monitor: Monitor) -> None:
+        self._search = search = Search(space, request.k, request.seed)
+        self._request, self._monitor, self._shown = request, monitor, 0
+        self._asked = {request.k - search.island_count} if request.k else set()
+        contest = search.contest(self._asked, monitor.part(0.05, 0.65), self._show)
+        self._contenders = self._show(contest)
+        monitor.part(0.65, 1).stage(tr("Checking whether the groups are real"))
+        sample, labels = (
+            search.sample(search.lenses.first),
+            np.zeros(len(search.mainland), np.int32),
         )
-    best = request.first_allowed(ranked)
+        if self._contenders:
+            sample, labels = self._contenders[0].sample, self._contenders[0].proposal.labels
+        self._structure = Structure(search.mainland, sample, labels, request.seed)
 
-    placing = monitor.part(0.75, 0.9)
-    placing.stage("Placing every row")
-    clustering = placed(space, survey, best.proposal, placing)
-    monitor.part(0.9, 1).stage("Checking whether the groups are real")
-    labels, k = clustering.labels[survey.rows], clustering.clusters
-    evidence = evidence_for(survey, labels, clumps)
-    families = witnesses(best.proposal.family, evidence.separated)
-    steady = subsample_stability(survey, labels, k, families, request.seed)
-    verdict = judgement_from(evidence, steady, clustering.sizes).verdict
-    explanation = _explained(best, entry, verdict, len(ranked), request)
-    if len(survey) + MOST_STRAYS < len(space):
-        explanation += (
-            f" The search used a sample of {len(survey):,} rows; every row was then placed."
+    def has(self, request: Request) -> bool:
+        return any(request.allows(each.proposal) for each in self._ranked)
+
+    def answer(self, request: Request, monitor: Monitor) -> Clustering:
+        search, ranked = self._search, self._ranked
+        if not self.has(request):
+            ranked = [*ranked, *self._segments]
+        best = request.first_allowed(ranked)
+        lens = self._lens(best.proposal)
+        monitor.stage(tr("Placing every row"))
+        found = self._placed(best.proposal, monitor)
+        labels = found.labels[search.table.rows]
+        basis = Basis(search.table, lens, compacted(labels))
+        judgement = self._judged(best.proposal, labels, found.sizes)
+        if judgement.verdict in ("strong", "weak"):
+            judgement = replace(judgement, key_columns=basis.key_columns)
+        if basis.differ_in_level:
+            ranked = [*self._by_pattern(), *ranked]
+        seconded = next((c.seconded for c, f in self._natural if f.proposal is best.proposal), None)
+        explanation = explanation_of(best, seconded, judgement, len(ranked), request, search)
+        found = replace(
+            found,
+            verdict=judgement.verdict,
+            judgement=judgement,
+            explanation=explanation,
+            lens=None if lens.name == "plain" else lens,
         )
-    if space.mixed is not None and best.proposal.family not in ("kmeans", "segments"):
-        explanation += " The number columns alone decide these groups."
-    clustering = replace(clustering, verdict=verdict, explanation=explanation)
-    return request.result(clustering.with_notices(*space.vector_notices()), best, ranked)
+        notices = [*search.space.vector_notices(), *basis.notices()]
+        if search.space.rescalable and found.lens:  # a program has no methods paragraph to read
+            notices.append(Notice(LENSES[lens.name].sentence, code="prepared-again"))
+        return request.result(found.with_notices(*notices), best, ranked)
 
+    @cached_property
+    def _natural(self) -> list[tuple[Contender, Finalist]]:
+        return [(each, self._finalist(each)) for each in self._contenders]
 
-def hold_contest(survey: SearchSample, request: Request, monitor: Monitor) -> Contest:
-    """Every family's proposals; the best of each is reported as it arrives."""
-    contest = Contest(survey)
-    if not survey.has_shape:
-        return contest
-    ks, asked = promising_ks(survey), {request.k} if request.k else set()
-    for number, family in enumerate(NATURAL):
-        title, _, _, most = FAMILIES[family]
-        monitor.part(number / len(NATURAL), 1).stage(f"Trying {title}")
-        wanted = sorted(asked.union(k for k in ks if k <= most))
-        before = len(contest.entries)
-        contest.enter(propose(family, survey, wanted, request.seed))
-        for _, finalist in _ranked(contest, contest.entries[before:])[:1]:
-            monitor.candidate(request.candidate(finalist))
-    return contest
+    @cached_property
+    def _ranked(self) -> list[Finalist]:
+        """With merits that fall, though groups and segments earn them in different ways."""
+        ranked = self._in_order()
+        for place in range(1, len(ranked)):
+            if ranked[place].merit >= (most := ranked[place - 1].merit):
+                ranked[place] = replace(ranked[place], merit=most * (1 - 1e-4))
+        return ranked
 
+    def _in_order(self) -> list[Finalist]:
+        """The data's own groups first if it has any, and otherwise segments."""
+        search, natural = self._search, [finalist for _, finalist in self._natural]
+        if natural and self._structure.is_lumpy:
+            return [*natural]
+        if search.island_count:
+            whole = search.whole(np.zeros(len(search.mainland), np.int32))
+            alone = Proposal("kmeans", whole, lens=search.lenses.first.name)
+            return [Finalist(alone, 1.0, tr("Far apart from the rest")), *self._segments, *natural]
+        if natural and not self._is_survey() and self._structure.has_kinds:
+            return [natural[0], *self._segments[:2], *natural[1:], *self._segments[2:]]
+        return [*self._segments, *natural]
 
-def _ranked(contest: Contest, entries: list[Entry]) -> list[tuple[Entry, Finalist]]:
-    """Best first; a cluster of nearly all the rows, or of a few strays, puts a grouping last."""
-    ranked = []
-    for entry in entries:
-        clarity = entry.boundaries.clarity(gaps_only=True)
-        remark = "Every boundary runs through a gap"
-        if clarity.weakest < _LIKELY or clarity.share <= MOSTLY_CLEAR:
-            remark = (
-                "Some clusters overlap" if clarity.strongest > _LIKELY else "The clusters overlap"
+    @cached_property
+    def _segments(self) -> list[Finalist]:
+        search, found = self._search, []
+        self._monitor.part(0.75, 1).stage(tr("Trying segmentations"))
+        even = None if search.island_count else search.lenses.named("even")
+        for lens in filter(None, (search.lenses.first, even)):
+            for proposal, merit in segmentations(search.sample(lens), self._asked, search.seed):
+                proposal = replace(proposal, labels=search.whole(proposal.labels))
+                merit *= _TONED_DOWN if lens is even else 1
+                found.append(Finalist(proposal, merit, tr("Segments of similar rows")))
+        return sorted(found, key=lambda each: -each.merit)
+
+    def _is_survey(self) -> bool:
+        """Answers on a scale are never quite normal, so a mixture's gain on them tells nothing."""
+        kinds = [each.kind for each in self._search.table.source.used]
+        return kinds.count("ordered") > _MOSTLY_ANSWERS * len(kinds)
+
+    def _by_pattern(self) -> list[Finalist]:
+        """Segments, unless the patterns are groups."""
+        search, pattern = self._search, self._search.lenses.named("pattern")
+        if pattern is None or search.island_count:
+            return []
+        for contender, finalist in self._natural:
+            if contender.proposal.lens == pattern.name:
+                labels = contender.proposal.labels
+                if Structure(search.mainland, contender.sample, labels, search.seed).is_lumpy:
+                    return [finalist]
+                break
+        found = segmentations(search.sample(pattern), self._asked, search.seed)
+        made = (Finalist(*each, tr("Segments of similar rows")) for each in found)
+        return sorted(made, key=lambda each: -each.merit)[:1]
+
+    def _show(self, contest: Contest) -> list[Contender]:
+        """Reports the standings, and gives them with the plainest form of the winner first."""
+        ranked, monitor = contest.ranked(), self._monitor
+        if not ranked:
+            return ranked
+        best, first = ranked[0].proposal, self._search.lenses.first.name
+        for place, rival in enumerate(ranked):
+            own = rival.proposal
+            if own.lens == first and own.k == best.k:
+                if adjusted_rand(own.labels, best.labels) > _SAME:
+                    ranked.insert(0, replace(ranked.pop(place), merit=ranked[0].merit))
+                break
+        leaders = {each.proposal.family: each for each in ranked[::-1]}
+        for each in leaders.values():
+            monitor.candidate(self._request.candidate(self._finalist(each)))
+        allowed = (f for f in map(self._finalist, ranked) if self._request.allows(f.proposal))
+        if len(self._search.space) > _WORTH_SHOWING and (leader := next(allowed, None)):
+            self._shown += 1
+            quiet = monitor.quiet()
+            monitor.snapshot(
+                lambda: Snapshot(self._shown, self._placed(leader.proposal, quiet).labels)
             )
-        ranked.append((entry, Finalist(entry.proposal, contest.merit(entry), remark)))
-    return sorted(ranked, key=lambda pair: (_is_lopsided(pair[0]), -pair[1].merit))
+        return ranked
 
+    def _finalist(self, contender: Contender) -> Finalist:
+        proposal = replace(contender.proposal, labels=self._search.whole(contender.proposal.labels))
+        return Finalist(proposal, contender.merit, remark_on(contender.measures.boundaries))
 
-def _is_lopsided(entry: Entry) -> bool:
-    shares, rows = entry.boundaries.shares, len(entry.proposal.labels)
-    return bool(
-        shares.max() > _OVERWHELMING or shares.min() < max(_STRAY_SHARE, (MOST_STRAYS + 0.5) / rows)
-    )
+    def _lens(self, proposal: Proposal) -> Lens:
+        lens = self._search.lenses.named(proposal.lens or "plain")
+        assert lens is not None
+        return lens
 
+    def _placed(self, proposal: Proposal, monitor: Monitor) -> Clustering:
+        table, points = self._search.table, self._search.points(self._lens(proposal))
+        compact = proposal.family in ("kmeans", "segments") and not self._search.island_count
+        return placed(points, table.rows, proposal.labels, table.weights, compact, monitor)
 
-def _convinces(survey: SearchSample, entry: Entry, clumps: float, seed: int) -> bool:
-    """Whether to offer this as the data's own groups, and not a segmentation."""
-    proposal = entry.proposal
-    evidence = evidence_for(survey, proposal.labels, clumps)
-    if _is_lopsided(entry) or not evidence.structured:
-        return False
-    if survey.numbers.shape[1] <= _DRAWABLE and not survey.indicators:
-        if evidence.separated or _seconded(entry):
-            return True
-        steady = subsample_stability(survey, proposal.labels, proposal.k, [proposal.family], seed)
-        return bool(steady.mean() > _RECURRING)
-    # With many columns, some cut through any lumpy cloud looks fairly clear, and halving one
-    # tells little. So it takes a second opinion.
-    share, needed = entry.boundaries.clarity(gaps_only=True).share, 2 if proposal.k == 2 else 1
-    return share > _BEYOND_DOUBT or (share > _LIKELY and _seconded(entry) >= needed)
+    def _judged(self, proposal: Proposal, labels: Ints, sizes: Ints) -> Judgement:
+        """`labels` are those that the sample's rows ended up with."""
+        search, doubt = self._search, self._structure.doubt
+        sample, inland = search.sample(self._lens(proposal)), labels[: len(search.mainland)]
+        k, own = len(sizes), compacted(inland)
+        separated = doubt is None and are_separated(sample, own)
+        steady = np.ones(k)
+        if own.max() > 0:
+            families = witnesses(proposal.family, separated)
+            steady[np.unique(inland)] = subsample_stability(
+                sample, own, own.max() + 1, families, search.seed
+            )
+        if search.island_count:
+            apart = np.setdiff1d(labels, inland)
+            steady[apart] = self._island_stabilities(labels, k)[apart]
+            separated, doubt = separated or own.max() == 0, None
+        evidence = Evidence(doubt is None, separated, doubt or "")
+        return judgement_from(evidence, steady, sizes)
 
-
-def _seconded(entry: Entry) -> int:
-    """How many other families found much the same."""
-    return sum(value > _AGREEING for value in entry.agreements.values()) - 1
-
-
-def _segmentations(
-    space: Space, survey: SearchSample, request: Request, monitor: Monitor
-) -> list[Finalist]:
-    monitor.stage("Trying segmentations")
-    topics = space.sparse is not None
-    ks, finalists = segment_ks(survey, topics), []
-    if request.k and request.k not in ks:
-        ks.append(request.k)
-    for proposal in propose("segments", survey, ks, request.seed):
-        merit = usefulness(survey, proposal, topics, request.seed)
-        finalists.append(Finalist(proposal, merit, "Segments of similar rows"))
-        monitor.candidate(request.candidate(finalists[-1]))
-        monitor.progress(len(finalists), len(ks))
-    return sorted(finalists, key=lambda each: -each.merit)
-
-
-def _explained(
-    best: Finalist, entry: Entry | None, verdict: Verdict, tried: int, request: Request
-) -> str:
-    family, k = FAMILIES[best.proposal.family], best.proposal.k
-    if k == 1:
-        return "All the rows are in one cluster."
-    if request.family:
-        made = counted(k, "segment" if verdict == "none" else "cluster")
-        return f"{made} were made by {family.title}, as asked."
-    if entry is None or verdict == "none":
-        opening = {"none": "There are no natural groups", "weak": "No grouping stood out"}
-        lead = f"{opening[verdict]}, so this" if verdict in opening else "This"
-        basis = (
-            "as many as you asked for"
-            if request.k
-            else "the number that is most distinct, sizeable and steady"
+    def _island_stabilities(self, labels: Ints, k: int) -> Floats:
+        search = self._search
+        sample = search_sample_of(search.table, search.lenses.first, search.seed)
+        return stabilities(
+            labels, k, lambda rows, _: islands_of(sample.take(rows)) + 1, search.seed
         )
-        return f"{lead} is the most useful segmentation: {k:,} segments of similar rows, {basis}."
-    reason = "fit the rows best"
-    if request.k:
-        reason = "are the best with that many clusters"
-    elif verdict == "strong" and entry.boundaries.clarity(gaps_only=True).weakest > _LIKELY:
-        reason = "give the most detail with a gap at every boundary"
-    others = _seconded(entry)
-    support = f", and {counted(others, 'other method')} found much the same" if others else ""
-    return (
-        f"Of {tried:,} groupings tried, these {k:,} {family.finds} ({family.title}) "
-        f"{reason}{support}."
-    )

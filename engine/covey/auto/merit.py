@@ -1,119 +1,145 @@
-"""Which proposal shows the data's own groups best.
+"""The evidence for each proposal, and how much of the true grouping it can be expected to show."""
 
-The finest grouping whose boundaries are all real wins, helped by agreement between methods and by
-the fit of a model. The weights come from tests/benchmarks/fit_auto.py.
-"""
-
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from covey.auto.boundaries import Boundaries, boundaries_of
-from covey.auto.families import NATURAL, FamilyName, Proposal
-from covey.auto.search_sample import SearchSample
-from covey.core.arrays import Floats
-from covey.core.sampling import sample_rows
-from covey.kernels import in_parallel
-from covey.scores.agreement import adjusted_rand
+from covey.auto.boundaries import Boundaries
+from covey.auto.families import Proposal
+from covey.auto.weights import CLASS_SIGNS, GAP_SIGNS
+from covey.core.arrays import Floats, Ints, Mask
 
-CLARITY = {"clear": 7.87, "doubtful": -4.29, "weakest": 7.42}
-SUPPORT = {
-    "agreement": 10.23,
-    "elbow": 3.9,
-    "model_fit": 3.21,
-    "model_step": 2.13,
-    "lopsidedness": -19.45,
-    "simplicity": 2.55,
-    "roundness": -12.06,
-}
-
-_COMPARED_ROWS = 1_000
 _EVEN_ENOUGH = 0.6
-_CLOSE_FIT = 0.07  # nats a row
-_SLIGHT_GAIN = 0.02
-_MIDDLING, _SCALE = 8.0, 6.0
+_CLOSE_FIT, _CLOSE_PREDICTION, _SLIGHT_GAIN = 0.07, 0.1, 0.02  # nats a row
 
 
-@dataclass(eq=False)
-class Entry:
-    proposal: Proposal
+class Measures(NamedTuple):
+    """Of one grouping, under the lens that it was found with."""
+
     boundaries: Boundaries
-    agreements: dict[FamilyName, float] = field(default_factory=dict)
-    """With the likest proposal of each family, by adjusted Rand index."""
+    silhouette: float
+    explained: float
+    """The share of the variance that lies between its clusters."""
+    held_out: float
+    """NaN for too many clusters to model."""
+    modularity: float
+    """Of the neighbour graph under the first lens, so that it compares lenses too."""
 
 
-class Contest:
-    """The proposals so far. A merit can change as others arrive to agree with it."""
+@dataclass(frozen=True, eq=False)
+class Field:
+    """All the proposals with two or more clusters, in the order of their lenses."""
 
-    def __init__(self, survey: SearchSample) -> None:
-        self._survey, self._compared = survey, sample_rows(len(survey), _COMPARED_ROWS)
-        self.entries: list[Entry] = []
-        self._misfits: dict[FamilyName, dict[int, float]] = {}
-        self._spreads = {1: 1.0}
+    proposals: Sequence[Proposal]
+    measures: Sequence[Measures]
+    agreements: Floats
+    """Proposals × proposals: the adjusted Rand index, or 0 if that is less."""
+    single_misfits: Mapping[tuple[str | None, str], float]
+    """By lens and family: the misfit of one cluster."""
 
-    def enter(self, proposals: list[Proposal]) -> None:
-        for each in proposals:
-            if np.isfinite(each.misfit):
-                self._misfits.setdefault(each.family, {}).setdefault(each.k, each.misfit)
-        proposals = [each for each in proposals if each.k > 1]
-        measured = in_parallel(lambda each: boundaries_of(self._survey, each.labels), proposals)
-        for entry in map(Entry, proposals, measured):
-            self.entries.append(entry)
-            self._compare(entry)
-            if entry.proposal.family == "kmeans":
-                self._spreads[entry.proposal.k] = max(entry.boundaries.spread, 1e-12)
 
-    def merit(self, entry: Entry) -> float:
-        """From 0 to 1."""
-        points = np.dot(entry.boundaries.clarity()[: len(CLARITY)], list(CLARITY.values()))
-        points += self.support(entry) @ list(SUPPORT.values())
-        return float(1 / (1 + np.exp((_MIDDLING - points) / _SCALE)))
+def evidence(field: Field) -> dict[str, Floats]:
+    """By name, a value for each proposal."""
+    ks = np.array([each.k for each in field.proposals])
+    lenses, families = (
+        np.unique([getattr(each, name) for each in field.proposals], return_inverse=True)[1]
+        for name in ("lens", "family")
+    )
+    kin = lenses[:, None] == lenses
 
-    def support(self, entry: Entry) -> Floats:
-        """The values that `SUPPORT` weighs."""
-        proposal = entry.proposal
-        return np.array(
-            (
-                sum(value**4 for value in entry.agreements.values()) / len(NATURAL),
-                self._elbow(proposal.k) * entry.agreements.get("kmeans", 0) ** 2,
-                *self._model_support(proposal),
-                max(entry.boundaries.shares.max() - _EVEN_ENOUGH, 0),
-                proposal.family == "kmeans",
-                entry.boundaries.roundness,
+    def shortfall(values: Floats) -> Floats:
+        """From the best under the same lens."""
+        return np.asarray(values - np.fmax.reduce(np.where(kin, values, np.nan), axis=1))
+
+    gap, classes, gaps_only = (
+        np.array([b.clarity(b.chances(*signs)) for b, *_ in field.measures]).T
+        for signs in ((GAP_SIGNS,), (CLASS_SIGNS,), (GAP_SIGNS, True))
+    )
+    silhouette, explained, held_out, modularity = np.array([m[1:] for m in field.measures]).T
+    fit = np.nan_to_num(
+        np.exp(shortfall(-np.array([p.misfit for p in field.proposals])) / _CLOSE_FIT)
+    )
+    alike = field.agreements * (np.abs(ks[:, None] - ks) <= ks[:, None] // 8)
+    return {
+        "clear": gap[0],
+        "doubtful": gap[1],
+        "weakest": gap[2],
+        "missed": shortfall(gap[0]),
+        "gap_share": gaps_only[0] / (gaps_only[0] + gaps_only[1]),
+        "class_share": classes[0] / (classes[0] + classes[1]),
+        "class_missed": shortfall(classes[0]),
+        "class_net": shortfall(classes[0] - classes[1]),
+        "class_weakest": classes[2],
+        "agreement": _by_family(alike, families, np.ones_like(kin), 1),
+        "close_agreement": _by_family(field.agreements, families, kin, 4),
+        "first_lens": alike[:, kin[0]].max(axis=1),
+        "held_out": np.nan_to_num(np.exp(shortfall(held_out) / _CLOSE_PREDICTION), nan=0.5),
+        "model_fit": (field.agreements**2 * kin * fit).max(axis=1),
+        "model_step": fit * _model_steps(field),
+        "elbow": (alike**2 * (kin & (ks[:, None] == ks)) * _elbows(field)).sum(axis=1),
+        "silhouette": shortfall(silhouette),
+        "explained": explained,
+        "modularity": modularity,
+        "lopsidedness": np.array(
+            [max(each.boundaries.shares.max() - _EVEN_ENOUGH, 0) for each in field.measures]
+        ),
+        "unevenness": np.log(ks) - gap[0] - gap[1],
+    }
+
+
+def merits(found: Mapping[str, Floats], weights: Mapping[str, float], agreements: Floats) -> Floats:
+    """Each one's expected adjusted Rand index with the truth, taken to be one of the proposals.
+
+    The evidence gives each its chance of being that one. Choosing by this expectation, not by the
+    chance itself, favours a grouping that others confirm: Wade and Ghahramani (2018).
+    """
+    points = sum(weight * found[name] for name, weight in weights.items())
+    chances = np.exp(points - np.max(points))
+    # Of equal groupings, the one with the best evidence comes first.
+    return np.asarray(agreements @ chances / chances.sum() * (1 - 1e-6 * (np.max(points) - points)))
+
+
+def _by_family(agreements: Floats, families: Ints, among: Mask, power: int) -> Floats:
+    """The mean over families of the likest proposal's agreement."""
+    owns = [families == each for each in range(families.max() + 1)]
+    likest = np.array([(agreements * among)[:, own].max(axis=1) for own in owns])
+    present = np.array([among[:, own].any(axis=1) for own in owns])
+    return np.asarray((likest**power).sum(axis=0) / present.sum(axis=0))
+
+
+def _elbows(field: Field) -> Floats:
+    """How much more k-means gained by its k-th cluster than by the next, as a logarithm."""
+    left = {
+        (each.lens, each.k): np.log(max(1 - measures.explained, 1e-9))
+        for each, measures in zip(field.proposals, field.measures, strict=True)
+        if each.family == "kmeans"
+    }
+    elbows = np.zeros(len(field.proposals))
+    for place, each in enumerate(field.proposals):
+        k, left[each.lens, 1] = each.k, 0.0
+        if each.family == "kmeans" and {(each.lens, k - 1), (each.lens, k + 1)} <= left.keys():
+            before, after = -np.diff([left[each.lens, k + step] for step in (-1, 0, 1)])
+            elbows[place] = np.log(
+                np.clip(before * (k - 0.5) / max(after * (k + 0.5), 1e-3), 0.5, 8)
             )
-        )
+    return elbows
 
-    def _compare(self, entry: Entry) -> None:
-        own = entry.proposal
-        for other in self.entries:
-            rival = other.proposal
-            if abs(own.k - rival.k) <= 1 + own.k // 8:
-                value = adjusted_rand(own.labels[self._compared], rival.labels[self._compared])
-                for known, family in (
-                    (entry.agreements, rival.family),
-                    (other.agreements, own.family),
-                ):
-                    known[family] = max(known.get(family, 0), value)
 
-    def _elbow(self, k: int) -> float:
-        """How much more k-means gained by its k-th cluster than by the next, as a logarithm."""
-        if not {k - 1, k, k + 1} <= self._spreads.keys():
-            return 0.0
-        before, after = -np.diff(np.log([self._spreads[each] for each in (k - 1, k, k + 1)]))
-        return float(np.log(np.clip(before * (k - 0.5) / max(after * (k + 0.5), 1e-3), 0.5, 8)))
-
-    def _model_support(self, proposal: Proposal) -> tuple[float, float]:
-        """How near a mixture's BIC is to the best, and how sharply it levels off here."""
-        if np.isnan(proposal.misfit):
-            return 0.0, 0.0
-        best = min(min(each.values()) for each in self._misfits.values())
-        closeness = float(np.exp((min(best, proposal.misfit) - proposal.misfit) / _CLOSE_FIT))
-        misfits, k = self._misfits[proposal.family], proposal.k
-        if not min(misfits) < k < max(misfits):
-            return closeness, 0.0
-        fewer, same, more = (
-            min(value for size, value in misfits.items() if size <= most)
-            for most in (k - 1, k, k + 2)
-        )
-        gained = max(fewer - proposal.misfit, 0) + _SLIGHT_GAIN
-        return closeness, closeness * max(float(np.log(gained / (same - more + _SLIGHT_GAIN))), 0)
+def _model_steps(field: Field) -> Floats:
+    """How sharply a mixture's BIC levels off at its k."""
+    curves = {key: {1: misfit} for key, misfit in field.single_misfits.items()}
+    for each in field.proposals:
+        curves.get((each.lens, each.family), {})[each.k] = each.misfit
+    steps = np.zeros(len(field.proposals))
+    for place, each in enumerate(field.proposals):
+        curve = curves.get((each.lens, each.family), {0: 0.0})
+        if each.k < max(curve):
+            fewer, same, more = (
+                min(misfit for k, misfit in curve.items() if k <= each.k + reach)
+                for reach in (-1, 0, 2)
+            )
+            gained = max(fewer - each.misfit, 0) + _SLIGHT_GAIN
+            steps[place] = max(np.log(gained / (same - more + _SLIGHT_GAIN)), 0)
+    return steps

@@ -1,97 +1,125 @@
-"""Whether rows are clumpier than structureless data of the same spread.
+"""Structureless rows that are otherwise like a sample's.
 
-There is more than one way to have no groups, so the rows must beat each kind of reference: one
-cloud with their skew and correlations (after Helgeson, Vock and Bair, 2021,
-doi:10.1111/biom.13376), the same along their principal axes, and one with their heavy tails.
+There is more than one way to have no groups, so there are several references: one cloud with each
+column's own values and their correlations (after Helgeson, Vock and Bair, 2021,
+doi:10.1111/biom.13376), the same along the principal axes, and one with the rows' heavy tails.
 """
 
 from collections.abc import Callable
 
 import numpy as np
 
-from covey.auto.search_sample import SearchSample, local_dimension
+from covey.auto.search_sample import SearchSample
+from covey.auto.untying import normal_scores, ranks
 from covey.core.arrays import Floats, Ints, Mask
-from covey.core.blas import serial_blas
-from covey.core.monitor import active_monitor
-from covey.core.sampling import sample_rows
-from covey.kernels import in_parallel, kernel
-from covey.linalg.components import leading_components
-from covey.neighbors.nearest import nearest_neighbors
-from covey.spaces.dense import DenseSpace
+from covey.kernels import kernel
 
-_ROWS = 1_000
-_AXES = 20
-_MOST_COLUMNS = 200
-_DRAWS = 3
-_NEIGHBORS = 10
-_STANDARD_ERRORS = 3.0
-_BLUR = 0.35  # an indicator's share of its height; the rows of a category then have a spread
+_TERMS = 12
+_HALVINGS = 12
+_CLOSEST = 0.8
+_MOST_LEVELS = 50
 
 Reference = Callable[[np.random.Generator], Floats]
 
 
-def cluster_tendency(survey: SearchSample, seed: int) -> float:
-    """The log of how much denser rows' surroundings are than in the best reference, at least."""
-    if len(survey) < _NEIGHBORS:
-        return 0.0
-    survey = survey.take(sample_rows(len(survey), _ROWS, seed))
-    numbers, coarse = survey.numbers, survey.coarse
-    if numbers.shape[1] > min(_MOST_COLUMNS, len(survey) // 2):
-        numbers = leading_components(numbers, min(_AXES, len(survey) // 2))
-        coarse = np.zeros(numbers.shape[1], np.bool_)
-    with serial_blas():
-        references: list[Reference] = [lambda _: numbers]
-        if numbers.size:
-            axes = leading_components(numbers, _MOST_COLUMNS)
-            references = [_skewed_like(numbers, coarse), _skewed_like(axes), _tailed_like(axes)]
-
-        def lengths(draw: int) -> Floats:
-            random = np.random.default_rng([seed, draw])
-            if draw < _DRAWS:
-                return _neighbor_lengths(numbers, survey.indicators, random)
-            shuffled = tuple(random.permutation(block) for block in survey.indicators)
-            return _neighbor_lengths(references[draw // _DRAWS - 1](random), shuffled, random)
-
-        drawn = np.array(in_parallel(lengths, range(_DRAWS * (1 + len(references)))))
-    width = numbers.shape[1] + sum(block.shape[1] for block in survey.indicators)
-    sparseness = local_dimension(drawn[0], min(width, _AXES)) * np.log(drawn.mean(axis=2))
-    own, *others = sparseness.reshape(-1, _DRAWS * len(survey))
-    error = min(each.std() for each in others) / np.sqrt(len(survey))
-    return float(min(each.mean() for each in others) - own.mean() - _STANDARD_ERRORS * error)
-
-
-def _neighbor_lengths(
-    numbers: Floats, indicators: tuple[Floats, ...], random: np.random.Generator
-) -> Floats:
-    blurred = [
-        each + _BLUR * np.ptp(each) * random.uniform(-1, 1, each.shape) for each in indicators
-    ]
-    points = np.hstack((numbers, *blurred))
-    if points.shape[1] > _AXES:
-        points = leading_components(points, _AXES)
-    count = min(_NEIGHBORS, max(len(points) // 4, 2))
-    found = nearest_neighbors(DenseSpace(points), count, active_monitor().quiet())[1]
-    return np.asarray(np.maximum(found, 1e-9 * found.max() + 1e-300))
-
-
-def _skewed_like(numbers: Floats, coarse: Mask | None = None) -> Reference:
-    """A Gaussian copula over the columns' own values, with their valleys filled in.
-
-    A coarse column keeps its valleys: that few people tick 4 on a scale makes no groups.
-    """
-    values = np.sort(numbers, axis=0)
-    for column in range(values.shape[1]) if coarse is None else np.flatnonzero(~coarse):
-        values[:, column] = _one_peaked(values[:, column])
-    normal = np.sort(np.random.default_rng(0).normal(size=(16, len(numbers)))).mean(axis=0)
-    scores = normal[_ranks(numbers)] - normal.mean()
+def columns_like(sample: SearchSample) -> Reference:
+    """Features from a Gaussian copula. Zeros, steps and caps stay; other valleys are filled."""
+    features, (_, _, textures, owners) = sample.features, sample.marginals
+    blocks = [np.flatnonzero(owners == each) for each in np.unique(owners[owners >= 0])]
+    blocks.sort(key=lambda block: block[0])
+    blocks += list(np.flatnonzero(owners < 0)[:, None])
+    scores = np.column_stack([_scale(features[:, each], sample.points[:, 0]) for each in blocks])
+    blocks, scores = _with_dependents(blocks, scores)
+    stepped = np.array([textures[block[0]] == "coarse" for block in blocks])
+    values = np.empty_like(features)
+    for block, order in zip(blocks, np.argsort(scores, axis=0, kind="stable").T, strict=True):
+        values[:, block] = features[order][:, block]
+        if textures[block[0]] == "smooth" and len(block) == 1:
+            values[:, block[0]] = _one_peaked(values[:, block[0]])
+    root, units = _latent_root(scores, stepped), np.empty(len(owners), np.int64)
+    for unit, block in enumerate(blocks):
+        units[block] = unit
 
     def draw(random: np.random.Generator) -> Floats:
-        return np.take_along_axis(values, _ranks(_with_covariance_of(scores, random)), axis=0)
+        latent = _white_noise(scores.shape, random) @ root
+        return np.take_along_axis(values, ranks(latent)[:, units], axis=0)
 
     return draw
 
 
-def _tailed_like(axes: Floats) -> Reference:
+def axes_like(axes: Floats) -> Reference:
+    """Independent principal axes, each with its own values and one peak."""
+    values = np.column_stack([_one_peaked(each) for each in np.sort(axes, axis=0).T])
+    return lambda random: np.take_along_axis(values, ranks(_white_noise(axes.shape, random)), 0)
+
+
+def _scale(block: Floats, main_axis: Floats) -> Floats:
+    """A category's levels may be an unknown scale: in the order of the data's main direction."""
+    if block.shape[1] == 1:
+        return block[:, 0]
+    levels = block.argmax(axis=1)
+    return np.asarray((np.bincount(levels, main_axis) / np.maximum(np.bincount(levels), 1))[levels])
+
+
+def _with_dependents(blocks: list[Ints], scores: Floats) -> tuple[list[Ints], Floats]:
+    """A column that another decides, as a town does its region, moves with it.
+
+    Three or more that all decide each other are left apart: they mark groups.
+    """
+    codes = [np.unique(column, return_inverse=True)[1] for column in scores.T]
+    sizes = np.array([each.max() + 1 for each in codes])
+    stepped = np.flatnonzero(sizes <= min(_MOST_LEVELS, len(scores) / 5))
+    decides = np.zeros((len(blocks), len(blocks)), np.bool_)
+    levels = np.array([codes[each] for each in stepped]).T
+    for unit in stepped:
+        example = np.zeros(sizes[unit], np.int64)
+        example[codes[unit]] = np.arange(len(scores))
+        decides[unit, stepped] = (levels[example[codes[unit]]] == levels).all(axis=0)
+    mutual = decides & decides.T
+    decides &= ~mutual | (np.triu(mutual, 1) & (mutual.sum(axis=0) == 2))
+    leaders = np.where(decides.any(axis=0), (decides * sizes[:, None]).argmax(axis=0), -1)
+    while (chained := (leaders >= 0) & (leaders[leaders] >= 0)).any():
+        leaders[chained] = leaders[leaders[chained]]
+    kept = np.flatnonzero(leaders < 0)
+    joined = ([blocks[each] for each in (unit, *np.flatnonzero(leaders == unit))] for unit in kept)
+    return [np.concatenate(each) for each in joined], scores[:, kept]
+
+
+def _latent_root(columns: Floats, stepped: Mask) -> Floats:
+    """A root of the correlations that normal columns need, to have these once cut into steps.
+
+    Steps weaken a correlation by a power series in it, whose terms follow from each column's
+    Hermite coefficients (Lancaster, 1957). For ratings, this gives the polychoric correlation.
+    """
+    count, scores = len(columns), np.empty_like(columns)
+    normal = normal_scores(count)
+    for place, column in enumerate(columns.T):
+        _, levels, sizes = np.unique(column, return_inverse=True, return_counts=True)
+        scores[:, place] = (np.add.reduceat(normal, np.cumsum(sizes) - sizes) / sizes)[levels]
+    scores /= np.maximum(scores.std(axis=0), 1e-12)
+    seen = scores.T @ scores / count
+    hermite = np.linalg.qr(np.polynomial.hermite_e.hermevander(normal, min(_TERMS, count - 1)))[0]
+    terms = hermite.T @ np.sort(scores, axis=0) / np.sqrt(count)
+    products, latent = terms[:, :, None] * terms[:, None, :], np.zeros_like(seen)
+    for halving in range(1, _HALVINGS + 1):
+        given = np.polynomial.polynomial.polyval(latent, products, tensor=False)
+        latent += np.sign(seen - given) / 2**halving
+    # Several answers that agree more closely than any scale's items do are groups in themselves.
+    close = (np.abs(latent) > _CLOSEST) & stepped & stepped[:, None]
+    close &= close.sum(axis=0) > 2
+    latent[close & close.T] = _CLOSEST * np.sign(latent[close & close.T])
+    np.fill_diagonal(latent, 1)
+    spreads, axes = np.linalg.eigh(latent)
+    return np.asarray((axes * np.sqrt(np.maximum(spreads, 0))) @ axes.T)
+
+
+def _white_noise(shape: tuple[int, ...], random: np.random.Generator) -> Floats:
+    """Exactly uncorrelated where there are rows enough, so that chance adds no shape."""
+    noise = random.normal(size=shape)
+    return np.linalg.qr(noise - noise.mean(axis=0))[0] if shape[0] > shape[1] else noise
+
+
+def tails_like(axes: Floats) -> Reference:
     """An elliptical cloud whose rows are as far out as these are."""
     spreads = np.maximum(axes.std(axis=0), 1e-300)
     radii = _one_peaked(np.sort(np.linalg.norm(axes / spreads, axis=1)))[:, None]
@@ -108,13 +136,7 @@ def _tailed_like(axes: Floats) -> Reference:
 
 
 def _with_covariance_of(centered: Floats, random: np.random.Generator) -> Floats:
-    """Normal rows with exactly that covariance, so that chance adds no shape of its own."""
-    noise = random.normal(size=centered.shape)
-    return np.asarray(np.linalg.qr(noise - noise.mean(axis=0))[0] @ np.linalg.qr(centered, "r"))
-
-
-def _ranks(columns: Floats) -> Ints:
-    return np.argsort(np.argsort(columns, axis=0), axis=0)
+    return np.asarray(_white_noise(centered.shape, random) @ np.linalg.qr(centered, "r"))
 
 
 def _one_peaked(ordered: Floats) -> Floats:

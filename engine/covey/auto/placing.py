@@ -1,9 +1,9 @@
-"""From the labels of a survey's rows to those of every row."""
+"""From the labels of a sample's rows to those of every row."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from covey.auto.families import Proposal, inner_rows
-from covey.auto.search_sample import SearchSample
 from covey.centers.nearest import nearest_center
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Clustering
@@ -14,47 +14,59 @@ from covey.mixtures.gaussian import likeliest
 from covey.neighbors.nearest import nearest_among
 from covey.scores.spread import spread_of_points
 from covey.spaces.dense import DenseSpace
-from covey.spaces.space import Space
 
 _MODELLED_COLUMNS = 30
 _TREE_COLUMNS = 4
 _WORK_PER_CHUNK = 1 << 26
+_FAITHFUL, _FAITHFUL_TO_EACH = 0.98, 0.9
 
 
-def placed(space: Space, survey: SearchSample, proposal: Proposal, monitor: Monitor) -> Clustering:
-    """Equal rows always get the same cluster."""
-    if proposal.family in ("kmeans", "segments"):
-        return _by_centers(space.vectors(), survey, proposal, monitor)
-    points = space.vectors()
-    if space.mixed is not None:
-        points = np.ascontiguousarray(points[:, : space.mixed.numbers.shape[1]])
-    modelled = np.isfinite(proposal.misfit) and len(survey) < len(space)
-    if modelled and points.shape[1] <= _MODELLED_COLUMNS:
-        labels = likeliest(points, _bells(points[survey.rows], proposal))
-    elif modelled:
-        means = spread_of_points(points[survey.rows], proposal.labels).means
-        labels = _nearest(points, means, monitor)
-    elif points.shape[1] <= _TREE_COLUMNS:
-        every = np.arange(len(points))
-        nearest = nearest_among(DenseSpace(points), every, survey.rows, 1, monitor)[0]
-        labels = proposal.labels[nearest[:, 0]]
-    else:
-        labels = proposal.labels[_nearest(points, points[survey.rows], monitor)]
-    return Clustering(compacted(labels))
-
-
-def _by_centers(
-    points: Floats, survey: SearchSample, proposal: Proposal, monitor: Monitor
+def placed(
+    points: Floats,
+    rows: Ints,
+    labels: Ints,
+    weights: Floats | None,
+    compact: bool,
+    monitor: Monitor,
 ) -> Clustering:
-    labels = proposal.labels
-    if proposal.family == "segments":
-        inner = np.full(len(labels), -1, np.int32)
-        inner[inner_rows(survey)] = labels[inner_rows(survey)]
-        labels = inner if len(np.unique(inner[inner >= 0])) == proposal.k else labels
-    centers = spread_of_points(points[survey.rows], labels, survey.weights).means
-    labels = _nearest(points, centers, monitor)
-    used = np.bincount(labels, minlength=len(centers)) > 0
-    return Clustering(compacted(labels), centers=centers[used])
+    """By the simplest rule that gives the sampled `rows` their `labels`: means, bells, neighbours.
+
+    `compact` clusters were made by their means. Equal rows always get the same cluster.
+    """
+    known = np.ascontiguousarray(points[rows])
+    means = spread_of_points(known, labels, weights).means
+    centered = compact or _is_faithful(nearest_center(known, means)[0], labels)
+    rule: Callable[[Floats], Ints] = lambda some: _by_neighbor(some, known, labels, monitor)  # noqa: E731
+    if centered:
+        rule = lambda some: _nearest(some, means, monitor)  # noqa: E731
+    elif len(rows) < len(points) and points.shape[1] <= _MODELLED_COLUMNS:
+        bells = _bells(known, labels)
+        if _is_faithful(likeliest(known, bells), labels):
+            rule = lambda some: likeliest(some, bells)  # noqa: E731
+    if len(rows) < len(points):
+        found = rule(points)
+    else:
+        lines = known + 0.0
+        keys = lines.view(f"V{lines.strides[0]}").ravel()
+        _, firsts, twins = np.unique(keys, return_index=True, return_inverse=True)
+        found = np.empty(len(points), np.int32)
+        found[rows] = labels[firsts[twins]]
+    used = np.bincount(found, minlength=len(means)) > 0
+    return Clustering(compacted(found), centers=means[used] if centered else None)
+
+
+def _is_faithful(found: Ints, labels: Ints) -> bool:
+    kept = np.bincount(labels, found == labels)
+    each = (kept >= _FAITHFUL_TO_EACH * np.bincount(labels)).all()
+    return bool(each and kept.sum() >= _FAITHFUL * len(labels))
+
+
+def _by_neighbor(points: Floats, known: Floats, labels: Ints, monitor: Monitor) -> Ints:
+    if points.shape[1] > _TREE_COLUMNS:
+        return labels[_nearest(points, known, monitor)]
+    both, every = DenseSpace(np.vstack((points, known))), np.arange(len(points) + len(known))
+    nearest = nearest_among(both, every[: len(points)], every[len(points) :], 1, monitor)[0]
+    return labels[nearest[:, 0]]
 
 
 def _nearest(points: Floats, centers: Floats, monitor: Monitor) -> Ints:
@@ -67,14 +79,13 @@ def _nearest(points: Floats, centers: Floats, monitor: Monitor) -> Ints:
     return np.concatenate(parts)
 
 
-def _bells(points: Floats, proposal: Proposal) -> Clustering:
+def _bells(points: Floats, labels: Ints) -> Clustering:
     """A Gaussian for each cluster, drawn a little towards the shape that they have in common."""
-    means, width = spread_of_points(points, proposal.labels).means, points.shape[1]
-    offsets, sizes = points - means[proposal.labels], np.bincount(proposal.labels)
-    scatters = np.array([offsets[rows].T @ offsets[rows] for rows in members(proposal.labels)])
+    means, width = spread_of_points(points, labels).means, points.shape[1]
+    offsets, sizes = points - means[labels], np.bincount(labels)
+    scatters = np.array([offsets[rows].T @ offsets[rows] for rows in members(labels)])
     common = scatters.sum(axis=0) / len(points)
     common += np.diag(1e-6 * common.diagonal() + 1e-12 * common.trace() + 1e-300)
-    own = float(proposal.family == "mixture")
-    covariances = (own * scatters + width * common) / (own * sizes + width)[:, None, None]
+    covariances = (scatters + width * common) / (sizes + width)[:, None, None]
     shares = sizes / len(points)
-    return Clustering(proposal.labels, centers=means, covariances=covariances, proportions=shares)
+    return Clustering(labels, centers=means, covariances=covariances, proportions=shares)

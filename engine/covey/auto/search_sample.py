@@ -1,60 +1,80 @@
-"""A sample of a space, in the form that the search and the verdict work on."""
+"""A sample of rows under one preparation, in the form that the search and the verdict work on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from covey.core.arrays import Floats, Ints, Mask
+from covey.auto.ordering import column_order, rounded
+from covey.auto.table_sample import MOST_EXAMINED, TableSample
+from covey.auto.untying import Texture, ranks, untied
+from covey.core.arrays import Floats, Ints
+from covey.core.lens import Lens
 from covey.core.monitor import active_monitor
-from covey.core.sampling import sample_rows
 from covey.linalg.components import leading_components
 from covey.neighbors.nearest import nearest_neighbors
 from covey.neighbors.spanning import mutual_tree
 from covey.spaces.dense import DenseSpace
-from covey.spaces.space import Space, count_distinct
+from covey.spaces.space import count_distinct
 from covey.trees.ward import ward_linkage
 
 NEIGHBORS = 24
 FEWEST_ROWS = 30
-MOST_STRAYS = 5
 
-_NARROW_ROWS = 6_000
-_WIDE_ROWS = 3_000
-_NARROW = 4
-_POINT_COLUMNS = 50
-_SHAPE_COLUMNS = 20
-_MOST_CELLS = 2_000_000
-_UNEVEN_STEP = 1.5
-_FEW_VALUES = 11
+_POINT_AXES, _SHAPE_AXES, _FEWEST_AXES = 50, 20, 8
+_FULLY_UNTIED = 10  # columns; the ties of more of them hide one another
 _FEW_ROWS = 8
-_FAR_BEYOND = 3
-_FARTHEST = 1e3
 _SHORTEST = 1e-9
+
+
+class Marginals(NamedTuple):
+    """Each feature's values in rising order: as they are, and with ties spread out."""
+
+    tied: Floats
+    smooth: Floats
+    textures: tuple[Texture, ...]
+    owners: Ints
+    """For each feature, the category that it indicates, or -1."""
+
+    def untie(self, features: Floats, random: np.random.Generator) -> Floats:
+        if not self.textures:
+            return features
+        return np.take_along_axis(self.smooth, ranks(features, random), axis=0)
 
 
 @dataclass(frozen=True, eq=False)
 class SearchSample:
-    rows: Ints
-    """The sampled rows of the space."""
-    numbers: Floats
-    """Their number columns, with tied values spread out."""
-    coarse: Mask
-    """Which of those have only a few values, as ratings and flags do."""
-    indicators: tuple[Floats, ...]
-    """A block of columns for each category."""
+    lens: Lens
+    features: Floats
+    """Before any direction is flattened, and in an order that does not depend on the file's."""
+    marginals: Marginals
+    flattened: Floats | None
     points: Floats
     """Where the rows lie, along their principal axes."""
-    weights: Floats | None = None
+    smooth: Floats
+    """The same with ties spread out: where to look for gaps."""
+    numbers: Floats
+    """The same, of just the columns that are not in `codes`."""
+    codes: Ints
+    """Rows × categories and yes/no answers; -1 where missing."""
+    weights: Floats | None
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.points)
 
     def take(self, some: Ints) -> "SearchSample":
-        indicators = tuple(block[some] for block in self.indicators)
-        weights = None if self.weights is None else self.weights[some]
-        numbers, points = self.numbers[some], self.points[some]
-        return SearchSample(self.rows[some], numbers, self.coarse, indicators, points, weights)
+        names = ("features", "points", "smooth", "numbers", "codes", "weights")
+        held = {name: getattr(self, name) for name in names}
+        return replace(self, **{name: v[some] for name, v in held.items() if v is not None})
+
+    def with_features(self, features: Floats, random: np.random.Generator) -> "SearchSample":
+        """Other rows with the same columns. Only their `points` and `smooth` follow."""
+        points, smooth = _axes(features, self.marginals.untie(features, random), self.flattened)
+        return replace(self, features=features, points=points, smooth=smooth)
+
+    def with_points(self, points: Floats) -> "SearchSample":
+        return replace(self, points=points, smooth=np.ascontiguousarray(points[:, :_SHAPE_AXES]))
 
     @cached_property
     def distinct(self) -> int:
@@ -67,29 +87,32 @@ class SearchSample:
 
     @cached_property
     def shape(self) -> DenseSpace:
-        """Where to look for gaps. Those between categories or whole numbers would mean nothing."""
-        return DenseSpace(_unit_sized(leading_components(self.numbers, _SHAPE_COLUMNS)))
+        return DenseSpace(self.smooth)
 
     @property
     def has_shape(self) -> bool:
-        """Whether there are numbers, and enough different rows to show where they thin out."""
-        return self.numbers.size > 0 and len(self) >= FEWEST_ROWS and self.distinct > _FEW_ROWS
+        """Whether there are enough different rows to show where they thin out."""
+        return len(self) > _FEW_ROWS and self.distinct > _FEW_ROWS
 
     @cached_property
     def neighborhood(self) -> tuple[Ints, Floats]:
         """Each row's nearest others in `shape`, and how far they are."""
-        rows, lengths = nearest_neighbors(self.shape, NEIGHBORS, active_monitor().quiet())
+        count = min(NEIGHBORS, max(len(self) // 3, 2))
+        rows, lengths = nearest_neighbors(self.shape, count, active_monitor().quiet())
         return rows, np.maximum(lengths, _SHORTEST)
 
     @cached_property
     def skeleton(self) -> tuple[Ints, Floats]:
         """The pairs of rows and the lengths of a spanning tree that stray rows cannot bridge."""
-        pairs, lengths, *_ = mutual_tree(self.shape, 3, active_monitor().quiet())
+        pairs, lengths, *_ = mutual_tree(self.shape, min(3, len(self)), active_monitor().quiet())
         return pairs, np.maximum(lengths, _SHORTEST)
 
     @cached_property
     def dimension(self) -> float:
-        return local_dimension(self.neighborhood[1], self.shape.points.shape[1])
+        """In how many directions rows vary, from their neighbours. Levina and Bickel (2004)."""
+        lengths = self.neighborhood[1]
+        crowding = np.median(np.log(lengths[:, -1:] / lengths[:, :-1]).mean(axis=1))
+        return float(np.clip(1 / max(crowding, 1e-3), 1, self.smooth.shape[1]))
 
     @cached_property
     def density(self) -> Floats:
@@ -102,86 +125,69 @@ class SearchSample:
         return np.asarray((own + own[rows[:, : (reach + 1) // 2]].mean(axis=1)) / 2)
 
 
-def local_dimension(lengths: Floats, columns: int) -> float:
-    """In how many directions rows vary, from their neighbours. Levina and Bickel (2004)."""
-    crowding = np.median(np.log(lengths[:, -1:] / lengths[:, :-1]).mean(axis=1))
-    return float(np.clip(1 / max(crowding, 1e-3), 1, columns))
-
-
-def search_sample_of(space: Space, seed: int, k: int = 1) -> SearchSample:
-    """With at least `k` different rows, if the space has them."""
-    vectors, random = space.vectors(), np.random.default_rng(seed)
-    size = _NARROW_ROWS if vectors.shape[1] <= _NARROW else _WIDE_ROWS
-    size = max(min(size, _MOST_CELLS // vectors.shape[1]), 500)
-    rows = sample_rows(len(space), size, seed, space.weights)
-    weights = space.weights if len(rows) == len(space) else None  # a sample is drawn by weight
-    rows = rows[~_strays(vectors[rows])]
-    if count_distinct(vectors[rows], least := max(k, 2)) < least:
-        rows = np.union1d(rows, np.unique(vectors, axis=0, return_index=True)[1][:least])
-    sample = vectors[rows].astype(np.float64)
-    _center_and_rein_in(sample)
-    numbers = sample.shape[1] if space.mixed is None else space.mixed.numbers.shape[1]
+def search_sample_of(table: TableSample, lens: Lens, seed: int) -> SearchSample:
+    random = np.random.default_rng(seed)
+    features = replace(lens, flattened=None).apply(table.features)
+    features -= features[0]
+    features = rounded(features / (np.abs(features).max() or 1.0))
+    order = column_order(features)
+    order = order[features.any(axis=0)[order]] if features.any() else order[:1]
+    features, chosen = features[:, order], lens.features[order]
+    flattened = None if lens.flattened is None else rounded(lens.flattened[order])
+    owners = table.owners[chosen]
+    answers = np.array([each.kind in ("category", "binary") for each in table.variables])[owners]
+    if flattened is not None or len(chosen) > 4 * MOST_EXAMINED:
+        answers[:] = False
+    marginals = _marginals(table, features, chosen, random)
+    spread = marginals.untie(features, random)
+    points, smooth = _axes(features, spread, flattened)
+    numbers = smooth
+    if answers.any():
+        numbers = smooth[:, :0] if answers.all() else _principal_axes(spread[:, ~answers])
+    coded = [_codes(table.values(table.variables[at])) for at in dict.fromkeys(owners[answers])]
+    codes = np.array(coded, np.int32).reshape(-1, len(table)).T
     return SearchSample(
-        rows,
-        *_untied(sample[:, :numbers], random),
-        _by_category(sample[:, numbers:], space.mixed.codes[rows]) if space.mixed else (),
-        _unit_sized(leading_components(sample, _POINT_COLUMNS)),
-        None if weights is None else weights[rows],
+        lens, features, marginals, flattened, points, smooth, numbers, codes, table.weights
     )
 
 
-def _strays(sample: Floats) -> Mask:
-    """The handful of rows that lie far beyond all others, and would bend every method's answer."""
-    if len(sample) < FEWEST_ROWS + MOST_STRAYS:
-        return np.zeros(len(sample), np.bool_)
-    reaches = np.abs(sample - np.median(sample, axis=0)).max(axis=1)
-    limit = _FAR_BEYOND * np.sort(reaches)[-1 - MOST_STRAYS]
-    return np.asarray((reaches > limit) & (limit > 0))
+def _axes(features: Floats, spread: Floats, flattened: Floats | None) -> tuple[Floats, Floats]:
+    points = _principal_axes(features, flattened)
+    smooth = points if spread is features else _principal_axes(spread, flattened)
+    return points, np.ascontiguousarray(smooth[:, :_SHAPE_AXES])
 
 
-def _center_and_rein_in(sample: Floats) -> None:
-    """A wildly far row would leave the others no digits to differ in."""
-    sample -= np.median(sample, axis=0)
-    reaches = np.abs(sample).max(axis=1)
-    if limit := _FARTHEST * np.quantile(reaches, 0.75, method="lower"):
-        far = reaches > limit
-        sample[far] *= (limit * (1 + np.log(reaches[far] / limit)) / reaches[far])[:, None]
-    sample /= np.abs(sample).max() or 1.0
+def _principal_axes(features: Floats, flattened: Floats | None = None) -> Floats:
+    """Of unit size, without the many axes of a wide table that hold only noise."""
+    if flattened is not None:
+        features = features - np.outer(features @ flattened, flattened)
+    points = leading_components(features, _POINT_AXES)
+    if points.shape[1] > _SHAPE_AXES:
+        points = points[:, : max(_axes_above_noise(features, points), _FEWEST_AXES)]
+    return np.ascontiguousarray(points / (np.sqrt((points**2).sum() / len(points)) or 1.0))
 
 
-def _unit_sized(points: Floats) -> Floats:
-    return np.asarray(points / (np.sqrt((points**2).sum() / len(points)) or 1.0))
+def _axes_above_noise(features: Floats, points: Floats) -> int:
+    """Those beyond the edge of Marchenko and Pastur's law, for the variance that is left."""
+    (rows, columns), variances = features.shape, points.var(axis=0)
+    before = np.arange(len(variances))
+    left = features.var(axis=0).sum() - np.cumsum(variances) + variances
+    noise = left / ((rows - 1 - before) * (columns - before))
+    edges = noise * (np.sqrt(rows - 1 - before) + np.sqrt(columns - before)) ** 2
+    return int(np.append(variances <= edges, True).argmax())
 
 
-def _untied(numbers: Floats, random: np.random.Generator) -> tuple[Floats, Mask]:
-    """Undo rounding: a value that recurs is spread over the step that it stands for."""
-    spread = numbers[:, np.ptp(numbers, axis=0) > 0]
-    levels = []
-    for column in spread.T:
-        values, places, counts = np.unique(column, return_inverse=True, return_counts=True)
-        levels.append(len(values))
-        if len(values) == len(column):
-            continue
-        steps = np.diff(values)
-        below, above = np.append(steps[0], steps), np.append(steps, steps[-1])
-        widest = _UNEVEN_STEP * np.minimum(below, above) * (counts > 1)
-        low, high = np.minimum(below, widest) / 2, np.minimum(above, widest) / 2
-        column += random.uniform(-low[places], high[places])
-    return spread, np.array(levels) <= _FEW_VALUES
+def _marginals(
+    table: TableSample, features: Floats, chosen: Ints, random: np.random.Generator
+) -> Marginals:
+    owners = np.where(table.where(category=True), table.owners, -1)[chosen]
+    if len(chosen) > MOST_EXAMINED:
+        return Marginals(features, features, (), owners)
+    tied, textures = np.sort(features, axis=0), tuple(table.textures[at] for at in chosen)
+    smooth = np.column_stack([untied(*each, random) for each in zip(tied.T, textures, strict=True)])
+    share = min(1.0, np.sqrt(_FULLY_UNTIED / len(np.unique(table.owners[chosen]))))
+    return Marginals(tied, tied + share * (smooth - tied), textures, owners)
 
 
-def _by_category(indicators: Floats, codes: Ints) -> tuple[Floats, ...]:
-    """Each indicator goes with the first category, from the last one's on, that decides it."""
-    owners, owner = [], 0
-    for column in indicators.T:
-        while owner < codes.shape[1] - 1 and not _decides(codes[:, owner], column):
-            owner += 1
-        owners.append(owner)
-    return tuple(indicators[:, np.equal(owners, each)] for each in dict.fromkeys(owners))
-
-
-def _decides(codes: Ints, column: Floats) -> bool:
-    codes, column = codes[codes >= 0], column[codes >= 0]
-    by_level = np.zeros(codes.max(initial=0) + 1)
-    by_level[codes] = column
-    return bool((by_level[codes] == column).all())
+def _codes(values: Floats) -> Ints:
+    return np.where(np.isnan(values), -1, np.unique(values, return_inverse=True)[1])

@@ -1,48 +1,63 @@
-"""The most useful way to divide rows that have no clear groups: a few sizeable, steady segments."""
+"""The most useful way to divide rows that have no groups: sizeable, steady, unlike segments."""
 
 import numpy as np
 
-from covey.auto.boundaries import centered_silhouette
-from covey.auto.families import Proposal, subsample_stability
+from covey.auto.families import Proposal, propose, subsample_stability
 from covey.auto.search_sample import FEWEST_ROWS, SearchSample
-from covey.core.sampling import compacted, sample_rows
-from covey.scores.spread import spread_of_points
+from covey.core.arrays import Floats
+from covey.core.sampling import compacted
+from covey.scores.spread import Spread, spread_of_points
 
 _USEFUL = range(3, 9)
-_TOPICS = range(3, 15)
 _RESAMPLED_ROWS = 600
-_SIZEABLE, _DOMINANT = 0.05, 0.6
-_SIZEABLE_TOPIC = 0.02
+_SIZEABLE, _DOMINANT = 0.06, 0.6
 _LONE_ROW = 0.1
-_COST_OF_MORE = 0.25
+_COST_OF_MORE = 0.3
+_SECOND_DIRECTION = 0.2  # its variance between segments, against the first direction's
+_ONE_DIRECTION = 0.6
 
 
-def segment_ks(survey: SearchSample, topics: bool) -> list[int]:
-    """Two segments say little, unless there are hardly any rows. Texts bear more than tables."""
-    if len(survey) < FEWEST_ROWS or survey.distinct < _USEFUL.start:
-        most = min(max(len(survey) // 3, 2), _USEFUL[-1], survey.distinct)
-        return list(range(min(2, most), most + 1))
+def segmentations(sample: SearchSample, asked: set[int], seed: int) -> list[tuple[Proposal, float]]:
+    """Each with its usefulness, from 0 to 1. A number that was only `asked` for gets none."""
+    ks = _segment_ks(sample)
+    proposals = propose("segments", sample, sorted({*ks, *asked}), seed)
+    spreads = [spread_of_points(sample.points, each.labels, sample.weights) for each in proposals]
+    most = max((s.explained for s in spreads if len(s.sizes) in ks), default=1.0) or 1.0
     return [
-        k for k in (_TOPICS if topics else _USEFUL) if k <= min(survey.distinct, len(survey) // 8)
+        (each, _usefulness(sample, each, spread, most, seed) if each.k in ks else 0.0)
+        for each, spread in zip(proposals, spreads, strict=True)
     ]
 
 
-def usefulness(survey: SearchSample, proposal: Proposal, topics: bool, seed: int) -> float:
-    """From 0 to 1: few, distinct, steady under resampling, and none tiny or overwhelming."""
+def _segment_ks(sample: SearchSample) -> list[int]:
+    """Two segments can differ in only one direction, so they are for hardly any rows."""
+    if len(sample) < FEWEST_ROWS or sample.distinct < _USEFUL.start:
+        most = min(max(len(sample) // 3, 2), _USEFUL[-1], sample.distinct)
+        return list(range(min(2, most), most + 1))
+    return [k for k in _USEFUL if k <= min(sample.distinct, len(sample) // 8)]
+
+
+def _usefulness(
+    sample: SearchSample, proposal: Proposal, spread: Spread, most: float, seed: int
+) -> float:
     if proposal.k < 2:
         return 0.0
-    spread = spread_of_points(survey.points, proposal.labels, survey.weights)
-    distinctness = max(centered_silhouette(survey.points, proposal.labels, spread.means), 0)
-    rows = sample_rows(len(survey), _RESAMPLED_ROWS, seed)
+    rows = np.arange(min(len(sample), _RESAMPLED_ROWS))
     labels = compacted(proposal.labels[rows])
-    steadiness = subsample_stability(
-        survey.take(rows), labels, labels.max() + 1, ["segments"], seed
-    ).mean()
+    steady = subsample_stability(sample.take(rows), labels, labels.max() + 1, ["segments"], seed)
     shares = spread.sizes / spread.sizes.sum()
-    evenness = min(shares.min() / (_SIZEABLE_TOPIC if topics else _SIZEABLE), 1) * min(
-        (1 - shares.max()) / (1 - _DOMINANT), 1
-    )
+    evenness = min(shares.min() / _SIZEABLE, 1) * min((1 - shares.max()) / (1 - _DOMINANT), 1)
     if np.bincount(proposal.labels).min() == 1:
         evenness *= _LONE_ROW
-    size = np.sqrt(spread.explained) if topics else (2 / proposal.k) ** _COST_OF_MORE
-    return float(distinctness * size * np.sqrt(steadiness * evenness))
+    detail = np.sqrt(min(spread.explained / most, 1)) * (2 / proposal.k) ** _COST_OF_MORE
+    variety = min(second_direction(spread.means, shares) / _SECOND_DIRECTION, 1)
+    return float(
+        detail * steady.mean() * evenness * np.interp(variety, (0, 1), (_ONE_DIRECTION, 1))
+    )
+
+
+def second_direction(means: Floats, shares: Floats) -> float:
+    """How much the means vary in their second direction, as a share of their first."""
+    offsets = (means - shares @ means) * np.sqrt(shares)[:, None]
+    lengths = np.append(np.linalg.svd(offsets, compute_uv=False), 0)
+    return float((lengths[1] / (lengths[0] or 1.0)) ** 2)

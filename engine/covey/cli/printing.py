@@ -47,6 +47,14 @@ def run_facts(run: Run) -> dict[str, Any]:
     }
     if clustering.verdict:
         facts |= {"verdict": clustering.verdict, "explanation": clustering.explanation}
+    if judgement := clustering.judgement:
+        facts |= {
+            "finding": judgement.finding,
+            "steady": judgement.steady,
+            "stabilities": list(judgement.stabilities),
+            "key_columns": list(judgement.key_columns),
+            "explanation": f"{judgement.sentence} {clustering.explanation}",
+        }
     if card := run.typing:
         facts["typing"] = {
             "columns": card.columns,

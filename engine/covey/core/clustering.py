@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from covey.core.arrays import Array, Floats, Ints, Mask
+from covey.core.judgement import Judgement, Verdict
+from covey.core.lens import Lens
 from covey.core.notice import Notice
 
 NOISE = -1
 UNPLACED = -2
 """The label of a table row that took no part: left out, or with nothing to measure."""
-
-Verdict = Literal["strong", "weak", "none"]
 
 PER_ROW = {
     "labels": NOISE,
@@ -83,6 +83,10 @@ class Clustering:
     embedding: Floats | None = None
 
     verdict: Verdict | None = None
+    judgement: Judgement | None = None
+    """The verdict in full, where the method reached it along the way."""
+    lens: Lens | None = None
+    """Another preparation that the method chose. Coordinates are then those that it gives."""
     explanation: str = ""
     candidates: tuple[Candidate, ...] = ()
     """Best first; the first is this result."""
@@ -132,6 +136,9 @@ class Clustering:
             changes["memberships"] = self.memberships[:, order]
         if self.given_names is not None:
             changes["given_names"] = tuple(self.given_names[label] for label in order)
+        if self.judgement is not None:
+            kept = tuple(self.judgement.stabilities[label] for label in order)
+            changes["judgement"] = replace(self.judgement, stabilities=kept)
         return replace(self, labels=relabel(self.labels, numbering), **changes)
 
 

@@ -115,6 +115,8 @@ class Prepared:
     fitted: Fitted | None = None
     stored: Mapping[str, Array | Sparse] = field(default_factory=dict)
     """Features that are costly to make, which projects keep: a line for each row of the space."""
+    plain: "Prepared | None" = None
+    """If this is seen through a lens of Find groups: what it was before."""
 
     def title_of(self, name: str) -> str:
         """A column's title; any other name, such as a word's, as it is."""

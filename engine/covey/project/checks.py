@@ -17,6 +17,8 @@ def require_consistent(clustering: Clustering, rows: int) -> None:
             _require((values := getattr(clustering, name)) is None or len(values) == length)
     for indices in (clustering.medoids, clustering.ordering):
         _require(indices is None or _within(indices, 0, rows))
+    if judgement := clustering.judgement:
+        _require(len(judgement.stabilities) == clustering.clusters)
     _require(clustering.linkage is None or _is_tree(clustering.linkage, rows))
     if (condensed := clustering.condensed_tree) is not None:
         _require(_within(condensed[:, :2].astype(np.int64), 0, 2 * rows + 1))

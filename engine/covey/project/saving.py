@@ -15,6 +15,7 @@ from covey.project.contents import Project
 from covey.project.manifest import MANIFEST, REBUILT, SavedPreparation
 from covey.project.migrations import FORMAT
 from covey.project.values import Writer, as_json
+from covey.runs.lensing import plain
 from covey.runs.movers import Roster
 from covey.runs.recipe import Run
 from covey.runs.sampling import for_placing
@@ -70,7 +71,7 @@ def _placing(writer: Writer, run: Run, monitor: Monitor) -> dict[str, Any] | Non
 
 
 def _prepared(writer: Writer, run: Run) -> dict[str, str]:
-    prepared = run.prepared
+    prepared = plain(run.prepared)
     saved = SavedPreparation(run.dataset, prepared.rows, prepared.description, prepared.notices)
     if fitted := prepared.fitted:
         key = next(key for key, each in run.kind.fitted.items() if type(fitted) is each)

@@ -3,22 +3,25 @@
 The gap is that of Tibshirani, Walther and Hastie (2001), doi:10.1111/1467-9868.00293.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from covey.algorithms.catalog import DEFAULT_METHOD, method_named, method_of
 from covey.algorithms.kmeans import KMeans
+from covey.auto.method import Auto
 from covey.core.arrays import Floats, Ints
-from covey.core.clustering import Candidate
+from covey.core.blas import serial_blas
+from covey.core.clustering import Candidate, Clustering
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
-from covey.core.sampling import sample_rows
+from covey.core.sampling import compacted, sample_rows
 from covey.kernels import in_parallel
 from covey.linalg.components import leading_components
-from covey.runs.recipe import Recipe, Run
+from covey.runs.lensing import plain
+from covey.runs.recipe import Recipe, Run, numbered_run
 from covey.scores.catalog import SCORES, Score, Scorer
 from covey.scores.spread import spread_of_points
 from covey.spaces.cost import affordable
@@ -32,6 +35,14 @@ _REFERENCES = 8
 _REFERENCE_ROWS = 1_000
 _MODELLED_COLUMNS = 12
 
+MERIT = Score(
+    "merit",
+    tr("Find groups"),
+    tr(
+        "How well the best grouping of each size is supported, all evidence together. The other "
+        "curves each show one side of it."
+    ),
+)
 ELBOW = Score(
     "elbow",
     tr("Elbow"),
@@ -91,7 +102,14 @@ def choose_k(run: Run, monitor: Monitor) -> Choice:
         measured = np.full((len(_MEASURED), len(ks)), np.nan)
         reported = np.full(len(ks), np.nan)
         points, squares = leading_components(space.vectors(), 50), np.full(len(ks), np.nan)
-        for place, found in enumerate(algorithm.each_k(space, ks, monitor.quiet())):
+        merits = np.full(len(ks), np.nan)
+        results = algorithm.each_k(space, ks, monitor.quiet())
+        if searches(run):  # it draws its own sample, and must draw the run's
+            results = algorithm.each_k(plain(run.prepared).space, ks, monitor.quiet())
+        for place, found in enumerate(results):
+            if searches(run):
+                merits[place] = found.candidates[0].merit if found.clusters > 1 else np.nan
+                found = Clustering(compacted(found.labels[rows]))
             monitor.progress(place, 2 * len(ks))
             scorer = Scorer(space, found.labels, monitor.quiet(), exact=False, extremes=False)
             for line, name in zip(measured, _MEASURED, strict=True):
@@ -101,6 +119,7 @@ def choose_k(run: Run, monitor: Monitor) -> Choice:
         gap = _gap(points, ks, squares, monitor.part(0.5, 0.7))
         bic = _bic(points, ks, monitor.part(0.7, 1)) if np.isnan(reported).all() else reported
     curves = (
+        *([_peaked(MERIT, ks, merits)] if searches(run) else []),
         Curve(ELBOW, measured[0], None, _bend(ks, measured[0])),
         *(_peaked(SCORES[name], ks, measured[line]) for line, name in enumerate(_MEASURED) if line),
         gap,
@@ -113,10 +132,27 @@ def choose_k(run: Run, monitor: Monitor) -> Choice:
 def recipe_with_k(run: Run, k: int) -> Recipe:
     """What a click on the chart runs."""
     algorithm = run.recipe.algorithm
+    if searches(run):
+        return replace(run.recipe, algorithm=Auto(k, seed=run.settings["seed"]))
     if run.recipe.method.name == DEFAULT_METHOD or not algorithm.takes_k:
         method = method_named("kmeans" if run.prepared.space.graph is None else "spectral")
         algorithm = method.build({"seed": run.settings.get("seed", 0)})
     return replace(run.recipe, algorithm=algorithm.with_k(k))
+
+
+def each_k(run: Run, ks: Sequence[int], monitor: Monitor) -> Iterator[Run]:
+    """The run of `recipe_with_k`, for each of `ks`."""
+    prepared = plain(run.prepared)
+    results = recipe_with_k(run, 1).algorithm.each_k(prepared.space, ks, monitor)
+    for k in ks:
+        with monitor.active(), serial_blas():
+            found = next(results)
+        yield numbered_run(run.dataset, recipe_with_k(run, k), prepared, found)
+
+
+def searches(run: Run) -> bool:
+    """Whether it is Find groups on a table, which has a best grouping for every k."""
+    return (run.unedited or run.clustering).judgement is not None
 
 
 def recipe_of(run: Run, candidate: Candidate) -> Recipe:

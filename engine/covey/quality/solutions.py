@@ -1,5 +1,6 @@
 """Choosing among solutions: a run's own method with each small number of clusters."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from covey.core.arrays import Floats
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
-from covey.quality.choosing import recipe_with_k
+from covey.quality.choosing import each_k, recipe_with_k, searches
 from covey.quality.verdict import steadiness
 from covey.runs.recipe import Run, run_recipe
 
@@ -34,16 +35,23 @@ def solutions(run: Run, monitor: Monitor) -> tuple[Solution, ...]:
     """From 2 to 8 clusters, without the numbers that the method cannot make of these rows."""
     monitor.stage(tr("Trying each number of clusters"))
     found: list[Solution] = []
-    for done, k in enumerate(KS):
-        monitor.progress(done, len(KS))
+    for other in _runs(run, monitor.quiet()):
+        monitor.progress(len(found), len(KS))
+        flows = _flows(found[-1].run, other) if found else None
+        found.append(Solution(other, steadiness(other, monitor.quiet()), flows))
+    return tuple(found)
+
+
+def _runs(run: Run, monitor: Monitor) -> Iterator[Run]:
+    ks = [k for k in KS if k <= run.prepared.space.distinct_rows(KS[-1])]
+    searched = each_k(run, ks, monitor) if searches(run) else None
+    for k in ks:
         try:
-            other = _with_k(run, k, monitor.quiet())
+            other = next(searched, run) if searched else _with_k(run, k, monitor)
         except CoveyError:
             continue
-        if other.clustering.clusters == k:
-            flows = _flows(found[-1].run, other) if found else None
-            found.append(Solution(other, steadiness(other, monitor.quiet()), flows))
-    return tuple(found)
+        if k == run.clustering.clusters or other.clustering.clusters == k:
+            yield run if k == run.clustering.clusters else other
 
 
 def _with_k(run: Run, k: int, monitor: Monitor) -> Run:

@@ -1,33 +1,42 @@
 """Whether a run's groups are real, whatever method made them."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from covey.algorithms.catalog import DEFAULT_METHOD
-from covey.auto.families import FamilyName, subsample_stability, witnesses
-from covey.auto.judgement import Judgement, evidence_for, judgement_from
-from covey.auto.null_models import cluster_tendency
+from covey.auto.caveats import Basis
+from covey.auto.families import FamilyName, subsample_stability
+from covey.auto.judgement import Evidence, judgement_from
+from covey.auto.lenses import Lenses
+from covey.auto.search import without_strays
 from covey.auto.search_sample import SearchSample, search_sample_of
+from covey.auto.structure import Structure, are_separated
+from covey.auto.table_sample import TableSample, table_sample_of
 from covey.core.arrays import Floats, Ints
 from covey.core.errors import CoveyError
+from covey.core.judgement import Judgement
+from covey.core.messages import tr
 from covey.core.monitor import Monitor, active_monitor
-from covey.core.params import values_of
-from covey.core.sampling import sample_rows
+from covey.core.sampling import compacted, sample_rows
+from covey.neighbors.nearest import nearest_among
 from covey.runs.recipe import Run
 from covey.scores.stability import stabilities
 from covey.spaces.cost import affordable
 from covey.spaces.texts import are_texts
 
-__all__ = ["Judgement", "judge"]
+__all__ = ["Judgement", "judge", "steadiness"]
 
 _RERUN_ROWS = 2_000
+_MOST_JUDGED = 250
 _STAND_INS: tuple[FamilyName, ...] = ("kmeans", "hills", "links")
 
 
 def judge(run: Run, monitor: Monitor) -> Judgement:
     """For a result of Find groups, the verdict that it came with."""
-    monitor.stage("Checking whether the groups are real")
-    space, clustering = run.prepared.space, run.clustering
-    seed = run.settings.get("seed", 0)
+    space, clustering, seed = run.prepared.space, run.clustering, run.settings.get("seed", 0)
+    if clustering.judgement:
+        return clustering.judgement
+    monitor.stage(tr("Checking whether the groups are real"))
     with monitor.active():
         if space.graph is not None:
             from covey.auto.communities import judge_network
@@ -37,32 +46,49 @@ def judge(run: Run, monitor: Monitor) -> Judgement:
             from covey.auto.topic_verdict import judge_topics
 
             return judge_topics(space, clustering.labels, seed)
-        survey = search_sample_of(space, seed, values_of(run.recipe.algorithm).get("k") or 1)
-        evidence = evidence_for(
-            survey, clustering.labels[survey.rows], cluster_tendency(survey, seed)
-        )
-        monitor.progress(1, 3)
-        steady = _stabilities(run, survey, evidence.separated, seed)
-    return judgement_from(evidence, steady, clustering.sizes)
+        table, sample = _sampled(run, seed)
+        labels = _all_placed(sample, clustering.labels[table.rows])
+        doubt = Structure(table, sample, labels, seed).doubt
+        evidence = Evidence(not doubt, not doubt and are_separated(sample, labels), doubt or "")
+        monitor.progress(1, 2)
+        judgement = judgement_from(evidence, steadiness(run, monitor), clustering.sizes)
+    key_columns = () if doubt else Basis(table, sample.lens, labels).key_columns
+    return replace(judgement, key_columns=key_columns if space.variables else ())
 
 
 def steadiness(run: Run, monitor: Monitor) -> Floats:
-    """Each cluster's stability, as the verdict gives it."""
-    return np.array(judge(run, monitor).stabilities)
-
-
-def _stabilities(run: Run, survey: SearchSample, separated: bool, seed: int) -> Floats:
     """By the run's own method, unless it was edited, or its settings suit only all of many rows."""
     space, labels, k = run.prepared.space, run.clustering.labels, run.clustering.clusters
-    families, most = _STAND_INS, affordable(space, _RERUN_ROWS)
-    if not run.edits and run.recipe.method.name == DEFAULT_METHOD:
-        families = witnesses(run.settings["family"] or "kmeans", separated)
-    elif not run.edits and (run.recipe.algorithm.takes_k or len(space) <= most):
-        rows = sample_rows(len(space), most, seed)
-        return stabilities(
-            labels[rows], k, lambda some, fresh: _rerun(run, rows[some], k, fresh), seed
-        )
-    return subsample_stability(survey, labels[survey.rows], k, families, seed)
+    if run.clustering.judgement or space.graph is not None or are_texts(space):
+        return np.array(judge(run, monitor).stabilities)
+    seed, most = run.settings.get("seed", 0), affordable(space, _RERUN_ROWS)
+    repeatable = not run.edits and not run.clustering.candidates
+    with monitor.active():
+        if repeatable and (run.recipe.algorithm.takes_k or len(space) <= most):
+            rows = sample_rows(len(space), most, seed)
+            return stabilities(
+                labels[rows], k, lambda some, fresh: _rerun(run, rows[some], k, fresh), seed
+            )
+        table, sample = _sampled(run, seed)
+        return subsample_stability(sample, labels[table.rows], k, _STAND_INS, seed)
+
+
+def _sampled(run: Run, seed: int) -> tuple[TableSample, SearchSample]:
+    table = without_strays(table_sample_of(run.prepared.space, seed), 1)
+    return table, search_sample_of(table, Lenses(table, False, seed).plain, seed)
+
+
+def _all_placed(sample: SearchSample, labels: Ints) -> Ints:
+    """Noise joins its nearest cluster: leaving it out would open gaps that are not there."""
+    sizes = np.bincount(labels + 1, minlength=2)[1:]
+    placed = np.isin(labels, np.argsort(-sizes, kind="stable")[:_MOST_JUDGED])
+    if placed.all() or not placed.any():
+        return compacted(labels * placed)
+    loose, known = np.flatnonzero(~placed), np.flatnonzero(placed)
+    nearest = nearest_among(sample.shape, loose, known, 1, active_monitor().quiet())[0]
+    labels = labels.copy()
+    labels[loose] = labels[known[nearest[:, 0]]]
+    return compacted(labels)
 
 
 def _rerun(run: Run, rows: Ints, k: int, seed: int) -> Ints:

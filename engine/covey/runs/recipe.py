@@ -22,6 +22,7 @@ from covey.inputs.kind import InputKind, kind_of
 from covey.inputs.pipeline import prepare
 from covey.prepare.prepared import Prepared
 from covey.prepare.settings import Preparation
+from covey.runs.lensing import plain, through
 from covey.runs.scorecard import Scorecard
 from covey.scores.agreement import cells_of
 
@@ -59,6 +60,10 @@ class Run:
     """Each cluster's place in the palette, if that is not its label."""
     typing: Scorecard | None = None
     """The typing tool that was made for these clusters, if one was."""
+
+    def __post_init__(self) -> None:
+        lens = (self.unedited or self.clustering).lens
+        object.__setattr__(self, "prepared", through(self.prepared, lens))
 
     @cached_property
     def labels(self) -> Ints:
@@ -153,7 +158,7 @@ def run_recipe(
     dataset: Dataset, recipe: Recipe, monitor: Monitor, prepared: Prepared | None = None
 ) -> Run:
     """Prepare and cluster. Pass `prepared` if `prepare_for` has been called already."""
-    prepared = prepared or prepare_for(dataset, recipe, monitor)
+    prepared = plain(prepared) if prepared else prepare_for(dataset, recipe, monitor)
     clustering = run_algorithm(recipe.algorithm, prepared.space, monitor)
     return numbered_run(dataset, recipe, prepared, clustering)
 

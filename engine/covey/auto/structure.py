@@ -1,0 +1,199 @@
+"""Whether a sample has groups at all, against structureless rows that are otherwise like it.
+
+Either sign is enough: valleys between clusters, or clusters far tighter than chance makes them.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from covey.auto.boundaries import Boundaries, boundaries_of
+from covey.auto.models import Models
+from covey.auto.null_models import axes_like, columns_like, tails_like
+from covey.auto.search_sample import FEWEST_ROWS, SearchSample
+from covey.auto.table_sample import TableSample
+from covey.auto.time_order import file_order, memory
+from covey.auto.valleys import valley_evidence
+from covey.centers.means import MeansSearch
+from covey.centers.nearest import nearest_center
+from covey.centers.rows import DenseRows
+from covey.core.arrays import Floats, Ints
+from covey.core.monitor import active_monitor
+from covey.core.sampling import compacted, members
+from covey.kernels import in_parallel
+from covey.scores.spread import spread_of_points
+from covey.spaces.space import count_distinct
+
+Doubt = Literal["chance", "copies", "time-order", "too-few"]
+"""Why rows are not taken to have groups."""
+
+_DRAWS = 3
+_PROBES = (2, 3, 4, 6)
+_MOST_PROBED = 12
+_COMPARED_ROWS = 1_000
+_CONVINCING, _TELLING, _BEYOND_REFERENCE = 9.0, 5.0, 1.5  # nats, nats, times
+_NARROWER, _NECK, _THIN = 0.1, 2.0, 0.3
+_SIZEABLE = 0.2  # nats: the entropy of a 5% / 95% split
+_TIGHTER, _TIGHTER_THAN_ALL, _ERRORS = 0.12, 0.1, 3.0
+_REMEMBERING = 0.4
+_DEEP, _EMPTY, _MOSTLY = 0.5, 0.75, 0.9
+_UNLIKE = 0.02  # nats a row
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    """`labels` are the best grouping known, numbered without gaps."""
+
+    table: TableSample
+    sample: SearchSample
+    labels: Ints
+    seed: int
+
+    @cached_property
+    def doubt(self) -> Doubt | None:
+        if self.is_lumpy and not self._is_wandering():
+            return None
+        if self.is_lumpy:
+            return "time-order"
+        if self.table.copies:
+            return "copies"
+        return "too-few" if len(self.sample) < FEWEST_ROWS else "chance"
+
+    @cached_property
+    def is_lumpy(self) -> bool:
+        """Whether the rows would have groups, if they are independent of each other."""
+        valleys = max(self._valleys, default=0.0)
+        if valleys > _CONVINCING and valleys > _CONVINCING + self._valleys_by_chance:
+            return True
+        return self._is_tight()
+
+    @cached_property
+    def has_kinds(self) -> bool:
+        """Whether a mixture gains more here than on the references, though no gap parts it."""
+        if not self.sample.has_shape or len(self.sample) < FEWEST_ROWS:
+            return False
+        own, *others = in_parallel(_mixture_gain, [self.sample, *self._references])
+        error = np.sqrt(self.sample.smooth.shape[1]) / min(len(self.sample), _COMPARED_ROWS)
+        return bool(own - max(others) > _UNLIKE + error)
+
+    @cached_property
+    def _groupings(self) -> list[Ints]:
+        probes = [_k_means(self.sample.points, k) for k in _PROBES[:3]]
+        return [each for each in (self.labels, *probes) if each.max() > 0]
+
+    @cached_property
+    def _valleys(self) -> list[float]:
+        return in_parallel(lambda each: _total(self.sample, each), self._groupings)
+
+    @cached_property
+    def _references(self) -> list[SearchSample]:
+        sample = self.sample
+        randoms = [np.random.default_rng([self.seed, draw]) for draw in range(_DRAWS)]
+        if not sample.marginals.textures:  # too many columns to draw one by one
+            drawn = map(axes_like(sample.points), randoms)
+            return [sample.with_points(each) for each in drawn]
+        draw = columns_like(sample)
+        return in_parallel(lambda random: sample.with_features(draw(random), random), randoms)
+
+    @cached_property
+    def _valleys_by_chance(self) -> float:
+        """What the columns' own steps give. One cloud of smooth columns gives next to nothing."""
+        if set(self.sample.marginals.textures) <= {"smooth"}:
+            return 0.0
+        means = [spread_of_points(self.sample.features, each).means for each in self._groupings]
+
+        def deepest(reference: SearchSample) -> float:
+            alike = [compacted(nearest_center(reference.features, each)[0]) for each in means]
+            return max(_total(reference, each) for each in (*alike, _k_means(reference.points, 2)))
+
+        return _BEYOND_REFERENCE * max(max(in_parallel(deepest, self._references[:2])) - 3, 0)
+
+    def _is_tight(self) -> bool:
+        points = self.sample.points[:_COMPARED_ROWS]
+        wanted = {*_PROBES, min(int(self.labels.max()) + 1, _MOST_PROBED)}
+        ks = [k for k in sorted(wanted) if 2 <= k <= len(points) // 3]
+        if not ks or self.sample.distinct < 2:
+            return False
+
+        def looseness(clouds: list[Floats]) -> Floats:
+            found = in_parallel(lambda x: [_left_within(x, k) for k in ks], clouds)
+            return np.asarray(np.mean(found, axis=0))
+
+        own = looseness([points])
+        gained = looseness([each.points[:_COMPARED_ROWS] for each in self._references]) - own
+        tight = gained > _TIGHTER + _ERRORS * np.sqrt(2 / points.size)
+        random = np.random.default_rng(self.seed)
+        for like in (axes_like, tails_like):
+            if tight.any():
+                draw = like(points)
+                tight &= looseness([draw(random) for _ in range(_DRAWS)]) - own > _TIGHTER_THAN_ALL
+        return bool(tight.any())
+
+    def _is_wandering(self) -> bool:
+        """A series that remembers has fewer independent rows, and its valleys count for less."""
+        if (order := file_order(self.table)) is None:
+            return False
+        memories = np.array([memory(self.sample.smooth, each, order) for each in self._groupings])
+        if memories.min(initial=1) < _REMEMBERING or not len(memories):
+            return False
+        worth = (1 - memories) / (1 + memories)
+        return bool((worth * self._valleys).max() < _CONVINCING + self._valleys_by_chance)
+
+
+def are_separated(sample: SearchSample, labels: Ints) -> bool:
+    """Whether a gap runs along nearly every boundary, and not just a dip between two peaks."""
+    if labels.max() < 1:
+        return False
+    if not sample.has_shape:
+        return spread_of_points(sample.points, labels).explained > _MOSTLY
+    boundaries = boundaries_of(sample, labels)
+    signs, evidence = boundaries.signs, _evidence(sample, labels, boundaries)
+    deep = (signs["valley"] > _DEEP) & (evidence > _TELLING) & (signs["thinning"] > 0)
+    deep |= (signs["valley"] > _EMPTY) & (evidence > _TELLING / 2)
+    necks = (signs["narrowness"] > _NECK / 2) & (signs["thinning"] > _THIN)
+    return boundaries.clarity((deep | necks).astype(np.float64)).share > _MOSTLY
+
+
+def _total(sample: SearchSample, labels: Ints) -> float:
+    """The clearest valley that parts the rows, and whatever the others add beyond chance."""
+    if labels.max() < 1 or len(sample) < 6:
+        return 0.0
+    boundaries = boundaries_of(sample, labels)
+    evidence = _evidence(sample, labels, boundaries)
+    # A neck shows a gap that no straight line does, as between two rings.
+    necks = np.minimum(boundaries.signs["narrowness"] / _NECK, boundaries.signs["thinning"] / _THIN)
+    proven = (necks > 1) & (boundaries.information(necks) > _SIZEABLE)
+    parting = evidence[boundaries.information(evidence) > 0]
+    best = max(parting.max(), 2 * _CONVINCING * proven.any())
+    return float(best + np.maximum(np.sort(parting)[:-1] - _TELLING - 1, 0).sum())
+
+
+def _evidence(sample: SearchSample, labels: Ints, boundaries: Boundaries) -> Floats:
+    """For a valley between each pair. A hollow shell has one on every line, but has no neck."""
+    groups, found = members(labels), np.zeros(len(boundaries.pairs))
+    for place in np.flatnonzero(boundaries.signs["narrowness"] > _NARROWER):
+        first, second = (
+            sample.smooth[groups[label]] @ boundaries.ways[place]
+            for label in boundaries.pairs[place]
+        )
+        found[place] = valley_evidence(np.append(first, second), first.mean(), second.mean())
+    return found
+
+
+def _k_means(points: Floats, k: int) -> Ints:
+    search = MeansSearch(count_distinct(points, k), max_iter=20, tol=1e-3)
+    rows = DenseRows(np.ascontiguousarray(points), None, False)
+    return search.best(rows, 3, 0, active_monitor().quiet()).labels
+
+
+def _left_within(points: Floats, k: int) -> float:
+    return float(np.log(1 + 1e-4 - spread_of_points(points, _k_means(points, k)).explained))
+
+
+def _mixture_gain(sample: SearchSample) -> float:
+    sample = sample.take(np.arange(min(len(sample), _COMPARED_ROWS)))
+    models = Models(replace(sample, numbers=sample.smooth, codes=sample.codes[:, :0]), False)
+    one, two = (models.fit(_k_means(sample.points, k)).misfit for k in (1, 2))
+    return one - two
