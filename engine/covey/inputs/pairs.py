@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -179,6 +180,11 @@ def pair_columns(
     # Published lists with no headings give the weight third, and any time after it.
     if not chosen and (len(columns) == 3 or read.reading.header == 0):
         chosen = [each for each in rest[:1] if each in numbers and not is_called(each, STAMPS)]
+    if chosen and chosen[0].answers:  # ones and blanks are read as ticks, but a blank is no zero
+        blank = names_in(chosen[0]).is_null().to_numpy()
+        chosen[0] = replace(
+            chosen[0], numbers=np.where(blank, np.nan, np.asarray(chosen[0].numbers))
+        )
     return first, second, next(iter(chosen), None)
 
 
