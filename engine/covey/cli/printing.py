@@ -113,7 +113,7 @@ def inspection_text(facts: dict[str, Any]) -> str:
     for column in columns[:_MOST_LINES]:
         mean = column.get("mean") is not None and tr("mean {mean}", mean=number(column["mean"], 5))
         missing = column["missing"] and trn("{count} missing", "{count} missing", column["missing"])
-        remarks = ", ".join(filter(None, (mean, missing, column.get("reason"))))
+        remarks = ", ".join(each for each in (mean, missing, column.get("reason")) if each)
         shown = TYPE_TITLES[column["type"]].lower()
         lines.append(f"  {column['name']:{width}}  {shown:10}  {remarks}".rstrip())
     if len(columns) > _MOST_LINES:

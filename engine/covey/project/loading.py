@@ -29,7 +29,7 @@ from covey.project.checks import require_consistent, require_restorable, require
 from covey.project.contents import Placing, Project
 from covey.project.manifest import MANIFEST, REBUILT, SavedPreparation
 from covey.project.migrations import FORMAT, migrated
-from covey.project.values import Reader, UnknownPart, json_in, validated
+from covey.project.reader import Reader, UnknownPart, json_in, validated
 from covey.runs.movers import Roster
 from covey.runs.recipe import Recipe, Run, prepare_for
 

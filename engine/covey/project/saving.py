@@ -14,7 +14,7 @@ from covey.core.version import __version__
 from covey.project.contents import Project
 from covey.project.manifest import MANIFEST, REBUILT, SavedPreparation
 from covey.project.migrations import FORMAT
-from covey.project.values import Writer, as_json
+from covey.project.writer import Writer, as_json
 from covey.runs.lensing import plain
 from covey.runs.movers import Roster
 from covey.runs.recipe import Run

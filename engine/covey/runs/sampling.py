@@ -13,6 +13,7 @@ from covey.data.dataset import Dataset
 from covey.inputs.counted import FittedCounts
 from covey.inputs.pipeline import restored
 from covey.neighbors.nearest import nearest_among
+from covey.runs.lensing import plain
 from covey.runs.recipe import Run
 from covey.spaces.sparse import SparseSpace
 
@@ -36,7 +37,7 @@ def evenly(labels: Ints, most: int) -> Ints:
 
 def is_large(run: Run) -> bool:
     """Whether a sample should stand for it."""
-    prepared, found = run.prepared, run.unedited or run.clustering
+    prepared, found = plain(run.prepared), run.unedited or run.clustering
     rows = len(prepared.rows)
     costly = prepared.space.features == "words" or rows * len(prepared.feature_names) > _MOST_CELLS
     # A density's rule counts neighbours, so it needs them all.
