@@ -25,6 +25,7 @@ from covey_resources import MAPS
 LANGUAGES = ("en", "zh", "zh_Hant", "es", "fr", "de", "pt", "it", "nl", "ru", "ja")
 # As the World Bank, the UN and Eurostat write them, where neither CLDR nor Natural Earth does.
 SPELLINGS = {
+    "ARE": ["阿联酋"],
     "BOL": ["Plurinational State of Bolivia"],
     "BRN": ["Brunei Darussalam"],
     "CIV": ["Ivory Coast"],
@@ -41,8 +42,9 @@ SPELLINGS = {
     "MDA": ["Republic of Moldova"],
     "MKD": ["Macedonia", "The former Yugoslav Republic of Macedonia"],
     "PRK": ["Korea, Dem. People's Rep.", "Korea (Democratic People's Rep. of)"],
-    "PSE": ["West Bank and Gaza", "State of Palestine"],
+    "PSE": ["West Bank and Gaza", "State of Palestine", "巴勒斯坦"],
     "RUS": ["Russian Federation"],
+    "SAU": ["沙特"],
     "SVK": ["Slovak Republic"],
     "SWZ": ["Swaziland"],
     "SYR": ["Syrian Arab Republic"],

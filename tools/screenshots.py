@@ -1,4 +1,7 @@
-"""Redraws the manual's pictures in docs/images, from the samples that ship with Covey."""
+"""Redraws the manual's pictures in docs/images, from the samples that ship with Covey.
+
+With `COVEY_LANGUAGE=zh_CN`, it redraws those of the translated pages, in docs/zh_CN/images.
+"""
 
 import os
 from pathlib import Path
@@ -7,6 +10,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image, ImageQt
 from PySide6.QtWidgets import QWidget
 
+from covey.core.language import ENGLISH, language
 from covey.core.monitor import Monitor
 from covey.data.options import ReadOptions
 from covey.runs.assign import assign
@@ -19,12 +23,13 @@ from covey_desktop.views.map import MapView
 from covey_desktop.views.pages import PagedView
 from covey_resources import JOBS, SAMPLES, SHAPES
 
-IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+IMAGES = (DOCS if language() == ENGLISH else DOCS / language()) / "images"
 DENSITY = 1.5
 
 
-def sample(title: str) -> Path:
-    return next(each.path for each in SAMPLES if each.title == title)
+def sample(stem: str) -> Path:
+    return next(each.path for each in SAMPLES if each.path.stem == stem)
 
 
 def save(driver: Driver, widget: QWidget, name: str) -> None:
@@ -40,11 +45,12 @@ def photograph(driver: Driver) -> None:
     window = driver.window
     views = window.workspace.views
     save(driver, window, "start")
-    driver.open(sample("Penguins"))
+    driver.open(sample("penguins"))
     save(driver, window, "opened")
     driver.run("auto")
     save(driver, window, "window")
-    save(driver, views, "overview")
+    if language() == ENGLISH:
+        save(driver, views, "overview")
     map_view = views.show_view("map")
     assert isinstance(map_view, MapView)
     map_view.kind.choose("columns")
@@ -56,8 +62,10 @@ def photograph(driver: Driver) -> None:
         assert isinstance(view, PagedView)
         view.page.buttons[page].click()
         save(driver, views, name)
+    if language() != ENGLISH:
+        return
 
-    driver.open(sample("Wine"))
+    driver.open(sample("wine"))
     driver.run("agnes", k=3)
     views.show_view("heat-map")
     views.enlarge.click()

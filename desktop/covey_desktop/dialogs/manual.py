@@ -9,6 +9,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser, QWidget
 
+from covey.core.language import language, languages
 from covey.core.messages import tr
 from covey_desktop.dialogs.pages import show_page
 from covey_desktop.support.plain import named
@@ -67,13 +68,17 @@ class ManualWindow(QDialog):
 
 
 def _pages() -> dict[Path, str]:
-    """Each page's title: the index first, then in the order in which the index links to them."""
+    """Each page's title: the index first, then in the order in which the index links to them.
+
+    A page in the language's own folder stands in for the English one.
+    """
     folder = manual_folder().resolve()
-    texts = {page: page.read_text(encoding="utf-8") for page in sorted(folder.rglob("*.md"))}
-    index = f"({_INDEX} {texts.get(folder / _INDEX, '')}"
-
-    def place(page: Path) -> int:
-        link = f"({page.relative_to(folder).as_posix()}"
-        return (index + link).index(link)
-
-    return {page: texts[page].partition("\n")[0].lstrip("# ") for page in sorted(texts, key=place)}
+    pages = (page.relative_to(folder) for page in sorted(folder.rglob("*.md")))
+    names = [page.as_posix() for page in pages if page.parts[0] not in languages()]
+    links = (folder / _INDEX).read_text(encoding="utf-8") if _INDEX in names else ""
+    names.sort(key=lambda name: f"({_INDEX} {links}({name}".index(f"({name}"))
+    own = folder / language()
+    files = (own / name if (own / name).is_file() else folder / name for name in names)
+    return {
+        file: file.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ") for file in files
+    }

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTransform
 
 from covey.core.arrays import Array, Floats, Ints, Mask
 from covey.core.palette import is_dark
+from covey.core.wording import width_of
 from covey.plots.bars import marked_stretches, stretches
 from covey.plots.frame import Frame, visible
 from covey.plots.grids import HeatGrid
@@ -101,9 +102,10 @@ def paint_names(
 ) -> None:
     """One name for each row in view, if there is room."""
     if frame.y_scale >= NAME_PITCH:
-        painter.setFont(font_within(frame.y_scale))
-        rows = rows_in(frame, count)
-        for row, name in zip(rows, names_of(rows), strict=True):
+        names = names_of(rows := rows_in(frame, count))
+        full = any(width_of(name[:1]) > 1 for name in names)  # Chinese fills its line to the edges
+        painter.setFont(font_within(frame.y_scale - full))
+        for row, name in zip(rows, names, strict=True):
             area = QRectF(left, frame.down(row), frame.width - left - 2, frame.y_scale)
             draw_text(painter, area, name, align)
 

@@ -107,7 +107,9 @@ class TableView(View):
         total, listed = len(session.dataset), len(model.order)
         rows = kind_of(session.dataset).count(total)
         self.caption.say(
-            tr("{listed:,} of {rows}.", listed=listed, rows=rows) if listed < total else f"{rows}.",
+            tr("{listed:,} of {rows}.", listed=listed, rows=rows)
+            if listed < total
+            else tr("{rows}.", rows=rows),
             tr("{count:,} selected.", count=len(session.selection)) * bool(len(session.selection)),
             tr("The most unusual come first.") * (self.filter.value == NOISE and not self._sorting),
             tr("Click a heading to sort."),

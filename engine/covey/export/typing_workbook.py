@@ -159,7 +159,7 @@ def _accuracy(card: Scorecard, names: Sequence[Cell]) -> Sheet:
         drawn.add_series({"categories": x, "values": y, "line": {"color": color}, "marker": mark})
         grid = {"visible": True, "line": {"color": RULE}}
         steps = {"min": 0, "major_unit": 1 if card.curve[-1][0] <= 12 else 5}
-        drawn.set_x_axis({"name": tr("Questions"), **steps})
+        drawn.set_x_axis({"name": tr("Number of questions"), **steps})
         drawn.set_y_axis(
             {"name": tr("Placed rightly"), "max": 1, "num_format": "0%", "major_gridlines": grid}
         )
