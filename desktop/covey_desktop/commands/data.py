@@ -12,7 +12,7 @@ from covey_desktop.dialogs.dialog import Dialog
 from covey_desktop.dialogs.filtering import FilterDialog
 from covey_desktop.panels.columns import give_role
 from covey_desktop.state.session import Session
-from covey_desktop.widgets.form import Form
+from covey_desktop.widgets.settings_form import Form
 
 _WIDE_SETTINGS = ("most_variable", "scale_rows")
 _USUAL_MOST_VARIABLE = 50

@@ -18,8 +18,9 @@ from covey_desktop.support.plain import named, plain_label
 from covey_desktop.support.worker import TaskRunner
 from covey_desktop.widgets.captions import size_of
 from covey_desktop.widgets.cells import CellsTable
-from covey_desktop.widgets.form import Form, Picker, field
+from covey_desktop.widgets.form import Picker, field
 from covey_desktop.widgets.parts import Progress, Scroller, column, framed, row, set_look
+from covey_desktop.widgets.settings_form import Form
 
 _ENCODINGS = {
     "utf-8": tr("Unicode (UTF-8)"),

@@ -13,10 +13,11 @@ from covey.core.params import settings_of, values_of
 from covey_desktop.panels.topics import TopicSlider
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
-from covey_desktop.widgets.form import ClusterCounter, Form, field
+from covey_desktop.widgets.form import ClusterCounter, field
 from covey_desktop.widgets.menus import Commands
 from covey_desktop.widgets.method_form import MethodForm
 from covey_desktop.widgets.parts import Fold, Scroller, button, column, row
+from covey_desktop.widgets.settings_form import Form
 
 
 class MethodPanel(QWidget):

@@ -16,8 +16,9 @@ from covey.prepare.settings import Preparation
 from covey.spaces.metrics import METRICS
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import as_tooltip
-from covey_desktop.widgets.form import AUTOMATIC, Form, Picker, field
+from covey_desktop.widgets.form import AUTOMATIC, Picker, field
 from covey_desktop.widgets.parts import column
+from covey_desktop.widgets.settings_form import Form
 
 _FOR_TABLES = ("scale", "learn", "scale_rows", "most_variable", "least_filled")
 _COMPARISONS = {"level": tr("Level"), "shape": tr("Shape"), "shifts": tr("Shape, shifted")}

@@ -26,8 +26,7 @@ from covey.runs.scorecard import Scorecard
 from covey.runs.topics import with_topic_count
 from covey_desktop.state.history import Entry, State, UndoStack, counted_up, renamed
 from covey_desktop.state.iteration_history import MEMORY_BOUND, IterationHistory
-from covey_desktop.state.session_state import SessionState
-from covey_desktop.support.worker import TaskRunner
+from covey_desktop.state.transitions import UndoableState
 
 _UNDONE_AS = {
     "merged": trc("undo", "merge"),
@@ -36,20 +35,12 @@ _UNDONE_AS = {
 }
 
 
-class Session(SessionState):
-    algorithm_chosen = Signal(object)
-    """The method and parameters that the form should now show."""
+class Session(UndoableState):
     refused = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.undo_stack = UndoStack()
-        self.version = 0
-        """Rises with every change that saving would keep."""
         self._numbers = count(1)
-        self._unadjusted: Run | None = None
-        """The run as it was before a drag, during which its clusters may come and go."""
-        self.adjusting = TaskRunner(self, patient=True)
         self.runner.finished.connect(self._keep)
         self.runner.tasks.refused.connect(self.refused)
         self.adjusting.refused.connect(self.refused)
@@ -243,16 +234,6 @@ class Session(SessionState):
             self._replayed = None if index is None else self.iterations.frame(index)
             self._announce()
 
-    def undo(self) -> None:
-        if self.undo_stack.done:
-            self._enter(self.undo_stack.back(self._state))
-
-    def redo(self) -> None:
-        if self.undo_stack.undone:
-            self._enter(self.undo_stack.forward(self._state))
-
-    # Changing state
-
     def _keep(self, run: Run, iterations: IterationHistory | None, note: str) -> None:
         if note == "moved" and self._state.entry and self._state.entry.note == note:
             self._step(trc("undo", "move rows"), replace(self._state, run=run))  # one run for all
@@ -276,31 +257,3 @@ class Session(SessionState):
     def _adjusted(self, run: Run) -> None:
         self.undo_stack.record(trc("undo", "adjust"), self._state, ("adjust", self._state.entry))
         self._show_state(replace(self._state, run=run))
-
-    def _step(self, name: str, state: State, gesture: object = None) -> None:
-        self.undo_stack.record(name, self._state, gesture)
-        self._enter(state)
-
-    def _enter(self, state: State) -> None:
-        self._drop_pending_work()
-        self._show_state(state)
-
-    def _drop_pending_work(self) -> None:
-        self.adjusting.cancel()
-        self.runner.drop()
-        self.replay_index = self._replayed = self._unadjusted = None
-
-    def _show_state(self, state: State) -> None:
-        before, self._state = self._state, state
-        self.version += 1
-        self.replay_index = self._replayed = None
-        if state.entry and state.run:
-            state.entry.hold(state.run)
-            if state.entry not in self.history:
-                self.history = sorted([*self.history, state.entry], key=lambda each: each.number)
-        if state.dataset is not before.dataset:
-            self.selection = np.arange(0)
-        self.preview.follow(state.dataset, state.preparation)
-        if state.run and (not before.run or state.run.recipe is not before.run.recipe):
-            self.algorithm_chosen.emit(state.run.recipe.algorithm)
-        self._announce()

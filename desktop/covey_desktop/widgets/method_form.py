@@ -14,8 +14,9 @@ from covey.core.params import values_of
 from covey.core.wording import listed, paragraph
 from covey_desktop.support.plain import as_tooltip, named, plain_label
 from covey_desktop.support.worker import TaskRunner
-from covey_desktop.widgets.form import Form, Picker
+from covey_desktop.widgets.form import Picker
 from covey_desktop.widgets.parts import column, glyph_button, row
+from covey_desktop.widgets.settings_form import Form
 
 
 class MethodForm(QWidget):

@@ -20,8 +20,9 @@ from covey.core.params import Setting, settings_of
 from covey.data.step import ColumnParam, Step
 from covey.data.table import Table
 from covey_desktop.support.plain import as_caption, named
-from covey_desktop.widgets.form import AUTOMATIC, Editor, Picker, field
+from covey_desktop.widgets.form import AUTOMATIC, Picker, field
 from covey_desktop.widgets.parts import column
+from covey_desktop.widgets.settings_form import Editor
 
 FIELD_WIDTH = 200
 _NO_COLUMN = tr("None")
