@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from covey.core.judgement import HEADLINES, Verdict
 from covey.core.messages import tr, trn
+from covey.core.wording import paragraph
 from covey.data.dataset import Dataset
 from covey.runs.recipe import Run
 from covey_desktop.panels.replay import Replay
@@ -117,4 +118,4 @@ def _reasons(run: Run) -> str:
         and trn("Noise: {count} row in no cluster.", "Noise: {count} rows in no cluster.", noise),
         *run.edits,
     )
-    return " ".join(each for each in parts if isinstance(each, str) and each)
+    return paragraph(*parts)

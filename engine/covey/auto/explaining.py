@@ -9,7 +9,7 @@ from covey.auto.search import Search
 from covey.auto.weights import GAP_SIGNS
 from covey.core.judgement import Judgement
 from covey.core.messages import tr, trn
-from covey.core.wording import listed
+from covey.core.wording import listed, paragraph
 
 _LIKELY = 0.5
 _MOST_NAMED = 8
@@ -62,7 +62,7 @@ def explanation_of(
                 len(search.table),
             )
         )
-    return " ".join(filter(None, sentences))
+    return paragraph(*sentences)
 
 
 def _choice(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from covey.core.messages import tr
+from covey.core.wording import paragraph
 
 Verdict = Literal["strong", "weak", "none", "unknown"]
 
@@ -38,4 +39,4 @@ class Judgement:
 
     @property
     def sentence(self) -> str:
-        return f"{self.natural} {self.steadiness}".strip()
+        return paragraph(self.natural, self.steadiness)
