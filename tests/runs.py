@@ -6,7 +6,7 @@ from covey.data.options import ReadOptions
 from covey.inputs.opening import open_dataset
 from covey.prepare.settings import Preparation
 from covey.runs.recipe import Recipe, run_recipe
-from covey_resources import SAMPLES
+from covey_desktop.support.samples import SAMPLES
 
 
 def sample(title):

@@ -18,10 +18,10 @@ from covey.runs.new_rows import open_new_rows
 from covey_desktop.dialogs.assigning import AssignmentDialog
 from covey_desktop.dialogs.gallery import GalleryDialog
 from covey_desktop.self_test.driver import Driver
+from covey_desktop.support.samples import JOBS, SAMPLES, SHAPES
 from covey_desktop.support.theme import theme
 from covey_desktop.views.map import MapView
 from covey_desktop.views.pages import PagedView
-from covey_resources import JOBS, SAMPLES, SHAPES
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 IMAGES = (DOCS if language() == ENGLISH else DOCS / language()) / "images"

@@ -26,11 +26,11 @@ from covey.algorithms.catalog import CATALOG
 from covey.core.errors import CoveyError
 from covey_desktop.dialogs.painting import Canvas
 from covey_desktop.support.focus import controls_in
+from covey_desktop.support.samples import JOBS, SAMPLES, SHAPES
 from covey_desktop.support.worker import any_busy
 from covey_desktop.views.plot import Plot
 from covey_desktop.views.threshold import Threshold
 from covey_desktop.widgets.listing import Listing
-from covey_resources import JOBS, SAMPLES, SHAPES
 from tests.desktop.using import LEFT, shoppers
 from tests.desktop.viewing import MOVE_MS, send_mouse, stroke, turn_wheel
 from tests.tables import ORDERS

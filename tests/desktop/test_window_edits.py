@@ -3,7 +3,7 @@
 import numpy as np
 
 from covey.core.palette import color_of
-from covey_resources import SAMPLES
+from covey_desktop.support.samples import SAMPLES
 
 
 def color_of_row(user, row):

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from covey.data.steps import Transpose
-from covey_resources import JOBS
+from covey_desktop.support.samples import JOBS
 from tests.desktop.using import rows_of
 from tests.shared_data import shared_file
 from tests.tables import ORDERS

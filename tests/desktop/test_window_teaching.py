@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 from covey.core.clustering import UNPLACED
-from covey_resources import SHAPES
+from covey_desktop.support.samples import SHAPES
 from tests.desktop.using import LEFT
 
 RINGS, MOONS, DENSITIES, NOISY = (each.path for each in SHAPES)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QWidge
 
 from covey.algorithms.catalog import CATALOG
 from covey_desktop.app.main_window import MainWindow
-from covey_resources import SAMPLES
+from covey_desktop.support.samples import SAMPLES
 
 PENGUINS = SAMPLES[0].path
 LEFT = Qt.MouseButton.LeftButton

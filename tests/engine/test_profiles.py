@@ -10,7 +10,7 @@ from covey.profiles.naming import distinct_names
 from covey.profiles.profiles import profile, suggested_names
 from covey.quality.assessment import assess
 from covey.quality.choosing import choose_k
-from covey_resources import SAMPLES
+from covey_desktop.support.samples import SAMPLES
 from tests.runs import dataset_of, opened, run_of, sample
 
 

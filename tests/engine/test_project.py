@@ -17,7 +17,7 @@ from covey.prepare.settings import Preparation
 from covey.project import Project, load_project, save_project
 from covey.runs.assign import assign
 from covey.runs.edits import merged
-from covey_resources import SAMPLES
+from covey_desktop.support.samples import SAMPLES
 from tests.runs import opened, run_of, sample
 from tests.saved_examples import EXAMPLES, example, later_files, placed_later
 

@@ -22,7 +22,7 @@ from covey.export.report.methods import methods_of
 from covey.prepare.settings import Preparation
 from covey.quality.assessment import assess
 from covey.runs.command import command_for
-from covey_resources import SAMPLES
+from covey_desktop.support.samples import SAMPLES
 from tests.runs import dataset_of, opened, run_of, sample
 
 HOSTILE = "<b>=1+1"

@@ -7,8 +7,8 @@ from covey.data.options import ReadOptions
 from covey.inputs.opening import open_dataset
 from covey.runs.recipe import Recipe, run_recipe
 from covey_desktop.state.session import Session
+from covey_desktop.support.samples import SAMPLES
 from covey_desktop.support.worker import TaskRunner
-from covey_resources import SAMPLES
 
 
 def rehearse(session: Session) -> None:

@@ -11,10 +11,11 @@ from covey.core.messages import tr, trc, trn
 from covey_desktop.support.copies import KEPT_DAYS, Copy, abandoned_copies
 from covey_desktop.support.home import recent_files
 from covey_desktop.support.plain import named, plain_label
+from covey_desktop.support.samples import JOBS, SAMPLES, SHAPES, Sample
 from covey_desktop.widgets.listing import Listing, Text
 from covey_desktop.widgets.menus import Commands
 from covey_desktop.widgets.parts import Line, Pile, Scroller, button, column, framed, row, set_look
-from covey_resources import ICON, JOBS, SAMPLES, SHAPES, Sample
+from covey_resources import ICON
 
 _WIDTH = 1020
 _CARDS_ACROSS = 4

@@ -13,6 +13,7 @@ from covey.runs.recipe import Run
 from covey_desktop.panels.replay import Replay
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
+from covey_desktop.support.samples import JOBS, SHAPES
 from covey_desktop.widgets.captions import count_of_clusters
 from covey_desktop.widgets.parts import (
     Progress,
@@ -24,7 +25,6 @@ from covey_desktop.widgets.parts import (
     say,
     set_look,
 )
-from covey_resources import JOBS, SHAPES
 
 _INVITATION = tr(
     "Press Find groups. Covey tries the methods that suit this data, picks a number of clusters "

@@ -24,7 +24,7 @@ from covey_desktop.self_test.formats import (
     check_format,
     check_similarities,
 )
-from covey_resources import JOBS, SAMPLES
+from covey_desktop.support.samples import JOBS, SAMPLES
 
 
 def self_test(screenshot: Path | None, compile_aside: bool = True) -> int:

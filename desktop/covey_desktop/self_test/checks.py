@@ -16,9 +16,10 @@ from covey.runs.recipe import Run
 from covey_desktop.dialogs.about import libraries
 from covey_desktop.self_test.driver import Driver, require
 from covey_desktop.self_test.results import require_whole, sample_path
+from covey_desktop.support.samples import SAMPLES, Sample
 from covey_desktop.widgets.captions import count_of_clusters
 from covey_desktop.widgets.controls import Choice
-from covey_resources import SAMPLES, Sample, manual_folder
+from covey_resources import manual_folder
 
 _LEAST_PURITY = 0.9
 

@@ -11,7 +11,6 @@ from covey.core.notice import Notice
 from covey.data.dataset import Dataset
 from covey.data.table import Column
 from covey.prepare.reasons import REASONS
-from covey.prepare.scaling import Scaler
 from covey.prepare.settings import ColumnChoice, Role
 from covey.spaces.space import Space
 
@@ -107,8 +106,6 @@ class Prepared:
     stand_ins: Ints | None = None
     """Where similar table rows are clustered as one, as pixels are: for each table row, the row
     of the space whose label it takes, or -1."""
-    scalers: Mapping[str, Scaler] = field(default_factory=dict)
-    """By number column: how it was scaled."""
     extend: Callable[[Dataset, Monitor], tuple[Space, Ints]] | None = None
     """Prepares new rows just as these were. Gives a space of these rows followed by the new ones
     that can be placed, and the new table's row behind each of those."""
