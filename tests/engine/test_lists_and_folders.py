@@ -60,6 +60,27 @@ def test_a_basket_on_each_line_is_read_whole(separator, style, kind):
     assert names(dataset)[1] == ("T1" if style == "keyed" else "2")
 
 
+@pytest.mark.parametrize("line", ["{}: {}", '{},"{}"', "{};{}"])
+def test_names_listed_within_a_cell_are_read_one_by_one(line):
+    ring = {f"n{at}": [f"n{(at + step) % 20}" for step in range(1, 2 + at % 3)] for at in range(20)}
+    top = "#made.py\n" if ":" in line else line.format("person", "friends") + "\n"
+    text = top + "".join(line.format(key, ", ".join(each)) + "\n" for key, each in ring.items())
+    count = sum(map(len, ring.values()))
+    assert opened(text.encode(), kind="edges").matrix.nnz == 2 * count
+    assert opened(text.encode(), kind="items").matrix.nnz == count
+
+
+def test_a_comma_within_an_items_name_is_kept():
+    goods = ['"Cheese, hard"', '"Cheese, soft"', '"Bread, hard"', '"Bread, soft"', "Cheese"]
+    text = lines([("order", "product"), *((at // 2, goods[at % 5]) for at in range(20))])
+    assert len(opened(text.encode()).feature_names) == 5
+
+
+def test_short_answers_with_nothing_beside_them_are_text():
+    answers = [(at, f"{GOODS[at % 8]} too {GOODS[at // 8]}") for at in range(60)]
+    assert opened(lines([("id", "answer"), *answers]).encode()).kind == "text"
+
+
 def test_ranked_choices_and_unfinished_ratings_stay_tables():
     ranked = [
         ("first", "second", "third", "fourth"),

@@ -8,6 +8,7 @@ from itertools import permutations
 import numpy as np
 import polars as pl
 
+from covey.core.arrays import Ints
 from covey.data.dataset import Dataset
 from covey.data.names import words_in
 from covey.data.options import Kind
@@ -172,8 +173,8 @@ def pair_columns(
     read: Dataset, kind: Kind, amounts: set[str]
 ) -> tuple[Column, Column, Column | None]:
     """The pair's columns, by their headings or else the first two; and that of its amounts."""
-    columns = read.table.columns
-    first, second = _named_pair(read.table, kind) or columns[:2]
+    columns = [each for each in read.table.columns if not each.part_of]
+    first, second = _named_pair(Table(tuple(columns)), kind) or columns[:2]
     rest = [each for each in columns[:_MOST_COLUMNS] if each not in (first, second)]
     numbers = [each for each in rest if each.numbers is not None and each.type != "date"]
     chosen = [each for each in numbers if is_called(each, amounts)]
@@ -186,6 +187,22 @@ def pair_columns(
             chosen[0], numbers=np.where(blank, np.nan, np.asarray(chosen[0].numbers))
         )
     return first, second, next(iter(chosen), None)
+
+
+def listed_names(keys: Column, column: Column) -> tuple[Ints, pl.Series]:
+    """Each name with its row. Beside keys that never repeat, cells may be lists such as `a;b`."""
+    cells, head = names_in(column), _head(column).drop_nulls()
+    for mark in ";|," if column.numbers is None and _head(keys).is_unique().all() else "":
+        parts = head.str.split(mark).explode().str.strip_chars()
+        lengths = head.str.count_matches(mark, literal=True)
+        if (
+            lengths.n_unique() > 1
+            and len(parts) > 1.2 * len(head)
+            and parts.n_unique() <= head.n_unique()
+        ):
+            frame = cells.str.split(mark).to_frame("name").with_row_index("row").explode("name")
+            return frame["row"].to_numpy(), frame["name"].str.strip_chars().replace("", None)
+    return np.arange(len(cells)), cells
 
 
 def _named_pair(table: Table, kind: Kind | None = None) -> tuple[Column, Column] | None:

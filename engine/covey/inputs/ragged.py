@@ -69,16 +69,12 @@ def separator_within(read: Dataset) -> str | None:
 
 def lists_in(read: Dataset, wanted: Kind | None, may_have_header: bool) -> Lists | None:
     """`read` has every line of the file. None if it is a list of pairs, or a table."""
-    cells = _cells(read.table)
-    first = pl.col("name").first().over("line")
-    cells = cells.filter(~first.str.contains(r"^[#%](\s|$)|^#\S*[/\\]"))  # comments
+    cells = _without_comments(_cells(read.table))
     headed = may_have_header and _has_headings(cells)
     top = cells.filter(pl.col("line") == pl.col("line").min())["name"]
     if headed:
         cells = cells.filter(pl.col("line") > pl.col("line").min())
-    cells = cells.with_columns(
-        pl.when(pl.col("place") == 0).then(pl.col("name").str.strip_suffix(":")).otherwise("name")
-    )
+    cells = _with_keys_apart(cells)
     widths = cells.group_by("line").len()["len"].to_numpy()
     keys, seconds, later = (
         cells.filter(test)["name"]
@@ -114,6 +110,26 @@ def _cells(table: Table) -> pl.DataFrame:
         for place, column in enumerate(each for each in table.columns if not each.part_of)
     ]
     return pl.concat(frames).sort("line", maintain_order=True)
+
+
+def _without_comments(cells: pl.DataFrame) -> pl.DataFrame:
+    """Lines that start with # or %, unless later names do too, as hashtags would."""
+    marked = cells.filter((pl.col("place") == 0) & pl.col("name").str.contains(r"^[#%]"))
+    if cells["name"].str.contains(r"^[#%]").sum() > 2 * len(marked):
+        return cells
+    return cells.join(marked, on="line", how="anti", maintain_order="left")
+
+
+def _with_keys_apart(cells: pl.DataFrame) -> pl.DataFrame:
+    """Where lines are written like `a: b, c`, the first cell holds two names."""
+    first = pl.col("place") == 0
+    keyed = cells.filter(first)["name"].str.contains(r":(\s|$)")
+    if keyed.sum() < 0.9 * len(keyed):
+        return cells
+    names = pl.col("name").str.replace(r":(\s+|$)", "\n").str.split("\n")
+    parted = cells.with_columns(pl.when(first).then(names).otherwise(pl.concat_list("name")))
+    parted = parted.explode("name").filter(pl.col("name") != "")
+    return parted.with_columns(place=pl.int_range(pl.len()).over("line"))
 
 
 def _are_sets(cells: pl.DataFrame) -> bool:

@@ -11,7 +11,7 @@ from covey.core.messages import tr, trn
 from covey.core.notice import Notice
 from covey.data.dataset import Dataset
 from covey.inputs.counts import name_table, numbered, summed
-from covey.inputs.pairs import AMOUNTS, names_in, pair_columns
+from covey.inputs.pairs import AMOUNTS, listed_names, names_in, pair_columns
 from covey.inputs.ragged import Lists
 
 
@@ -24,7 +24,8 @@ def items_of(read: Dataset) -> Dataset:
             )
         )
     first, second, counted = pair_columns(read, "items", AMOUNTS)
-    (rows, names), (columns, features) = numbered(names_in(first)), numbered(names_in(second))
+    lines, goods = listed_names(first, second)
+    (rows, names), (columns, features) = numbered(names_in(first).gather(lines)), numbered(goods)
     size = tr(
         "Read as a sparse table of {rows:,} rows ({row}) by {items:,} items ({item}).",
         rows=len(names),
@@ -32,9 +33,9 @@ def items_of(read: Dataset) -> Dataset:
         items=len(features),
         item=second.name,
     )
-    notices, amounts = [Notice(size, code="read-as")], np.ones(len(read))
+    notices, amounts = [Notice(size, code="read-as")], np.ones(len(lines))
     if counted and counted.numbers is not None:
-        amounts = np.nan_to_num(counted.numbers, nan=1)
+        amounts = np.nan_to_num(counted.numbers[lines], nan=1)
         notices.append(
             Notice(tr("Amounts are taken from {column}.", column=counted.name), code="item-amounts")
         )

@@ -12,7 +12,7 @@ from covey.data.dataset import Dataset
 from covey.data.table import Column, Table
 from covey.inputs.counts import numbered
 from covey.inputs.network.building import network_of
-from covey.inputs.pairs import AMOUNTS, LENGTHS, is_called, names_in, pair_columns
+from covey.inputs.pairs import AMOUNTS, LENGTHS, is_called, listed_names, names_in, pair_columns
 from covey.inputs.ragged import Lists
 
 _WRITTEN_WEIGHT = r"""["']weight["']: *([-+\d.eE]+)"""
@@ -29,13 +29,17 @@ def edges_of(read: Dataset) -> Dataset:
     first, second, amounts = pair_columns(
         _with_written_weights(read), "edges", AMOUNTS | LENGTHS | {"value"}
     )
-    rows = len(read)
+    lines, others = listed_names(first, second)
+    rows = len(lines)
     in_turn = np.arange(2 * rows).reshape(2, rows).T.ravel()
-    codes, names = numbered(pl.concat((names_in(first), names_in(second))).gather(in_turn))
+    codes, names = numbered(pl.concat((names_in(first).gather(lines), others)).gather(in_turn))
     starts, ends = codes[::2], codes[1::2]
     weights, notices = np.full(rows, np.nan), []
     if amounts and amounts.numbers is not None:
-        weights, told = amounts.numbers, tr("Links are weighted by {column}.", column=amounts.name)
+        weights, told = (
+            amounts.numbers[lines],
+            tr("Links are weighted by {column}.", column=amounts.name),
+        )
         if is_called(amounts, LENGTHS) and (weights > 0).any():
             weights = 1 / np.where(weights == 0, weights[weights > 0].min() / 2, weights)
             told = tr(

@@ -16,9 +16,10 @@ from covey.data.dataset import Dataset
 from covey.data.table import Column, Table
 
 _SAMPLE = 300
+_MOST_CLOSED_ANSWERS = 30
 _FEW_BESIDE = 4  # columns
 _WORD = r"\p{Han}{1,2}|\p{L}{2,}"
-_SENTENCE, _PARAGRAPH = 5, 20  # in words
+_PHRASE, _SENTENCE, _PARAGRAPH = 1.5, 5, 20  # in words
 
 
 def is_mainly_text(table: Table) -> bool:
@@ -28,6 +29,8 @@ def is_mainly_text(table: Table) -> bool:
     if numbers > 2 or numbers + categories > 8:
         return False
     words = max((_mean_words(column) for column in table.columns if _varied(column)), default=0)
+    if not numbers and categories <= 1 and all(map(_is_open, table.columns)):
+        return words >= _PHRASE  # there is nothing else to cluster on
     return words >= (
         _SENTENCE if numbers <= 1 and numbers + categories <= _FEW_BESIDE else _PARAGRAPH
     )
@@ -72,6 +75,10 @@ def _mean_words(column: Column) -> float:
         return 0.0
     counts = _sample(column).str.head(2000).str.count_matches(_WORD).fill_null(0)
     return float(counts.to_numpy().mean())
+
+
+def _is_open(column: Column) -> bool:
+    return column.type != "category" or len(column.levels) > _MOST_CLOSED_ANSWERS
 
 
 def _varied(column: Column) -> bool:
