@@ -55,6 +55,14 @@ def _places(seed):
     return "\n".join(["latitude,longitude,hour,weight", *lines])
 
 
+def _signal(seed):
+    """One column holds the groups, so Find groups looks through a lens."""
+    x = np.random.default_rng(seed).normal(size=(150, 25))
+    x[:, 0] += 12 * (np.arange(150) % 3)
+    lines = (",".join(f"{each:.2f}" for each in row) for row in x)
+    return "\n".join([",".join("abcdefghijklmnopqrstuvwxy"), *lines])
+
+
 def _penguins(seed):
     header, *lines = sample("Penguins").read_text(encoding="utf-8").splitlines()
     return "\n".join([header, *lines[seed::3]])
@@ -65,7 +73,13 @@ def _comments(seed):
     return "\n".join([header, *lines[seed::2]])
 
 
-TEXTS = {"orders": _orders, "places": _places, "penguins": _penguins, "comments": _comments}
+TEXTS = {
+    "signal": _signal,
+    "orders": _orders,
+    "places": _places,
+    "penguins": _penguins,
+    "comments": _comments,
+}
 """By name: a file's text for seed 0, and a later file's for seed 1."""
 
 
@@ -100,6 +114,8 @@ def _choices(folder):
         ),
         run_of(penguins, "kmeans", Preparation(components=2, most_variable=3), k=3),
         run_of(penguins, "kmeans", Preparation(scale_rows="standard"), k=2),
+        merged(run_of(_read("signal", folder), "auto"), [0, 1]),
+        run_of(_read("signal", folder), "auto"),
         run_of(places, "kmeans", weighted.with_columns("hour", role="use", period=24), k=2),
         run_of(places, "balanced", weighted.with_columns("hour", role="ignore"), k=2),
     ]

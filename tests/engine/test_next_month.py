@@ -218,6 +218,15 @@ def test_moved_rows_are_saved_exported_and_respected(run, exported, tmp_path):
     assert (emptied.names, emptied.colors[:2]) == ({0: "High", 1: "Middle"}, run.colors[2:0:-1])
 
 
+@pytest.mark.parametrize("row", [0, 3])
+def test_moving_one_of_many_alike_rows_moves_no_other(row):
+    old = dataset_of(id=[f"R{n}" for n in range(12)], x=[1.5] * 6 + [9.5] * 6)
+    edited = moved(run_of(old, k=2), [row], 1)
+    np.testing.assert_array_equal(assign(edited, old, Monitor()).labels, edited.labels)
+    stranger = dataset_of(id=["S1", "S2"], x=[1.5, 9.5])
+    assert assign(edited, stranger, Monitor()).labels.tolist() == edited.labels[[1, 7]].tolist()
+
+
 def test_known_labels_join_after_a_run(run, tmp_path):
     known = dataset_of(**{"shop id": [f"S{n}" for n in range(60)]}, kind=run.labels + 0.5)
     joined = applied(run.dataset, Join(known), Monitor())

@@ -21,7 +21,6 @@ from covey.runs.movers import Movers, Roster, movers_of
 from covey.runs.recipe import Run
 from covey.runs.sampling import MEMBERS_TO_MEASURE, evenly, for_placing
 from covey.runs.scorecard import Scorecard
-from covey.runs.twins import row_hashes, twin_labels
 from covey.spaces.space import Space
 
 _PAIRS_TO_SPEND = 5e9
@@ -67,10 +66,9 @@ def assign(
         if len(rows):
             labels[rows], unusual[rows] = _placed(part, space, monitor.part(0.2, 1))
         roster = roster or Roster.of(run)
-        if roster.hashes is not None and (hashes := row_hashes(run, dataset)) is not None:
-            twins = twin_labels(roster.hashes, roster.labels, hashes)
-            known = twins != UNPLACED
-            labels[known], unusual[known] = twins[known], twins[known] == NOISE
+        twins = roster.unchanged_labels(run, dataset)
+        known = twins != UNPLACED
+        labels[known], unusual[known] = twins[known], twins[known] == NOISE
         unknown, notices = _unknown_cells(run, dataset, labels != UNPLACED)
     unusual |= unknown
     if count := int(np.count_nonzero(unusual)):

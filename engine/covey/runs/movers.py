@@ -16,7 +16,7 @@ from covey.data.table import Column
 from covey.runs.comparison import Move
 from covey.runs.recipe import Run
 from covey.runs.sampling import is_large
-from covey.runs.twins import row_hashes
+from covey.runs.twins import row_hashes, twin_labels
 
 _LEAST_SHARE_UNIQUE = 0.9
 
@@ -28,7 +28,7 @@ class Roster:
     labels: Ints
     names: tuple[Column, ...]
     hashes: Array | None = None
-    """`row_hashes`, where a sample stands for the run."""
+    """`row_hashes`, where the run is edited or a sample stands for it."""
 
     @staticmethod
     def of(run: Run) -> "Roster":
@@ -38,21 +38,36 @@ class Roster:
         ]
         # An id is surer than a person's name.
         columns.sort(key=lambda each: each.type != "identifier")
-        hashes = row_hashes(run, run.dataset) if is_large(run) else None
+        hashes = row_hashes(run, run.dataset) if run.edits or is_large(run) else None
         return Roster(run.labels, tuple(columns[:3]), hashes)
 
     def earlier_labels(self, dataset: Dataset) -> tuple[Column, Ints] | None:
         """The column of `dataset` that names rows as these were, and the label that each had."""
+        if (found := self._earlier_rows(dataset)) is None:
+            return None
+        return found[0], np.append(self.labels, UNPLACED)[found[1]]
+
+    def unchanged_labels(self, run: Run, dataset: Dataset) -> Ints:
+        """For rows whose cells are those of a clustered row, its label; otherwise `UNPLACED`."""
+        if self.hashes is None or (hashes := row_hashes(run, dataset)) is None:
+            return np.full(len(dataset), UNPLACED)
+        labels = twin_labels(self.hashes, self.labels, hashes)
+        if found := self._earlier_rows(dataset):  # of rows that are alike, only one may have moved
+            rows = found[1]
+            same = (rows >= 0) & (self.hashes[rows] == hashes)
+            labels[same] = self.labels[rows[same]]
+        return labels
+
+    def _earlier_rows(self, dataset: Dataset) -> tuple[Column, Ints] | None:
         columns = {each.name.casefold(): each for each in dataset.table.columns}
-        for old in self.names:
-            keys, new = Keys.of(old), columns.get(old.name.casefold())
-            if new is not None and len(keys) >= _LEAST_SHARE_UNIQUE * np.count_nonzero(
-                ~old.missing
-            ):
+        for old in (each for each in self.names if each.name.casefold() in columns):
+            keys, new = Keys.of(old), columns[old.name.casefold()]
+            if len(keys) >= _LEAST_SHARE_UNIQUE * np.count_nonzero(~old.missing):
                 alone = np.append(keys.count() == 1, False)[keys.codes]
-                labels = np.append(np.where(alone, self.labels, UNPLACED), UNPLACED)
-                if (found := labels[matches(new, old)]).max() > UNPLACED:
-                    return new, found
+                rows = matches(new, old)
+                rows = np.where((alone & (self.labels != UNPLACED))[rows], rows, -1)
+                if rows.max() >= 0:
+                    return new, rows
         return None
 
 

@@ -1,9 +1,10 @@
-"""Recognising a row that was clustered by a hash of its cells, where only a sample is at hand."""
+"""Recognising a row that was clustered by a hash of its cells."""
 
 import hashlib
 from collections.abc import Iterable
 
 import numpy as np
+import polars as pl
 
 from covey.core.arrays import Array, Ints
 from covey.core.clustering import UNPLACED
@@ -30,13 +31,13 @@ def row_hashes(run: Run, dataset: Dataset) -> Array | None:
 
 
 def twin_labels(known: Array, labels: Ints, hashes: Array) -> Ints:
-    """For each of `hashes`, the label of a clustered row with that hash, or `UNPLACED`."""
+    """For each of `hashes`, the commonest label of clustered rows with it, or `UNPLACED`."""
     rows = np.flatnonzero(np.isin(known, hashes) & (labels != UNPLACED))
-    if not len(rows):
-        return np.full(len(hashes), UNPLACED)
-    rows = rows[np.argsort(known[rows], kind="stable")]
-    found = rows[np.searchsorted(known[rows], hashes).clip(max=len(rows) - 1)]
-    return np.where(known[found] == hashes, labels[found], UNPLACED)
+    twins = pl.DataFrame({"hash": known[rows], "label": labels[rows]})
+    counts = twins.group_by("hash", "label").len().sort("len", "label", descending=[True, False])
+    usual = counts.unique("hash", keep="first")
+    found = pl.DataFrame({"hash": hashes}).join(usual, "hash", "left", maintain_order="left")
+    return found["label"].fill_null(UNPLACED).to_numpy(writable=True)
 
 
 def _cell_hashes(column: Column) -> Array:
