@@ -126,6 +126,7 @@ def test_words_dealt_out_at_random_have_no_topics():
 )
 def test_hardly_any_different_texts(texts):
     run = run_of(opened("\n".join(["text", *texts]).encode(), kind="text", header=1), "auto")
+    assert run.clustering.verdict == "unknown"
     assert run.clustering.clusters <= 2 and (run.labels >= 0).all()
     assert len(set(zip(texts, run.labels, strict=True))) == len(set(texts))
     assert all(each.name for each in profile(run, Monitor()).clusters)

@@ -68,9 +68,10 @@ def find_communities(space: Space, request: Request, monitor: Monitor) -> Cluste
         best = request.first_allowed(sorted(ranked, key=lambda each: -each.merit))
     monitor.part(0.75, 1).stage(tr("Checking whether the groups are real"))
     found = results[best]
-    verdict = judge_network(graph, found, request.seed).verdict
+    judgement = judge_network(graph, found, request.seed)
+    found = replace(found, verdict=judgement.verdict, judgement=judgement)
     explanation = _explained(best, request, savings[best] > 0)
-    return request.result(replace(found, verdict=verdict, explanation=explanation), best, ranked)
+    return request.result(replace(found, explanation=explanation), best, ranked)
 
 
 def _is_dense(graph: Sparse) -> bool:

@@ -2,20 +2,19 @@
 
 import numpy as np
 
-from covey.auto.judgement import Judgement
+from covey.auto.judgement import Evidence, judgement_from
 from covey.auto.text_graph import TextGraph, non_answers_in
 from covey.core.arrays import Floats, Ints, Sparse
-from covey.core.messages import tr, trn
+from covey.core.judgement import Judgement
+from covey.core.messages import tr
 from covey.core.monitor import active_monitor
 from covey.core.sampling import sample_rows
-from covey.core.wording import paragraph
 from covey.graphs.communities import communities_at, communities_in_number
 from covey.graphs.cuts import modularity
 from covey.graphs.leiden import leiden
 from covey.kernels import in_parallel
 from covey.linalg.parts import subgraph
 from covey.scores.agreement import adjusted_rand, best_overlaps
-from covey.scores.stability import STABLE
 from covey.spaces.space import Space
 from covey.spaces.sparse import SparseSpace
 
@@ -27,17 +26,25 @@ _CLEAR, _LOOSE = 0.7, 0.58
 _FINER = 1.2
 _RECURRING = 0.7
 _BEYOND_SHUFFLING = 0.02
+_WORDING = {
+    "too-few": tr("There are too few different texts to tell topics from chance."),
+    "one-subject": tr("These texts have no distinct topics: they shade into each other."),
+    "chance": tr(
+        "These texts have no topics: with their words shuffled among them, they divide just as "
+        "well."
+    ),
+    "missed": tr("The texts have topics that this result does not show."),
+    "overlap": tr("The texts have topics, but some of these clusters overlap."),
+    "gaps": tr("The texts fall into distinct topics."),
+}
 
 
 def judge_topics(space: Space, labels: Ints, seed: int) -> Judgement:
     graph = TextGraph.of(space, _SAMPLE, seed, active_monitor().quiet())
     sizes = np.bincount(labels + 1, minlength=1)[1:]
     if len(graph.rows) < _FEWEST_TEXTS:
-        return Judgement(
-            "none",
-            tr("There are too few different texts to tell topics from chance."),
-            (0.0,) * len(sizes),
-        )
+        blank = (0.0,) * len(sizes)
+        return Judgement("unknown", _WORDING["too-few"], blank, finding="too-few")
     own, links = labels[graph.rows], graph.wide
     usual = leiden(links, 1, seed)
 
@@ -57,48 +64,13 @@ def judge_topics(space: Space, labels: Ints, seed: int) -> Judgement:
     # Non-answers are known by their wording, so they always come back.
     unanswered = np.bincount(labels[non_answers_in(space)] + 1, minlength=len(sizes) + 1)[1:]
     steady[2 * unanswered > sizes] = 1
-    kept = tuple(steady.tolist())
-    if _cohesion(links, usual) < _LOOSE and np.mean(recurrences) < _RECURRING:
-        return Judgement(
-            "none",
-            tr(
-                "These texts have no distinct topics: they shade into each other, and "
-                "divide differently each time they are resampled. Treat the clusters as a way to "
-                "browse them."
-            ),
-            kept,
-        )
-    if _cohesion(links, usual) < _CLEAR and _beyond_shuffling(graph, seed) < _BEYOND_SHUFFLING:
-        return Judgement(
-            "none",
-            tr(
-                "These texts have no topics: with their words shuffled among them, they "
-                "divide just as well. Treat the clusters as a way to browse them."
-            ),
-            kept,
-        )
-    if len(sizes) < 2:
-        return Judgement("weak", tr("The texts have topics that this result does not show."), kept)
-    shaky = int(np.count_nonzero(steady < STABLE))
-    fate = trn(
-        "{count} of the {all:,} clusters changes when the texts are resampled.",
-        "{count} of the {all:,} clusters change when the texts are resampled.",
-        shaky,
-        all=len(sizes),
-    )
-    if shaky == len(sizes):
-        fate = tr("Every cluster changes when the texts are resampled.")
-    elif not shaky:
-        fate = tr("Every cluster comes back when the texts are resampled.")
-    if _cohesion(links, own) >= _CLEAR and steady @ sizes >= STABLE * sizes.sum():
-        return Judgement(
-            "strong", paragraph(tr("The texts fall into distinct topics."), fate), kept
-        )
-    return Judgement(
-        "weak",
-        paragraph(tr("The texts have topics, but some of these clusters overlap."), fate),
-        kept,
-    )
+    cohesion, doubt = _cohesion(links, usual), ""
+    if cohesion < _LOOSE and np.mean(recurrences) < _RECURRING:
+        doubt = "one-subject"
+    elif cohesion < _CLEAR and _beyond_shuffling(graph, seed) < _BEYOND_SHUFFLING:
+        doubt = "chance"
+    evidence = Evidence(not doubt, not doubt and _cohesion(links, own) >= _CLEAR, doubt)
+    return judgement_from(evidence, steady, sizes, _WORDING)
 
 
 def _cohesion(links: Sparse, labels: Ints) -> float:

@@ -55,9 +55,11 @@ def find_topics(space: Space, request: Request, monitor: Monitor) -> Clustering:
     monitor.candidate(request.candidate(best))
     monitor.part(0.8, 1).stage(tr("Checking whether the groups are real"))
     labels = best.proposal.labels
+    judgement = judge_topics(space, labels, request.seed)
     found = Clustering(
         labels,
-        verdict=judge_topics(space, labels, request.seed).verdict,
+        verdict=judgement.verdict,
+        judgement=judgement,
         explanation=_explained(len(graph.rows) == _SAMPLE, request.k is not None),
         details=tree._asdict(),
         notices=_misfit_notices(int(np.count_nonzero(labels == NOISE))),
@@ -76,6 +78,7 @@ def at_level(found: Clustering, k: int) -> Clustering | None:
         found,
         labels=tree.cut(k),
         verdict=None,
+        judgement=None,
         explanation=explanation,
         candidates=(),
         chosen=chosen,
