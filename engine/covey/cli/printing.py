@@ -8,7 +8,7 @@ import numpy as np
 from covey.algorithms.catalog import method_named
 from covey.core.clustering import NOISE, UNPLACED
 from covey.core.messages import tr, trc, trn
-from covey.core.wording import listed, number
+from covey.core.wording import listed, number, paragraph, width_of
 from covey.inputs.kind import count_rows
 from covey.prepare.captions import TYPE_TITLES
 from covey.runs.movers import sentence_on
@@ -53,7 +53,7 @@ def run_facts(run: Run) -> dict[str, Any]:
             "steady": judgement.steady,
             "stabilities": list(judgement.stabilities),
             "key_columns": list(judgement.key_columns),
-            "explanation": f"{judgement.sentence} {clustering.explanation}",
+            "explanation": paragraph(judgement.sentence, clustering.explanation),
         }
     if card := run.typing:
         facts["typing"] = {
@@ -98,7 +98,7 @@ def run_text(facts: dict[str, Any]) -> str:
 
 def inspection_text(facts: dict[str, Any]) -> str:
     columns = facts["columns"]
-    width = max((len(each["name"]) for each in columns[:_MOST_LINES]), default=0)
+    width = max((width_of(each["name"]) for each in columns[:_MOST_LINES]), default=0)
     decisions = [f"{name} {value!r}" for name, value in facts["reading"].items() if value]
     lines = [
         trn(
@@ -115,7 +115,8 @@ def inspection_text(facts: dict[str, Any]) -> str:
         missing = column["missing"] and trn("{count} missing", "{count} missing", column["missing"])
         remarks = ", ".join(each for each in (mean, missing, column.get("reason")) if each)
         shown = TYPE_TITLES[column["type"]].lower()
-        lines.append(f"  {column['name']:{width}}  {shown:10}  {remarks}".rstrip())
+        name = column["name"] + " " * (width - width_of(column["name"]))
+        lines.append(f"  {name}  {shown}{' ' * (10 - width_of(shown))}  {remarks}".rstrip())
     if len(columns) > _MOST_LINES:
         more = f"{len(columns) - _MOST_LINES:,}"
         lines.append("  " + tr("and {count} more; --json lists them all.", count=more))

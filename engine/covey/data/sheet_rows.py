@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from covey.core.arrays import Floats, Ints
+from covey.core.wording import width_of
 from covey.data.cells import COMMA, LONG, OTHER, POINT, SHORTEST, Cells, trimmed
 from covey.data.dates import EXCEL_EPOCH
 from covey.data.number_formats import parse_format
@@ -57,10 +58,8 @@ class SheetRows:
 
     def widths(self) -> list[float]:
         some = range(min(len(self._table), 50 if len(self._table.columns) < 500 else 2))
-        return [
-            min(max(6, len(each.name), len(_format_of(each)), *map(len, each.texts(some))) + 2, 50)
-            for each in self._table.columns
-        ]
+        shown = ((each.name, _format_of(each), *each.texts(some)) for each in self._table.columns)
+        return [min(max(6, *(width_of(text[:50]) for text in texts)) + 2, 50) for texts in shown]
 
     def is_vast(self) -> bool:
         kept = (

@@ -148,7 +148,11 @@ def _accuracy(card: Scorecard, names: Sequence[Cell]) -> Sheet:
     chosen, name = len(card.questions), tr("Accuracy")
     rows: list[list[Value]] = [[text_cell(name, "title", 2)], [text_cell(how, "quiet", 3)], []]
     rows += [header(tr("Cluster")), *map(line, names, card.cluster_accuracies)]
-    rows += [line(Cell(tr("All rows"), True), card.accuracy, True), [], header(tr("Questions"))]
+    rows += [
+        line(Cell(tr("All rows"), True), card.accuracy, True),
+        [],
+        header(tr("Number of questions")),
+    ]
     first = len(rows)
     rows += [line(Cell(n, n == chosen, align="left"), each, n == chosen) for n, each in card.curve]
 

@@ -9,6 +9,7 @@ import numpy as np
 from covey.core.arrays import Floats, Ints
 from covey.core.lens import Lens
 from covey.core.monitor import Monitor
+from covey.core.wording import paragraph
 from covey.data.dataset import Dataset
 from covey.prepare.prepared import Prepared
 from covey.spaces.dense import DenseSpace
@@ -37,7 +38,7 @@ def through(prepared: Prepared, lens: Lens | None) -> Prepared:
         space=_space_through(prepared.space, lens),
         columns=tuple(name for name in plan if name in used),
         feature_names=kept,
-        description=f"{prepared.description} {LENSES[lens.name].sentence}",
+        description=paragraph(prepared.description, LENSES[lens.name].sentence),
         in_file_units=units,
         extend=prepared.extend and partial(_extended, prepared.extend, lens),
         plain=prepared,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cache
+from importlib import import_module
 from io import BytesIO
 from itertools import groupby
 from typing import Any, Literal
@@ -34,6 +35,8 @@ _STYLES: dict[str, dict[str, Any]] = {
     "header": {"fontName": BOLD, "fontSize": 7.5},
 }
 # fmt: on
+# reportlab knows only the Japanese marks that may not start a line.
+vars(import_module("reportlab.platypus.paragraph"))["ALL_CANNOT_START"] += "，：；？！”》"
 
 
 @cache
