@@ -27,6 +27,7 @@ def window():
 
     from covey.algorithms.catalog import CATALOG
     from covey_desktop.app.main_window import MainWindow
+    from covey_desktop.commands.recovery import COPY_DELAY_MS
     from covey_desktop.support.worker import any_busy
 
     application().take_charge()
@@ -62,6 +63,11 @@ def window():
     with tempfile.TemporaryDirectory() as folder:
         give("open", saved(survey(5000, 200, 6), Path(folder, "survey.csv")))
         wait(lambda: window.workspace.session.start(CATALOG["kmeans"].build({"k": 6})))
+        stall, until = 0, time.perf_counter() + 2 * COPY_DELAY_MS / 1000
+        while time.perf_counter() < until:
+            stall = max(stall, wait())
+        measured = f"longest stall {stall:.0f} ms"
+        yield Result("The recovery copy, before them", measured, f"{LIMIT_MS} ms", stall < LIMIT_MS)
         for title, (purpose, name) in FILES.items():
             start = time.perf_counter()
             stall = give(f"export-{purpose}", Path(folder, name))
