@@ -22,6 +22,7 @@ def serial_blas() -> Iterator[None]:
     """Keep BLAS on the calling thread: its own threads would regroup sums, and fight ours."""
     with _lock:
         _limits.append(_limits[0] if _limits else _controller().limit(limits=1, user_api="blas"))
+        _let_go()
     try:
         yield
     finally:
@@ -29,3 +30,11 @@ def serial_blas() -> Iterator[None]:
             limit = _limits.pop()
             if not _limits:
                 limit.restore_original_limits()
+                _let_go()
+
+
+def _let_go() -> None:
+    """threadpoolctl ignores other threads while the first to set a limit is alive."""
+    from threadpoolctl import OpenBLASController
+
+    OpenBLASController.clear_controlling_thread()
