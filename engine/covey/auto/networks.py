@@ -51,13 +51,11 @@ def find_communities(space: Space, request: Request, monitor: Monitor) -> Cluste
     for each in ladder:
         if each.clusters > 1 or each is ladder[0]:
             enter("leiden", _as_clustering(graph, each))
-    if request.k and all(each.clusters != request.k for each in ladder):
-        start = min(
-            ladder, key=lambda each: (each.clusters < request.k, abs(each.clusters - request.k))
-        )  # type: ignore[operator]
+    if (k := request.k) and all(each.clusters != k for each in ladder):
+        start = min(ladder, key=lambda each: (each.clusters < k, abs(each.clusters - k)))
         enter(
             "leiden",
-            _as_clustering(graph, communities_in_number(graph, request.k, start, request.seed)),
+            _as_clustering(graph, communities_in_number(graph, k, start, request.seed)),
         )
     for found in _spectral(space, request, ladder[0].clusters, monitor.part(0.5, 0.75)):
         enter("spectral", found)

@@ -48,7 +48,6 @@ def countable(run: Run) -> list[PlannedColumn]:
 def counts_by(run: Run, column: Column | None) -> TopicCounts:
     """With no column, the texts are counted all together."""
     codes: Ints
-    codes: Ints
     if column is None:
         codes, captions = np.zeros(len(run.labels), np.int64), [tr("All texts")]
     elif column.type == "date":
