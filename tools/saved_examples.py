@@ -6,6 +6,7 @@ Run it once, when a format is final. It never replaces an example.
 """
 
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -39,6 +40,7 @@ def write_example(name: str, path: Path, scratch: Path) -> None:
 
 
 def main(folder: Path) -> None:
+    os.environ["COVEY_MODEL"] = os.devnull  # the tests run without the sentence model
     for name in EXAMPLES:
         path = folder / f"format-{FORMAT}-{name}.covey"
         if not path.exists():
