@@ -52,7 +52,7 @@ class NextMonthCommands:
 
     def _save(self, assignment: Assignment) -> None:
         def save(path: Path) -> None:
-            job = ExportJob(assignment.run, assignment=assignment)
+            job = ExportJob(assignment.run, assignment=assignment, with_previous=True)
             self._activity.write(path, partial(job.write, path, ROWS))
 
         stem = f"{stem_of(assignment.dataset)} {trc('file name', 'assigned')}"

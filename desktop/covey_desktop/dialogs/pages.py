@@ -90,7 +90,8 @@ def _fit_pictures(browser: QTextBrowser, block: QTextBlock, folder: Path) -> Non
             dots = round(look.width() * browser.devicePixelRatioF())
             shrunk = picture.scaledToWidth(dots, Qt.TransformationMode.SmoothTransformation)
             kind = QTextDocument.ResourceType.ImageResource
-            browser.document().addResource(kind, QUrl.fromLocalFile(folder / look.name()), shrunk)
+            document = browser.document()
+            document.addResource(kind, document.baseUrl().resolved(QUrl(look.name())), shrunk)
             cursor = QTextCursor(block)
             cursor.setPosition(block.position() + span.start)
             cursor.setPosition(cursor.position() + span.length, QTextCursor.MoveMode.KeepAnchor)

@@ -13,7 +13,7 @@ from covey.runs.recipe import Run
 from covey_desktop.panels.replay import Replay
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named, plain_label
-from covey_desktop.support.samples import JOBS, SHAPES
+from covey_desktop.support.samples import JOBS, SHAPES, Sample
 from covey_desktop.widgets.captions import count_of_clusters
 from covey_desktop.widgets.parts import (
     Progress,
@@ -42,6 +42,9 @@ class VerdictPart(QWidget):
         self._why = named(plain_label(tone="muted", wrap=True), "why", tr("Why this grouping"))
         for each in (self._sentence, self._why):
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._next = named(
+            plain_label(tone="strong", wrap=True), "next-step", tr("What to do next")
+        )
         self._progress = Progress("progress")
         changed = plain_label(tr("The data settings have changed."), "caution", wrap=True)
         again = button("run-again", tr("Run again"), self._run_again, "link")
@@ -49,7 +52,8 @@ class VerdictPart(QWidget):
         self.replay = Replay(session)
         heading = row(self._headline, self._badge, None, gap=10)
         heading.setAlignment(self._badge, Qt.AlignmentFlag.AlignVCenter)
-        words = Scroller(column(self._sentence, self._why, None, gap=4, margins=(0, 0, 4, 0)))
+        lines = (self._sentence, self._next, self._why)
+        words = Scroller(column(*lines, None, gap=4, margins=(0, 0, 4, 0)))
         parts = (heading, self._progress, self._stale, words, self.replay)
         self.setLayout(column(*parts, gap=5, grow=words))
         session.runner.tasks.ticked.connect(self._show_progress)
@@ -65,7 +69,7 @@ class VerdictPart(QWidget):
 
     def _show(self) -> None:
         session = self._session
-        problem = session.preview.problem
+        problem, sample = session.preview.problem, _sample_of(session.dataset)
         verdict: Verdict | None = None
         if session.running:
             texts = (tr("Clustering…"), "", "")
@@ -78,12 +82,13 @@ class VerdictPart(QWidget):
         elif problem:
             texts = (tr("Not ready yet"), problem, "")
         else:
-            texts = (tr("Ready"), _invitation(session.dataset), "")
+            texts = (tr("Ready"), sample.steps if sample else _INVITATION, "")
         for label, text in zip((self._headline, self._sentence, self._why), texts, strict=True):
             label.setText(text)
         set_look(self._sentence, "tone", "caution" if problem else "")
         say(self._badge, HEADLINES[verdict] if verdict else "")
         set_look(self._badge, "verdict", verdict or "none")
+        say(self._next, sample.then if sample and session.run and not session.running else "")
         self._stale.setVisible(session.stale)
         self._progress.setVisible(session.running)
         self._show_progress()
@@ -104,10 +109,10 @@ class VerdictPart(QWidget):
             self._session.start(run.recipe.algorithm)
 
 
-def _invitation(dataset: Dataset | None) -> str:
-    """A sample says what to do with it."""
+def _sample_of(dataset: Dataset | None) -> Sample | None:
+    """One that says what to do with it."""
     source = None if dataset is None else dataset.source
-    return next((each.steps for each in (*JOBS, *SHAPES) if each.path == source), _INVITATION)
+    return next((each for each in (*JOBS, *SHAPES) if each.path == source), None)
 
 
 def _reasons(run: Run) -> str:

@@ -14,6 +14,8 @@ class Sample:
     file_name: str
     steps: str = ""
     """What to do once it is open."""
+    then: str = ""
+    """And once it has clusters."""
 
     @property
     def path(self) -> Path:
@@ -37,30 +39,32 @@ SAMPLES = (
 JOBS = (
     Sample(tr("Segment a survey"), tr("From weighted answers to a deck and a typing tool"),
            "survey.csv",
-           tr("Take the survey weight that Notes offers, press Find groups and name the segments. "
-              "Export then has the deck and the typing tool.")),
+           tr("Press Weight the rows by it, under Notes, and then Find groups."),
+           tr("Click a segment’s name to change it. Export has the deck and the typing tool.")),
     Sample(tr("Segment customers"), tr("From order lines to segments, and next month’s movers"),
            "orders.csv",
-           tr("Make one row for each customer, on the left, and press Find groups. To see who "
-              "moved, choose Cluster ▸ Assign new rows, then orders-next-month.csv.")),
+           tr("Press One row for each customer, on the left, and then Find groups."),
+           tr("To see who moved, choose Cluster ▸ Assign new rows, then orders-next-month.csv.")),
     Sample(tr("Find themes in comments"), tr("Group texts, and count the themes by any column"),
            "reviews.csv",
-           tr("Press Find groups. Cross-tabs then counts the themes for each hotel.")),
+           tr("Press Find groups to sort the reviews into themes."),
+           tr("Topics counts the themes for each hotel, or over time.")),
     Sample(tr("Draw equal territories"), tr("Share out stores on a map, with an even load"),
            "stores.csv",
-           tr("Set the number of clusters to 8, choose the method Balanced and press Run.")),
+           tr("Set the number of clusters to 8, choose the method Balanced and press Run."),
+           tr("Export has the rows with their territory, and this map as a figure.")),
     Sample(tr("Make a heat map"), tr("Cluster genes and samples, for a journal’s figure"),
            "genes.csv",
-           tr("Choose Data ▸ Keep the most variable columns and press Find groups. Then open "
-              "Heat map, and export the view.")),
+           tr("Choose Data ▸ Keep the most variable columns, and press Find groups."),
+           tr("Open Heat map, set its scaling to By column, and export the view as a figure.")),
     Sample(tr("Find kinds of day"), tr("Turn hourly readings into daily curves"),
            "readings.csv",
-           tr("Make one row for each day, on the left, and press Find groups. Curves then shows "
-              "each kind of day.")),
+           tr("Press One row for each day, on the left, and then Find groups."),
+           tr("Curves shows each kind of day, and Cross-tabs its weekdays.")),
     Sample(tr("Find communities"), tr("From a network and its node table to Gephi"),
            "colleagues.csv",
-           tr("Choose Data ▸ Join a file, then colleagues-people.csv, and press Find groups. "
-              "Export then has the network for Gephi.")),
+           tr("Choose Data ▸ Join a file, then colleagues-people.csv, and press Find groups."),
+           tr("Export has the network for Gephi.")),
 )
 
 _TRY_METHODS = tr("Press Try all, on the right, to see what each method makes of these points. "

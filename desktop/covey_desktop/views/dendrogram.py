@@ -53,8 +53,6 @@ def _laid_out(linkage: Floats, space: Space | None, monitor: Monitor) -> Orderin
 class TreeView(View):
     """What the dendrogram and the heat map share: rows in some order, perhaps under a tree."""
 
-    has_cut_line = True
-
     def __init__(self, session: Session, plot: TreePlot) -> None:
         super().__init__(session)
         self.trees: Computed[Ordering] = self.computed(kept=2)
@@ -86,6 +84,10 @@ class TreeView(View):
     @property
     def names_rows(self) -> bool:
         return bool(self.leaf_names.value)
+
+    @property
+    def has_cut_line(self) -> bool:
+        return bool(self.session.run and self.session.run.clustering.linkage is not None)
 
     def export_size(self, width: int) -> QSize:
         return tall_enough_for_names(self.picture.size(), self.plot.pane.frame, width)

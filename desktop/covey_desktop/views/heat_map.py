@@ -12,7 +12,7 @@ from covey.core.monitor import Monitor
 from covey.core.params import settings_of
 from covey.core.wording import number
 from covey.plots.bootstrap import FEWEST_COLUMNS, branch_support
-from covey.plots.coloring import Coloring, colorable, coloring_of
+from covey.plots.coloring import Coloring, colorable, coloring_of, has_few_kinds
 from covey.plots.grids import HeatGrid
 from covey.plots.heat_map import (
     DISTANCES,
@@ -75,7 +75,7 @@ class HeatMapView(TreeView):
         run = session.run
         if run is None or not run.kind.lists_rows or run.prepared.space.traits.on_globe:
             return False
-        return len(number_columns(run.prepared)) > 1
+        return len(number_columns(run.prepared, most=2)) > 1
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, HeatPlot("heat-map-plot", self.title))
@@ -151,6 +151,8 @@ class HeatMapView(TreeView):
         plan, none = dict(islice(colorable(run.prepared).items(), _MOST_TO_OFFER)), {"": tr("None")}
         notes = [each.title for each in heat.annotations()]
         labels = [name for name, each in plan.items() if each.role == "label"]
+        kinds = (name for name, each in plan.items() if has_few_kinds(each))
+        labels = labels or list(islice(kinds, 1))
         for choices, captions, usual in (
             (self.row_bars, none | {name: each.title for name, each in plan.items()}, labels),
             (self.column_bars, none | dict(zip(notes, notes, strict=True)), notes),

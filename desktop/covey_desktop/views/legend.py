@@ -33,11 +33,9 @@ from covey_desktop.views.painting import RIGHT, draw_swatch, draw_text, font
 
 _ENTRY = Qt.ItemDataRole.UserRole
 _MOST_ENTRIES = 50
-_MOST_LINES = 3
+_MOST_LINES = 4
 _MARGIN = 8
 _SCROLL_BAR = 14
-_NAMES = (280, 220, 170, 130)
-_MOST_UNCUT = 12
 _OTHERS = -3
 
 
@@ -118,11 +116,11 @@ class Legend(QListWidget):
         super().resizeEvent(event)
         self._fit_lines()
 
-    def unfolded(self, widest_name: int = 0) -> int:
+    def unfolded(self) -> int:
         """The height at which every entry shows."""
         lines, used = 1, 0
         for name, rest in self._widths:
-            width = min(name, widest_name or self._longest) + rest
+            width = min(name, self._longest) + rest
             wraps = used and used + width >= self.width() - 2 * _MARGIN - _SCROLL_BAR
             lines, used = (lines + 1, width) if wraps else (lines, used + width)
         return lines * self._line
@@ -137,14 +135,10 @@ class Legend(QListWidget):
         self._fit_lines()
 
     def _fit_lines(self) -> None:
-        """On screen, very many names are cut short before any is scrolled out of sight."""
+        """On screen, very many names scroll: cut short, they could not be told apart."""
         widest, height = self._longest, self.unfolded()
-        if not self._whole and len(self.entries) <= _MOST_UNCUT:
-            height = min(height, (_MOST_LINES + 1) * self._line)
-        elif not self._whole:
-            most = _MOST_LINES * self._line
-            widest = next((each for each in _NAMES if self.unfolded(each) <= most), _NAMES[-1])
-            height = min(self.unfolded(widest), most)
+        if not self._whole:
+            height = min(height, _MOST_LINES * self._line)
         for row, (name, rest) in enumerate(self._widths):
             self.item(row).setSizeHint(QSize(min(name, widest) + rest, self._line))
         self.doItemsLayout()

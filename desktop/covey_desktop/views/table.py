@@ -92,7 +92,8 @@ class TableView(View):
         asked = (run, shown, self.search.text().strip(), self._sorting)
         listing = self._listings.get((plan, *asked), partial(_listing, columns, *asked))
         if listing and self.changed("listing", listing[1]):
-            model.titles = {each.name: each.title for each in plan}
+            if self.changed("titles", plan):
+                model.titles = {each.column.name: each.title for each in plan}
             self.table.show_rows(*listing, run.labels if run else None)
             self._mark_sorting()
         if self.changed("selection", self.selection, bool(model.fields)):
@@ -184,8 +185,10 @@ def _lasting_mime_data() -> QMimeData:
 
 
 def _place_of(fields: list[Field], sorting: Sorting | None) -> int | None:
+    if sorting is None:
+        return None
     names = [(each.name, isinstance(each, FileField)) for each in fields]
-    return names.index(sorting[:2]) if sorting and sorting[:2] in names else None
+    return names.index(sorting[:2]) if sorting[:2] in names else None
 
 
 def _listing(

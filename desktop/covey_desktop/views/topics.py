@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter
 from covey.core.arrays import Floats
 from covey.core.clustering import NOISE
 from covey.core.messages import tr, trc
+from covey.plots.coloring import has_few_kinds
 from covey.plots.frame import Frame
 from covey.plots.topic_counts import TopicCounts, countable, counts_by
 from covey_desktop.state.session import Session
@@ -66,9 +67,9 @@ class TopicsView(View):
         if run is None or not self.applies(self.session):
             return CLUSTERING
         columns = {each.name: each for each in countable(run)}
-        self.by.offer(
-            {_ALL: tr("All texts")} | {name: each.title for name, each in columns.items()}, _ALL
-        )
+        titles = {name: each.title for name, each in columns.items()}
+        few = (name for name, each in columns.items() if has_few_kinds(each))
+        self.by.offer({_ALL: tr("All texts")} | titles, next(few, _ALL))
         column = columns[self.by.value].column if self.by.value in columns else None
         self.counts = self._counts.get((run.clustering, column), lambda _: counts_by(run, column))
         if self.counts is None:

@@ -35,7 +35,6 @@ class View(QWidget):
 
     name: ClassVar[str]
     title: ClassVar[str]
-    has_cut_line: ClassVar[bool] = False
 
     @classmethod
     def applies(cls, session: Session) -> bool:
@@ -147,6 +146,10 @@ class View(QWidget):
     @property
     def selection_mask(self) -> Mask:
         return self.session.selection_mask & (not theme().printing)
+
+    @property
+    def has_cut_line(self) -> bool:
+        return False
 
     @property
     def names_rows(self) -> bool:

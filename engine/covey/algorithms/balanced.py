@@ -1,7 +1,7 @@
 """Balanced clusters."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -82,9 +82,11 @@ class Balanced(Algorithm):
             fit = search.best(rows, self.restarts, self.seed, monitor)
         if not fit.details["fits"]:
             raise self._too_uneven(np.bincount(fit.labels, rows.weights))
-        return anchored(fit, prices=fit.details["prices"]).with_notices(
+        clustering = anchored(fit, prices=fit.details["prices"]).with_notices(
             *notices, *space.vector_notices(), *straight_line_notices(space, tr("Balancing"))
         )
+        why = tr("They were drawn to share out the load, so they need not be natural groups.")
+        return replace(clustering, explanation=why)
 
     def place(self, space: Space, fitted_count: int, clustering: Clustering) -> Ints:
         """By the territories' own borders: a price is one more coordinate of its centre."""

@@ -54,6 +54,8 @@ class ExportJob:
     assignment: "Assignment | None" = None
     """New rows, which a format of rows then writes in place of the run's own."""
     options: ReportOptions = ReportOptions()
+    with_previous: bool = False
+    """Whether new rows that the run also had are written with the cluster that they were in."""
 
     @property
     def inputs(self) -> tuple[Path | InputFile, ...]:

@@ -16,6 +16,9 @@ def labelled_rows(job: ExportJob) -> tuple[Dataset, dict[str, Array]]:
     added = label_columns(job.run, assignment.labels)
     flags = np.array(["no", "yes"], object)[assignment.unusual.astype(np.int8)]
     added["unusual"] = np.ma.masked_array(flags, assignment.labels == UNPLACED)
+    if job.with_previous and assignment.movers:
+        before = label_columns(job.run, assignment.movers.before)
+        added |= {f"previous {name}": values for name, values in before.items()}
     return assignment.dataset, added
 
 

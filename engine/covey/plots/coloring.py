@@ -16,6 +16,7 @@ from covey.prepare.prepared import PlannedColumn, Prepared
 
 _CLASSES = 6
 _MOST_STEPS = 11
+_FEW_KINDS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,11 @@ def colorable(prepared: Prepared) -> dict[str, PlannedColumn]:
     fit = [each for each in prepared.plan if each.column.type != "text"]
     fit.sort(key=lambda each: (each.role != "label", each.column.type != "category"))
     return {each.name: each for each in fit}
+
+
+def has_few_kinds(planned: PlannedColumn) -> bool:
+    """Such as a tissue or a branch: worth showing beside the clusters unasked."""
+    return planned.column.type == "category" and 1 < len(planned.column.levels) <= _FEW_KINDS
 
 
 def coloring_of(planned: PlannedColumn, rows: Ints) -> Coloring:

@@ -1,6 +1,7 @@
 """The clustered heat map: its values, its colours' limits, and the order of rows and columns."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -97,9 +98,10 @@ class HeatValues:
         return [coloring_of_texts(t, [each.get(t, "") for each in notes]) for t in titles]
 
 
-def number_columns(prepared: Prepared) -> tuple[PlannedColumn, ...]:
+def number_columns(prepared: Prepared, most: int | None = None) -> tuple[PlannedColumn, ...]:
     used = set(prepared.columns)
-    return tuple(e for e in prepared.plan if e.name in used and e.column.type == "number")
+    numbers = (e for e in prepared.plan if e.name in used and e.column.type == "number")
+    return tuple(islice(numbers, most))
 
 
 def heat_values(run: Run, scaling: Scaling, monitor: Monitor) -> HeatValues:

@@ -1,6 +1,7 @@
 """Clusters of series, described as curves: “peaks at 19:00”, “falls after 1990”."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,10 +21,15 @@ _LONG, _ROUGH = 200, 0.25
 """So many columns whose means jump this much are only numbered, as genes are."""
 
 
-def described_curves(
-    series: Series, membership: Membership, by_shape: bool
-) -> list[tuple[list[str], str]]:
-    """For each cluster: phrases for its name, and a sentence. Empty if they are no curves."""
+class CurveWords(NamedTuple):
+    phrases: list[str]
+    sentence: str
+    figures: str
+    """A name for when the phrases fit another cluster as well."""
+
+
+def described_curves(series: Series, membership: Membership, by_shape: bool) -> list[CurveWords]:
+    """One for each cluster, or none if they are no curves."""
     some = membership.sample[:: len(membership.sample) * len(series.columns) // _MOST_CELLS + 1]
     rows = membership.rows[some]
     values = np.array([np.asarray(each.column.numbers)[rows] for each in series.columns])
@@ -45,9 +51,10 @@ def described_curves(
     for label, curve in enumerate(curves):
         flat = np.ptp(curve) <= min(_FLAT * widest, np.inf if by_shape else abs(curve.mean()) / 2)
         phrases = [trc("curve", "flat")] if flat else list(_shape(curve, series))
+        words = _in_figures(means[label], series, phrases[0])
         if not by_shape and np.abs(heights).max() >= _NOTABLE:
             phrases.insert(0, _level(heights, label))
-        found.append((phrases, _sentence(means[label], series)))
+        found.append(CurveWords(phrases, *words))
     return found
 
 
@@ -111,18 +118,21 @@ def _level(heights: Floats, label: int) -> str:
     return trc("curve", "lowest") if extreme else trc("curve", "low")
 
 
-def _sentence(means: Floats, series: Series) -> str:
+def _in_figures(means: Floats, series: Series, shape: str) -> tuple[str, str]:
+    """A sentence, and a name."""
     if np.isnan(means).all():
-        return ""
+        return "", shape
     top, bottom = int(np.nanargmax(means)), int(np.nanargmin(means))
     column = series.columns[top].column
-    return tr(
+    low, high = (figure(column, means[at], decimals_of(column)) for at in (bottom, top))
+    sentence = tr(
         "The mean curve is highest at {top} ({high}) and lowest at {bottom} ({low}).",
         top=series.labels[top],
-        high=figure(column, means[top], decimals_of(column)),
+        high=high,
         bottom=series.labels[bottom],
-        low=figure(column, means[bottom], decimals_of(column)),
+        low=low,
     )
+    return sentence, tr("{shape}, between {low} and {high}", shape=shape, low=low, high=high)
 
 
 def _smoothed(curve: Floats) -> Floats:

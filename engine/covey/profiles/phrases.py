@@ -44,8 +44,9 @@ def number_phrase(contrast: NumberContrast, label: int, rank: int) -> Phrase:
             return Phrase(forms[high])
     if contrast.is_rating:
         return _rating_phrase(contrast, subject, mean, high)
-    if is_code(contrast.title):
-        return Phrase(vocabulary.SCORE[high], subject)
+    if is_code(contrast.title):  # a gene's level is measured, and is no score
+        measured = subject == contrast.name and not summary_of(contrast.column).whole
+        return Phrase((vocabulary.AMOUNT if measured else vocabulary.SCORE)[high], subject)
     if vocabulary.SPENDS.intersection((*words, *words_in(contrast.name))):
         goods = " ".join(
             word for word in words if word not in vocabulary.SPENDS | vocabulary.FILLERS
@@ -113,6 +114,8 @@ def subject_of(title: str, name: str, rated: bool = False) -> str:
     if is_code(title):
         return tr("column {name}", name=name) if not re.search(r"[^\W\d_]", name) else name
     title = _without_unit(title)
+    if vocabulary.SUMMED.match(title):
+        return vocabulary.SUMMED.sub("total ", title.lower())
     if _is_sentence(title):
         return _quoted(title)
     words = title.split()

@@ -13,7 +13,7 @@ from covey.prepare.planning import column_with_role
 from covey.prepare.series import series_of
 from covey.profiles import naming
 from covey.profiles.contrasts import Contrast, NumberContrast, contrast_of
-from covey.profiles.curves import described_curves
+from covey.profiles.curves import CurveWords, described_curves
 from covey.profiles.examples import typical_and_borderline
 from covey.profiles.indicators import Indicator, indicators_of
 from covey.profiles.measures import adds_up, is_money, is_on_a_scale, percent
@@ -36,6 +36,8 @@ from covey.runs.recipe import Run
 
 _MOST_COLUMNS = 100
 _RULE_COLUMNS = 12
+_DEFINING = 0.8
+"""In standard deviations: a trait this strong names a community."""
 _BY_PLACE = 0.3
 """The share of a coordinate's variation between clusters, above which they are places."""
 
@@ -116,13 +118,12 @@ class Portrait:
             colors = self._run.colors[: len(self.labels)]
             return naming.distinct_names([[naming.color_name(each), each] for each in colors], 1)
         if self.named_after_rows:
-            firsts = (self._central_names(label)[:1] for label in self.labels)
-            around = tr("around {subject}")
-            return naming.distinct_names([[Phrase(around, one) for one in each] for each in firsts])
+            return naming.distinct_names([self._member_phrases(label) for label in self.labels])
         if len(self.labels) == 1 and not self._run.clustering.noise:
             return [tr("All rows")]
         if self._curves:
-            return naming.distinct_names([phrases for phrases, _ in self._curves])
+            figures = [alone(each.figures) for each in self._curves]
+            return naming.distinct_names([each.phrases for each in self._curves], figures=figures)
         batteries = batteries_in(self._all_contrasts)
         return self._table_names(
             [phrases_from(label, self.traits[label], batteries) for label in self.labels]
@@ -133,7 +134,7 @@ class Portrait:
             return [tr("Its mean colour is {color}.", color=self._run.colors[label])]
         if self._curves:
             others = [each for each in self.traits[label] if not each.contrast.used]
-            return [self._curves[label][1], *(each.sentence for each in others[:1])]
+            return [self._curves[label].sentence, *(each.sentence for each in others[:1])]
         if marks := self._marks(label):
             species = [bracketed(each.title, f"{each.value:.2f}") for each in marks]
             return [tr("Its indicators are {species}.", species=listed(species))]
@@ -187,7 +188,7 @@ class Portrait:
         return RuleFinder(used[:_RULE_COLUMNS], self.membership)
 
     @cached_property
-    def _curves(self) -> list[tuple[list[str], str]]:
+    def _curves(self) -> list[CurveWords]:
         series = series_of(self._run.prepared.plan) if self._by == "columns" else None
         if not series or not self.labels or self._space.traits.shares:
             return []
@@ -229,6 +230,12 @@ class Portrait:
         ]
         figures = [figure_phrase(numbers[0], label) for label in self.labels] if numbers else []
         return naming.distinct_names([each or average for each in phrases], figures=figures)
+
+    def _member_phrases(self, label: int) -> list[Phrase]:
+        """What most of its members are, if a node table says, and then the one at its centre."""
+        shared = (each.phrase for each in self.traits[label][:1] if each.strength >= _DEFINING)
+        central = (Phrase(tr("around {subject}"), each) for each in self._central_names(label)[:1])
+        return [*filter(None, shared), *central]
 
     def _marks(self, label: int) -> list[Indicator]:
         return [each for each in self.indicators[label] if each.chance <= LEVEL]

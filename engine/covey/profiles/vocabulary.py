@@ -34,6 +34,7 @@ KNOWN = {
         trc("customers", "recent"),
         trc("customers", "lapsed"),
     ),
+    r"(sum of|total) (order |purchase )?amount": (tr("light spenders"), tr("big spenders")),
     r"(overall )?(like|liking)": (tr("critics"), tr("fans")),
     r"visit frequency|(number of )?visits": (tr("rare visitors"), tr("frequent visitors")),
     r"(purchase |order )?frequency|(number of )?(orders|purchases|transactions)"
@@ -81,6 +82,7 @@ FILLERS = {
     "amount", "total", "sum", "of", "on", "annual", "monthly", "weekly", "yearly", "daily",
     "average", "avg", "mean", "products", "prods", "score", "value",
 }  # fmt: skip
+SUMMED = re.compile(r"^sum of (?=amount|sales|revenue|profit|quantity)", re.I)
 RANKED = re.compile(r"(.*)(?:排名|名次)")  # “排名偏高” would say the opposite of a high number
 COUNTED = re.compile(r"(?:number of|num|no of|count of) (.+s)|how many (\w+) .*")
 CODE = re.compile(
