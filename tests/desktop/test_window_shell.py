@@ -18,6 +18,7 @@ from covey.kernels.compiler import FROZEN_ARGUMENT
 from covey_desktop.dialogs import manual
 from covey_desktop.main import COMPILER_ARGUMENT
 from covey_desktop.support.focus import controls_in
+from covey_desktop.support.samples import JOBS
 from covey_desktop.support.theme import DARK, LIGHT
 from tests.desktop.using import PENGUINS, shoppers
 
@@ -165,15 +166,17 @@ def test_the_manual_opens_offline_and_follows_its_links(user, monkeypatch):
     assert page.textCursor().block().text() == "Far down"
 
 
-def test_the_manual_shows_the_first_analysis_with_its_pictures(user):
+@pytest.mark.parametrize("name", ["first-analysis.md", "jobs/survey.md"])
+def test_the_manual_shows_its_pages_with_their_pictures(user, name):
     user.give("manual")
+    assert {each.title for each in JOBS} <= {each.title for each in user.lines("manual-contents")}
     page = user.find("manual-text")
-    page.anchorClicked.emit("first-analysis.md")
+    page.anchorClicked.emit(name)
     names = re.findall(r'<img src="(.+?)"', page.toHtml())
-    assert len(names) >= 4
-    for name in names:
-        picture = page.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(name))
-        assert 600 < picture.width() <= 700, name
+    assert len(names) >= 2
+    for each in names:
+        picture = page.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(each))
+        assert 600 < picture.width() <= 700, each
 
 
 def test_a_fault_is_shown_once_and_logged_and_the_work_survives(user, monkeypatch):
