@@ -6,16 +6,12 @@ With `COVEY_LANGUAGE=zh_CN`, it redraws those of the translated pages, in docs/z
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from PIL import Image, ImageQt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractButton, QDialog, QFileDialog, QWidget
 
 from covey.core.language import ENGLISH, language
-from covey.core.monitor import Monitor
-from covey.data.options import ReadOptions
-from covey.runs.assign import assign
-from covey.runs.new_rows import open_new_rows
-from covey_desktop.dialogs.assigning import AssignmentDialog
 from covey_desktop.dialogs.gallery import GalleryDialog
 from covey_desktop.self_test.driver import Driver
 from covey_desktop.support.samples import JOBS, SAMPLES, SHAPES
@@ -78,17 +74,72 @@ def photograph(driver: Driver) -> None:
 
     save(driver, gallery, "gallery")
     gallery.reject()
+    views.enlarge.click()
+    photograph_jobs(driver)
 
-    driver.open(JOBS[1].path)
-    window.workspace.step_commands.add(window.workspace.data.suggestion.step)
-    driver.settle()
-    run = driver.run("auto")
-    later = open_new_rows(
-        run, JOBS[1].path.with_stem("orders-next-month"), ReadOptions(), Monitor()
-    )
-    movers = AssignmentDialog(window, assign(driver.session.run, later, Monitor()), print, print)
-    movers.open()
-    save(driver, movers, "movers")
+
+def photograph_jobs(driver: Driver) -> None:
+    window = driver.window
+    views = window.workspace.views
+    survey, orders, reviews, stores, genes, readings, colleagues = (each.path for each in JOBS)
+
+    def press(name: str) -> None:
+        next(
+            each for each in window.findChildren(QAbstractButton, name) if each.isVisible()
+        ).click()
+        driver.settle()
+
+    def give(command: str, answer: Path | None = None) -> None:
+        with patch.object(QFileDialog, "getOpenFileName", return_value=(str(answer), "")):
+            window.commands.give(command)
+        driver.settle()
+
+    def save_dialog(name: str) -> None:
+        dialog = next(each for each in window.findChildren(QDialog) if each.isVisible())
+        save(driver, dialog, name)
+        dialog.reject()
+
+    driver.open(survey)
+    press("remedy-weight")
+    press("find-groups")
+    save(driver, window, "survey")
+    give("export-typing")
+    save_dialog("typing-tool")
+
+    driver.open(orders)
+    press("take-suggestion")
+    press("find-groups")
+    save(driver, window, "customers")
+    give("assign", orders.with_stem("orders-next-month"))
+    save_dialog("movers")
+
+    driver.open(reviews)
+    press("find-groups")
+    views.show_view("topics")
+    save(driver, window, "comments")
+
+    driver.open(genes)
+    give("most-variable")
+    press("wide-ok")
+    press("find-groups")
+    views.show_view("heat-map").scaling.choose("columns")
+    save(driver, window, "genes")
+
+    driver.open(readings)
+    press("take-suggestion")
+    press("find-groups")
+    views.show_view("curves")
+    save(driver, window, "days")
+
+    driver.open(colleagues)
+    give("join", colleagues.with_stem("colleagues-people"))
+    press("join-ok")
+    press("find-groups")
+    save(driver, window, "network")
+
+    driver.open(stores)
+    driver.run("balanced", k=8)
+    save(driver, window, "territories")
 
 
 def main() -> None:
