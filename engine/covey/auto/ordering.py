@@ -21,13 +21,25 @@ def row_order(variables: Variables) -> Ints:
 
 def column_order(points: Floats) -> Ints:
     """For rows that are already in `row_order`."""
-    return np.lexsort(points[:200][::-1])
+    order = np.lexsort(points[:8][::-1])
+    tied = (np.diff(points[:8, order]) == 0).all(axis=0).any()
+    return np.lexsort(points[:200][::-1]) if tied else order
 
 
 def rounded(points: Floats) -> Floats:
     """Without the last digits, which depend on the order in which a mean was summed."""
-    fractions, exponents = np.frexp(points)
-    return np.asarray(np.ldexp(np.round(fractions * 2**22) / 2**22, exponents))
+    values = np.array(points, np.float64, order="C")
+    _keep_22_bits(values.reshape(-1).view(np.uint64))
+    return values
+
+
+@kernel
+def _keep_22_bits(bits: Array) -> None:
+    """Halves go to the even neighbour."""
+    dropped, one = np.uint64(31), np.uint64(1)
+    for at in range(len(bits)):
+        odd = (bits[at] >> dropped) & one
+        bits[at] = (bits[at] + np.uint64(0x3FFFFFFF) + odd) >> dropped << dropped
 
 
 @kernel(inline=True)

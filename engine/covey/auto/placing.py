@@ -46,11 +46,10 @@ def placed(
     if len(rows) < len(points):
         found = rule(points)
     else:
-        lines = known + 0.0
-        keys = lines.view(f"V{lines.strides[0]}").ravel()
-        _, firsts, twins = np.unique(keys, return_index=True, return_inverse=True)
+        firsts: dict[bytes, int] = {}
+        twins = [firsts.setdefault((line + 0.0).tobytes(), at) for at, line in enumerate(known)]
         found = np.empty(len(points), np.int32)
-        found[rows] = labels[firsts[twins]]
+        found[rows] = labels[twins]
     used = np.bincount(found, minlength=len(means)) > 0
     return Clustering(compacted(found), centers=means[used] if centered else None)
 

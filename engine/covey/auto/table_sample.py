@@ -9,6 +9,7 @@ from covey.auto.untying import Texture, texture_of
 from covey.core.arrays import Floats, Ints, Mask
 from covey.core.lens import AddedCategory, Lens
 from covey.core.sampling import sample_rows
+from covey.kernels import in_chunks
 from covey.spaces.space import Space, count_distinct
 from covey.spaces.variables import Variable, Variables, array_variables
 
@@ -146,7 +147,9 @@ def _textures(table: TableSample) -> tuple[Texture, ...]:
 
 def _reined_in(sample: Floats) -> Floats:
     """A wildly far row would leave the others no digits to differ in."""
-    middle = np.median(sample[:500], axis=0)
+    middle = np.concatenate(
+        in_chunks(lambda a, b: np.median(sample[:500, a:b], axis=0), sample.shape[1], chunk=512)
+    )
     sample -= middle
     reaches = np.abs(sample).max(axis=1)
     if limit := _FARTHEST * np.quantile(reaches, 0.75, method="lower"):

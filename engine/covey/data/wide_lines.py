@@ -1,16 +1,18 @@
 """Delimited lines of a table with so many columns that a call for each would take minutes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from covey.core.arrays import Array, Floats, Ints
 from covey.data.cells import COMMA, EMPTY, LONG, POINT, SHORTEST, Cells
+from covey.data.overlap import overlapped
 from covey.data.table import Column
 from covey.kernels import kernel
 
-_CELLS_AT_A_TIME = 8_000_000
+_CELLS_AT_A_TIME = 6_500_000
 _LONGEST_PLAIN = 22
 _MINUS, _ZERO, _DOT, _COMMA, _QUOTE, _NEWLINE = b'-0.,"\n'
 
@@ -21,21 +23,30 @@ def wide_lines(
     """Blocks of bytes, each with its first row. `fields` makes texts ready to be written."""
     cells = [c.cells if isinstance(c.cells, Cells) else _as_texts(c.cells) for c in columns]
     step = max(_CELLS_AT_A_TIME // len(cells), 1)
-    for start in range(0, len(cells[0]), step):
-        rows = slice(start, start + step)
-        forms = np.array([each.forms[rows] for each in cells])
-        numbers = np.array([each.numbers[rows] for each in cells])
-        kept = [each.gather(rows).kept for each in cells if len(each.kept)]
-        kept = [pl.Series(dtype=pl.String), *kept]
-        # The cells that are not plain numbers are spelled beforehand, column by column.
-        others = forms >= SHORTEST
-        texts = fields(Cells(forms[others], numbers[others], pl.concat(kept)).series())
-        ends = np.append(0, texts.str.len_bytes().to_numpy().cumsum()).astype(np.int64)
-        spelled = np.frombuffer(texts.str.join("").cast(pl.Binary)[0], np.uint8)
-        counts = others.sum(axis=1)
-        out = np.empty(forms.size * _LONGEST_PLAIN + len(spelled), np.uint8)
-        firsts = counts.cumsum() - counts
-        yield start, out[: _spell(forms, numbers, spelled, ends, firsts, ord(separator), out)]
+    starts = range(0, len(cells[0]), step)
+    jobs = (partial(_block, cells, slice(at, at + step), separator, fields) for at in starts)
+    return zip(starts, overlapped(jobs, 2), strict=True)
+
+
+def _block(
+    cells: Sequence[Cells], rows: slice, separator: str, fields: Callable[[pl.Series], pl.Series]
+) -> Array:
+    forms = np.array([each.forms[rows] for each in cells])
+    numbers = np.array([each.numbers[rows] for each in cells])
+    kept = [
+        pl.Series(dtype=pl.String),
+        *(each.gather(rows).kept for each in cells if len(each.kept)),
+    ]
+    # The cells that are not plain numbers are spelled beforehand, column by column.
+    others = forms >= SHORTEST
+    texts = fields(Cells(forms[others], numbers[others], pl.concat(kept)).series())
+    ends = np.append(0, texts.str.len_bytes().to_numpy().cumsum()).astype(np.int64)
+    spelled = np.frombuffer(texts.str.join("").cast(pl.Binary)[0], np.uint8)
+    counts = others.sum(axis=1)
+    out = np.empty(forms.size * _LONGEST_PLAIN + len(spelled), np.uint8)
+    return out[
+        : _spell(forms, numbers, spelled, ends, counts.cumsum() - counts, ord(separator), out)
+    ]
 
 
 def _as_texts(texts: pl.Series) -> Cells:
@@ -65,7 +76,7 @@ def _spell(
     return at
 
 
-@kernel
+@kernel(inline=True)
 def _spell_number(
     value: float, form: int, separator: int, digits: Array, out: Array, at: int
 ) -> int:
