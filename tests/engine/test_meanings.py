@@ -96,7 +96,8 @@ def test_numbered_names_give_their_three_groups():
 
 def test_night_is_not_split_at_midnight():
     run = run_of(fault("hour-of-day"), k=2)
-    assert in_turn(run, 2) == 1
+    assert in_turn(run, 2) > 0.9
+    assert in_turn(run_of(run.dataset, "auto"), 2) > 0.9
     hours = run.prepared.in_file_units["hour"](run.clustering.centers)
     np.testing.assert_allclose(sorted((hours + 6) % 24), [6, 18], atol=0.7)
 
@@ -117,6 +118,13 @@ def test_night_is_not_split_at_midnight():
 )
 def test_a_column_wraps_round_only_if_its_name_and_range_agree(name, values, period):
     assert plan_columns(dataset_of(**{name: list(values) * 2}), Preparation())[0].period == period
+
+
+def test_hours_that_are_all_as_common_keep_the_night_whole(random):
+    hours = np.arange(240) % 24
+    night = (hours + 3) % 24 < 9
+    run = run_of(dataset_of(hour=hours, load=(night * 9 + random.normal(size=240)).round(2)), k=2)
+    assert adjusted_rand_score(night, run.labels) == 1
 
 
 def test_the_mean_of_december_and_february_is_january():

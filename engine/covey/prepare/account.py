@@ -81,7 +81,8 @@ def _of_columns(
             columns=_names(pulled),
             limit=FAR_OUT,
         )
-    if wrapped := [name for each in encoder.wrapped for name in each.names]:
+    wrapped = [name for name, scaler in encoder.numbers.items() if scaler.circle]
+    if wrapped := wrapped + [name for each in encoder.wrapped for name in each.names]:
         yield tr("Values of {columns} were laid on a circle or a globe.", columns=_names(wrapped))
     if encoder.categories:
         yield tr("Two rows in different categories count as 1 apart in that column.")

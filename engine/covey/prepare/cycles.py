@@ -14,6 +14,7 @@ from covey.prepare.settings import ColumnChoice
 from covey.prepare.summary import summary_of
 from covey.spaces.geometry import on_unit_sphere
 
+_ROWS_TO_JUDGE, _COLUMNS_TO_JUDGE, _CUTS_TO_TRY = 5000, 30, 72
 _SECONDS_IN_A_DAY = 86_400.0
 _LEAST_OF_THE_CIRCLE = 0.8
 
@@ -47,13 +48,40 @@ def as_calendar(column: Column, choice: ColumnChoice) -> ColumnChoice:
     return replace(choice, type="ordered", order=order, period=float(period))
 
 
-def wrapped_groups(used: Sequence[PlannedColumn]) -> list[tuple[PlannedColumn, ...]]:
-    """Each column that wraps round; a longitude comes after its latitude."""
-    groups = {index: (each,) for index, each in enumerate(used) if each.period}
-    places = (
-        {b: (used[a], used[b]) for a, b in paired([each.column for each in used])} if groups else {}
-    )
-    return [places.get(index, alone) for index, alone in groups.items()]
+def places_among(used: Sequence[PlannedColumn]) -> list[tuple[PlannedColumn, PlannedColumn]]:
+    """Each latitude with its longitude, if that wraps round."""
+    pairs = paired([each.column for each in used]) if any(each.period for each in used) else []
+    return [(used[a], used[b]) for a, b in pairs if used[b].period]
+
+
+def circle_of(
+    planned: PlannedColumn, others: Sequence[Column], rows: Ints
+) -> tuple[float, float, float]:
+    """For `Scaler.circle`: cut where rows are fewest or, if they are even, least alike.
+
+    Cut open, it is a number like any other to every method. A ring of rows would pass for groups.
+    """
+    period, rows = planned.period, rows[:: -(-len(rows) // _ROWS_TO_JUDGE)]
+    start = _start(np.asarray(planned.column.numbers), period)
+    rows = rows[~planned.column.missing[rows]]
+    values = (np.asarray(planned.column.numbers)[rows] - start) % period
+    steps = np.unique(values)
+    if len(steps) < 2:
+        return period, start, start
+    # A cut lies midway between two values that occur, and is judged by the rows on either side.
+    cuts = (steps + np.append(steps[-1] - period, steps[:-1])) / 2
+    widest = np.argsort(cuts - steps, kind="stable")[: _CUTS_TO_TRY // 2]
+    cuts = cuts[np.union1d(widest, np.arange(0, len(cuts), -(-len(cuts) // _CUTS_TO_TRY)))]
+    offsets = (values - cuts[:, None] + period / 2) % period - period / 2
+    nearness = np.exp(-0.5 * (offsets / (period / 16)) ** 2)
+    crowding = nearness.sum(axis=1)
+    if crowding.min() < crowding.mean() / 2 or not others:
+        return period, start + float(cuts[crowding.argmin()]), start
+    cells = np.array([np.asarray(each.numbers)[rows] for each in others[:_COLUMNS_TO_JUDGE]]).T
+    cells = np.ma.masked_invalid(cells)
+    scores = ((cells - cells.mean(axis=0)) / cells.std(axis=0)).filled(0)
+    jumps = (((nearness * np.sign(offsets)) @ scores) ** 2).sum(axis=1) / crowding**2
+    return period, start + float(cuts[jumps.argmax()]), start
 
 
 def circular_mean(values: Floats, period: float, weights: Floats | None = None) -> float:
@@ -68,12 +96,12 @@ def circular_mean(values: Floats, period: float, weights: Floats | None = None) 
 
 @dataclass(frozen=True, eq=False)
 class Wrapped:
-    """One column laid on a circle, or a latitude and a longitude laid on the globe."""
+    """A latitude and a longitude, laid on the globe."""
 
     names: tuple[str, ...]
     period: float
     start: float
-    """Where the last column's values begin: 0 or -180."""
+    """Where the longitudes begin: 0 or -180."""
     center: Floats
     factor: float
 
@@ -82,7 +110,7 @@ class Wrapped:
         """Spread as widely, in all, as that many standardised columns."""
         values = [np.asarray(each.column.numbers)[rows] for each in group]
         period, weight = group[-1].period, max(each.weight for each in group)
-        points = _points(values, period)
+        points = on_unit_sphere(*values)
         points = points[~np.isnan(points).any(axis=1)]
         center = points.sum(axis=0) / max(len(points), 1)
         spread = float(np.sqrt(((points - center) ** 2).sum() / max(len(points), 1) / len(group)))
@@ -96,7 +124,7 @@ class Wrapped:
         return tuple(f"{', '.join(self.names)}: {axis}" for axis in axes)
 
     def apply(self, values: list[Floats]) -> Floats:
-        return (_points(values, self.period) - self.center) * self.factor
+        return (on_unit_sphere(*values) - self.center) * self.factor
 
     def undo(self, name: str, features: Floats) -> Floats:
         points = features / self.factor + self.center
@@ -104,13 +132,6 @@ class Wrapped:
         if name != self.names[-1]:
             return np.asarray(np.degrees(np.arctan2(points[..., 2], np.hypot(x, y))))
         return _within(np.arctan2(y, x) * self.period / (2 * np.pi), self.start, self.period)
-
-
-def _points(values: list[Floats], period: float) -> Floats:
-    if len(values) == 2:
-        return on_unit_sphere(*values)
-    angles = values[0] * (2 * np.pi / period)
-    return np.column_stack((np.cos(angles), np.sin(angles)))
 
 
 def _start(values: Floats, period: float) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints
 from covey.data.table import Column
-from covey.prepare.cycles import Wrapped, wrapped_groups
+from covey.prepare.cycles import Wrapped, circle_of, places_among
 from covey.prepare.encoding import Category, Encoder
 from covey.prepare.prepared import PlannedColumn
 from covey.prepare.scaling import Method, Scaler, fit_scaler
@@ -29,11 +29,21 @@ def fit_encoder(
 ) -> tuple[Encoder, dict[str, Method]]:
     """The encoder, and how it scales each number column. `weights` are those of `rows`."""
     wraps = traits.norm and traits.scales_columns and preparation.scale != "none"
-    groups = wrapped_groups(used) if wraps else []
+    groups = places_among(used) if wraps else []
     circular = {each.name for group in groups for each in group}
     numbers = [e for e in used if e.column.type != "category" and e.name not in circular]
-    methods = _methods(numbers, preparation, traits)
-    scalers = {each.name: _scaler(each, methods[each.name], rows, weights) for each in numbers}
+    cyclic = [each for each in numbers if each.period and (wraps or traits.skips_missing)]
+    plain = [each for each in numbers if each not in cyclic]
+    methods = _methods(plain, preparation, traits)
+    scalers = {each.name: _scaler(each, methods[each.name], rows, weights) for each in plain}
+    for each in cyclic:
+        usual: Method = "careful" if preparation.scale == "auto" else preparation.scale
+        methods[each.name] = "range" if traits.skips_missing else usual
+        circle = circle_of(each, [other.column for other in plain], rows)
+        values = Scaler(circle=circle).unrolled(np.asarray(each.column.numbers)[rows])
+        scaler = fit_scaler(values, summarise(values), methods[each.name], False, weights)
+        scalers[each.name] = replace(scaler, circle=circle)
+    scalers = {each.name: scalers[each.name] for each in numbers}
 
     kept = [each.column for each in numbers if methods[each.name] == "none"]
     series = {each.column for each in numbers if each.step}

@@ -54,7 +54,7 @@ def column_notices(
             columns=listed(pulled),
         )
         yield Notice(text, code="pulled-in")
-    if cycles := [each.names[0] for each in fitted.encoder.wrapped if len(each.names) == 1]:
+    if cycles := [name for name, scaler in fitted.encoder.numbers.items() if scaler.circle]:
         text = trn(
             "{columns} wraps round, so its highest values are beside its lowest.",
             "{columns} wrap round, so their highest values are beside their lowest.",

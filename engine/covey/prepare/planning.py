@@ -11,7 +11,7 @@ from covey.data.kinds import kind_entry
 from covey.data.table import Column
 from covey.prepare import names
 from covey.prepare.batteries import Member, find_batteries
-from covey.prepare.cycles import as_calendar, natural_period, wrapped_groups
+from covey.prepare.cycles import as_calendar, natural_period, places_among
 from covey.prepare.distances import metric_for
 from covey.prepare.matching import as_type, with_places
 from covey.prepare.missing_codes import settled_codes, suspected_code, without_codes
@@ -180,8 +180,8 @@ def _most_variable(
 
 def _with_logarithms(plan: list[PlannedColumn], choices: list[ColumnChoice]) -> list[PlannedColumn]:
     numbers = [each for each in plan if each.role == "use" and each.column.type == "number"]
-    wrapped = {each.name for group in wrapped_groups(numbers) for each in group}
-    plain = [each.column for each in numbers if each.name not in wrapped]
+    wrapped = {each.name for group in places_among(numbers) for each in group}
+    plain = [each.column for each in numbers if not each.period and each.name not in wrapped]
     alike = in_one_unit(plain, {each.column for each in numbers if each.step})
     used = [each for each in plain if each not in alike and not each.answers]
     skewed = {column for column in used if is_skewed(summary_of(column))}

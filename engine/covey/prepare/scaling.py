@@ -27,9 +27,18 @@ class Scaler:
     log_offset: float | None = None
     """If set, values first become log(1 + |x| / offset), keeping their sign."""
     pulls_in: bool = False
+    circle: tuple[float, float, float] | None = None
+    """If values wrap round: the period, where the circle is cut open, and where values start."""
+
+    def unrolled(self, values: Floats) -> Floats:
+        """Cut at 18:00, 23:00 stays 23 and 1:00 becomes 25."""
+        if self.circle is None:
+            return values
+        period, cut, _ = self.circle
+        return np.asarray((values - cut) % period + cut)
 
     def apply(self, values: Floats) -> Floats:
-        scaled = _logged(values, self.log_offset) - self.center
+        scaled = _logged(self.unrolled(values), self.log_offset) - self.center
         if self.spread != 1:
             scaled /= self.spread
         if self.pulls_in:
@@ -47,6 +56,9 @@ class Scaler:
             excess = np.maximum(np.abs(values) - FAR_OUT, 0)
             values = values + np.copysign(np.expm1(excess) - excess, values)
         values = values * self.spread + self.center
+        if self.circle:
+            period, _, start = self.circle
+            return np.asarray((np.round(values, 9) - start) % period + start)
         if self.log_offset is None:
             return values
         return np.asarray(np.copysign(np.expm1(np.abs(values)) * self.log_offset, values))

@@ -90,10 +90,11 @@ def table_variables(
     def used() -> Iterator[tuple[Variable, int]]:
         for (name, scaler), kind in zip(encoder.numbers.items(), facts.kinds, strict=True):
             logged = scaler.log_offset is not None
+            cells, undo = scaler.unrolled(numbers(name)), scaler.undo
+            if scaler.circle:
+                undo = replace(scaler, circle=None).undo
             yield (
-                Variable(
-                    name, kind, numbers(name), weight=scaler.weight, logged=logged, undo=scaler.undo
-                ),
+                Variable(name, kind, cells, weight=scaler.weight, logged=logged, undo=undo),
                 1,
             )
         for each in encoder.wrapped:
