@@ -12,6 +12,7 @@ Texture = Literal["smooth", "coarse", "lumpy"]
 _FEW_VALUES = 11
 _UNEVEN_STEP = 1.5
 _HEAP, _HEAP_HEIGHT, _FEWEST_IN_HEAP = 0.04, 3, 8
+_HOLE, _SIDE = 3, 0.15
 _COMMON = 0.01
 _NOISE_SHARE = 0.7  # of a column's own deviation; more would drown a rare answer
 
@@ -24,6 +25,11 @@ def texture_of(values: Floats) -> Texture:
         return "smooth"
     steps = np.diff(levels)
     even = np.mean(np.isclose(steps, np.median(steps), rtol=1e-3, atol=0)) > 0.5
+    # Runs of even steps with a wide hole between them, as night and noon leave, are a real valley.
+    hole = int(steps.argmax())
+    parted = 1 < hole < len(steps) - 2 and _SIDE < counts[: hole + 1].sum() / rows < 1 - _SIDE
+    if even and parted and steps[hole] >= _HOLE * np.median(steps):
+        return "smooth"
     if even and len(levels) <= _FEW_VALUES:
         return "coarse"
     beside = np.maximum(np.append(0, counts[:-1]), np.append(counts[1:], 0))
