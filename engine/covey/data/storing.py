@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import MISSING, asdict, fields
+from functools import partial
 from typing import Any, get_args
 
 import numpy as np
@@ -14,6 +15,7 @@ from covey.core.notice import Notice
 from covey.data import limits
 from covey.data.cells import LONG, Cells
 from covey.data.coding import Coding
+from covey.data.overlap import overlapped
 from covey.data.table import Column, ColumnType, Table
 
 _ARRAYS = {
@@ -56,16 +58,9 @@ def stored(table: Table) -> tuple[dict[str, Any], bytes]:
             arrays[kind] += [array] if len(array) else []
         facts = {"name": column.name, "type": column.type} | _stated(column, _DEFAULT_FACTS)
         columns.append(facts | {"sizes": {kind: len(array) for kind, array in held.items()}})
-    data, files = io.BytesIO(), {}
-    for kind, parts in arrays.items():
-        active_monitor().check()
-        file = io.BytesIO()
-        if kind != "texts" and len(parts) > _MANY:
-            parts = [np.concatenate(parts)]
-        series = [pl.Series(kind, each, _ARRAYS[kind]) for each in parts or [[]]]
-        whole = pl.concat(series, rechunk=len(parts) > _MANY)
-        whole.to_frame().write_parquet(file, compression="lz4", statistics=False)
-        files[kind] = data.write(file.getbuffer())
+    jobs = (partial(_parquet, kind, parts) for kind, parts in arrays.items())
+    data = io.BytesIO()
+    files = dict(zip(arrays, map(data.write, overlapped(jobs, 2)), strict=True))
     notices = [_stated(notice, _NOTICE_FACTS) for notice in table.notices]
     description = {"rows": len(table), "columns": columns, "files": files, "notices": notices}
     if table.hidden_rows is not None:  # as the rows at which hiding starts and stops
@@ -108,6 +103,16 @@ def restored(description: dict[str, Any], data: bytes) -> Table:
         raise CoveyError(
             tr("The table in this project is damaged. Open the data file again.")
         ) from error
+
+
+def _parquet(kind: str, parts: list[Any]) -> memoryview:
+    active_monitor().check()
+    if kind != "texts" and len(parts) > _MANY:
+        parts = [np.concatenate(parts)]
+    series = [pl.Series(kind, each, _ARRAYS[kind]) for each in parts or [[]]]
+    whole = pl.concat(series, rechunk=len(parts) > _MANY)
+    whole.to_frame().write_parquet(file := io.BytesIO(), compression="lz4", statistics=False)
+    return file.getbuffer()
 
 
 def _arrays_of(column: Column) -> dict[str, Any]:

@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from covey.core.arrays import Floats
-from covey.core.monitor import active_monitor
 from covey.data.table import Column
+from covey.kernels import in_chunks
 
 _SKETCH_SIZE = 4001
 _ROUNDING = 4 * float(np.finfo(np.float64).eps)
@@ -91,9 +91,9 @@ def summarise_all(columns: Sequence[Column]) -> None:
     if len(columns) < _MANY_COLUMNS or not 0 < len(columns[0]) <= _SKETCH_SIZE:
         return
     fresh = [each for each in columns if each.type == "number" and each not in _summaries]
-    for start in range(0, len(fresh), _MANY_COLUMNS):
-        active_monitor().check()
-        block = fresh[start : start + _MANY_COLUMNS]
+
+    def summarise_block(start: int, stop: int) -> None:
+        block = fresh[start:stop]
         ordered = np.array([each.numbers for each in block])
         ordered.sort(axis=1)
         units = np.maximum(np.abs(ordered[:, [0, -1]]).max(axis=1), 1e-300)
@@ -111,6 +111,8 @@ def summarise_all(columns: Sequence[Column]) -> None:
         ):
             if not isnan(own[-1]):  # one with gaps is left to `summarise`
                 _summaries[column] = Summary(line, len(line), *own)
+
+    in_chunks(summarise_block, len(fresh), chunk=_MANY_COLUMNS)
 
 
 def is_rating(column: Column) -> bool:
