@@ -162,8 +162,10 @@ class Card(QFrame):
     def describe(self, profile: ClusterProfile, detailed: bool) -> None:
         """What bars cannot say. For words and items, those and typical rows say enough at first."""
         kind = self._run.kind
-        if profile.sentence and (detailed or not profile.words):
-            self.lines.addWidget(paragraph(profile.sentence))
+        # A network's central and bridging members are listed below.
+        sentence = profile.description if kind.layout == "network" else profile.sentence
+        if sentence and (detailed or not profile.words):
+            self.lines.addWidget(paragraph(sentence))
         if profile.words:
             self._add_fact(kind.feature_title, paragraph(" · ".join(profile.words)))
         if profile.rule and detailed:
