@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _with_window(arguments: Namespace) -> int:
     if arguments.command == "open":
-        from covey.cli.asking import read_options
+        from covey.cli.arguments import read_options
 
         read_options(arguments)  # a mistyped option is refused before any window appears
     try:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 from weakref import WeakKeyDictionary
 
-from covey.cli.asking import asked_for, read_options
+from covey.cli.arguments import read_options
+from covey.cli.asking import asked_for
 from covey.core.errors import CoveyError
 from covey.core.files import PROJECT_SUFFIX
 from covey.core.folders import home_folder

@@ -24,7 +24,12 @@ def parse(argv: Sequence[str] | None = None) -> Namespace:
     from covey.cli.arguments import parser
 
     named = words[0] in (*_COMMANDS, "--version")
-    return parser().parse_args(words if named else ["open", *words])
+    words = words if named else ["open", *words]
+    if words[0] == "open" and not {"-h", "--help"} & set(words):
+        arguments, unknown = parser(whole=False).parse_known_args(words)
+        if not unknown:
+            return arguments
+    return parser().parse_args(words)
 
 
 def execute(arguments: Namespace) -> int:

@@ -10,12 +10,10 @@ from covey.cli.argparse_words import translate_argparse
 from covey.cli.output import complain, say
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
-from covey.core.params import Setting, settings_of
+from covey.core.params import Setting, build, settings_of
 from covey.core.version import __version__
 from covey.data.options import ReadOptions, reading_flag
-from covey.data.steps import STEPS, ColumnParam
 from covey.export.catalog import PURPOSES, ROWS, SECTIONS, Purpose, formats_for
-from covey.runs.options import OPTIONS, SHORTHANDS
 
 _COMMANDS = {
     "open": tr("open the window and start a run"),
@@ -52,7 +50,13 @@ class _InOrder(Action):
         setattr(namespace, self.dest, [*getattr(namespace, self.dest), typed])
 
 
-def parser() -> ArgumentParser:
+def read_options(arguments: Namespace) -> ReadOptions:
+    given = {name: getattr(arguments, name, None) for name in settings_of(ReadOptions)}
+    return build(ReadOptions, {name: value for name, value in given.items() if value is not None})
+
+
+def parser(whole: bool = True) -> ArgumentParser:
+    """Unless `whole`, it lacks the options for steps and columns, which load the engine."""
     translate_argparse()
     main = _Parser(
         prog="covey",
@@ -92,10 +96,11 @@ def parser() -> ArgumentParser:
     for command in (run, inspect, assign):
         command.add_argument("--json", action="store_true", help=tr("print JSON instead of text"))
     for command in (opening, run):
-        _add_recipe(command)
+        _add_recipe(command, _column_options() if whole else {})
     for command in (opening, run, inspect, assign):
         command.set_defaults(choices=[], steps=[], like=None)
-        _add_steps(command)
+        if whole:
+            _add_steps(command)
         _add_reading(command)
     made["self-test"].add_argument(
         "--screenshot", type=Path, metavar="FILE", help=tr("save the window as PNG")
@@ -118,7 +123,13 @@ def _add_report(command: ArgumentParser) -> None:
     add("--questions", type=int, metavar="N", help=tr("how many questions the typing tool asks"))
 
 
-def _add_recipe(command: ArgumentParser) -> None:
+def _column_options() -> dict[str, tuple[str, str]]:
+    from covey.runs.options import OPTIONS, SHORTHANDS
+
+    return {**SHORTHANDS, **{flag: (each.shape, each.help) for flag, each in OPTIONS.items()}}
+
+
+def _add_recipe(command: ArgumentParser, further: dict[str, tuple[str, str]]) -> None:
     group = command.add_argument_group(tr("clustering"))
     group.add_argument(
         "--like",
@@ -128,21 +139,25 @@ def _add_recipe(command: ArgumentParser) -> None:
     )
     shapes = {
         "--method": ("NAME", ", ".join(CATALOG)),
-        **SHORTHANDS,
         "--set": ("NAME=VALUE", tr("a setting of the method or the preparation: k=4")),
         "--columns": ("A,B", tr("cluster on these columns only")),
-        **{flag: (each.shape, each.help) for flag, each in OPTIONS.items()},
+        **further,
     }
     for flag, (shape, purpose) in shapes.items():
         group.add_argument(flag, action=_InOrder, dest="choices", metavar=shape, help=purpose)
 
 
 def _add_steps(command: ArgumentParser) -> None:
+    from covey.data.steps import STEPS, ColumnParam
+
     group = command.add_argument_group(tr("steps, carried out in the order typed"))
     for kind in STEPS.values():
         shapes = {kind.flag: (kind.shape, kind.help)}
         for flag, name in kind.options.items():
-            shapes[flag] = _shape(setting := settings_of(kind)[name]), setting.param.help
+            param = (setting := settings_of(kind)[name]).param
+            shapes[flag] = _shape(setting), param.help
+            if isinstance(param, ColumnParam):
+                shapes[flag] = "A,B" if param.many else "COLUMN", param.help
         for flag, (shape, purpose) in shapes.items():
             takes: dict[str, Any] = {"metavar": shape} if shape else {"nargs": 0}
             group.add_argument(flag, action=_InOrder, dest="steps", help=purpose, **takes)
@@ -156,6 +171,4 @@ def _add_reading(command: ArgumentParser) -> None:
 
 
 def _shape(setting: Setting) -> str:
-    if isinstance(setting.param, ColumnParam):
-        return "A,B" if setting.param.many else "COLUMN"
     return "|".join(setting.choices) or {int: "N", bool: ""}.get(setting.kind, "TEXT")

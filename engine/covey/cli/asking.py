@@ -4,13 +4,12 @@ from argparse import Namespace
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from covey.cli.arguments import read_options
 from covey.core.errors import CoveyError
 from covey.core.files import PROJECT_SUFFIX
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
-from covey.core.params import build, settings_of
 from covey.data.dataset import Dataset
-from covey.data.options import ReadOptions
 from covey.data.step import Step
 from covey.data.steps import Group
 from covey.inputs.opening import open_dataset
@@ -66,11 +65,6 @@ def changes_asked(arguments: Namespace, run: Run) -> list[Step]:
     if grouped and "--as-of" in flags and Group.flag not in flags:
         typed.insert(0, (Group.flag, ""))
     return steps_from(typed)
-
-
-def read_options(arguments: Namespace) -> ReadOptions:
-    given = {name: getattr(arguments, name, None) for name in settings_of(ReadOptions)}
-    return build(ReadOptions, {name: value for name, value in given.items() if value is not None})
 
 
 def required(run: Run | None, project: Path) -> Run:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from covey.cli import printing
-from covey.cli.asking import asked_for, changes_asked, read_options, required
+from covey.cli.arguments import read_options
+from covey.cli.asking import asked_for, changes_asked, required
 from covey.cli.output import say
 from covey.core.errors import CoveyError
 from covey.core.files import PROJECT_SUFFIX, Inputs, require_writable
