@@ -91,4 +91,4 @@ def _by_links(graph: Sparse, labels: Ints, is_network: bool) -> tuple[Floats, Fl
         links.row, links.data * (labels[links.row] == labels[links.col]), len(labels)
     )
     security = inside - every if is_network else inside / np.where(every > 0, every, 1)
-    return -inside.astype(np.float64), security
+    return -inside.astype(np.float64), security.astype(np.float64)
