@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from covey.core.language import language
 from covey.core.messages import tr, trc
 from covey.core.palette import rgb
 from covey.core.wording import listed, width_of
@@ -98,4 +99,5 @@ def _said(phrases: Sequence[Phrase]) -> str:
         for form, some in subjects.items()
     )
     name, first = " ".join(name.split()), name.partition(" ")[0]
-    return name if first[1:] != first[1:].lower() else name[:1].upper() + name[1:]  # not pH
+    as_it_is = first[1:] != first[1:].lower() or language().startswith("zh")  # as in pH
+    return name if as_it_is else name[:1].upper() + name[1:]
