@@ -28,7 +28,7 @@ class CatalogFile(gettext.NullTranslations):
             elif keyword == "msgstr":
                 forms.append(text)
         rule = self.gettext("").partition("plural=")[2].partition(";")[0]
-        self._plural = gettext.c2py(rule)  # type: ignore[attr-defined]
+        self._plural = gettext.c2py(rule)
 
     def gettext(self, message: str) -> str:
         return self.pgettext("", message)
