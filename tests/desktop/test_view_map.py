@@ -116,6 +116,16 @@ def test_the_legend_selects_its_cluster(desk, qtbot):
     assert desk.session.selection.tolist() == list(range(60, 100))
 
 
+def test_a_long_legend_scrolls_and_keeps_its_names_whole(desk):
+    desk.open(blobs())
+    desk.run("kmeans", k=20)
+    names = [f"Customers who buy at the weekend, kind {each}" for each in range(20)]
+    desk.name(*names)
+    legend = desk.view("map").legend
+    assert legend.item(19).sizeHint().width() > legend.fontMetrics().horizontalAdvance(names[19])
+    assert legend.verticalScrollBar().maximum() > 0
+
+
 def test_users_text_stays_text_on_axes_and_in_tooltips(desk):
     desk.open(csv_of("<b>=1+1,<i>y</i>", [(1.5, 2.5), (3.25, 9.5), (8.5, 4.5)]))
     plot = desk.view("map").scatter

@@ -97,6 +97,23 @@ def test_series_are_described_as_curves():
     ]
 
 
+def test_curves_that_words_cannot_tell_apart_go_by_their_figures():
+    years = np.arange(1970, 1991)
+    rows = np.repeat([(years - 1970) + 100 * level for level in range(7)], range(10, 3, -1), axis=0)
+    rows = rows + np.random.default_rng(0).normal(0, 0.01, rows.shape)
+    names = suggested_names(
+        run_of(dataset_of(**dict(zip(map(str, years), rows.T, strict=True))), k=7)
+    )
+    assert names[3] == "Rises steadily, between 300 and 320"
+    assert not any("no." in each for each in names.values())
+
+
+def test_a_sum_of_money_reads_as_a_total():
+    sums = np.repeat([10.5, 900.5], [20, 10]) + np.arange(30)
+    for column, name in (("Sum of Amount", "Big spenders"), ("Sum of Sales", "High total sales")):
+        assert suggested_names(run_of(dataset_of(**{column: sums}), k=2))[1] == name
+
+
 def test_indicator_values_are_those_of_the_paper():
     """Worked by hand from the definition: specificity times fidelity."""
     upstream = np.arange(20) < 12
