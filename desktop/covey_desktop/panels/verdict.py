@@ -5,6 +5,7 @@ import time
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from covey.core.clustering import NOISE
 from covey.core.judgement import HEADLINES, Verdict
 from covey.core.messages import tr, trn
 from covey.core.wording import paragraph
@@ -120,7 +121,12 @@ def _reasons(run: Run) -> str:
     parts = (
         run.clustering.explanation,
         noise
-        and trn("Noise: {count} row in no cluster.", "Noise: {count} rows in no cluster.", noise),
+        and trn(
+            "{name}: {count} row in no cluster.",
+            "{name}: {count} rows in no cluster.",
+            noise,
+            name=run.name_of(NOISE),
+        ),
         *run.edits,
     )
     return paragraph(*parts)

@@ -132,7 +132,7 @@ class SelfOrganizingMap(Algorithm):
         units, labels = clustering.details["units"], clustering.details["unit_labels"]
         used = units.reshape(len(labels), -1)[labels != NOISE]
         nearest = nearest_center(space.vectors()[fitted_count:], used)[0]
-        return present_labels(clustering).take(labels[labels != NOISE][nearest])
+        return np.asarray(present_labels(clustering)[labels[labels != NOISE][nearest]])
 
 
 def _error(rows: Rows, units: Floats) -> tuple[Ints, float]:

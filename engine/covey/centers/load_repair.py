@@ -41,7 +41,7 @@ def repair_loads(
                     extra = weights[row] * (costs[row, label] - costs[row, worst])
                     extra += weights[other] * (costs[other, worst] - costs[other, label])
                     if extra / gain < best:
-                        best, first, second, target = extra / gain, row, other, label
+                        best, first, second, target = extra / gain, int(row), other, label
         if first < 0:
             stuck[worst] = True
             continue

@@ -110,11 +110,16 @@ def heat_values(run: Run, scaling: Scaling, monitor: Monitor) -> HeatValues:
     require_memory(16 * size[0] * size[1], tr("This heat map"), tr("Use fewer columns."))
     scalers = prepared.fitted.encoder.numbers if isinstance(prepared.fitted, FittedTable) else {}
     values, rescaled = np.empty(size, np.float32), False
+    # Where Find groups chose another preparation, the scalers are not the last word.
+    lensed = scaling == "clustered" and prepared.plain is not None
+    features = {name: place for place, name in enumerate(prepared.feature_names)}
     for place, each in enumerate(columns):
         monitor.check()
         assert each.column.numbers is not None
         numbers = own = each.column.numbers[prepared.rows]
-        if scaling == "columns":
+        if lensed and each.name in features:
+            numbers = np.where(np.isnan(own), own, prepared.space.vectors()[:, features[each.name]])
+        elif lensed or scaling == "columns":
             numbers = standardised(own[:, None])[:, 0]
         elif scaling == "clustered" and each.name in scalers:
             numbers = scalers[each.name].apply(own)
@@ -126,7 +131,7 @@ def heat_values(run: Run, scaling: Scaling, monitor: Monitor) -> HeatValues:
     elif by_row == "center":
         values -= np.nanmean(values, axis=1, keepdims=True)
     meanings = {"rows": tr("Row z-score"), "columns": tr("Column z-score")}
-    usual = tr("Scaled value") if rescaled or by_row != "none" else tr("Value")
+    usual = tr("Scaled value") if rescaled or lensed or by_row != "none" else tr("Value")
     return HeatValues(values, columns, meanings.get(scaling, usual), _limits(values))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints
 from covey.core.lens import Lens
+from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.wording import paragraph
 from covey.data.dataset import Dataset
@@ -38,7 +39,11 @@ def through(prepared: Prepared, lens: Lens | None) -> Prepared:
         space=_space_through(prepared.space, lens),
         columns=tuple(name for name in plan if name in used),
         feature_names=kept,
-        description=paragraph(prepared.description, LENSES[lens.name].sentence),
+        description=paragraph(
+            prepared.description,
+            tr("Find groups then prepared the columns anew."),
+            LENSES[lens.name].sentence,
+        ),
         in_file_units=units,
         extend=prepared.extend and partial(_extended, prepared.extend, lens),
         plain=prepared,
