@@ -10,6 +10,7 @@ from PIL import Image
 
 from covey.core.palette import color_of
 from covey_desktop.dialogs.figure import FigureDialog
+from covey_desktop.views import exporting
 from covey_desktop.views.paper import FigureStyle
 from tests.desktop.viewing import blobs, looks_like
 
@@ -45,6 +46,16 @@ def test_each_format_has_the_size_and_the_lettering_asked_for(tree):
     (page,) = pypdf.PdfReader(tree.folder / "figure.pdf").pages
     assert (page.mediabox.width, page.mediabox.height) == pytest.approx((510.2, 283.5), abs=1)
     assert "Height" in page.extract_text()
+
+
+@pytest.mark.parametrize("name", ["map", "heat-map"])
+def test_a_legend_that_wraps_only_in_the_figure_is_whole_and_crops_nothing(tree, name):
+    names = [f"The {each} of the three" for each in ("first", "second", "third")]
+    tree.name(*names)
+    view, narrow = tree.view(name), replace(STYLE, width=9)
+    assert words_in(tree, narrow) >= set(names)
+    with exporting._posed(view, narrow) as picture:
+        assert picture.size() == narrow.size
 
 
 def test_title_legend_and_cut_line_come_and_go(tree):

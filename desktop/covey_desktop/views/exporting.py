@@ -141,8 +141,12 @@ def _posed(view: View, style: FigureStyle) -> Iterator[QWidget]:
     hidden = [e for e in (*view.unprinted, *(() if style.legend else legends)) if not e.isHidden()]
     sheets = [each for each in view.findChildren(Sheet) if each.content is widget]
     restyled = theme().dark or bool(style.family)
+    # Left on, it would put the picture back to its size on the screen whenever a part changed.
+    around = parent.layout() if (parent := widget.parentWidget()) else None
     try:
         with drawing(style):
+            if around:
+                around.setEnabled(False)
             for each in hidden:
                 each.hide()
             for sheet in sheets:
@@ -150,12 +154,17 @@ def _posed(view: View, style: FigureStyle) -> Iterator[QWidget]:
             _dress(view, legends, paper_sheet(theme().colors, style.family) if restyled else None)
             widget.resize(style.size - QSize(0, style.headroom))
             _settle_layouts()
+            for legend in legends:  # Qt leaves its viewport behind when it grows during a resize
+                legend.unfold(True)
             yield widget
     finally:
         for each in hidden:
             each.show()
         _dress(view, legends, "" if restyled else None)
         widget.resize(earlier)
+        if around:
+            around.setEnabled(True)
+            around.invalidate()
         for sheet in sheets:
             sheet.setWidgetResizable(True)
 
