@@ -45,11 +45,11 @@ def repair_loads(
         if first < 0:
             stuck[worst] = True
             continue
-        for row, label in ((second, np.int64(labels[first])), (first, target)):
-            if row >= 0:
-                loads[labels[row]] -= weights[row]
-                loads[label] += weights[row]
-                labels[row], stuck[label] = label, False
+        for mover, home in ((second, np.int64(labels[first])), (first, target)):
+            if mover >= 0:
+                loads[labels[mover]] -= weights[mover]
+                loads[home] += weights[mover]
+                labels[mover], stuck[home] = home, False
 
 
 @kernel(inline=True)
