@@ -104,7 +104,7 @@ class Run:
     def shares(self) -> Floats:
         """Each cluster's share of the rows that took part, by weight if they have weights."""
         totals = np.bincount(self.clustering.labels + 1, self.prepared.space.weights, 1)
-        return totals[1:] / totals.sum()
+        return np.asarray(totals[1:] / totals.sum())
 
     @cached_property
     def homes(self) -> Ints:

@@ -42,7 +42,7 @@ def twin_labels(known: Array, labels: Ints, hashes: Array) -> Ints:
 
 def _cell_hashes(column: Column) -> Array:
     if column.type == "category":
-        return _text_hashes([*column.levels, ""])[np.asarray(column.codes)]
+        return np.take(_text_hashes([*column.levels, ""]), np.asarray(column.codes))
     if column.type in ("number", "date"):
         numbers = np.where(column.missing, np.inf, np.asarray(column.numbers) + 0.0)
         return numbers.view(np.uint64)
