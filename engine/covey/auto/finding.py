@@ -1,7 +1,6 @@
 """Find groups on rows with coordinates: search, choose, place every row, and judge."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from covey.auto.search_sample import search_sample_of
 from covey.auto.segments import segmentations
 from covey.auto.structure import Structure, are_separated
 from covey.core.arrays import Floats, Ints
+from covey.core.caching import unlocked_property
 from covey.core.clustering import Clustering
 from covey.core.judgement import Judgement
 from covey.core.lens import Lens
@@ -26,11 +26,12 @@ from covey.core.messages import tr
 from covey.core.monitor import Monitor, Snapshot
 from covey.core.notice import Notice
 from covey.core.sampling import compacted
+from covey.kernels import in_parallel
 from covey.scores.agreement import adjusted_rand
 from covey.scores.stability import stabilities
 from covey.spaces.space import Space
 
-_SAME = 0.9
+_SAME, _ALIKE, _RIVALS = 0.9, 0.8, 10
 _TONED_DOWN = 0.85
 _WORTH_SHOWING = 2_000  # rows; with fewer, the answer comes at once
 _MOSTLY_ANSWERS = 0.6
@@ -53,6 +54,12 @@ class Finder:
         if self._contenders:
             sample, labels = self._contenders[0].sample, self._contenders[0].proposal.labels
         self._structure = Structure(search.mainland, sample, labels, request.seed)
+        # The same groups may show more plainly under another lens.
+        alike = (c for c in self._contenders[:_RIVALS] if c.sample is not sample)
+        rival = next((c for c in alike if adjusted_rand(c.proposal.labels, labels) > _ALIKE), None)
+        if rival and not self._structure.is_lumpy:
+            other = Structure(search.mainland, rival.sample, rival.proposal.labels, request.seed)
+            self._structure = other if other.is_lumpy else self._structure
 
     def has(self, request: Request) -> bool:
         return any(request.allows(each.proposal) for each in self._ranked)
@@ -60,7 +67,8 @@ class Finder:
     def answer(self, request: Request, monitor: Monitor) -> Clustering:
         search, ranked = self._search, self._ranked
         if not self.has(request):
-            ranked = [*ranked, *self._segments]
+            asked = search.lenses.named(request.lens) if request.lens else None
+            ranked = [*ranked, *(self._segments_under(asked) if asked else self._segments)]
         best = request.first_allowed(ranked)
         lens = self._lens(best.proposal)
         monitor.stage(tr("Placing every row"))
@@ -86,11 +94,11 @@ class Finder:
             notices.append(Notice(LENSES[lens.name].sentence, code="prepared-again"))
         return request.result(found.with_notices(*notices), best, ranked)
 
-    @cached_property
+    @unlocked_property
     def _natural(self) -> list[tuple[Contender, Finalist]]:
         return [(each, self._finalist(each)) for each in self._contenders]
 
-    @cached_property
+    @unlocked_property
     def _ranked(self) -> list[Finalist]:
         """With merits that fall, though groups and segments earn them in different ways."""
         ranked = self._in_order()
@@ -112,16 +120,24 @@ class Finder:
             return [natural[0], *self._segments[:2], *natural[1:], *self._segments[2:]]
         return [*self._segments, *natural]
 
-    @cached_property
+    @unlocked_property
     def _segments(self) -> list[Finalist]:
-        search, found = self._search, []
+        lenses = self._search.lenses
         self._monitor.part(0.75, 1).stage(tr("Trying segmentations"))
-        even = None if search.island_count else search.lenses.named("even")
-        for lens in filter(None, (search.lenses.first, even)):
-            for proposal, merit in segmentations(search.sample(lens), self._asked, search.seed):
-                proposal = replace(proposal, labels=search.whole(proposal.labels))
-                merit *= _TONED_DOWN if lens is even else 1
-                found.append(Finalist(proposal, merit, tr("Segments of similar rows")))
+        even = None if self._search.island_count else lenses.named("even")
+        found = in_parallel(self._segments_under, [*filter(None, (lenses.first, even))])
+        return sorted((each for some in found for each in some), key=lambda each: -each.merit)
+
+    def _segments_under(self, lens: Lens) -> list[Finalist]:
+        search, factor = self._search, _TONED_DOWN if lens.name == "even" else 1
+        found = (
+            Finalist(
+                replace(proposal, labels=search.whole(proposal.labels)),
+                merit * factor,
+                tr("Segments of similar rows"),
+            )
+            for proposal, merit in segmentations(search.sample(lens), self._asked, search.seed)
+        )
         return sorted(found, key=lambda each: -each.merit)
 
     def _is_survey(self) -> bool:
@@ -140,22 +156,23 @@ class Finder:
                 if Structure(search.mainland, contender.sample, labels, search.seed).is_lumpy:
                     return [finalist]
                 break
-        found = segmentations(search.sample(pattern), self._asked, search.seed)
-        made = (Finalist(*each, tr("Segments of similar rows")) for each in found)
-        return sorted(made, key=lambda each: -each.merit)[:1]
+        return self._segments_under(pattern)[:1]
 
     def _show(self, contest: Contest) -> list[Contender]:
         """Reports the standings, and gives them with the plainest form of the winner first."""
         ranked, monitor = contest.ranked(), self._monitor
         if not ranked:
             return ranked
-        best, first = ranked[0].proposal, self._search.lenses.first.name
-        for place, rival in enumerate(ranked):
-            own = rival.proposal
-            if own.lens == first and own.k == best.k:
-                if adjusted_rand(own.labels, best.labels) > _SAME:
-                    ranked.insert(0, replace(ranked.pop(place), merit=ranked[0].merit))
-                break
+        best, usual = ranked[0], {self._search.lenses.first.name, "plain"}
+        leading = {e.proposal.lens: e for e in ranked[::-1] if e.proposal.k == best.proposal.k}
+        plainer = [
+            each
+            for lens, each in leading.items()
+            if lens in usual and adjusted_rand(each.proposal.labels, best.proposal.labels) > _SAME
+        ]
+        if plainer:
+            chosen = max(plainer, key=lambda each: each.measures.silhouette)
+            ranked = [replace(chosen, merit=best.merit), *(e for e in ranked if e is not chosen)]
         leaders = {each.proposal.family: each for each in ranked[::-1]}
         for each in leaders.values():
             monitor.candidate(self._request.candidate(self._finalist(each)))

@@ -30,7 +30,7 @@ def related_features(table: TableSample) -> Mask:
     scores = _standard_scores(features)
     squares = np.minimum((scores.T @ scores / rows) ** 2, 1 - 1e-6)
     squares[owners[:, None] == owners] = 0
-    related = squares > -np.expm1(-(2 * np.log(width) + 8) / max(rows - 2, 1))
+    related = squares > -np.expm1(-(2 * np.log(width) + 11) / max(rows - 2, 1))
     starts = np.flatnonzero(np.diff(owners, prepend=-1))
     if len(starts) == width:
         return np.asarray(related)

@@ -87,6 +87,7 @@ def _gap(island: Floats, mainland: Floats) -> tuple[Floats, float, float] | None
     way = middle - mainland[nearest].mean(axis=0)
     own, others = island @ way, np.sort(mainland @ way)
     others = others[: len(others) - min(MOST_STRAYS, len(others) // 200)]
-    spread = max(others[-count:].std() / _SHORE_DEVIATION, own.std() / 2)
+    scatter = max(np.sqrt(island.var(axis=0).mean()), own.std() / (np.linalg.norm(way) or 1.0))
+    spread = max(others[-count:].std() / _SHORE_DEVIATION, np.linalg.norm(way) * scatter / 2)
     wide = own.min() - others[-1] > _GAP * spread > 0
     return (way, float(others[-1]), float(own.min())) if wide else None

@@ -21,6 +21,8 @@ class Fit(NamedTuple):
     labels: Ints
     misfit: float
     """Half the BIC, for each row."""
+    likelihood: float
+    """Its logarithm, for each row."""
 
 
 class Models:
@@ -49,7 +51,8 @@ class Models:
             before = likelihood
         if count < len(start):
             self._rows(np.arange(len(start)), k).step(model, labels, np.empty((0, k)))
-        return Fit(labels, (rows.free_parameters * np.log(count) / 2 - likelihood) / count)
+        charge = rows.free_parameters * np.log(count) / 2
+        return Fit(labels, (charge - likelihood) / count, likelihood / count)
 
     def _rows(self, some: Ints, k: int) -> LatentRows:
         cells, weights = self._cells.take(some), self._weights[some]

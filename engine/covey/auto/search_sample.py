@@ -1,7 +1,6 @@
 """A sample of rows under one preparation, in the form that the search and the verdict work on."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,8 @@ import numpy as np
 from covey.auto.ordering import column_order, rounded
 from covey.auto.table_sample import MOST_EXAMINED, TableSample
 from covey.auto.untying import Texture, ranks, untied
-from covey.core.arrays import Floats, Ints
+from covey.core.arrays import Floats, Ints, Mask
+from covey.core.caching import unlocked_property
 from covey.core.lens import Lens
 from covey.core.monitor import active_monitor
 from covey.linalg.components import leading_components
@@ -36,6 +36,8 @@ class Marginals(NamedTuple):
     textures: tuple[Texture, ...]
     owners: Ints
     """For each feature, the category that it indicates, or -1."""
+    answers: Mask
+    """Which features are those of categories and yes/no answers."""
 
     def untie(self, features: Floats, random: np.random.Generator) -> Floats:
         if not self.textures:
@@ -76,16 +78,16 @@ class SearchSample:
     def with_points(self, points: Floats) -> "SearchSample":
         return replace(self, points=points, smooth=np.ascontiguousarray(points[:, :_SHAPE_AXES]))
 
-    @cached_property
+    @unlocked_property
     def distinct(self) -> int:
         """How many different rows there are."""
         return count_distinct(self.points.round(9), len(self))
 
-    @cached_property
+    @unlocked_property
     def ward(self) -> Floats:
         return ward_linkage(self.points, active_monitor().quiet())
 
-    @cached_property
+    @unlocked_property
     def shape(self) -> DenseSpace:
         return DenseSpace(self.smooth)
 
@@ -94,27 +96,27 @@ class SearchSample:
         """Whether there are enough different rows to show where they thin out."""
         return len(self) > _FEW_ROWS and self.distinct > _FEW_ROWS
 
-    @cached_property
+    @unlocked_property
     def neighborhood(self) -> tuple[Ints, Floats]:
         """Each row's nearest others in `shape`, and how far they are."""
         count = min(NEIGHBORS, max(len(self) // 3, 2))
         rows, lengths = nearest_neighbors(self.shape, count, active_monitor().quiet())
         return rows, np.maximum(lengths, _SHORTEST)
 
-    @cached_property
+    @unlocked_property
     def skeleton(self) -> tuple[Ints, Floats]:
         """The pairs of rows and the lengths of a spanning tree that stray rows cannot bridge."""
         pairs, lengths, *_ = mutual_tree(self.shape, min(3, len(self)), active_monitor().quiet())
         return pairs, np.maximum(lengths, _SHORTEST)
 
-    @cached_property
+    @unlocked_property
     def dimension(self) -> float:
         """In how many directions rows vary, from their neighbours. Levina and Bickel (2004)."""
         lengths = self.neighborhood[1]
         crowding = np.median(np.log(lengths[:, -1:] / lengths[:, :-1]).mean(axis=1))
         return float(np.clip(1 / max(crowding, 1e-3), 1, self.smooth.shape[1]))
 
-    @cached_property
+    @unlocked_property
     def density(self) -> Floats:
         return self.log_density(NEIGHBORS // 2)
 
@@ -138,7 +140,7 @@ def search_sample_of(table: TableSample, lens: Lens, seed: int) -> SearchSample:
     answers = np.array([each.kind in ("category", "binary") for each in table.variables])[owners]
     if flattened is not None or len(chosen) > 4 * MOST_EXAMINED:
         answers[:] = False
-    marginals = _marginals(table, features, chosen, random)
+    marginals = _marginals(table, features, chosen, answers, random)
     spread = marginals.untie(features, random)
     points, smooth = _axes(features, spread, flattened)
     numbers = smooth
@@ -178,15 +180,15 @@ def _axes_above_noise(features: Floats, points: Floats) -> int:
 
 
 def _marginals(
-    table: TableSample, features: Floats, chosen: Ints, random: np.random.Generator
+    table: TableSample, features: Floats, chosen: Ints, answers: Mask, random: np.random.Generator
 ) -> Marginals:
     owners = np.where(table.where(category=True), table.owners, -1)[chosen]
     if len(chosen) > MOST_EXAMINED:
-        return Marginals(features, features, (), owners)
+        return Marginals(features, features, (), owners, answers)
     tied, textures = np.sort(features, axis=0), tuple(table.textures[at] for at in chosen)
     smooth = np.column_stack([untied(*each, random) for each in zip(tied.T, textures, strict=True)])
     share = min(1.0, np.sqrt(_FULLY_UNTIED / len(np.unique(table.owners[chosen]))))
-    return Marginals(tied, tied + share * (smooth - tied), textures, owners)
+    return Marginals(tied, tied + share * (smooth - tied), textures, owners, answers)
 
 
 def _codes(values: Floats) -> Ints:

@@ -14,7 +14,7 @@ _SIZEABLE, _DOMINANT = 0.06, 0.6
 _LONE_ROW = 0.1
 _COST_OF_MORE = 0.3
 _SECOND_DIRECTION = 0.2  # its variance between segments, against the first direction's
-_ONE_DIRECTION = 0.6
+_ONE_DIRECTION = 0.3
 
 
 def segmentations(sample: SearchSample, asked: set[int], seed: int) -> list[tuple[Proposal, float]]:

@@ -1,10 +1,10 @@
 """Whether a sample has groups at all, against structureless rows that are otherwise like it.
 
-Either sign is enough: valleys between clusters, or clusters far tighter than chance makes them.
+Any sign is enough: valleys between clusters, clusters far tighter than chance makes them, or
+classes within which the answers are independent.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -20,6 +20,7 @@ from covey.centers.means import MeansSearch
 from covey.centers.nearest import nearest_center
 from covey.centers.rows import DenseRows
 from covey.core.arrays import Floats, Ints
+from covey.core.caching import unlocked_property
 from covey.core.monitor import active_monitor
 from covey.core.sampling import compacted, members
 from covey.kernels import in_parallel
@@ -33,11 +34,13 @@ _DRAWS = 3
 _PROBES = (2, 3, 4, 6)
 _MOST_PROBED = 12
 _COMPARED_ROWS = 1_000
-_CONVINCING, _TELLING, _BEYOND_REFERENCE = 9.0, 5.0, 1.5  # nats, nats, times
+_TELLING, _MARGIN, _NECK_EVIDENCE = 5.0, 3.5, 18.0  # nats
+_BEYOND_REFERENCE = 1.5
 _NARROWER, _NECK, _THIN = 0.1, 2.0, 0.3
 _SIZEABLE = 0.2  # nats: the entropy of a 5% / 95% split
 _TIGHTER, _TIGHTER_THAN_ALL, _ERRORS = 0.12, 0.1, 3.0
-_REMEMBERING = 0.4
+_REMEMBERING, _SHORTEST_SERIES = 0.4, 80
+_FEWEST_ANSWERS = 4
 _DEEP, _EMPTY, _MOSTLY = 0.5, 0.75, 0.9
 _UNLIKE = 0.02  # nats a row
 
@@ -51,7 +54,7 @@ class Structure:
     labels: Ints
     seed: int
 
-    @cached_property
+    @unlocked_property
     def doubt(self) -> Doubt | None:
         if self.is_lumpy and not self._is_wandering():
             return None
@@ -61,33 +64,35 @@ class Structure:
             return "copies"
         return "too-few" if len(self.sample) < FEWEST_ROWS else "chance"
 
-    @cached_property
+    @unlocked_property
     def is_lumpy(self) -> bool:
         """Whether the rows would have groups, if they are independent of each other."""
         valleys = max(self._valleys, default=0.0)
-        if valleys > _CONVINCING and valleys > _CONVINCING + self._valleys_by_chance:
-            return True
-        return self._is_tight()
+        return self._convinces(valleys) or self._is_tight() or self._has_classes()
 
-    @cached_property
+    @unlocked_property
     def has_kinds(self) -> bool:
         """Whether a mixture gains more here than on the references, though no gap parts it."""
         if not self.sample.has_shape or len(self.sample) < FEWEST_ROWS:
             return False
+        if self.sample.codes.size:  # answers that go together give classes to describe
+            models = Models(self.sample, False)
+            if models.fit(self.labels).misfit < models.fit(0 * self.labels).misfit:
+                return True
         own, *others = in_parallel(_mixture_gain, [self.sample, *self._references])
         error = np.sqrt(self.sample.smooth.shape[1]) / min(len(self.sample), _COMPARED_ROWS)
         return bool(own - max(others) > _UNLIKE + error)
 
-    @cached_property
+    @unlocked_property
     def _groupings(self) -> list[Ints]:
         probes = [_k_means(self.sample.points, k) for k in _PROBES[:3]]
         return [each for each in (self.labels, *probes) if each.max() > 0]
 
-    @cached_property
+    @unlocked_property
     def _valleys(self) -> list[float]:
         return in_parallel(lambda each: _total(self.sample, each), self._groupings)
 
-    @cached_property
+    @unlocked_property
     def _references(self) -> list[SearchSample]:
         sample = self.sample
         randoms = [np.random.default_rng([self.seed, draw]) for draw in range(_DRAWS)]
@@ -97,7 +102,7 @@ class Structure:
         draw = columns_like(sample)
         return in_parallel(lambda random: sample.with_features(draw(random), random), randoms)
 
-    @cached_property
+    @unlocked_property
     def _valleys_by_chance(self) -> float:
         """What the columns' own steps give. One cloud of smooth columns gives next to nothing."""
         if set(self.sample.marginals.textures) <= {"smooth"}:
@@ -109,6 +114,11 @@ class Structure:
             return max(_total(reference, each) for each in (*alike, _k_means(reference.points, 2)))
 
         return _BEYOND_REFERENCE * max(max(in_parallel(deepest, self._references[:2])) - 3, 0)
+
+    def _convinces(self, valleys: float) -> bool:
+        """Among more rows, a search turns up deeper valleys by chance."""
+        needed = _TELLING + 1 + 0.6 * np.log(len(self.sample))
+        return bool(valleys > needed and valleys > self._valleys_by_chance + _MARGIN)
 
     def _is_tight(self) -> bool:
         points = self.sample.points[:_COMPARED_ROWS]
@@ -131,15 +141,29 @@ class Structure:
                 tight &= looseness([draw(random) for _ in range(_DRAWS)]) - own > _TIGHTER_THAN_ALL
         return bool(tight.any())
 
+    def _has_classes(self) -> bool:
+        """Whether a few classes explain all that ties the answers. A scale always needs one more."""
+        sample, k = self.sample, int(self.labels.max()) + 1
+        if sample.codes.shape[1] < _FEWEST_ANSWERS or not sample.marginals.textures:
+            return False
+        if not 2 <= k <= _PROBES[-1] or sample.flattened is not None:
+            return False
+        (gain, own), *others = in_parallel(
+            lambda s: _class_gains(s, k), [sample, *self._references]
+        )
+        usual = max(float(np.mean([further for _, further in others])), 0)
+        error = np.sqrt(2 * usual / min(len(sample), _COMPARED_ROWS))
+        return bool(gain > _SIZEABLE and own < min(usual / 2, usual - 2 * error))
+
     def _is_wandering(self) -> bool:
         """A series that remembers has fewer independent rows, and its valleys count for less."""
-        if (order := file_order(self.table)) is None:
+        if len(self.table) < _SHORTEST_SERIES or (order := file_order(self.table)) is None:
             return False
         memories = np.array([memory(self.sample.smooth, each, order) for each in self._groupings])
         if memories.min(initial=1) < _REMEMBERING or not len(memories):
             return False
         worth = (1 - memories) / (1 + memories)
-        return bool((worth * self._valleys).max() < _CONVINCING + self._valleys_by_chance)
+        return not self._convinces((worth * self._valleys).max())
 
 
 def are_separated(sample: SearchSample, labels: Ints) -> bool:
@@ -166,7 +190,7 @@ def _total(sample: SearchSample, labels: Ints) -> float:
     necks = np.minimum(boundaries.signs["narrowness"] / _NECK, boundaries.signs["thinning"] / _THIN)
     proven = (necks > 1) & (boundaries.information(necks) > _SIZEABLE)
     parting = evidence[boundaries.information(evidence) > 0]
-    best = max(parting.max(), 2 * _CONVINCING * proven.any())
+    best = max(parting.max() - np.log(len(parting)), _NECK_EVIDENCE * proven.any())
     return float(best + np.maximum(np.sort(parting)[:-1] - _TELLING - 1, 0).sum())
 
 
@@ -190,6 +214,21 @@ def _k_means(points: Floats, k: int) -> Ints:
 
 def _left_within(points: Floats, k: int) -> float:
     return float(np.log(1 + 1e-4 - spread_of_points(points, _k_means(points, k)).explained))
+
+
+def _class_gains(sample: SearchSample, k: int) -> tuple[float, float]:
+    """In nats a row: what `k` latent classes gain over one, and what one more gains over them."""
+    sample = sample.take(np.arange(min(len(sample), _COMPARED_ROWS)))
+    owners, features = sample.marginals.owners, sample.features
+    flags = features[:, (owners < 0) & sample.marginals.answers]
+    codes = [
+        *(flags > (flags.min(axis=0) + flags.max(axis=0)) / 2).T,
+        *(features[:, owners == each].argmax(axis=1) for each in np.unique(owners[owners >= 0])),
+    ]
+    answers = replace(sample, numbers=features[:, :0], codes=np.array(codes, np.int32).T)
+    models, points = Models(answers, False), features[:, sample.marginals.answers]
+    one, own, more = (models.fit(_k_means(points, each)).likelihood for each in (1, k, k + 1))
+    return own - one, more - own
 
 
 def _mixture_gain(sample: SearchSample) -> float:

@@ -15,6 +15,8 @@ _MOST_DONORS = 2000
 _FEWEST_DONORS = 100
 _STEPS_TO_SPEND = 2e9
 _CELLS_TO_KEEP = 4e6
+_SCRAMBLING = 1000 * np.pi
+_TIED = 1e-9
 
 
 def choose_donors(features: Floats, gappy: Ints) -> Floats:
@@ -26,6 +28,8 @@ def choose_donors(features: Floats, gappy: Ints) -> Floats:
     if not len(gappy):  # they are kept only for new rows
         affordable = _CELLS_TO_KEEP / features.shape[1]
     count = min(len(pool), int(np.clip(affordable, _FEWEST_DONORS, _MOST_DONORS)))
+    if len(gappy):  # in an order that the values give, so that the file's order decides nothing
+        pool = pool[np.argsort(np.nansum(features * _SCRAMBLING % 1, axis=1)[pool], kind="stable")]
     donors = features[pool[np.linspace(0, len(pool) - 1, count).astype(np.int64)]]
     if not enough:
         present = np.maximum(np.count_nonzero(~np.isnan(features), axis=0), 1)
@@ -60,7 +64,7 @@ def _fill(
             best, least = 0, np.inf
             for donor in range(len(squares)):
                 if squares[donor] < least:
-                    best, least = donor, squares[donor]
+                    best, least = donor, squares[donor] * (1 - _TIED)
             nearest[rank], squares[best] = best, np.inf
         for column in range(len(row)):
             if row[column] != row[column]:
