@@ -57,7 +57,8 @@ def _sheet(c: Colors, font: QFont) -> str:
     QLabel[verdict] {{ border-radius: 9px; padding: 3px 9px; font-weight: {STRONG.value}; }}
     QLabel[verdict="strong"] {{ background: {c.good_tint}; color: {c.good}; }}
     QLabel[verdict="weak"] {{ background: {c.caution_tint}; color: {c.caution}; }}
-    QLabel[verdict="none"] {{ background: {c.hover}; color: {c.text}; }}
+    QLabel[verdict="none"], QLabel[verdict="unknown"] {{
+        background: {c.hover}; color: {c.text}; }}
 
     QFrame[kind="rule"] {{ background: {c.line}; }}
     QFrame[kind="sheet"] {{ background: {c.surface}; }}

@@ -106,7 +106,7 @@ class QualityView(PagedView):
             else each.score.title
             for name, each in curves.items()
         }
-        self.curve.offer(captions, "silhouette")
+        self.curve.offer(captions, "merit" if "merit" in curves else "silhouette")
         self.curve.show()
         curve = curves[self.curve.value]
         series = Series(

@@ -140,7 +140,8 @@ def _verdict(run: Run, assessment: Assessment) -> QWidget:
     lines.setContentsMargins(14, 10, 14, 12)
     lines.setSpacing(4)
     lines.addWidget(headline)
-    lines.addWidget(paragraph(judgement.sentence))
+    for answer in filter(None, (judgement.natural, judgement.steadiness)):
+        lines.addWidget(paragraph(answer))
     if run.clustering.explanation not in judgement.sentence:
         lines.addWidget(paragraph(run.clustering.explanation, "muted"))
     return banner

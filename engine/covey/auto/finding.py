@@ -34,7 +34,7 @@ from covey.spaces.space import Space
 _SAME, _ALIKE, _RIVALS = 0.9, 0.8, 10
 _TONED_DOWN = 0.85
 _WORTH_SHOWING = 2_000  # rows; with fewer, the answer comes at once
-_MOSTLY_ANSWERS = 0.6
+_MOSTLY_ANSWERS = 0.4
 
 
 class Finder:
@@ -78,7 +78,7 @@ class Finder:
         judgement = self._judged(best.proposal, labels, found.sizes)
         if judgement.verdict in ("strong", "weak"):
             judgement = replace(judgement, key_columns=basis.key_columns)
-        if basis.differ_in_level:
+        if basis.differ_in_level or lens.name == "even":
             ranked = [*self._by_pattern(), *ranked]
         seconded = next((c.seconded for c, f in self._natural if f.proposal is best.proposal), None)
         explanation = explanation_of(best, seconded, judgement, len(ranked), request, search)
@@ -146,14 +146,15 @@ class Finder:
         return kinds.count("ordered") > _MOSTLY_ANSWERS * len(kinds)
 
     def _by_pattern(self) -> list[Finalist]:
-        """Segments, unless the patterns are groups."""
+        """Segments, unless the patterns may be groups."""
         search, pattern = self._search, self._search.lenses.named("pattern")
         if pattern is None or search.island_count:
             return []
         for contender, finalist in self._natural:
             if contender.proposal.lens == pattern.name:
                 labels = contender.proposal.labels
-                if Structure(search.mainland, contender.sample, labels, search.seed).is_lumpy:
+                structure = Structure(search.mainland, contender.sample, labels, search.seed)
+                if structure.doubt in (None, "too-few"):
                     return [finalist]
                 break
         return self._segments_under(pattern)[:1]

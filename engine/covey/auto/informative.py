@@ -8,7 +8,7 @@ from covey.auto.valleys import valley_evidence
 from covey.core.arrays import Floats, Mask
 
 _COMPARED_ROWS = 1_000
-_CLEAR_VALLEY = 4.0
+_CLEAR_VALLEY = 5.5
 
 
 def peaked_features(table: TableSample, seed: int) -> Mask:

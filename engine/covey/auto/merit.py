@@ -62,6 +62,7 @@ def evidence(field: Field) -> dict[str, Floats]:
         np.exp(shortfall(-np.array([p.misfit for p in field.proposals])) / _CLOSE_FIT)
     )
     alike = field.agreements * (np.abs(ks[:, None] - ks) <= ks[:, None] // 8)
+    elbow = (alike**2 * (kin & (ks[:, None] == ks)) * _elbows(field)).sum(axis=1)
     return {
         "clear": gap[0],
         "doubtful": gap[1],
@@ -76,9 +77,11 @@ def evidence(field: Field) -> dict[str, Floats]:
         "close_agreement": _by_family(field.agreements, families, kin, 4),
         "first_lens": alike[:, kin[0]].max(axis=1),
         "held_out": np.nan_to_num(np.exp(shortfall(held_out) / _CLOSE_PREDICTION), nan=0.5),
+        "held_out_loss": np.nan_to_num(np.log1p(-shortfall(held_out) / _CLOSE_PREDICTION), nan=1),
         "model_fit": (field.agreements**2 * kin * fit).max(axis=1),
         "model_step": fit * _model_steps(field),
-        "elbow": (alike**2 * (kin & (ks[:, None] == ks)) * _elbows(field)).sum(axis=1),
+        "elbow": elbow,
+        "elbow_at_two": elbow * (ks == 2),  # the first cut of any long cloud gains the most
         "silhouette": shortfall(silhouette),
         "explained": explained,
         "modularity": modularity,

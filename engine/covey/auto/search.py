@@ -19,6 +19,7 @@ from covey.core.sampling import compacted
 from covey.kernels import in_parallel
 from covey.spaces.space import Space, count_distinct
 
+_FEWEST_ON_ISLAND, _LEAST_ISLAND = 20, 0.01  # either is enough
 _FOR_SHAPES: tuple[FamilyName, ...] = ("peaks", "links", "genie")
 
 
@@ -33,7 +34,7 @@ class Search:
         first = search_sample_of(table, self.lenses.first, seed)
         self.table, self.islands = self._with_islands(table, first, k)
         self.mainland = self.table.take(np.arange(len(self.table) - len(self.islands)))
-        self._samples = {} if len(self.islands) else {first.lens.name: first}
+        self._samples = {first.lens.name: first} if len(self.mainland) == len(table) else {}
 
     @property
     def island_count(self) -> int:
@@ -108,13 +109,14 @@ class Search:
             for island in range(found.max() + 1):
                 if is_bridged(points, larger.rows[found == island], mainland):
                     found[found == island] = MAINLAND
+        inland = np.flatnonzero(found[:usual] == MAINLAND)
+        least = min(_FEWEST_ON_ISLAND, _LEAST_ISLAND * len(self.space))
+        found[np.bincount(found + 1)[found + 1] < least] = MAINLAND  # strays, which take no part
         found = compacted(found)
-        apart = np.flatnonzero(found != MAINLAND)
-        if not len(apart) or (k and k <= found.max() + 1):
+        if k and k <= found.max() + 1:
             return table, found[:0]
-        return larger.take(np.append(np.flatnonzero(found[:usual] == MAINLAND), apart)), found[
-            apart
-        ]
+        apart = np.flatnonzero(found != MAINLAND)
+        return larger.take(np.append(inland, apart)), found[apart]
 
 
 def without_strays(table: TableSample, k: int) -> TableSample:

@@ -12,7 +12,7 @@ _USEFUL = range(3, 9)
 _RESAMPLED_ROWS = 600
 _SIZEABLE, _DOMINANT = 0.06, 0.6
 _LONE_ROW = 0.1
-_COST_OF_MORE = 0.3
+_COST_OF_MORE = 0.12
 _SECOND_DIRECTION = 0.2  # its variance between segments, against the first direction's
 _ONE_DIRECTION = 0.3
 

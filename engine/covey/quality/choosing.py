@@ -27,6 +27,7 @@ from covey.scores.spread import spread_of_points
 from covey.spaces.cost import affordable
 from covey.spaces.dense import DenseSpace
 from covey.spaces.space import Space
+from covey.spaces.texts import are_texts
 
 _CHARTED_ROWS = 3_000
 _USUAL_KS = 10
@@ -152,7 +153,8 @@ def each_k(run: Run, ks: Sequence[int], monitor: Monitor) -> Iterator[Run]:
 
 def searches(run: Run) -> bool:
     """Whether it is Find groups on a table, which has a best grouping for every k."""
-    return (run.unedited or run.clustering).judgement is not None
+    space, found = run.prepared.space, run.unedited or run.clustering
+    return found.judgement is not None and space.graph is None and not are_texts(space)
 
 
 def recipe_of(run: Run, candidate: Candidate) -> Recipe:
