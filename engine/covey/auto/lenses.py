@@ -22,6 +22,7 @@ _UNEQUAL, _DROWNING = 2.0, 10.0
 _SKEWED = 1.0
 _FEW_COLUMNS = 3
 _MOST_KEPT = 0.7
+_FEW_CATEGORIES = 0.25
 _SHARED_LEVEL = 0.3
 _LEADING = 1.25
 _LONG_TAIL = 2.0
@@ -135,7 +136,9 @@ class Lenses:
         return self._subset(self._all, kept, "numbers") if kept.sum() > 1 else None
 
     def categories(self) -> Lens | None:
-        several = len(np.unique(self._table.owners[self._answers])) > 1
+        """Not a few that describe many measurements, as a survey's background questions do."""
+        count = len(np.unique(self._table.owners[self._answers]))
+        several = count > max(1, _FEW_CATEGORIES * len(self._table.variables))
         return self._subset(self._evened, self._answers, "categories") if several else None
 
     def informative(self) -> Lens | None:
