@@ -68,7 +68,7 @@ class Contest:
 
     def field(self) -> Field:
         proposals = [each for each in self._proposals if each.k > 1]
-        singles = {
+        singles: dict[tuple[str | None, str], float] = {
             (each.lens, each.family): each.misfit
             for each in self._proposals
             if each.k == 1 and np.isfinite(each.misfit)

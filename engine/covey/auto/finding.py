@@ -47,10 +47,8 @@ class Finder:
         contest = search.contest(self._asked, monitor.part(0.05, 0.65), self._show)
         self._contenders = self._show(contest)
         monitor.part(0.65, 1).stage(tr("Checking whether the groups are real"))
-        sample, labels = (
-            search.sample(search.lenses.first),
-            np.zeros(len(search.mainland), np.int32),
-        )
+        sample = search.sample(search.lenses.first)
+        labels: Ints = np.zeros(len(search.mainland), np.int32)
         if self._contenders:
             sample, labels = self._contenders[0].sample, self._contenders[0].proposal.labels
         self._structure = Structure(search.mainland, sample, labels, request.seed)

@@ -44,7 +44,9 @@ class Lenses:
         self._measured = np.array(measured)[table.owners] & (self._spreads > 0)
         width = len(table.owners)
         self._examinable = len(variables) > 1 and width <= _MOST_COMPARED
-        self._all = Lens("plain", np.arange(width), *np.zeros((2, width)), np.ones(width))
+        self._all = Lens(
+            "plain", np.arange(width), np.zeros(width), np.zeros(width), np.ones(width)
+        )
         self.plain = self._only(self._all, self._used, "plain")
         self.first = self.plain
         if bare and self._unequal(self._spreads) > _DROWNING:
@@ -225,9 +227,9 @@ class Lenses:
         return None if (kept == self._used).all() else self._only(lens, kept, name)
 
     def _only(self, lens: Lens, kept: Mask, name: LensName) -> Lens:
-        parts = (each[kept] for each in (lens.origins, lens.knees, lens.factors))
+        origins, knees, factors = lens.origins[kept], lens.knees[kept], lens.factors[kept]
         added = () if self._used[kept].all() else self._table.added
-        return Lens(name, np.flatnonzero(kept), *parts, added)
+        return Lens(name, np.flatnonzero(kept), origins, knees, factors, added)
 
 
 class Preparing(NamedTuple):

@@ -28,7 +28,7 @@ class Fit(NamedTuple):
 class Models:
     def __init__(self, sample: SearchSample, tied: bool) -> None:
         sizes = sample.codes.max(axis=0, initial=0) + 1
-        levels = np.concatenate([np.empty(0), *map(np.arange, sizes)])
+        levels = np.concatenate([np.empty(0), *map(np.arange, sizes)]).astype(np.float64)
         kinds, starts = np.full(len(sizes), NOMINAL), np.cumsum([0, *sizes])
         self._scheme = Scheme(kinds, starts, levels, np.zeros(len(sizes)))
         self._cells = Measurements(
@@ -84,7 +84,7 @@ class HeldOut:
             scores = slopes @ fold.T
             top = scores.max(axis=0)
             total += (top + np.log(np.exp(scores - top).sum(axis=0))).sum()
-        return total / self._count
+        return float(total / self._count)
 
     def _slopes(self, sums: Floats) -> Floats:
         """Folds × clusters × terms, with covariances shrunk towards the pooled one."""

@@ -25,7 +25,7 @@ Reference = Callable[[np.random.Generator], Floats]
 def columns_like(sample: SearchSample) -> Reference:
     """Features from a Gaussian copula. Zeros, steps and caps stay; other valleys are filled."""
     features, (_, _, textures, owners, _) = sample.features, sample.marginals
-    blocks = [np.flatnonzero(owners == each) for each in np.unique(owners[owners >= 0])]
+    blocks: list[Ints] = [np.flatnonzero(owners == each) for each in np.unique(owners[owners >= 0])]
     blocks.sort(key=lambda block: block[0])
     blocks += list(np.flatnonzero(owners < 0)[:, None])
     scores = np.column_stack([_scale(features[:, each], sample.points[:, 0]) for each in blocks])

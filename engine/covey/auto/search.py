@@ -68,7 +68,7 @@ class Search:
         return np.append(labels, self.islands + labels.max() + 1).astype(np.int32)
 
     def contest(
-        self, asked: set[int], monitor: Monitor, show: Callable[[Contest], None]
+        self, asked: set[int], monitor: Monitor, show: Callable[[Contest], object]
     ) -> Contest:
         """In rounds, the quickest first. `show` is called after each but the last."""
         first, *others = in_parallel(self.sample, self.competing)

@@ -133,7 +133,7 @@ def search_sample_of(table: TableSample, lens: Lens, seed: int) -> SearchSample:
     features -= features[0]
     features = rounded(features / (np.abs(features).max() or 1.0))
     order = column_order(features)
-    order = order[features.any(axis=0)[order]] if features.any() else order[:1]
+    order = order[features[:, order].any(axis=0)] if features.any() else order[:1]
     features, chosen = features[:, order], lens.features[order]
     flattened = None if lens.flattened is None else rounded(lens.flattened[order])
     owners = table.owners[chosen]

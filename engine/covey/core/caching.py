@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 T = TypeVar("T")
 
 
-class unlocked_property(Generic[T]):  # noqa: N801
+class unlocked_property(Generic[T]):
     """Before Python 3.12, `functools.cached_property` has one lock for all instances."""
 
     def __init__(self, make: Callable[[Any], T]) -> None:

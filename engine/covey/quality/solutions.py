@@ -67,4 +67,6 @@ def _flows(before: Run, after: Run) -> Floats:
     first, second, weights = before.clustering, after.clustering, after.prepared.space.weights
     shape = first.clusters + 1, second.clusters + 1
     cells = (first.labels + 1) * shape[1] + second.labels + 1
-    return np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape)[1:, 1:]
+    return (
+        np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape)[1:, 1:].astype(np.float64)
+    )
