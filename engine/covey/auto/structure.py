@@ -36,7 +36,7 @@ _MOST_PROBED = 12
 _COMPARED_ROWS = 1_000
 _TELLING, _MARGIN, _NECK_EVIDENCE = 5.0, 3.5, 18.0  # nats
 _BEYOND_REFERENCE = 1.5
-_NARROWER, _NECK, _THIN = 0.1, 2.0, 0.3
+_NARROWER, _NECK, _THIN, _BARE = 0.1, 2.0, 0.3, 0.7
 _SIZEABLE = 0.2  # nats: the entropy of a 5% / 95% split
 _TIGHTER, _TIGHTER_THAN_ALL, _ERRORS = 0.12, 0.1, 3.0
 _REMEMBERING, _SHORTEST_SERIES = 0.4, 80
@@ -142,7 +142,7 @@ class Structure:
         return bool(tight.any())
 
     def _has_classes(self) -> bool:
-        """Whether a few classes explain all that ties the answers. A scale always needs one more."""
+        """Whether a few classes explain all that ties the answers. A scale needs ever more."""
         sample, k = self.sample, int(self.labels.max()) + 1
         if sample.codes.shape[1] < _FEWEST_ANSWERS or not sample.marginals.textures:
             return False
@@ -187,7 +187,10 @@ def _total(sample: SearchSample, labels: Ints) -> float:
     boundaries = boundaries_of(sample, labels)
     evidence = _evidence(sample, labels, boundaries)
     # A neck shows a gap that no straight line does, as between two rings.
-    necks = np.minimum(boundaries.signs["narrowness"] / _NECK, boundaries.signs["thinning"] / _THIN)
+    narrowness, thinning = boundaries.signs["narrowness"] / _NECK, boundaries.signs["thinning"]
+    necks = np.maximum(
+        np.minimum(narrowness, thinning / _THIN), np.minimum(3 * narrowness, thinning / _BARE)
+    )
     proven = (necks > 1) & (boundaries.information(necks) > _SIZEABLE)
     parting = evidence[boundaries.information(evidence) > 0]
     best = max(parting.max() - np.log(len(parting)), _NECK_EVIDENCE * proven.any())

@@ -8,7 +8,7 @@ from covey.scores.spread import spread_of_points
 
 _SORTED = 0.9
 _FEWEST_STEPS = 20
-_JUMP = 3.0
+_JUMP, _LEAP = 3.0, 5.5  # usual steps: of the typical crossing, and of any one
 
 
 def file_order(table: TableSample) -> Ints | None:
@@ -34,7 +34,7 @@ def memory(points: Floats, labels: Ints, order: Ints) -> float:
     if crossing.all() or not crossing.any():
         return 0.0
     usual = steps[~crossing].mean()
-    if np.median(steps[crossing]) > _JUMP**2 * usual:
+    if np.median(steps[crossing]) > _JUMP**2 * usual or steps[crossing].max() > _LEAP**2 * usual:
         return 0.0
     spread = (((points - means[labels]) @ parting) ** 2).sum(axis=1).mean()
     return float(max(1 - usual / (2 * spread), 0)) if spread else 0.0
