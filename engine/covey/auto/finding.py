@@ -32,6 +32,7 @@ from covey.scores.stability import stabilities
 from covey.spaces.space import Space
 
 _SAME, _ALIKE, _RIVALS = 0.9, 0.8, 10
+_DECISIVE = 0.9
 _TONED_DOWN = 0.85
 _WORTH_SHOWING = 2_000  # rows; with fewer, the answer comes at once
 _MOSTLY_ANSWERS = 0.4
@@ -114,7 +115,8 @@ class Finder:
             whole = search.whole(np.zeros(len(search.mainland), np.int32))
             alone = Proposal("kmeans", whole, lens=search.lenses.first.name)
             return [Finalist(alone, 1.0, tr("Far apart from the rest")), *self._segments, *natural]
-        if natural and not self._is_survey() and self._structure.has_kinds:
+        decisive = bool(natural) and natural[0].merit > _DECISIVE and natural[0].proposal.k > 2
+        if natural and not self._is_survey() and (decisive or self._structure.has_kinds):
             return [natural[0], *self._segments[:2], *natural[1:], *self._segments[2:]]
         return [*self._segments, *natural]
 

@@ -42,6 +42,7 @@ _TIGHTER, _TIGHTER_THAN_ALL, _ERRORS = 0.12, 0.1, 3.0
 _REMEMBERING, _SHORTEST_SERIES = 0.4, 80
 _FEWEST_ANSWERS = 4
 _DEEP, _EMPTY, _MOSTLY = 0.5, 0.75, 0.9
+_SEVERED = 1.5
 _UNLIKE = 0.02  # nats a row
 
 
@@ -172,6 +173,8 @@ def are_separated(sample: SearchSample, labels: Ints) -> bool:
         return False
     if not sample.has_shape:
         return spread_of_points(sample.points, labels).explained > _MOSTLY
+    if _are_severed(sample, labels):
+        return True
     boundaries = boundaries_of(sample, labels)
     signs, evidence = boundaries.signs, _evidence(sample, labels, boundaries)
     deep = (signs["valley"] > _DEEP) & (evidence > _TELLING) & (signs["thinning"] > 0)
@@ -191,10 +194,23 @@ def _total(sample: SearchSample, labels: Ints) -> float:
     necks = np.maximum(
         np.minimum(narrowness, thinning / _THIN), np.minimum(3 * narrowness, thinning / _BARE)
     )
-    proven = (necks > 1) & (boundaries.information(necks) > _SIZEABLE)
+    sizeable = boundaries.information(necks) > _SIZEABLE
+    proven = (sizeable & (necks > 1)).any() or _are_severed(sample, labels)
     parting = evidence[boundaries.information(evidence) > 0]
-    best = max(parting.max() - np.log(len(parting)), _NECK_EVIDENCE * proven.any())
+    best = max(parting.max() - np.log(len(parting)), _NECK_EVIDENCE * proven)
     return float(best + np.maximum(np.sort(parting)[:-1] - _TELLING - 1, 0).sum())
+
+
+def _are_severed(sample: SearchSample, labels: Ints) -> bool:
+    """Whether sizeable clusters are farther apart than the rows within them, as spirals are.
+
+    In one cloud of two or more dimensions, the spanning tree's longest links lead only to strays.
+    """
+    if sample.smooth.shape[1] < 2 or np.bincount(labels).min() < FEWEST_ROWS:
+        return False
+    pairs, lengths = sample.skeleton
+    across = labels[pairs[:, 0]] != labels[pairs[:, 1]]
+    return bool(lengths[across].min() > _SEVERED * np.quantile(lengths[~across], 0.98))
 
 
 def _evidence(sample: SearchSample, labels: Ints, boundaries: Boundaries) -> Floats:
