@@ -16,7 +16,7 @@ def clusters(rows):
     return [row["cluster"] for row in rows]
 
 
-def test_case_14_no_label_moves_up_a_row(write, exported):
+def test_no_label_moves_up_a_row(write, exported):
     path = write("name,x,y", "a,1.0,1.2", "b,,", "c,1.1,1.0", "d,9.0,9.1", "e,9.2,9.0", "f,9.1,9.3")
     facts, rows = exported("run", path, *KMEANS)
     assert clusters(rows) == ["2", "", "2", "1", "1", "1"]

@@ -3,13 +3,12 @@ import pytest
 
 from covey.geography.atlas import atlas
 from covey.geography.countries import are_countries, countries_of, country_names
-from covey.geography.towns import nearest_town, towns_among
+from covey.geography.towns import towns_among
 
 
 def test_the_nearest_town_is_found_across_the_date_line():
-    name, kilometers = nearest_town(48.85, 2.35)
-    assert (name, kilometers < 5) == ("Paris", True)
-    assert nearest_town(-18.2, -179.9)[0] == "Suva"
+    assert towns_among(np.array([48.85]), np.array([2.35])) == ["Paris"]
+    assert towns_among(np.array([-18.2]), np.array([-179.9])) == ["Suva"]
 
 
 def test_suburbs_go_by_their_city_and_the_open_sea_by_none():

@@ -10,7 +10,6 @@ from sklearn.metrics import adjusted_rand_score
 from covey.core.clustering import UNPLACED
 from covey.core.monitor import Monitor
 from covey.inputs.pipeline import prepare
-from covey.prepare.cycles import circular_mean
 from covey.prepare.planning import plan_columns
 from covey.prepare.remedies import remedied
 from covey.prepare.series import COMPARISONS, series_of
@@ -125,11 +124,6 @@ def test_hours_that_are_all_as_common_keep_the_night_whole(random):
     night = (hours + 3) % 24 < 9
     run = run_of(dataset_of(hour=hours, load=(night * 9 + random.normal(size=240)).round(2)), k=2)
     assert adjusted_rand_score(night, run.labels) == 1
-
-
-def test_the_mean_of_december_and_february_is_january():
-    assert circular_mean(np.array([12.0, 2, np.nan]), 12) == pytest.approx(1)
-    assert circular_mean(np.array([170.0, -150]), 360) == pytest.approx(-170)
 
 
 def test_a_place_is_not_split_at_the_date_line(random):

@@ -60,7 +60,7 @@ def test_silhouette_widths_match_r():
     np.testing.assert_allclose(widths, answers["silhouette"]["widths"], atol=1e-9)
 
 
-def test_case_13_noise_is_not_scored_as_a_cluster():
+def test_noise_is_not_scored_as_a_cluster():
     x, labels = np.array([[0.0], [2], [8], [10], [30]]), np.array([0, 0, 1, 1, 2])
     widths = sweep(DenseSpace(x), labels, Monitor()).silhouettes
     np.testing.assert_allclose(widths, [7 / 9, 5 / 7, 5 / 7, 7 / 9, 0])
@@ -69,14 +69,14 @@ def test_case_13_noise_is_not_scored_as_a_cluster():
     assert noisy == pytest.approx(0.596825, abs=1e-6)
 
 
-def test_case_13_the_noise_share_stands_beside_the_silhouette():
+def test_the_noise_share_stands_beside_the_silhouette():
     run = run_of(dataset_of(x=[0.5, 2.5, 8.5, 10.5, -50, 90]), "dbscan", eps=2.1, min_samples=2)
     found = assess(run, Monitor())
     assert found.noise_share == pytest.approx(1 / 3)
     assert found.score("silhouette").value == pytest.approx((7 / 9 + 5 / 7) / 2)
 
 
-def test_case_22_the_silhouette_takes_memory_for_rows_not_pairs():
+def test_the_silhouette_takes_memory_for_rows_not_pairs():
     x = np.random.default_rng(0).random((50_000, 2))
     labels = covey.cluster(x, "kmeans", k=4).labels
     covey.score(x[:100], labels[:100])
@@ -88,7 +88,7 @@ def test_case_22_the_silhouette_takes_memory_for_rows_not_pairs():
     assert peak < 500e6
 
 
-def test_case_22_the_silhouette_can_be_stopped():
+def test_the_silhouette_can_be_stopped():
     x, labels = overlapping_groups(50_000, 2, 4)
     monitor = Monitor(on_progress=lambda *_: monitor.cancel())
     with pytest.raises(Cancelled):

@@ -12,11 +12,6 @@ from covey.core.messages import localized, tr, trc, trn
 _WIDE_STOPS = tuple("。！？：；）")
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    """`1 row`, `1,200 rows`."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def listed(names: Sequence[str], most: int = 5, last: Literal["and", "or"] = "and") -> str:
     """`a, b and c`; well past `most` names, `a, b and 7 more`."""
     shown = list(names)

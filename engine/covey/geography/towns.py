@@ -30,12 +30,6 @@ def towns() -> Towns:
         return Towns(names, stored["places"].astype(np.float64), stored["populations"])
 
 
-def nearest_town(latitude: float, longitude: float) -> tuple[str, float]:
-    """Its name, and how many kilometres away it is."""
-    gaps = _kilometers_to_towns(np.array([latitude]), np.array([longitude]))[0]
-    return towns().names[gaps.argmin()], float(gaps.min())
-
-
 def towns_among(latitudes: Floats, longitudes: Floats) -> list[str]:
     """The towns that some places belong to, the one with most of them first; none far out at sea.
 

@@ -84,16 +84,6 @@ def circle_of(
     return period, start + float(cuts[jumps.argmax()]), start
 
 
-def circular_mean(values: Floats, period: float, weights: Floats | None = None) -> float:
-    """The mean direction, within the stretch that `values` use; NaN if there are none."""
-    present = ~np.isnan(values)
-    if not present.any():
-        return np.nan
-    turns = np.exp(values[present] * (2j * np.pi / period))
-    mean = np.angle(np.average(turns, weights=None if weights is None else weights[present]))
-    return float(_within(mean * period / (2 * np.pi), _start(values[present], period), period))
-
-
 @dataclass(frozen=True, eq=False)
 class Wrapped:
     """A latitude and a longitude, laid on the globe."""
