@@ -34,7 +34,7 @@ def columns_like(sample: SearchSample) -> Reference:
     values = np.empty_like(features)
     for block, order in zip(blocks, np.argsort(scores, axis=0, kind="stable").T, strict=True):
         values[:, block] = features[order][:, block]
-        if textures[block[0]] == "smooth" and len(block) == 1:
+        if textures[block[0]] == "smooth":
             values[:, block[0]] = _one_peaked(values[:, block[0]])
     root, units = _latent_root(scores, stepped), np.empty(len(owners), np.int64)
     for unit, block in enumerate(blocks):
@@ -75,6 +75,9 @@ def _with_dependents(blocks: list[Ints], scores: Floats) -> tuple[list[Ints], Fl
         example = np.zeros(sizes[unit], np.int64)
         example[codes[unit]] = np.arange(len(scores))
         decides[unit, stepped] = (levels[example[codes[unit]]] == levels).all(axis=0)
+    for unit in np.setdiff1d(np.arange(len(blocks)), stepped) if len(stepped) else ():
+        changes = np.count_nonzero(np.diff(levels[np.argsort(codes[unit])], axis=0), axis=0)
+        decides[unit, stepped] = changes == sizes[stepped] - 1  # bands of that number
     mutual = decides & decides.T
     decides &= ~mutual | (np.triu(mutual, 1) & (mutual.sum(axis=0) == 2))
     leaders = np.where(decides.any(axis=0), (decides * sizes[:, None]).argmax(axis=0), -1)
