@@ -16,7 +16,8 @@ from covey.auto.placing import placed
 from covey.auto.search import Search
 from covey.auto.search_sample import search_sample_of
 from covey.auto.segments import segmentations
-from covey.auto.structure import Structure, are_separated
+from covey.auto.separation import are_separated
+from covey.auto.structure import Structure
 from covey.core.arrays import Floats, Ints
 from covey.core.caching import unlocked_property
 from covey.core.clustering import Clustering
@@ -205,7 +206,7 @@ class Finder:
         search, doubt = self._search, self._structure.doubt
         sample, inland = search.sample(self._lens(proposal)), labels[: len(search.mainland)]
         k, own = len(sizes), compacted(inland)
-        separated = doubt is None and are_separated(sample, own)
+        separated = self._structure.is_certain and are_separated(sample, own)
         steady = np.ones(k)
         if own.max() > 0:
             families = witnesses(proposal.family, separated)

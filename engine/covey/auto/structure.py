@@ -13,6 +13,7 @@ from covey.auto.boundaries import Boundaries, boundaries_of
 from covey.auto.models import Models
 from covey.auto.null_models import axes_like, columns_like, tails_like
 from covey.auto.search_sample import FEWEST_ROWS, SearchSample
+from covey.auto.separation import TELLING, valleys_between
 from covey.auto.table_sample import TableSample
 from covey.auto.time_order import file_order, memory
 from covey.auto.valleys import valley_evidence
@@ -34,15 +35,12 @@ _DRAWS = 3
 _PROBES = (2, 3, 4, 6)
 _MOST_PROBED = 12
 _COMPARED_ROWS = 1_000
-_TELLING, _MARGIN, _NECK_EVIDENCE = 5.0, 3.5, 18.0  # nats
+_MARGIN = 3.5  # nats
 _BEYOND_REFERENCE = 1.5
-_NARROWER, _NECK, _THIN, _BARE = 0.1, 2.0, 0.3, 0.7
-_SIZEABLE = 0.2  # nats: the entropy of a 5% / 95% split
+_DEPENDENT = 0.2  # nats a row
 _TIGHTER, _TIGHTER_THAN_ALL, _ERRORS = 0.12, 0.1, 3.0
 _REMEMBERING, _SHORTEST_SERIES = 0.4, 80
 _FEWEST_ANSWERS = 4
-_DEEP, _EMPTY, _MOSTLY = 0.5, 0.75, 0.9
-_SEVERED = 1.5
 _UNLIKE = 0.02  # nats a row
 
 
@@ -72,6 +70,14 @@ class Structure:
         return self._convinces(valleys) or self._is_tight() or self._has_classes()
 
     @unlocked_property
+    def is_certain(self) -> bool:
+        """Whether it has groups, and not just by a narrow lead over the valleys of its steps."""
+        if self.doubt:
+            return False
+        lead = max(self._valleys, default=0.0) >= 2 * self._valleys_by_chance
+        return lead or self._is_tight() or self._has_classes()
+
+    @unlocked_property
     def has_kinds(self) -> bool:
         """Whether a mixture gains more here than on the references, though no gap parts it."""
         if not self.sample.has_shape or len(self.sample) < FEWEST_ROWS:
@@ -91,7 +97,7 @@ class Structure:
 
     @unlocked_property
     def _valleys(self) -> list[float]:
-        return in_parallel(lambda each: _total(self.sample, each), self._groupings)
+        return in_parallel(lambda each: valleys_between(self.sample, each), self._groupings)
 
     @unlocked_property
     def _references(self) -> list[SearchSample]:
@@ -112,13 +118,15 @@ class Structure:
 
         def deepest(reference: SearchSample) -> float:
             alike = [compacted(nearest_center(reference.features, each)[0]) for each in means]
-            return max(_total(reference, each) for each in (*alike, _k_means(reference.points, 2)))
+            return max(valleys_between(reference, each) for each in (*alike, _k_means(reference.points, 2)))
 
         return _BEYOND_REFERENCE * max(max(in_parallel(deepest, self._references[:2])) - 3, 0)
 
     def _convinces(self, valleys: float) -> bool:
         """Among more rows, a search turns up deeper valleys by chance."""
-        needed = _TELLING + 1 + 0.6 * np.log(len(self.sample))
+        needed = TELLING + 1 + 0.6 * np.log(len(self.sample))
+        if (self.sample.marginals.owners >= 0).any():  # so it does between a category's levels
+            needed *= 2
         return bool(valleys > needed and valleys > self._valleys_by_chance + _MARGIN)
 
     def _is_tight(self) -> bool:
@@ -154,7 +162,7 @@ class Structure:
         )
         usual = max(float(np.mean([further for _, further in others])), 0)
         error = np.sqrt(2 * usual / min(len(sample), _COMPARED_ROWS))
-        return bool(gain > _SIZEABLE and own < min(usual / 2, usual - 2 * error))
+        return bool(gain > _DEPENDENT and own < min(usual / 2, usual - 2 * error))
 
     def _is_wandering(self) -> bool:
         """A series that remembers has fewer independent rows, and its valleys count for less."""
@@ -165,64 +173,6 @@ class Structure:
             return False
         worth = (1 - memories) / (1 + memories)
         return not self._convinces((worth * self._valleys).max())
-
-
-def are_separated(sample: SearchSample, labels: Ints) -> bool:
-    """Whether a gap runs along nearly every boundary, and not just a dip between two peaks."""
-    if labels.max() < 1:
-        return False
-    if not sample.has_shape:
-        return spread_of_points(sample.points, labels).explained > _MOSTLY
-    if _are_severed(sample, labels):
-        return True
-    boundaries = boundaries_of(sample, labels)
-    signs, evidence = boundaries.signs, _evidence(sample, labels, boundaries)
-    deep = (signs["valley"] > _DEEP) & (evidence > _TELLING) & (signs["thinning"] > 0)
-    deep |= (signs["valley"] > _EMPTY) & (evidence > _TELLING / 2)
-    necks = (signs["narrowness"] > _NECK / 2) & (signs["thinning"] > _THIN)
-    return boundaries.clarity((deep | necks).astype(np.float64)).share > _MOSTLY
-
-
-def _total(sample: SearchSample, labels: Ints) -> float:
-    """The clearest valley that parts the rows, and whatever the others add beyond chance."""
-    if labels.max() < 1 or len(sample) < 6:
-        return 0.0
-    boundaries = boundaries_of(sample, labels)
-    evidence = _evidence(sample, labels, boundaries)
-    # A neck shows a gap that no straight line does, as between two rings.
-    narrowness, thinning = boundaries.signs["narrowness"] / _NECK, boundaries.signs["thinning"]
-    necks = np.maximum(
-        np.minimum(narrowness, thinning / _THIN), np.minimum(3 * narrowness, thinning / _BARE)
-    )
-    sizeable = boundaries.information(necks) > _SIZEABLE
-    proven = (sizeable & (necks > 1)).any() or _are_severed(sample, labels)
-    parting = evidence[boundaries.information(evidence) > 0]
-    best = max(parting.max() - np.log(len(parting)), _NECK_EVIDENCE * proven)
-    return float(best + np.maximum(np.sort(parting)[:-1] - _TELLING - 1, 0).sum())
-
-
-def _are_severed(sample: SearchSample, labels: Ints) -> bool:
-    """Whether sizeable clusters are farther apart than the rows within them, as spirals are.
-
-    In one cloud of two or more dimensions, the spanning tree's longest links lead only to strays.
-    """
-    if sample.smooth.shape[1] < 2 or np.bincount(labels).min() < FEWEST_ROWS:
-        return False
-    pairs, lengths = sample.skeleton
-    across = labels[pairs[:, 0]] != labels[pairs[:, 1]]
-    return bool(lengths[across].min() > _SEVERED * np.quantile(lengths[~across], 0.98))
-
-
-def _evidence(sample: SearchSample, labels: Ints, boundaries: Boundaries) -> Floats:
-    """For a valley between each pair. A hollow shell has one on every line, but has no neck."""
-    groups, found = members(labels), np.zeros(len(boundaries.pairs))
-    for place in np.flatnonzero(boundaries.signs["narrowness"] > _NARROWER):
-        first, second = (
-            sample.smooth[groups[label]] @ boundaries.ways[place]
-            for label in boundaries.pairs[place]
-        )
-        found[place] = valley_evidence(np.append(first, second), first.mean(), second.mean())
-    return found
 
 
 def _k_means(points: Floats, k: int) -> Ints:

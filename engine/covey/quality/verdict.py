@@ -10,7 +10,8 @@ from covey.auto.judgement import Evidence, judgement_from
 from covey.auto.lenses import Lenses
 from covey.auto.search import without_strays
 from covey.auto.search_sample import SearchSample, search_sample_of
-from covey.auto.structure import Structure, are_separated
+from covey.auto.separation import are_separated
+from covey.auto.structure import Structure
 from covey.auto.table_sample import TableSample, table_sample_of
 from covey.core.arrays import Floats, Ints
 from covey.core.errors import CoveyError
@@ -48,8 +49,9 @@ def judge(run: Run, monitor: Monitor) -> Judgement:
             return judge_topics(space, clustering.labels, seed)
         table, sample = _sampled(run, seed)
         labels = _all_placed(sample, clustering.labels[table.rows])
-        doubt = Structure(table, sample, labels, seed).doubt
-        evidence = Evidence(not doubt, not doubt and are_separated(sample, labels), doubt or "")
+        structure = Structure(table, sample, labels, seed)
+        doubt, separated = structure.doubt, structure.is_certain and are_separated(sample, labels)
+        evidence = Evidence(not doubt, separated, doubt or "")
         monitor.progress(1, 2)
         judgement = judgement_from(evidence, steadiness(run, monitor), clustering.sizes)
     key_columns = () if doubt else Basis(table, sample.lens, labels).key_columns
