@@ -9,21 +9,19 @@ from typing import Literal
 
 import numpy as np
 
-from covey.auto.boundaries import Boundaries, boundaries_of
 from covey.auto.models import Models
 from covey.auto.null_models import axes_like, columns_like, tails_like
 from covey.auto.search_sample import FEWEST_ROWS, SearchSample
 from covey.auto.separation import TELLING, valleys_between
 from covey.auto.table_sample import TableSample
 from covey.auto.time_order import file_order, memory
-from covey.auto.valleys import valley_evidence
 from covey.centers.means import MeansSearch
 from covey.centers.nearest import nearest_center
 from covey.centers.rows import DenseRows
 from covey.core.arrays import Floats, Ints
 from covey.core.caching import unlocked_property
 from covey.core.monitor import active_monitor
-from covey.core.sampling import compacted, members
+from covey.core.sampling import compacted
 from covey.kernels import in_parallel
 from covey.scores.spread import spread_of_points
 from covey.spaces.space import count_distinct
@@ -118,7 +116,9 @@ class Structure:
 
         def deepest(reference: SearchSample) -> float:
             alike = [compacted(nearest_center(reference.features, each)[0]) for each in means]
-            return max(valleys_between(reference, each) for each in (*alike, _k_means(reference.points, 2)))
+            return max(
+                valleys_between(reference, each) for each in (*alike, _k_means(reference.points, 2))
+            )
 
         return _BEYOND_REFERENCE * max(max(in_parallel(deepest, self._references[:2])) - 3, 0)
 
