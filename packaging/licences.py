@@ -66,12 +66,16 @@ def _crates() -> list[str]:
     """What is compiled into the Rust wheels, from the bill of materials in each (PEP 770)."""
     lists = []
     for library in sorted(metadata.distributions(), key=lambda each: each.name):
-        bills = [file for file in library.files or () if file.parent.name == "sboms"]
-        parts = [each for x in bills for each in json.loads(x.read_text("utf-8"))["components"]]
+        bills = [file for file in library.files or () if file.match("*.dist-info/sboms/*.json")]
+        parts = [each for x in bills for each in _parts_in(x.read_text("utf-8"))]
         crates = [_crate(each) for each in parts if each.get("purl", "").startswith("pkg:cargo")]
         if crates and library.name not in _NOT_BUNDLED:
             lists.append("\n".join([f"{library.name} {library.version}", "", *crates]))
     return [_read(_NOTICES / "Rust.txt"), *lists, _read(_NOTICES / "Apache-2.0.txt")]
+
+
+def _parts_in(bill: str) -> list[dict[str, Any]]:
+    return json.loads(bill).get("components", [])
 
 
 def _crate(part: dict[str, Any]) -> str:

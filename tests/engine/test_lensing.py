@@ -19,3 +19,14 @@ def test_the_heat_map_shows_the_values_that_were_clustered():
     shown = heat_values(run, "clustered", Monitor()).values
     np.testing.assert_allclose(shown, run.prepared.space.vectors(), rtol=1e-6)
     assert shown[:, 1].std() > 10 * shown[:, 2].std()
+
+
+def test_amounts_compete_without_the_logarithm_that_covey_chose():
+    random = np.random.default_rng(0)
+    spend = random.lognormal(3, 1, 400)
+    dataset = dataset_of(spend=spend, age=random.normal(40, 9, 400))
+    run = run_of(dataset, "auto", lens="unlogged", k=2)
+    assert run.prepared.plain.plan[0].log
+    seen = run.prepared.space.vectors()
+    assert np.corrcoef(seen[:, 0], spend)[0, 1] > 0.999
+    np.testing.assert_allclose(run.prepared.in_file_units["spend"](seen), spend, rtol=1e-6)

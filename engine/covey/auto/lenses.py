@@ -14,8 +14,8 @@ from covey.core.lens import Lens
 from covey.core.messages import tr
 
 LensName = Literal[
-    "plain", "standardised", "spreads", "logged", "pattern", "even", "mixed", "numbers",
-    "categories", "informative", "peaked",
+    "plain", "standardised", "spreads", "logged", "unlogged", "pattern", "even", "mixed",
+    "numbers", "categories", "informative", "peaked",
 ]  # fmt: skip
 
 _UNEQUAL, _DROWNING = 2.0, 10.0
@@ -102,6 +102,22 @@ class Lenses:
         lens = replace(self._all, origins=np.where(amounts, zeros, 0), knees=knees)
         spreads = replace(lens, factors=np.ones(len(knees))).apply(features).std(axis=0)
         return self._only(replace(lens, factors=self._unit_factors(spreads)), self._used, "logged")
+
+    def unlogged(self) -> Lens | None:
+        """The amounts themselves, where Covey had chosen their logarithms."""
+        table, (origins, knees) = self._table, np.zeros((2, len(self._used)))
+        for place in np.flatnonzero(self._measured & ~self._pinned):
+            variable = table.variables[table.owners[place]]
+            if variable.logged and variable.undo and not (table.values(variable) < 0).any():
+                middle, step = table.features[:, place].mean(), self._spreads[place] / 4
+                first, second = np.diff(variable.undo(middle + step * np.arange(3)))
+                if 0 < first < second:
+                    origins[place], knees[place] = middle, -step / np.log(second / first)
+        if not knees.any():
+            return None
+        lens = replace(self._all, origins=origins, knees=knees, factors=np.ones(len(knees)))
+        factors = self._unit_factors(lens.apply(table.features).std(axis=0))
+        return self._only(replace(lens, factors=factors), self._used, "unlogged")
 
     def pattern(self) -> Lens | None:
         """Without each row's overall level, where the columns rise and fall together."""
@@ -252,6 +268,10 @@ LENSES: dict[str, Preparing] = {
     "logged": Preparing(
         tr("as logarithms"),
         tr("The groups showed best with the amounts as standardised logarithms."), Lenses.logged),
+    "unlogged": Preparing(
+        tr("without logarithms"),
+        tr("The groups showed best with the amounts standardised, and not logged."),
+        Lenses.unlogged),
     "pattern": Preparing(
         tr("by pattern"),
         tr("Rows were compared by their pattern, without their overall level."), Lenses.pattern),

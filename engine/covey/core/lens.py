@@ -30,7 +30,8 @@ class Lens:
     """Columns of the coordinates, which the indicators of `added` follow."""
     origins: Floats
     knees: Floats
-    """Where above 0, a feature becomes its logarithm, flattened within this of its origin."""
+    """Where above 0, a feature becomes its logarithm, flattened within this of its origin.
+    Where below 0, it is a logarithm that is undone, and grows e-fold in this much."""
     factors: Floats
     added: tuple[AddedCategory, ...] = ()
     flattened: Floats | None = None
@@ -39,8 +40,10 @@ class Lens:
     def apply(self, widened: Floats) -> Floats:
         """`widened` is the coordinates with the indicators of `added` after them."""
         points = np.ascontiguousarray(widened[:, self.features] - self.origins, np.float64)
-        logged = np.flatnonzero(self.knees)
+        logged = np.flatnonzero(self.knees > 0)
         points[:, logged] = np.arcsinh(points[:, logged] / self.knees[logged])
+        raised = np.flatnonzero(self.knees < 0)
+        points[:, raised] = np.expm1(np.minimum(points[:, raised] / -self.knees[raised], 100))
         points *= self.factors
         if self.flattened is not None:
             points -= np.outer(points @ self.flattened, self.flattened)
@@ -54,6 +57,8 @@ class Lens:
     def undo(self, points: Floats, place: int) -> Floats:
         """The feature behind one column of `points`, for a lens that flattens nothing."""
         values = points[..., place] / self.factors[place]
-        if knee := self.knees[place]:
+        if (knee := self.knees[place]) > 0:
             values = knee * np.sinh(values)
+        elif knee < 0:
+            values = -knee * np.log(np.maximum(values + 1, 1e-12))
         return np.asarray(values + self.origins[place])

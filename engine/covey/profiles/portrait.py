@@ -90,6 +90,8 @@ class Portrait:
             return [("", 0.0)] * len(self.labels)
         amounts = np.nan_to_num(largest.values) * (1 if groups.weights is None else groups.weights)
         totals = np.bincount(groups.labels, amounts, groups.clusters + 1)
+        if (totals < 0).any():  # a loss is no share of anything
+            return [("", 0.0)] * len(self.labels)
         return [
             (tr("{share} of {column}", share=percent(each), column=column), float(each))
             for each in totals[:-1] / (totals.sum() or 1)
