@@ -49,14 +49,14 @@ def ward_narrow():
 
 @case
 def ward_wide():
-    yield race_fastcluster("12k×30", groups(12_000, 30), "ward", 2)
+    yield race_fastcluster("12k×30", groups(12_000, 30), "ward", 3)
     noise = np.random.default_rng(0).normal(size=(12_000, 30))
     yield race_fastcluster("12k×30, no groups", noise, "ward", 2)
 
 
 @case
 def ward_very_wide():
-    yield race_fastcluster("4k×300", groups(4000, 300), "ward", 2)
+    yield race_fastcluster("4k×300", groups(4000, 300), "ward", 3)
 
 
 @case
@@ -72,13 +72,13 @@ def ward_large():
 
 @case
 def average():
-    return race_fastcluster("15k×10", groups(15_000, 10), "average", 2)
+    return race_fastcluster("15k×10", groups(15_000, 10), "average", 3)
 
 
 @case
 def other_linkages():
     for linkage in ("complete", "weighted", "centroid", "median"):
-        yield race_fastcluster("8k×10", groups(8000, 10), linkage, 2)
+        yield race_fastcluster("8k×10", groups(8000, 10), linkage, 3)
 
 
 @case
@@ -114,7 +114,7 @@ def genie():
     )
     large = groups(300_000, 3), 10, 0.3
     peers = {"genieclust": partial(theirs, *large)}
-    yield race("Genie, 300k×3", partial(ours, *large), peers, same_grouping, 2)
+    yield race("Genie, 300k×3", partial(ours, *large), peers, same_grouping, 3)
 
 
 AWKWARD = {

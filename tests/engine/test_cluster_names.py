@@ -143,3 +143,9 @@ def test_a_columns_figures_have_the_same_decimals_and_money_gives_a_stake():
     assert [each.stake for each in found.clusters] == ["6% of revenue", "94% of revenue"]
     bars = found.clusters[1].highlights[0]
     assert (bars.title, bars.text, bars.others_text, bars.bar) == ("Revenue", "250", "10", 1)
+
+
+def test_a_loss_is_not_given_as_a_share():
+    dataset = dataset_of(revenue=either(-40, 250), score=noisy(0.5, 12, 0.1))
+    found = profile(run_of(dataset, k=2), Monitor())
+    assert [found.stake_column, *(each.stake for each in found.clusters)] == ["", "", ""]

@@ -90,8 +90,6 @@ class Portrait:
             return [("", 0.0)] * len(self.labels)
         amounts = np.nan_to_num(largest.values) * (1 if groups.weights is None else groups.weights)
         totals = np.bincount(groups.labels, amounts, groups.clusters + 1)
-        if (totals < 0).any():  # a loss is no share of anything
-            return [("", 0.0)] * len(self.labels)
         return [
             (tr("{share} of {column}", share=percent(each), column=column), float(each))
             for each in totals[:-1] / (totals.sum() or 1)
@@ -166,6 +164,8 @@ class Portrait:
     def _money(self) -> NumberContrast | None:
         numbers = (each for each in self._all_contrasts if isinstance(each, NumberContrast))
         sums = [each for each in numbers if is_money(each.planned) and adds_up(each.planned)]
+        # A cluster's loss is no share of anything.
+        sums = [each for each in sums if not (each.moments.means < 0).any()]
         return (
             max(sums, key=lambda each: each.moments.overall) if sums and self.labels[1:] else None
         )
