@@ -107,7 +107,8 @@ def test_the_verdict_and_every_score_come_with_how_to_read_them(desk):
     desk.open(blobs())
     run = desk.run("kmeans", k=3)
     texts, assessment = texts_in(desk.view("quality").scores), desk.session.assessment
-    assert texts[:2] == [assessment.judgement.headline, assessment.judgement.sentence]
+    judgement = assessment.judgement
+    assert texts[:3] == [judgement.headline, judgement.natural, judgement.steadiness]
     assert {"Min-sum", "k-median", "k-means", "k-center"} <= set(texts)
     expected = number(silhouette_score(run.prepared.space.vectors(), run.labels))
     assert texts[texts.index("Silhouette") + 1] == expected
