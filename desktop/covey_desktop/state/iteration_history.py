@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from covey.core.arrays import Array, Floats, Ints
-from covey.core.clustering import UNPLACED, relabel
+from covey.core.clustering import PER_CLUSTER, UNPLACED, relabel
 from covey.core.monitor import Monitor, Snapshot
 from covey.plots.replays.narration import Cue, Narration, cues_for
 from covey.plots.replays.retelling import retold
@@ -15,7 +15,6 @@ from covey.plots.replays.scene import Scene
 from covey.runs.recipe import Run
 
 MEMORY_BOUND = 256 << 20
-_PER_CLUSTER = ("centers", "medoids", "covariances", "radii")
 
 
 class IterationHistory:
@@ -90,7 +89,7 @@ class IterationHistory:
         labelled, centered = frames[cue.labels][1], frames[cue.centers][1]
         numbering = self._numbering_for(int(labelled.labels.max(initial=0)) + 1)
         fields: dict[str, Any] = {"caption": cue.caption} | vars(centered)
-        for name in _PER_CLUSTER:
+        for name in fields.keys() & PER_CLUSTER:
             if fields[name] is not None:
                 fields[name] = self._reordered(fields[name])
         moved = labelled.moved if index and self._cue(index - 1).labels != cue.labels else None

@@ -178,7 +178,7 @@ def _peaked(score: Score, ks: Sequence[int], values: Floats) -> Curve:
 
 def _bend(ks: Sequence[int], squares: Floats) -> int | None:
     """Where the logarithmic curve lies farthest below the line between its ends."""
-    if len(ks) < 3:
+    if len(ks) < 3 or not squares[0]:
         return None
     along, heights = np.array(ks), np.log(np.maximum(squares, 1e-9 * squares[0]))
     chord = np.interp(along, along[[0, -1]], heights[[0, -1]])
