@@ -11,7 +11,7 @@ from PIL import Image
 
 from covey.algorithms.catalog import CATALOG
 from covey.core.arrays import Floats
-from covey.prepare.input_options import ImageOptions, NetworkOptions
+from covey.prepare.input_options import ImageOptions, NetworkOptions, TextOptions
 from covey.prepare.settings import Preparation
 from covey.spaces.metrics import METRICS
 from covey_resources import FOLDER
@@ -92,6 +92,20 @@ def _matrix(rows: int, similar: bool, folder: Path) -> Path:
     return _saved(table.insert_column(0, pl.Series("name", names)), folder)
 
 
+def _curves(rows: int, folder: Path) -> Path:
+    hours = [f"{hour:02}:00" for hour in range(24)]
+    return _saved(pl.DataFrame(_points(rows, len(hours)), hours), folder)
+
+
+def _ratings(rows: int, folder: Path) -> Path:
+    """Weighted, with gaps."""
+    random = np.random.default_rng(0)
+    answers = np.clip(np.round(_points(rows, 12) / 2.5 - 3), 1, 5)
+    answers[random.random(answers.shape) < 0.03] = np.nan
+    table = pl.DataFrame(answers).with_columns(visits=random.uniform(0.5, 2, rows))
+    return _saved(table.fill_nan(None), folder)
+
+
 def _picture(folder: Path) -> Path:
     """Small, with few colours and some transparency."""
     with Image.open(FOLDER / "samples" / "coffee.jpg") as photo:
@@ -107,6 +121,7 @@ def _by(*metrics: str) -> tuple[Preparation, ...]:
 
 _USUAL = Preparation()
 _WEIGHTED = _USUAL.with_columns("visits", role="weight")
+_BY_WORDS = Preparation(text=TextOptions(compare_by="words"))
 _CATEGORIES = _USUAL.with_columns("region", "member", role="use")
 _PLACES = Preparation(metric="great-circle").with_columns(
     "spend", "region", "member", "visits", role="ignore"
@@ -114,7 +129,10 @@ _PLACES = Preparation(metric="great-circle").with_columns(
 _LEARNED = (Preparation(learn="weights"), Preparation(learn="lda"), Preparation(components=2))
 _REGIONS = Preparation(image=ImageOptions(pixels_by="regions"))
 _BY_ROWS = Preparation(network=NetworkOptions(nodes_by="rows"))
-_FAST = ("auto", "kmeans", "kmedians", "kmedoids", "gmm", "genie", "dbscan", "hdbscan", "spectral")
+_FAST = (
+    *("auto", "kmeans", "kmedians", "kmedoids", "balanced", "fuzzy", "som", "gmm", "latent"),
+    *("agnes", "genie", "dbscan", "hdbscan", "spectral", "leiden"),
+)
 
 INPUTS = {
     "numbers": Input(_sample("iris.csv"), (*_by(*METRICS), *_LEARNED)),
@@ -126,8 +144,12 @@ INPUTS = {
     "weighted rows": Input(partial(_mixed, 200), (_WEIGHTED,)),
     "yes or no": Input(_answers, _by("hamming", "jaccard")),
     "a survey": Input(_sample("survey.csv"), large=True),
-    "places": Input(_sample("stores.csv"), large=True),
-    "texts": Input(_sample("comments.csv"), _by(*METRICS)),
+    "weighted ratings": Input(partial(_ratings, 300), (_WEIGHTED, _USUAL)),
+    "many ratings": Input(partial(_ratings, 12_000), (_WEIGHTED,), _FAST, large=True),
+    "curves": Input(partial(_curves, 120), _by("dtw")),
+    "genes": Input(_sample("genes.csv"), (Preparation(most_variable=50), _USUAL), large=True),
+    "places": Input(_sample("stores.csv")),
+    "texts": Input(_sample("comments.csv"), (*_by(*METRICS), _BY_WORDS)),
     "items": Input(_sample("purchases.csv"), _by("jaccard")),
     "a network": Input(_sample("karate.graphml"), (_USUAL, _BY_ROWS)),
     "distances": Input(_sample("cities.csv")),

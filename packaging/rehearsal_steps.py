@@ -14,9 +14,11 @@ from covey.core.monitor import Monitor
 from covey.core.params import Setting, settings_of
 from covey.data.dataset import Dataset
 from covey.data.options import ReadOptions
+from covey.export.catalog import FORMATS
 from covey.export.job import ExportJob
 from covey.inputs.opening import open_dataset
 from covey.profiles.profiles import profile
+from covey.project import Project, save_project
 from covey.quality.assessment import assess
 from covey.runs.assign import assign
 from covey.runs.edits import merged, split
@@ -26,7 +28,7 @@ from covey_desktop.widgets.controls import Choice
 from rehearsal_inputs import INPUTS, Input
 
 # Between them, their results bring up every view.
-_SHOWN_METHODS = ("auto", "kmeans", "agnes", "dbscan", "optics", "hdbscan", "spectral")
+_SHOWN_METHODS = ("auto", "kmeans", "agnes", "dbscan", "optics", "hdbscan", "spectral", "som")
 _MOST_CHOICES = 6
 
 
@@ -121,10 +123,13 @@ def _positions(tool: QWidget) -> Iterator[None]:
 
 
 def _take_away(run: Run, folder: Path) -> None:
-    for name in ("clusters.csv", "clusters.png", "report.html"):
+    job = ExportJob(run, assess(run, Monitor()), profile(run, Monitor()))
+    for each in FORMATS:
         with _attempt():
-            option = "--report" if name.startswith("report") else "--out"
-            ExportJob(run).write(folder / name, option, Monitor())
+            job.write(folder / f"result{each.suffixes[0]}", each.purpose, Monitor())
+    with _attempt():
+        project = Project(run.dataset, run.recipe.preparation, (run,))
+        save_project(folder / "result.covey", project, Monitor())
     with _attempt():
         assess(split(run, 0, run.recipe.algorithm, Monitor()), Monitor())
     with _attempt():

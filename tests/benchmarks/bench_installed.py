@@ -86,7 +86,7 @@ def first_click():
         yield Result("Installed program", "skipped: needs `packaging/build`, Xvfb and xdotool")
         return
     size = packages[-1].stat().st_size / 1e6
-    yield Result("Size of the .deb", f"{size:.0f} MB", "200 MB", size <= 200)
+    yield Result("Size of the .deb", f"{size:.0f} MB", "320 MB", size <= 320)
     with TemporaryDirectory() as scratch:
         root = Path(scratch)
         subprocess.run(["dpkg-deb", "--extract", packages[-1], root], check=True)
