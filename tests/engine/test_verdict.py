@@ -9,6 +9,7 @@ import covey
 from covey.auto.segments import second_direction
 from covey.core.monitor import Monitor
 from covey.data.steps import Transpose, applied
+from covey.linalg.standardizing import standard_scores
 from covey.quality.verdict import judge
 from covey.scores.agreement import adjusted_rand
 from covey.scores.spread import spread_of_points
@@ -101,6 +102,11 @@ def test_groups_of_high_and_low_raters_are_called_that_and_pattern_comes_next():
     run = run_of(table_of(list(ratings)), "auto")
     assert "level-only" in codes_of(run)
     assert run.clustering.candidates[1].settings["lens"] == "pattern"
+
+
+def test_a_column_that_never_varies_has_no_part_in_the_clusters():
+    points = np.column_stack((np.full(300, 0.1), np.arange(300) % 2))
+    np.testing.assert_array_equal(standard_scores(points), np.tile([[0, -1], [0, 1]], (150, 1)))
 
 
 def test_segments_of_one_factor_differ_in_a_second_direction():

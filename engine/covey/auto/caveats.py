@@ -10,6 +10,7 @@ from covey.core.arrays import Floats, Ints
 from covey.core.lens import Lens
 from covey.core.messages import tr
 from covey.core.notice import Notice
+from covey.linalg.standardizing import standard_scores
 from covey.scores.agreement import adjusted_rand
 from covey.scores.spread import spread_of_points
 
@@ -68,9 +69,7 @@ class Basis:
     @cached_property
     def _offsets(self) -> Floats:
         """Clusters × features: the means' standard scores, times the root of their share."""
-        points = self.lens.apply(self.table.features)
-        points -= points.mean(axis=0)
-        points /= np.maximum(points.std(axis=0), 1e-300)
+        points = standard_scores(self.lens.apply(self.table.features))
         spread = spread_of_points(points, self.labels)
         return np.asarray(spread.means * np.sqrt(spread.sizes / len(points))[:, None])
 

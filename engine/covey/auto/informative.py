@@ -6,6 +6,7 @@ from covey.auto.table_sample import MOST_EXAMINED, TableSample
 from covey.auto.untying import untied
 from covey.auto.valleys import valley_evidence
 from covey.core.arrays import Floats, Mask
+from covey.linalg.standardizing import standard_scores
 
 _COMPARED_ROWS = 1_000
 _CLEAR_VALLEY = 5.5
@@ -40,7 +41,4 @@ def related_features(table: TableSample) -> Mask:
 
 def _standard_scores(features: Floats) -> Floats:
     """Clipped, so that one far row makes no correlation."""
-    scores = features - features.mean(axis=0)
-    scores = np.clip(scores / np.maximum(scores.std(axis=0), 1e-300), -3, 3)
-    scores -= scores.mean(axis=0)
-    return np.asarray(scores / np.maximum(scores.std(axis=0), 1e-300), np.float32)
+    return standard_scores(np.clip(standard_scores(features), -3, 3)).astype(np.float32)
