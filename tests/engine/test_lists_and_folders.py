@@ -8,6 +8,7 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from covey.core.errors import CoveyError
+from covey.data.limits import MOST_COLUMNS
 from covey.inputs.text import extraction
 from tests.engine.test_opening import SENTENCES, lines, links, names, said
 from tests.runs import opened
@@ -215,3 +216,13 @@ def test_a_damaged_word_file_is_read_or_refused(tmp_path):
         except CoveyError:
             refusals += 1
     assert 200 < refusals < 400
+
+
+@pytest.mark.parametrize("hub_first", [True, False])
+def test_a_hub_may_have_more_neighbours_than_a_table_has_columns(hub_first):
+    count = MOST_COLUMNS + 1
+    ring = [[f"n{(node + step) % count}" for step in range(2 + node % 6)] for node in range(count)]
+    hub = [["hub", *(line[0] for line in ring)]]
+    dataset = opened(lines(hub + ring if hub_first else ring + hub, ",").encode())
+    assert dataset.kind == "edges" and len(dataset) == count + 1
+    assert dataset.matrix.nnz == 2 * (count + sum(len(line) - 1 for line in ring))

@@ -46,11 +46,15 @@ def check_shape(rows: int, columns: int) -> None:
         text = tr(
             "It has more than {most:,} columns, the most that Covey opens.", most=MOST_COLUMNS
         )
-    elif rows * columns > MOST_CELLS:
-        text = tr("It has more than {most:,} cells, the most that Covey opens.", most=MOST_CELLS)
     else:
-        return
+        return check_cells(rows * columns)
     raise CoveyError(paragraph(text, SMALLER))
+
+
+def check_cells(count: int) -> None:
+    if count > MOST_CELLS:
+        text = tr("It has more than {most:,} cells, the most that Covey opens.", most=MOST_CELLS)
+        raise CoveyError(paragraph(text, SMALLER))
 
 
 def check_memory(size: int) -> None:

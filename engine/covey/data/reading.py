@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+import polars as pl
+
 from covey.core.errors import CoveyError
 from covey.core.files import InputFile
 from covey.core.messages import tr
@@ -13,7 +15,7 @@ from covey.data import limits
 from covey.data.content import Content
 from covey.data.dataset import Dataset
 from covey.data.formats.arff import read_arff
-from covey.data.formats.delimited import read_delimited, unwrapped
+from covey.data.formats.delimited import is_uneven, read_delimited, read_uneven, unwrapped
 from covey.data.formats.matlab import MATLAB_MARK, read_matlab
 from covey.data.formats.parquet import read_parquet
 from covey.data.formats.records import read_records
@@ -27,7 +29,7 @@ from covey.data.options import ReadOptions
 from covey.data.source import ZIP_MARK, Source, decode, read_bytes, refusing
 from covey.data.table import Table
 
-__all__ = ["TABLE_SUFFIXES", "decode", "read_bytes", "read_table"]
+__all__ = ["TABLE_SUFFIXES", "decode", "read_bytes", "read_lines", "read_table"]
 
 TABLE_SUFFIXES = (
     ".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".gz", ".bz2", ".xz", ".zip", ".xlsx", ".xlsm",
@@ -45,7 +47,6 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 def read_table(source: Path | bytes, options: ReadOptions, monitor: Monitor) -> Dataset:
     """The table in a file or in pasted text. The format is told by the content, not the name."""
-    path = source if isinstance(source, Path) else None
     with refusing(source), monitor.active():
         monitor.stage(tr("Reading the file"))
         content = _content(Source(source, monitor), options, monitor.part(0, 0.85))
@@ -65,14 +66,44 @@ def read_table(source: Path | bytes, options: ReadOptions, monitor: Monitor) -> 
         if not variables or not len(variables[0].cells):
             raise CoveyError(tr("It has no rows."))
         found = typed(variables, reading, monitor.part(0.85, 1))
-    return Dataset(
-        path.name if path else tr("Pasted data"),
-        "table",
-        Table(found.columns, notices + found.notices, hidden),
-        sources=(InputFile.of(path),) if path else (),
-        reading=replace(reading, decimal=found.conventions.decimal, dates=found.conventions.dates),
-        sheets=content.sheets,
-    )
+    reading = replace(reading, decimal=found.conventions.decimal, dates=found.conventions.dates)
+    table = Table(found.columns, notices + found.notices, hidden)
+    return replace(_dataset(source, table, reading), sheets=content.sheets)
+
+
+def read_lines(
+    source: Path | bytes, options: ReadOptions, monitor: Monitor
+) -> tuple[Dataset, pl.DataFrame] | None:
+    """For text whose lines differ in length: a dataset with no columns, and each cell's place.
+
+    As a table, one long line would cost a column for each of its cells, in every row.
+    """
+    if isinstance(source, Path) and not source.is_file():  # a pipe can be read only once
+        return None
+    with refusing(source), monitor.active():
+        opened = Source(source, monitor)
+        start = decode(opened.first_lines(), options.encoding)[0] if _is_text(opened) else ""
+        other = _is_binary(start[:4000]) or any(e.match(start) for e in (_ARFF, _JSON, _MARKUP))
+        if other or not is_uneven(start, options):
+            return None
+        monitor.stage(tr("Reading the file"))
+        pieces, encoding = opened.text(options.encoding)
+        cells, separator = read_uneven(pieces, options)
+    reading = replace(options, encoding=encoding, separator=separator, header=0, skip=0, footer=0)
+    return _dataset(source, Table(()), reading), cells
+
+
+def _dataset(source: Path | bytes, table: Table, reading: ReadOptions) -> Dataset:
+    if isinstance(source, Path):
+        return Dataset(
+            source.name, "table", table, sources=(InputFile.of(source),), reading=reading
+        )
+    return Dataset(tr("Pasted data"), "table", table, reading=reading)
+
+
+def _is_text(source: Source) -> bool:
+    marks = (ZIP_MARK, OLD_EXCEL_MARK, b"PAR1", MATLAB_MARK)
+    return not (source.start.startswith(marks) or statistics_format(source.start))
 
 
 def _content(source: Source, options: ReadOptions, monitor: Monitor) -> Content:
@@ -84,6 +115,7 @@ def _content(source: Source, options: ReadOptions, monitor: Monitor) -> Content:
         return read_matlab(source.read(), options)
     if package := statistics_format(source.start):
         return read_statistics(source.read(), package, options, monitor)
+    size, lines = source.extent
     pieces, encoding = source.text(options.encoding)
     start = next(pieces, "")
     text = chain([start], pieces)
@@ -97,11 +129,11 @@ def _content(source: Source, options: ReadOptions, monitor: Monitor) -> Content:
     if _ARFF.match(start):
         content = read_arff("".join(text), monitor)
     elif options.separator is None and (_JSON.match(start) or _MARKUP.match(start)):
-        limits.check_size(source.size, limits.MOST_MARKUP_BYTES)
+        limits.check_size(size, limits.MOST_MARKUP_BYTES)
         read = read_records if _JSON.match(start) else read_web_page
         content = read("".join(text), options, monitor)
     else:
-        content = read_delimited(text, source.lines, options, monitor)
+        content = read_delimited(text, lines, options, monitor)
     return replace(content, encoding=encoding)
 
 

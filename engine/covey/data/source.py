@@ -10,6 +10,8 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -68,11 +70,16 @@ class Source:
                 origin = pipe.read(limits.MOST_BYTES + 1)
         self._origin, self._monitor = origin, monitor
         limits.check_size(origin.stat().st_size if isinstance(origin, Path) else len(origin))
-        self.size, self.lines, self.start = 0, 1, b""
+        self.start = next(self.chunks(), b"")
+
+    @cached_property
+    def extent(self) -> tuple[int, int]:
+        """Its bytes and its lines, once unpacked."""
+        size, lines = 0, 1
         for chunk in self.chunks():
-            self.start = self.start or chunk
-            self.size += len(chunk)
-            self.lines += chunk.count(b"\n") or chunk.count(b"\r")
+            size += len(chunk)
+            lines += chunk.count(b"\n") or chunk.count(b"\r")
+        return size, lines
 
     def chunks(self) -> Iterator[bytes]:
         """The bytes in pieces, which end where a line does unless it is very long."""
@@ -85,8 +92,17 @@ class Source:
                 limits.check_unpacked(stream.tell(), file.tell())
                 yield chunk + stream.readline(_CHUNK)
 
+    def first_lines(self) -> bytes:
+        """A few dozen at least, unless that takes megabytes."""
+        found = b""
+        for chunk in islice(self.chunks(), 8):
+            found += chunk
+            if found.count(b"\n") >= 30:
+                break
+        return found
+
     def read(self) -> bytes:
-        whole = io.BytesIO()
+        whole, _ = io.BytesIO(), self.extent  # too much is refused before any is kept
         for chunk in self.chunks():
             whole.write(chunk)
         return whole.getvalue()

@@ -10,7 +10,7 @@ from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.kinds import KINDS
 from covey.data.options import ReadOptions
-from covey.data.reading import TABLE_SUFFIXES, read_table
+from covey.data.reading import TABLE_SUFFIXES
 from covey.inputs.kind import kind_named
 from covey.inputs.pairs import EDGE_SUFFIXES
 from covey.inputs.readings import Readings
@@ -28,7 +28,7 @@ def open_dataset(source: Path | bytes, options: ReadOptions, monitor: Monitor) -
     with monitor.active():
         if isinstance(source, Path) and (special := _own_format(source, options, monitor)):
             return replace(special, sources=special.sources or (InputFile.of(source),))
-        readings = Readings(source, options, monitor, read_table(source, options, monitor))
+        readings = Readings(source, options, monitor)
         name = options.kind or next(
             each for each in reversed(KINDS) if kind_named(each).recognizes(readings)
         )

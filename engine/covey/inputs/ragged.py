@@ -69,7 +69,26 @@ def separator_within(read: Dataset) -> str | None:
 
 def lists_in(read: Dataset, wanted: Kind | None, may_have_header: bool) -> Lists | None:
     """`read` has every line of the file. None if it is a list of pairs, or a table."""
-    cells = _without_comments(_cells(read.table))
+    return _lists(read, _cells(read.table), wanted, may_have_header)
+
+
+def uneven_lists(
+    read: Dataset, cells: pl.DataFrame, wanted: Kind | None, may_have_header: bool
+) -> Lists | None:
+    """The same, from the cells of `read_lines`. None also for measurements or a matrix's half."""
+    cells = cells.with_columns(pl.col("name").str.strip_chars()).filter(pl.col("name") != "")
+    lines, widest = cells.select(pl.col("line").n_unique(), pl.col("place").max()).row(0)
+    if not lines or (abs(lines - widest) <= 3 and len(cells) >= 0.4 * lines**2):
+        return None
+    if cells["name"].str.contains(r"^[-+]?\d*[.,]\d+$").sum() > 0.05 * len(cells):
+        return None
+    return _lists(read, cells, wanted, may_have_header)
+
+
+def _lists(
+    read: Dataset, cells: pl.DataFrame, wanted: Kind | None, may_have_header: bool
+) -> Lists | None:
+    cells = _without_comments(cells)
     headed = may_have_header and _has_headings(cells)
     top = cells.filter(pl.col("line") == pl.col("line").min())["name"]
     if headed:

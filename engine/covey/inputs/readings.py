@@ -10,7 +10,7 @@ from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.options import Kind, ReadOptions
-from covey.data.reading import read_table
+from covey.data.reading import read_lines, read_table
 from covey.inputs import pairs, ragged, squares
 
 
@@ -19,11 +19,16 @@ class Readings:
     source: Path | bytes
     options: ReadOptions
     monitor: Monitor
-    table: Dataset
+
+    @cached_property
+    def table(self) -> Dataset:
+        return read_table(self.source, self.options, self.monitor)
 
     @cached_property
     def matrix(self) -> tuple[Dataset, squares.Square, Kind | None] | None:
         """As things against themselves, with the kind that its cells suggest."""
+        if self._uneven_lists:
+            return None
         for reading in self._as_matrix():
             square = squares.square_in(reading)
             if square and (kind := squares.kind_of(square)):
@@ -63,6 +68,8 @@ class Readings:
     @cached_property
     def lists(self) -> ragged.Lists | None:
         """As lines of any length: a node and its neighbours, or the goods in a basket."""
+        if self._uneven_lists:
+            return self._uneven_lists
         options, read = self.options, self.table
         if not (options.kind or ragged.may_be_lists(read)):
             return None
@@ -74,6 +81,8 @@ class Readings:
         separator = options.separator or ragged.separator_within(read)
         if options.kind and len(read.table.columns) == 1:
             separator = separator or "space"
+        if separator != options.separator and (found := self._lines_as_lists(separator)):
+            return found
         read = self.again(replace(whole, separator=separator))
         return ragged.lists_in(read, options.kind, may_have_header=options.header is None)
 
@@ -86,6 +95,18 @@ class Readings:
 
     def again(self, options: ReadOptions) -> Dataset:
         return read_table(self.source, options, self.monitor.quiet())
+
+    @cached_property
+    def _uneven_lists(self) -> ragged.Lists | None:
+        """Lists that are told without reading them as a table first."""
+        return self._lines_as_lists(self.options.separator)
+
+    def _lines_as_lists(self, separator: str | None) -> ragged.Lists | None:
+        given = self.options
+        if given.kind not in (None, "edges", "items") or given.header or given.skip or given.footer:
+            return None
+        lines = read_lines(self.source, replace(given, separator=separator), self.monitor)
+        return lines and ragged.uneven_lists(*lines, given.kind, given.header is None)
 
     def _as_matrix(self) -> Iterator[Dataset]:
         """Readings to try. A triangle's short lines look like titles or footnotes at first."""

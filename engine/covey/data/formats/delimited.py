@@ -28,12 +28,50 @@ _SAMPLE = 200_000
 _STAND_IN = "\x1f"
 _WIDEST_FOR_POLARS = 300
 _BATCHES_AT_ONCE = 3
+_UNEVEN = 5
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
 
 
 def read_delimited(
     pieces: Iterable[str], lines: int, options: ReadOptions, monitor: Monitor
 ) -> Content:
+    splitter, sample, batches = _begun(pieces, options)
+    if splitter.quote not in sample:  # so every line is a row
+        cuts = sample.count(splitter.given) if splitter.given.strip(" ") else 0
+        limits.check_shape(lines - 1, cuts // max(sample.count("\n"), 1) + 1)
+    texts = splitter.split(batches)
+    blocks = overlapped((partial(_block, *each) for each in texts), _BATCHES_AT_ONCE)
+    grid = grid_of(blocks, lines, monitor)
+    return Content(grid, separator=separator_name(splitter.given))
+
+
+def is_uneven(start: str, options: ReadOptions) -> bool:
+    """Whether the first lines have many different lengths, as a table's do not."""
+    splitter, _, batches = _begun([start], options)
+    widths = np.diff(splitter.cells_in_order(next(batches), True)[1], prepend=0)
+    return len(np.unique(widths)) >= _UNEVEN
+
+
+def read_uneven(pieces: Iterable[str], options: ReadOptions) -> tuple[pl.DataFrame, str]:
+    """The `line`, `place` and `name` of each cell, with no line padded; and the separator."""
+    splitter, _, batches = _begun(pieces, options)
+    names, widths, left, count = [], [], "", 0
+    for batch in chain(batches, [""]):
+        if text := left + batch:
+            unfinished = bool(batch) and len(text) < limits.MOST_LINE_BYTES
+            cells, ends, left = splitter.cells_in_order(text, unfinished)
+            names.append(cells)
+            widths.append(np.diff(ends, prepend=0))
+            limits.check_cells(count := count + len(cells))
+    lengths = np.concatenate(widths)
+    lines = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)
+    places = np.arange(count) - (np.cumsum(lengths) - lengths)[lines]
+    found = pl.DataFrame({"line": lines, "name": pl.concat(names), "place": places})
+    return found, separator_name(splitter.given)
+
+
+def _begun(pieces: Iterable[str], options: ReadOptions) -> tuple["_Splitter", str, Iterator[str]]:
+    """What cuts the text, the start that told so, and all its batches."""
     batches = _batches(pieces)
     first = next(batches, "\n")
     if hint := _EXCEL_HINT.match(first):
@@ -45,13 +83,7 @@ def read_delimited(
         separator = hint[1] if hint else guess_separator(sample)
     single_quoted = sample.count(f"'{separator}'") > sample.count("\n") / 2 and '"' not in sample
     splitter = _Splitter(separator, "'" if single_quoted and separator else '"')
-    if splitter.quote not in sample:  # so every line is a row
-        cuts = sample.count(separator) if separator.strip(" ") else 0
-        limits.check_shape(lines - 1, cuts // max(sample.count("\n"), 1) + 1)
-    texts = splitter.split(chain([first], batches))
-    blocks = overlapped((partial(_block, *each) for each in texts), _BATCHES_AT_ONCE)
-    grid = grid_of(blocks, lines, monitor)
-    return Content(grid, separator=separator_name(separator))
+    return splitter, sample, chain([first], batches)
 
 
 def unwrapped(content: Content, options: ReadOptions, monitor: Monitor) -> Content:
@@ -81,7 +113,7 @@ class _Splitter:
 
     def __init__(self, separator: str, quote: str) -> None:
         self.quote = q = quote
-        self._given = separator
+        self.given = separator
         self._separator = separator if len(separator.encode()) == 1 else _STAND_IN
         self._width = 0
         sign = r" \t" if separator == " " else rf"\x{ord(self._separator):02x}"
@@ -98,8 +130,6 @@ class _Splitter:
         left = ""
         for batch in chain(batches, [""]):
             text = left + batch
-            if self._given and self._given != self._separator:
-                text = text.replace(self._given, _STAND_IN)
             if not text:
                 return
             if regular := self._regular_lines(text):
@@ -107,12 +137,12 @@ class _Splitter:
                 yield regular
                 continue
             unfinished = bool(batch) and len(text) < limits.MOST_LINE_BYTES
-            cells, ends, left = self._cells_in_order(text, unfinished)
+            cells, ends, left = self.cells_in_order(text, unfinished)
             if len(ends):
                 yield self._by_column(cells, ends)
 
     def _regular_lines(self, text: str) -> tuple[pl.Series, int] | None:
-        if not 0 < self._width <= _WIDEST_FOR_POLARS or self._given not in (
+        if not 0 < self._width <= _WIDEST_FOR_POLARS or self.given not in (
             "",
             self._separator.strip(" "),
         ):
@@ -132,10 +162,12 @@ class _Splitter:
             return pl.concat(frame.get_columns()), frame.height
         return None
 
-    def _cells_in_order(self, text: str, unfinished: bool) -> tuple[pl.Series, Ints, str]:
+    def cells_in_order(self, text: str, unfinished: bool) -> tuple[pl.Series, Ints, str]:
         """The cells, where each line's end, and any last line whose quote is yet to be closed."""
+        if self.given and self.given != self._separator:
+            text = text.replace(self.given, _STAND_IN)
         whole = pl.Series([text])
-        if self.quote not in text and self._given != " ":
+        if self.quote not in text and self.given != " ":
             lines = whole.str.strip_suffix("\n").str.split("\n")[0].str.split(self._separator)
             return lines.explode(), np.cumsum(lines.list.len().to_numpy(), dtype=np.int64), ""
         choices = [self._closed, *([self._open] if unfinished else []), self._bare]
@@ -150,7 +182,7 @@ class _Splitter:
 
     def _unquoted(self, cells: pl.Series) -> pl.Series:
         q = self.quote
-        bare = cells.str.strip_chars(" \t\n") if self._given == " " else cells.str.head(-1)
+        bare = cells.str.strip_chars(" \t\n") if self.given == " " else cells.str.head(-1)
         quoted = np.flatnonzero(cells.str.contains(rf"\A{self._closed}\z").to_numpy())
         if len(quoted):
             inner = bare.gather(quoted).str.strip_chars(" ").str.slice(1).str.head(-1)
@@ -158,8 +190,8 @@ class _Splitter:
             undone = inner.str.replace_all(q + q, q, literal=True)
             inner = undone.zip_with(doubled, inner.str.replace_all(f"\\{q}", q, literal=True))
             bare = bare.scatter(quoted, inner)
-        if self._given and self._given != self._separator:
-            bare = bare.str.replace_all(_STAND_IN, self._given, literal=True)
+        if self.given and self.given != self._separator:
+            bare = bare.str.replace_all(_STAND_IN, self.given, literal=True)
         return bare
 
     def _by_column(self, cells: pl.Series, ends: Ints) -> tuple[pl.Series, int]:
