@@ -21,6 +21,7 @@ from covey.core.messages import tr
 from covey.core.monitor import Monitor
 from covey.core.version import __version__
 from covey.data.dataset import Dataset
+from covey.data.limits import MOST_COLUMNS
 from covey.inputs.kind import kind_of
 from covey.inputs.pipeline import restored
 from covey.prepare.prepared import Fitted, Prepared
@@ -92,7 +93,8 @@ def _release(text: str) -> list[int]:
 
 def _is_unknown(error: Exception) -> bool:
     if isinstance(error, ValidationError):
-        return {each["type"] for each in error.errors()} == {"unexpected_keyword_argument"}
+        listed = error.errors() if error.error_count() <= MOST_COLUMNS else []
+        return {each["type"] for each in listed} == {"unexpected_keyword_argument"}
     return isinstance(error, UnknownPart)
 
 

@@ -19,6 +19,7 @@ from pydantic import ConfigDict, TypeAdapter
 from covey.core.arrays import Array
 from covey.core.monitor import active_monitor
 from covey.data.dataset import Dataset
+from covey.data.limits import MOST_COLUMNS
 from covey.data.steps import STEPS
 from covey.data.storing import restored
 from covey.data.table import Column, Table
@@ -134,7 +135,7 @@ def _marker(saved: dict[str, Any]) -> str:
 
 
 def _records(count: int, same: dict[str, Any], differing: dict[str, Any]) -> list[dict[str, Any]]:
-    if count > MOST_RECORDS:
+    if count > (MOST_RECORDS if differing else MOST_COLUMNS):
         raise ValueError("the list is longer than any that Covey writes")
     lines = zip(range(count), *differing.values(), strict=True)
     return [same | dict(zip(differing, line[1:], strict=True)) for line in lines]

@@ -1,0 +1,22 @@
+"""A short run of each fuzzer. `bench_fuzzing` runs them for longer, under caps."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from covey.core.errors import CoveyError
+from tests.mutants import FUZZERS, number_formats, projects
+
+
+@pytest.mark.parametrize("fuzzer", FUZZERS)
+def test_random_input_is_read_or_refused(fuzzer, tmp_path):
+    outcomes = Counter()
+    for seed in range(30 if fuzzer is projects else 200):
+        try:
+            fuzzer(random.Random(seed), tmp_path)
+            outcomes["read"] += 1
+        except CoveyError:
+            outcomes["refused"] += 1
+    assert outcomes["read"]
+    assert outcomes["refused"] or fuzzer is number_formats
