@@ -1,7 +1,7 @@
 """The relatives of k-means, and what all centre and mixture methods share."""
 
 import json
-from itertools import combinations, product
+from itertools import combinations, islice, product
 
 import numpy as np
 import pytest
@@ -13,6 +13,7 @@ import covey
 from covey.algorithms import minsum
 from covey.algorithms.catalog import CATALOG
 from covey.centers import farthest_first as balls
+from covey.centers.fasterpam import Medoids, swap_steps
 from covey.centers.quantising import training_rounds
 from covey.centers.swap_bounds import by_cluster, least_changes
 from covey.core.errors import Cancelled, CoveyError
@@ -381,3 +382,14 @@ def test_a_weight_counts_as_that_many_rows(method):
     weighted = covey.cluster(rows, method, k=3, weights=repeats)
     repeated = covey.cluster(np.repeat(rows, repeats, axis=0), method, k=3)
     assert weighted.objective == pytest.approx(repeated.objective, rel=1e-5)
+
+
+def test_swapping_ends_where_a_distance_rounds_differently_each_time():
+    class Unsteady(DenseSpace):
+        def fill(self, rows, others, out):
+            super().fill(rows, others, out)
+            out *= 1 - 1e-7 if len(out) != 3 else 1  # any candidate seems nearer than a medoid
+
+    space = Unsteady(np.repeat(overlapping_groups(60, 2, 3)[0], 2, axis=0))
+    steps = swap_steps(Medoids(space, np.arange(3)), np.arange(len(space)), Monitor())
+    assert len(list(islice(steps, 200))) < 50

@@ -35,6 +35,7 @@ class Medoids:
         self._ranks = np.empty((2, len(space)), np.int32)
         self._gaps = np.empty((2, len(space)))
         self._rank(np.arange(len(space)))
+        self._least = float(self._gaps[0].sum())
 
     def step(self, before: Ints | None) -> Step:
         labels = self._ranks[0].copy()
@@ -80,7 +81,7 @@ class Medoids:
         return self._swap_best(candidates, changes, most)
 
     def _swap_best(self, candidates: Ints, changes: Floats, most: int | None) -> bool:
-        enough, swapped = -_WORTHWHILE * self._gaps[0].sum(), False
+        enough = -_WORTHWHILE * self._least
         best = changes.min(axis=0)
         hopeful = np.argsort(best)[: (best < enough).sum()][:most]
         for place in dict.fromkeys(changes.argmin(axis=0)[hopeful]):
@@ -88,10 +89,11 @@ class Medoids:
             line = distances_from(self.space, candidates[place : place + 1])
             now = np.zeros((1, len(self.rows)))  # an earlier swap may have changed the price
             _add_changes(line, 0, self._ranks, self._gaps, now)
-            if now.min() < enough:
+            if now.min() < enough and candidates[place] not in self.rows:
                 self._swap(int(now.argmin()), int(candidates[place]), line[0])
-                swapped = True
-        return swapped
+        # A float32 distance can round differently each time, so only a new low is progress.
+        before, self._least = self._least, min(self._least, float(self._gaps[0].sum()))
+        return self._least < before
 
     def _changes(self, candidates: Ints) -> Floats:
         """Candidates × medoids: what the swap would add to the total."""
