@@ -5,7 +5,9 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
 import covey
+from covey.centers import lloyd
 from covey.centers.nearest import nearest_center
+from covey.centers.packed import packed
 from covey.core.errors import CoveyError
 from covey.kernels import using_threads
 from tests.groups import overlapping_groups, same_grouping
@@ -211,3 +213,20 @@ def test_a_distance_that_means_cannot_follow_is_named():
     result = covey.cluster(overlapping_groups(30, 2, 2)[0], "kmeans", metric="manhattan")
 
     assert "not by Manhattan" in result.notices[0].text
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(("columns", "k"), [(97, 3), (256, 23)])
+@pytest.mark.parametrize("odd", ["none", "offset", "far", "tiny", "ties"])
+def test_the_pass_in_sixteen_bits_changes_no_label(monkeypatch, dtype, columns, k, odd):
+    rows = np.random.default_rng(0).random((1500, columns))
+    rows[-1] *= 1e12 if odd == "far" else 1
+    rows = {"offset": rows + 1000, "tiny": rows * 1e-25, "ties": rows.round()}.get(odd, rows)
+    rows, packs = rows.astype(dtype), []
+    settings = {"k": k, "init": rows[:k], "max_iter": 15, "tol": 0}
+    plain = covey.cluster(rows, "kmeans", **settings)
+    monkeypatch.setattr(lloyd, "_CELLS_WORTH_PACKING", 0)
+    monkeypatch.setattr(lloyd, "_SWEEPS_TO_PACK", 0)
+    monkeypatch.setattr(lloyd, "packed", lambda *given: packs.append(1) or packed(*given))
+    np.testing.assert_array_equal(covey.cluster(rows, "kmeans", **settings).labels, plain.labels)
+    assert packs

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from covey.centers.nearest import assign
+from covey.centers.packed import Packed, confirm, packed
 from covey.centers.rows import Rows, Summary, add_row, chunk_for
 from covey.centers.screen import TILE, make_screen
 from covey.centers.steps import Step
@@ -19,6 +20,8 @@ from covey.kernels import in_parallel, kernel, stopped
 _WORK_PER_CHUNK = 1 << 24
 _BATCH_CELLS = 1 << 15  # rows that move are still in the cache when they are summed
 _LOST_DIGITS = 1e-6
+_WORTH_PACKING, _CELLS_WORTH_PACKING = 96, 1 << 20
+_SWEEPS_TO_PACK = 2.9  # in a row that looked at most rows
 
 
 def lloyd_steps(rows: Rows, start: Floats, monitor: Monitor) -> Iterator[Step]:
@@ -34,9 +37,19 @@ def lloyd_steps(rows: Rows, start: Floats, monitor: Monitor) -> Iterator[Step]:
     arrivals = np.empty((len(chunks), k + 16), np.int64)  # padded: threads share no cache line
     fixed = (rows.points, rows.weights, labels, expiry, drift, means, centers, monitor.flag)
 
+    packs: list[Packed | None] = [None] * len(chunks)
+    looks = np.zeros(len(chunks), np.int64)
+    wide = columns >= _WORTH_PACKING and rows.cells >= _CELLS_WORTH_PACKING
+
     def sweep(part: int) -> int:
-        stop = min((part + 1) * chunk, rows.count)
-        return _sweep(part * chunk, stop, *fixed, totals[part], arrivals[part])
+        span = part * chunk, min((part + 1) * chunk, rows.count)
+        if wide and not packs[part] and looks[part] > _SWEEPS_TO_PACK * chunk:
+            packs[part] = packed(rows.points, *span, centers)
+        if pack := packs[part]:
+            confirm(span[0], *pack, labels, expiry, drift, centers, monitor.flag)
+        moved, looked = _sweep(*span, *fixed, totals[part], arrivals[part])
+        looks[part] = looks[part] + looked if 2 * looked > chunk else 0
+        return moved
 
     squares = peak = 0.0
     while True:
@@ -67,8 +80,11 @@ def _sweep(
     flag: Array,
     totals: Floats,
     arrivals: Ints,
-) -> int:
-    """Reassign the rows whose cluster's `drift` has reached their `expiry`; count the moves."""
+) -> tuple[int, int]:
+    """Reassign the rows whose cluster's `drift` has reached their `expiry`.
+
+    Gives how many moved, and how many were looked at.
+    """
     for label in range(len(totals)):
         arrivals[label] = 0
         for column in range(totals.shape[1]):
@@ -77,7 +93,7 @@ def _sweep(
     batch = min(max(_BATCH_CELLS // points.shape[1], 2 * TILE), 1024) // TILE * TILE
     room = batch + 2 * TILE
     due, found, margins = np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room)
-    moved, row, fresh = 0, start, labels[start] < 0
+    moved, looked, row, fresh = 0, 0, start, labels[start] < 0
     while row < stop and not stopped(flag):
         count = 0
         while row < stop and count < batch:
@@ -87,6 +103,7 @@ def _sweep(
             row += 1
         if count == 0:
             break
+        looked += count
         assign(points, due, count, centers, screen, found, margins)
         for place in range(count):
             at, new = np.uint64(due[place]), found[place]
@@ -100,7 +117,7 @@ def _sweep(
                 if old >= 0:
                     arrivals[old] -= 1
                     add_row(points, due[place], -weights[at], means, old, totals)
-    return moved
+    return moved, looked
 
 
 @kernel

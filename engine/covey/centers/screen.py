@@ -27,7 +27,7 @@ from covey.kernels.tiles import BLOCK, prefetch, turn_block
 
 TILE = LANES
 UNDERFLOW = 1e-35
-_GROUP = 5  # centres scored together: their sums fill ten of AVX2's sixteen registers
+GROUP = 5  # centres scored together: their sums fill ten of AVX2's sixteen registers
 _ROUNDING = 2.0**-24
 
 
@@ -56,7 +56,7 @@ def make_screen(points: Floats, start: int, stop: int, centers: Floats) -> Scree
         for column in range(columns):
             reach = max(reach, abs(centers[label, column] - origin[column]))
     scale = math.ldexp(1.0, -math.frexp(reach)[1])
-    padded = (k + _GROUP - 1) // _GROUP * _GROUP
+    padded = (k + GROUP - 1) // GROUP * GROUP
     factors = np.zeros((padded, columns + 1), np.float32)
     for label in range(k):
         length = 0.0
@@ -86,13 +86,14 @@ def doubt_for(columns: int) -> float:
 @lean
 def score_rows(points: Floats, rows: Ints, first: int, screen: Screen, k: int) -> None:
     """Score and summarise the tile of `rows` from `first`, which must be followed by another."""
-    _fill_tile(points, rows, first, screen.origin, screen.scale, screen.tile)
+    fill_tile(points, rows, first, screen.origin, screen.scale, screen.tile)
     _score_tile(screen.tile, screen.factors, screen.scores)
-    _summarise(screen.tile, screen.scores, k, screen.summary)
+    store(screen.summary, 0, squares_of(screen.tile))
+    rank(screen.scores, k, screen.summary)
 
 
 @lean
-def _fill_tile(
+def fill_tile(
     points: Floats, rows: Ints, first: int, origin: Floats, scale: float, tile: Floats
 ) -> None:
     columns = len(origin)
@@ -115,16 +116,16 @@ def _fill_tile(
 def _score_tile(tile: Floats, factors: Floats, scores: Floats) -> None:
     """Squared distances, less the rows' own squared lengths."""
     columns, first = len(tile), 0
-    while AVX512 and first + 2 * _GROUP <= len(factors):  # five sums would leave it half idle
-        low, high = _lengths(factors, first), _lengths(factors, first + _GROUP)
+    while AVX512 and first + 2 * GROUP <= len(factors):  # five sums would leave it half idle
+        low, high = _lengths(factors, first), _lengths(factors, first + GROUP)
         for column in range(columns):
             values = load(tile, column * TILE)
             low = _add_column(low, values, factors, first, column)
-            high = _add_column(high, values, factors, first + _GROUP, column)
+            high = _add_column(high, values, factors, first + GROUP, column)
         _store_group(low, scores, first)
-        _store_group(high, scores, first + _GROUP)
-        first += 2 * _GROUP
-    for group in range(first, len(factors), _GROUP):
+        _store_group(high, scores, first + GROUP)
+        first += 2 * GROUP
+    for group in range(first, len(factors), GROUP):
         sums = _lengths(factors, group)
         for column in range(columns):
             sums = _add_column(sums, load(tile, column * TILE), factors, group, column)
@@ -161,12 +162,19 @@ def _store_group(sums: tuple[Lanes, ...], scores: Floats, first: int) -> None:
     store(scores, (first + 4) * TILE, sums[4])
 
 
-@lean
-def _summarise(tile: Floats, scores: Floats, k: int, summary: Floats) -> None:
-    even = odd = winner = number = singles(0.0)
+@inner
+def squares_of(tile: Floats) -> Lanes:
+    even = odd = singles(0.0)
     for column in range(len(tile)):
         values = load(tile, column * TILE)
         even, odd = odd, add_product(even, values, values)  # two sums, to overlap in time
+    return plus(even, odd)
+
+
+@lean
+def rank(scores: Floats, k: int, summary: Floats) -> None:
+    """Fill in the best score, the second best, and the best's label."""
+    winner = number = singles(0.0)
     best = second = singles(np.inf)
     for label in range(k):
         score = load(scores, label * TILE)
@@ -174,7 +182,6 @@ def _summarise(tile: Floats, scores: Floats, k: int, summary: Floats) -> None:
         winner = choose(below(score, best), number, winner)
         best = smaller(score, best)
         number = plus(number, 1.0)
-    store(summary, 0, plus(even, odd))
     store(summary, TILE, best)
     store(summary, 2 * TILE, second)
     store(summary, 3 * TILE, winner)

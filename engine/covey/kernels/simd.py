@@ -43,7 +43,8 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 _DOUBLES = _LanesType(types.float64, ir.DoubleType())
-_SINGLES = _LanesType(types.float32, ir.FloatType())
+SINGLES = _LanesType(types.float32, ir.FloatType())
+WHOLES = _LanesType(types.int32, _WORD)
 
 
 def aligned(*shape: int) -> Floats:
@@ -65,7 +66,7 @@ def shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
 
 
 def _lanes_for(*kinds: Any) -> Any:
-    return _SINGLES if _SINGLES in kinds else _DOUBLES
+    return SINGLES if SINGLES in kinds else _DOUBLES
 
 
 def _as_lanes(context: Any, builder: Any, kinds: Any, values: Any) -> list[Any]:
@@ -131,7 +132,7 @@ def _add_product(typing_context: Any, total: Any, first: Any, second: Any) -> An
 
 
 def _singles(typing_context: Any, value: Any) -> Any:
-    return _SINGLES(types.float32), lambda _, builder, __, values: repeat(builder, values[0], LANES)
+    return SINGLES(types.float32), lambda _, builder, __, values: repeat(builder, values[0], LANES)
 
 
 def _root(typing_context: Any, lanes: Any) -> Any:
@@ -145,7 +146,7 @@ def _total(typing_context: Any, lanes: Any) -> Any:
             picks = (list(range(half)), list(range(half, 2 * half)))
             values = builder.fadd(*(shuffle(builder, values, values, each) for each in picks))
         whole = builder.extract_element(values, _WORD(0))
-        return builder.fpext(whole, ir.DoubleType()) if lanes == _SINGLES else whole
+        return builder.fpext(whole, ir.DoubleType()) if lanes == SINGLES else whole
 
     return types.float64(lanes), generate
 
@@ -160,7 +161,8 @@ root: Callable[[Lanes], Lanes] = intrinsic(_root)
 total: Callable[[Lanes], float] = intrinsic(_total)
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def address_in(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Emit the address in the first argument at the flat offset that the second gives."""
     kind, data = signature.args[0], arguments[0]
     if isinstance(kind, types.Array):
         data = context.make_array(kind)(context, builder, data).data
@@ -168,10 +170,10 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 
 def _load(typing_context: Any, source: Any, offset: Any) -> Any:
-    lanes = _SINGLES if source.dtype == types.float32 else _DOUBLES
+    lanes = SINGLES if source.dtype == types.float32 else _DOUBLES
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _address(context, builder, signature, arguments)
+        address = address_in(context, builder, signature, arguments)
         vector = ir.VectorType(context.get_data_type(source.dtype), LANES)
         values = builder.load(builder.bitcast(address, vector.as_pointer()), align=4)
         return values if source.dtype == lanes.number else builder.sitofp(values, lanes.vector)
@@ -181,7 +183,7 @@ def _load(typing_context: Any, source: Any, offset: Any) -> Any:
 
 def _store(typing_context: Any, target: Any, offset: Any, values: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _address(context, builder, signature, arguments)
+        address = address_in(context, builder, signature, arguments)
         (vector,) = _as_lanes(context, builder, [values], arguments[2:])
         builder.store(vector, builder.bitcast(address, vector.type.as_pointer()), align=4)
 
@@ -190,7 +192,7 @@ def _store(typing_context: Any, target: Any, offset: Any, values: Any) -> Any:
 
 def _item(typing_context: Any, source: Any, offset: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments))
+        return builder.load(address_in(context, builder, signature, arguments))
 
     return source.dtype(source, offset), generate
 
