@@ -38,7 +38,7 @@ def lloyd_steps(rows: Rows, start: Floats, monitor: Monitor) -> Iterator[Step]:
     fixed = (rows.points, rows.weights, labels, expiry, drift, means, centers, monitor.flag)
 
     packs: list[Packed | None] = [None] * len(chunks)
-    looks = np.zeros(len(chunks), np.int64)
+    looks = [0] * len(chunks)
     wide = columns >= _WORTH_PACKING and rows.cells >= _CELLS_WORTH_PACKING
 
     def sweep(part: int) -> int:

@@ -27,7 +27,10 @@ def settle(
     """Report steps until they end, no row moves or the objective falls by under a share `tol`."""
     before, cut_short = float("inf"), False
     for iteration, step in enumerate(steps, 1):
-        attempt.report(iteration, **step._asdict())
+        if attempt.monitor.watched:
+            attempt.report(iteration, **step._asdict())
+        else:
+            attempt.report(iteration, step.labels)
         if not step.moved or (tol and before - step.objective <= tol * step.objective):
             break
         if iteration == max_iter:

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.core.arrays import Array, Floats, Ints
+from covey.core.arrays import Floats, Ints
 from covey.core.memory import require_memory
 from covey.core.messages import tr
 from covey.core.monitor import Monitor
-from covey.kernels import in_chunks, in_parallel, kernel, stopped
+from covey.kernels import in_chunks, in_parallel, kernel
 from covey.linalg.blocks import orthonormaliser
 from covey.linalg.multigrid import PANEL, Level, Multigrid, pull
 from covey.linalg.parts import Links
 
 _MOST_ITERATIONS = 300
 _CELLS_PER_CHUNK = 1 << 15
+_NODES_PER_CHUNK = 1 << 13
 _DEPENDENT = 1e-8
 
 
@@ -91,10 +92,9 @@ class Solver:
     def _store(self, panel: Floats, first: int) -> None:
         vectors, images = self._basis[:, first : first + PANEL]
         links, diagonal, _ = self._level
-        _store_with_images(
-            links, diagonal, self._roots, self._bounds, self._leak, panel, vectors, images,
-            self._monitor.flag,
-        )  # fmt: skip
+        pulls = _centered(panel, self._roots, self._bounds) * self._leak
+        arguments = (links, diagonal, self._roots, self._bounds, pulls, panel, vectors, images)
+        in_chunks(_store_with_images, len(panel), *arguments, chunk=_NODES_PER_CHUNK)
 
     def _improve(self, used: int) -> Floats:
         """Rayleigh-Ritz on the first `used` vectors. Leaves residuals in the corrections' place."""
@@ -129,14 +129,11 @@ def _as_loads(residuals: Floats, roots: Floats, loads: Floats) -> None:
 
 
 @kernel
-def _store_with_images(
-    links: Links, diagonal: Floats, roots: Floats, bounds: Ints, leak: float, panel: Floats,
-    vectors: Floats, images: Floats, flag: Array,
-) -> None:  # fmt: skip
-    starts, others, weights = links
+def _centered(panel: Floats, roots: Floats, bounds: Ints) -> Floats:
+    """Take out a constant over each part, whose eigenvalue is zero. Gives the parts' means."""
+    means = np.zeros((len(bounds) - 1, PANEL))
     for part in range(len(bounds) - 1):
         low, high = np.uint64(bounds[part]), np.uint64(bounds[part + 1])
-        # A constant over the part has eigenvalue zero, and is taken out.
         mass, moments, totals = 0.0, np.zeros(PANEL), np.zeros(PANEL)
         for node in range(low, high):
             mass += roots[node] ** 2
@@ -148,13 +145,24 @@ def _store_with_images(
             for lane in range(PANEL):
                 panel[node, lane] -= moments[lane]
                 totals[lane] += panel[node, lane]
-        spread = leak / (high - low)
-        for node in range(low, high):
-            if stopped(flag):
-                return
+        for lane in range(PANEL):
+            means[part, lane] = totals[lane] / (high - low)
+    return means
+
+
+@kernel
+def _store_with_images(
+    start: int, stop: int, links: Links, diagonal: Floats, roots: Floats, bounds: Ints,
+    pulls: Floats, panel: Floats, vectors: Floats, images: Floats,
+) -> None:  # fmt: skip
+    """`pulls` is what the leak adds in each part."""
+    starts, others, weights = links
+    for part in range(len(bounds) - 1):
+        for node in range(
+            np.uint64(max(bounds[part], start)), np.uint64(min(bounds[part + 1], stop))
+        ):
             sums, share = pull(starts, others, weights, node, panel), 1 / roots[node]
             for lane in range(PANEL):
                 own = panel[node, lane]
                 vectors[lane, node] = own * roots[node]
-                pulled = sums[lane] + spread * totals[lane]
-                images[lane, node] = (diagonal[node] * own - pulled) * share
+                images[lane, node] = (diagonal[node] * own - sums[lane] - pulls[part, lane]) * share

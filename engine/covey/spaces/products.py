@@ -21,14 +21,16 @@ _MOST_WIDE_ROWS = 1000
 _FEWEST_WIDE_COLUMNS = 4000
 
 
-def quickest_fill(space: Space) -> Fill:
+def quickest_fill(space: Space, fewest_columns: int = _FEWEST_COLUMNS) -> Fill:
     """Like `space.fill`, for slices and float64. Call it with BLAS kept to one thread."""
     geometry = space.minkowski()
-    if not geometry or geometry.p != 2 or geometry.points.shape[1] < _FEWEST_COLUMNS:
+    if not geometry or geometry.p != 2 or geometry.points.shape[1] < fewest_columns:
         return space.fill
     if is_wide(geometry.points):  # the space has its distances by heart
         return space.fill
-    points = geometry.points - geometry.points.mean(axis=0, dtype=np.float64)
+    # About values that occur, so that whole numbers stay whole and their ties stay ties.
+    some = geometry.points[:: max(len(space) // 100, 1)]
+    points = geometry.points - np.sort(some, axis=0)[len(some) // 2].astype(np.float64)
     norms = np.einsum("ij,ij->i", points, points)
 
     def fill(rows: slice, others: slice, out: Floats) -> None:

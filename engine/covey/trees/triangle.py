@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.core.arrays import Floats, Ints
+from covey.core.blas import serial_blas
 from covey.core.monitor import Monitor
 from covey.kernels import in_chunks, kernel
 from covey.kernels.lean import lean
 from covey.kernels.simd import LANES, below, load, smaller, store
+from covey.spaces.products import quickest_fill
 from covey.spaces.space import Space
 
 RULES = ("complete", "average", "weighted", "ward", "centroid", "median")
@@ -18,6 +20,7 @@ COMPLETE, AVERAGE, WEIGHTED, WARD, CENTROID, MEDIAN = range(len(RULES))
 """Up to `WARD`, a merge never brings a group nearer. From `WARD` on, distances are squared."""
 
 _PAIRS_PER_CHUNK = 1 << 19
+_WORTH_PRODUCTS, _MANY_ROWS = 64, 2000  # with less, the last digits cost little
 
 
 class Triangle(NamedTuple):
@@ -42,11 +45,15 @@ def measured_triangle(space: Space, rule: int, monitor: Monitor) -> tuple[Triang
     starts = groups * (2 * rows - groups - 3) // 2 - 1
     cells = np.empty(rows * (rows - 1) // 2)
     triangle = Triangle(rule, cells, starts, np.ones(rows), np.empty(rows), groups)
+    fill = quickest_fill(space, _WORTH_PRODUCTS) if rows >= _MANY_ROWS else space.fill
 
     def measure(start: int, stop: int, least: Floats) -> None:
-        _store(triangle, start, space.distances(slice(start, stop), slice(start, rows)), least)
+        block = np.empty((stop - start, rows - start))
+        fill(slice(start, stop), slice(start, rows), block)
+        _store(triangle, start, block, least)
 
-    return triangle, write_lines(measure, rows, monitor)
+    with serial_blas():
+        return triangle, write_lines(measure, rows, monitor)
 
 
 def write_lines(write: Callable[[int, int, Floats], None], groups: int, monitor: Monitor) -> Floats:

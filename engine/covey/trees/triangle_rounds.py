@@ -17,6 +17,7 @@ from covey.trees.triangle import Triangle, combined, survey, write_lines
 
 _ALONE = -1
 _PAIRS_PER_CHUNK = 32
+_LINES = 64
 
 
 class Round(NamedTuple):
@@ -43,7 +44,10 @@ def merge_round(old: Triangle, plan: Round, monitor: Monitor) -> tuple[Triangle,
     partners, firsts, kept = plan
     # In this order, the columns that a chunk reads lie side by side.
     by_partner = firsts[np.argsort(partners[firsts])]
-    in_chunks(_absorb, len(firsts), old, plan, by_partner, chunk=_PAIRS_PER_CHUNK, monitor=monitor)
+    places = np.searchsorted(kept, np.arange(len(partners)))
+    in_chunks(
+        _absorb, len(firsts), old, plan, by_partner, places, chunk=_PAIRS_PER_CHUNK, monitor=monitor
+    )
     new = old._replace(
         starts=old.starts[kept] + kept - np.arange(len(kept)),
         sizes=(old.sizes + np.where(partners == _ALONE, 0, old.sizes[partners]))[kept],
@@ -65,23 +69,22 @@ def _pair_up(triangle: Triangle, least: Floats, partners: Ints) -> None:
 
 
 @lean
-def _absorb(start: int, stop: int, old: Triangle, plan: Round, firsts: Ints) -> None:
+def _absorb(start: int, stop: int, old: Triangle, plan: Round, firsts: Ints, places: Ints) -> None:
     """In each pair's first line, merge the cells of the kept groups that lie between the two.
 
     Their distances to the second are in their own lines, which are about to be closed up.
     """
     rule, cells, starts, sizes, gaps, _ = old
-    for place in range(len(plan.kept)):
-        other = plan.kept[place]
-        line, size = item(starts, other), item(sizes, other)
+    for block in range(0, len(plan.kept), _LINES):
         for pair in range(start, stop):
             first = item(firsts, pair)
-            second = item(plan.partners, first)
-            if first < other < second:
-                cell = item(starts, first) + other
-                to_a, to_b, gap = item(cells, cell), item(cells, line + second), item(gaps, first)
-                cells[np.uint64(cell)] = combined(
-                    rule, to_a, to_b, gap, item(sizes, first), item(sizes, second), size
+            second, line = item(plan.partners, first), item(starts, first)
+            gap, size_a, size_b = item(gaps, first), item(sizes, first), item(sizes, second)
+            for place in range(max(block, places[first] + 1), min(block + _LINES, places[second])):
+                other = item(plan.kept, place)
+                to_a, to_b = item(cells, line + other), item(cells, item(starts, other) + second)
+                cells[np.uint64(line + other)] = combined(
+                    rule, to_a, to_b, gap, size_a, size_b, item(sizes, other)
                 )
 
 
