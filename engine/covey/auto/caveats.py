@@ -10,7 +10,7 @@ from covey.core.arrays import Floats, Ints
 from covey.core.lens import Lens
 from covey.core.messages import tr
 from covey.core.notice import Notice
-from covey.linalg.standardizing import standard_scores
+from covey.linalg.standardizing import in_spreads
 from covey.scores.agreement import adjusted_rand
 from covey.scores.spread import spread_of_points
 
@@ -69,9 +69,10 @@ class Basis:
     @cached_property
     def _offsets(self) -> Floats:
         """Clusters × features: the means' standard scores, times the root of their share."""
-        points = standard_scores(self.lens.apply(self.table.features))
+        points = self.lens.apply(self.table.features)
         spread = spread_of_points(points, self.labels)
-        return np.asarray(spread.means * np.sqrt(spread.sizes / len(points))[:, None])
+        offsets = in_spreads(spread.means - points.mean(axis=0), points)
+        return np.asarray(offsets * np.sqrt(spread.sizes / len(points))[:, None])
 
     @cached_property
     def _shares(self) -> Floats:

@@ -10,6 +10,7 @@ from covey.auto.table_sample import TableSample
 from covey.centers.nearest import nearest_center
 from covey.core.arrays import Floats, Ints, Mask
 from covey.core.sampling import members, sample_rows
+from covey.linalg.standardizing import middles_of, reaches_of
 from covey.scores.spread import spread_of_points
 from covey.trees.cuts import cut
 
@@ -31,8 +32,7 @@ def strays(table: TableSample) -> Mask:
     """The handful of sampled rows that are far beyond all others."""
     if len(table) < FEWEST_ROWS + MOST_STRAYS:
         return np.zeros(len(table), np.bool_)
-    points = table.features
-    reaches = np.abs(points - np.median(points[:500], axis=0)).max(axis=1)
+    reaches = reaches_of(table.features, middles_of(table.features))
     limit = _FAR_BEYOND * np.sort(reaches)[-1 - MOST_STRAYS]
     return np.asarray((reaches > limit) & (limit > 0))
 

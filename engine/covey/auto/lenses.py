@@ -12,6 +12,7 @@ from covey.auto.table_sample import TableSample
 from covey.core.arrays import Floats, Mask
 from covey.core.lens import Lens
 from covey.core.messages import tr
+from covey.linalg.standardizing import skews_of, spreads_of
 
 LensName = Literal[
     "plain", "standardised", "spreads", "logged", "unlogged", "pattern", "even", "mixed",
@@ -27,6 +28,7 @@ _SHARED_LEVEL = 0.3
 _LEADING = 1.25
 _LONG_TAIL = 2.0
 _MOST_COMPARED = 2_000  # features
+_MOST_CELLS, _FEWEST_ROWS = 2_000_000, 100
 
 
 class Lenses:
@@ -39,7 +41,7 @@ class Lenses:
         self._used, self._categories = table.where(used=True), table.where(category=True)
         self._pinned = np.array([each.pinned for each in variables])[table.owners]
         self._weights = np.array([each.weight for each in variables])[table.owners]
-        self._spreads = (features - features[0]).std(axis=0)
+        self._spreads = spreads_of(features)
         measured = [each.undo is not None and each.kind != "binary" for each in variables]
         self._measured = np.array(measured)[table.owners] & (self._spreads > 0)
         width = len(table.owners)
@@ -87,15 +89,13 @@ class Lenses:
     def logged(self) -> Lens | None:
         """Every amount alike, if many of them trail off to the right."""
         zeros, features = self._own_units[0], self._table.features
-        sizes = features - np.nan_to_num(zeros)
+        least = features.min(axis=0) - np.nan_to_num(zeros)
         amounts = self._measured & ~self._pinned & ~np.isnan(zeros)
-        amounts &= (sizes.min(axis=0) > -1e-6 * self._spreads) & np.not_equal(
-            self._table.textures, "coarse"
-        )
+        amounts &= (least > -1e-6 * self._spreads) & np.not_equal(self._table.textures, "coarse")
         skewed = np.count_nonzero(self._skews[amounts] > _SKEWED)
         if not skewed or skewed < np.count_nonzero(self._measured) / 4:
             return None
-        ordered = np.sort(sizes[:, amounts], axis=0)
+        ordered = np.sort(features[:, amounts] - zeros[amounts], axis=0)
         empty = np.count_nonzero(ordered < 1e-6 * self._spreads[amounts], axis=0)
         knees = np.zeros(len(amounts))
         knees[amounts] = ordered[empty + (len(ordered) - empty) // 20, np.arange(len(empty))]
@@ -125,8 +125,9 @@ class Lenses:
         measured = self._measured[lens.features]
         if np.count_nonzero(measured) <= _FEW_COLUMNS or measured.mean() < _MOST_KEPT:
             return None
-        points, level = lens.apply(self._table.features), measured / np.sqrt(measured.sum())
-        share = (points @ level).var() / points[:, measured].var(axis=0).sum()
+        some = self._table.features[: max(_MOST_CELLS // len(measured), _FEWEST_ROWS)]
+        points, level = lens.apply(some), measured / np.sqrt(measured.sum())
+        share = (points @ level).var() / (spreads_of(points)[measured] ** 2).sum()
         if share < _SHARED_LEVEL / 2 + 1.5 / measured.sum():
             return None
         return replace(lens, name="pattern", flattened=level)
@@ -182,11 +183,7 @@ class Lenses:
 
     @cached_property
     def _skews(self) -> Floats:
-        features = self._table.features
-        scores = (features - features.mean(axis=0)) / np.where(
-            self._measured, self._spreads, np.inf
-        )
-        return np.asarray((scores * scores * scores).mean(axis=0))
+        return np.where(self._measured, skews_of(self._table.features), 0)
 
     @cached_property
     def _peaked(self) -> Mask:

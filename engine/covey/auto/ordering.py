@@ -28,7 +28,11 @@ def column_order(points: Floats) -> Ints:
 
 def rounded(points: Floats) -> Floats:
     """Without the last digits, which depend on the order in which a mean was summed."""
-    values = np.array(points, np.float64, order="C")
+    return round_off(np.array(points, np.float64, order="C"))
+
+
+def round_off(values: Floats) -> Floats:
+    """The same in place, for C-contiguous float64 values."""
     _keep_22_bits(values.reshape(-1).view(np.uint64))
     return values
 

@@ -46,8 +46,9 @@ def placed(
     if len(rows) < len(points):
         found = rule(points)
     else:
-        firsts: dict[bytes, int] = {}
-        twins = [firsts.setdefault((line + 0.0).tobytes(), at) for at, line in enumerate(known)]
+        firsts: dict[int, int] = {}
+        keys = (hash((line + 0.0).tobytes()) for line in known)
+        twins = [firsts.setdefault(key, at) for at, key in enumerate(keys)]
         found = np.empty(len(points), np.int32)
         found[rows] = labels[twins]
     used = np.bincount(found, minlength=len(means)) > 0

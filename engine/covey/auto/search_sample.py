@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.auto.ordering import column_order, rounded
+from covey.auto.ordering import column_order, round_off, rounded
 from covey.auto.table_sample import MOST_EXAMINED, TableSample
 from covey.auto.untying import Texture, ranks, untied
 from covey.core.arrays import Floats, Ints, Mask
@@ -13,6 +13,7 @@ from covey.core.caching import unlocked_property
 from covey.core.lens import Lens
 from covey.core.monitor import active_monitor
 from covey.linalg.components import leading_components
+from covey.linalg.standardizing import spreads_of
 from covey.neighbors.nearest import nearest_neighbors
 from covey.neighbors.spanning import mutual_tree
 from covey.spaces.dense import DenseSpace
@@ -130,11 +131,11 @@ class SearchSample:
 def search_sample_of(table: TableSample, lens: Lens, seed: int) -> SearchSample:
     random = np.random.default_rng(seed)
     features = replace(lens, flattened=None).apply(table.features)
-    features -= features[0]
-    features = rounded(features / (np.abs(features).max() or 1.0))
-    order = column_order(features)
-    order = order[features[:, order].any(axis=0)] if features.any() else order[:1]
-    features, chosen = features[:, order], lens.features[order]
+    features -= features[0].copy()
+    features /= max(features.max(), -features.min()) or 1.0
+    order, varies = column_order(round_off(features)), features.any(axis=0)
+    order = order[varies[order]] if varies.any() else order[:1]
+    features, chosen = features.take(order, axis=1), lens.features[order]
     flattened = None if lens.flattened is None else rounded(lens.flattened[order])
     owners = table.owners[chosen]
     answers = np.array([each.kind in ("category", "binary") for each in table.variables])[owners]
@@ -173,7 +174,7 @@ def _axes_above_noise(features: Floats, points: Floats) -> int:
     """Those beyond the edge of Marchenko and Pastur's law, for the variance that is left."""
     (rows, columns), variances = features.shape, points.var(axis=0)
     before = np.arange(len(variances))
-    left = features.var(axis=0).sum() - np.cumsum(variances) + variances
+    left = (spreads_of(features) ** 2).sum() - np.cumsum(variances) + variances
     noise = left / ((rows - 1 - before) * (columns - before))
     edges = noise * (np.sqrt(rows - 1 - before) + np.sqrt(columns - before)) ** 2
     return int(np.append(variances <= edges, True).argmax())

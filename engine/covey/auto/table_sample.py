@@ -9,7 +9,7 @@ from covey.auto.untying import Texture, texture_of
 from covey.core.arrays import Floats, Ints, Mask
 from covey.core.lens import AddedCategory, Lens
 from covey.core.sampling import sample_rows
-from covey.kernels import in_chunks
+from covey.linalg.standardizing import middles_of, reaches_of
 from covey.spaces.space import Space, count_distinct
 from covey.spaces.variables import Variable, Variables, array_variables
 
@@ -46,6 +46,8 @@ class TableSample:
         return len(self.rows)
 
     def take(self, some: Ints) -> "TableSample":
+        if np.array_equal(some, np.arange(len(self))):
+            return self
         weights = None if self.weights is None else self.weights[some]
         return replace(self, rows=self.rows[some], features=self.features[some], weights=weights)
 
@@ -122,7 +124,8 @@ def _features(
     space: Space, source: Variables, spare: dict[Variable, AddedCategory], rows: Ints
 ) -> Floats:
     marks = [added.indicators(source.values(each, rows)) for each, added in spare.items()]
-    return np.hstack((_reined_in(space.vectors()[rows].astype(np.float64)), *marks))
+    own = _reined_in(space.vectors()[rows].astype(np.float64, copy=False))
+    return np.hstack((own, *marks)) if marks else own
 
 
 def _spare_categories(source: Variables, rows: Ints) -> dict[Variable, AddedCategory]:
@@ -147,20 +150,18 @@ def _textures(table: TableSample) -> tuple[Texture, ...]:
 
 def _reined_in(sample: Floats) -> Floats:
     """A wildly far row would leave the others no digits to differ in."""
-    middle = np.concatenate(
-        in_chunks(lambda a, b: np.median(sample[:500, a:b], axis=0), sample.shape[1], chunk=512)
-    )
-    sample -= middle
-    reaches = np.abs(sample).max(axis=1)
+    middle = middles_of(sample)
+    reaches = reaches_of(sample, middle)
     if limit := _FARTHEST * np.quantile(reaches, 0.75, method="lower"):
         far = reaches > limit
-        sample[far] *= (limit * (1 + np.log(reaches[far] / limit)) / reaches[far])[:, None]
-    return np.asarray(sample + middle)
+        shares = limit * (1 + np.log(reaches[far] / limit)) / reaches[far]
+        sample[far] = middle + (sample[far] - middle) * shares[:, None]
+    return sample
 
 
 def _without_copies(table: TableSample, k: int) -> TableSample:
     """Rows that recur, though chance would not make them, are one observation written twice."""
-    lines = np.ascontiguousarray(table.features[:, table.where(used=True)][:, :MOST_EXAMINED])
+    lines = table.features.take(np.flatnonzero(table.where(used=True))[:MOST_EXAMINED], axis=1)
     lines = np.ascontiguousarray(rounded(lines - lines[0]) + 0.0)
     _, firsts, counts = np.unique(
         lines.view(f"V{lines.strides[0]}"), return_index=True, return_counts=True

@@ -39,7 +39,8 @@ class Lens:
 
     def apply(self, widened: Floats) -> Floats:
         """`widened` is the coordinates with the indicators of `added` after them."""
-        points = np.ascontiguousarray(widened[:, self.features] - self.origins, np.float64)
+        points = np.ascontiguousarray(widened.take(self.features, axis=1), np.float64)
+        points -= self.origins
         logged = np.flatnonzero(self.knees > 0)
         points[:, logged] = np.arcsinh(points[:, logged] / self.knees[logged])
         raised = np.flatnonzero(self.knees < 0)

@@ -1,5 +1,6 @@
 """Principal components."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from covey.core.arrays import Floats, Sparse
 from covey.core.blas import serial_blas
 from covey.core.monitor import active_monitor
+from covey.kernels import in_chunks
 from covey.linalg.blocks import leading_axes, signed
 
 SPARE_AXES = 10
@@ -14,6 +16,7 @@ SPARE_AXES = 10
 _POWER_STEPS = 7
 _BLOCK = 1 << 20
 _MOST_FOR_EXACT = 1500
+_MOST_CHUNKS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +46,18 @@ def principal_components(points: Floats, count: int) -> Components:
             scatter += centered.T @ centered
         variances, vectors = np.linalg.eigh(scatter)
         variances, axes, total = variances[::-1], vectors.T[::-1], np.trace(scatter)
+    elif rows <= _MOST_FOR_EXACT:
+        products = np.sum(_by_columns(lambda some: some @ some.T, points, mean), axis=0)
+        span = np.linalg.eigh(products)[1][:, : -count - 1 : -1]
+        turned = np.vstack(_by_columns(lambda some: some.T @ span, points, mean))
+        vectors, lengths, _ = np.linalg.svd(turned, full_matrices=False)
+        variances, axes, total = lengths**2, vectors.T, np.trace(products)
     else:
         centered = points - mean
-        if rows <= _MOST_FOR_EXACT:
-            span = np.linalg.eigh(centered @ centered.T)[1][:, : -count - 1 : -1]
-        else:
-            wide = centered.T if rows >= columns else centered
-            start = np.random.RandomState(0).normal(size=(len(wide), count + SPARE_AXES))
-            span = power_axes(wide.T, start, _POWER_STEPS)
-            span = leading_axes(centered @ span) if rows >= columns else span
+        wide = centered.T if rows >= columns else centered
+        start = np.random.RandomState(0).normal(size=(len(wide), count + SPARE_AXES))
+        span = power_axes(wide.T, start, _POWER_STEPS)
+        span = leading_axes(centered @ span) if rows >= columns else span
         _, lengths, axes = np.linalg.svd(span.T @ centered, full_matrices=False)
         variances, total = lengths**2, np.vdot(centered, centered)
     # An axis's sign is arbitrary; fixing it keeps maps the same way round everywhere.
@@ -76,6 +82,14 @@ def power_axes(matrix: Floats | Sparse, start: Floats, steps: int) -> Floats:
     return start
 
 
+def _by_columns(work: Callable[[Floats], Floats], points: Floats, mean: Floats) -> list[Floats]:
+    """On some centred columns at a time."""
+    width = points.shape[1]
+    chunk = max(_BLOCK // len(points), -(-width // _MOST_CHUNKS))
+    with serial_blas():
+        return in_chunks(lambda a, b: work(points[:, a:b] - mean[a:b]), width, chunk=chunk)
+
+
 def _blocks(points: Floats) -> list[slice]:
-    step = max(256, _BLOCK // points.shape[1])
+    step = max(64, _BLOCK // points.shape[1])
     return [slice(start, start + step) for start in range(0, len(points), step)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import chain, islice
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from covey.prepare.scaling import Scaler
 from covey.spaces.from_array import LARGEST_VALUE
 from covey.spaces.metrics import Metric
 
+_COLUMNS_AT_ONCE = 256
 _CELLS_PER_BLOCK = 1 << 19
 _MOST_WIDE_CELLS = 1 << 25  # beyond this, indicators are held in float32
 
@@ -115,7 +116,7 @@ class Encoder:
         def encode(block: slice) -> None:
             some = _as_slice(rows[block])
             if continuous:
-                features[block, :continuous] = self._continuous(columns, some, dtype).T
+                self._fill_continuous(columns, some, features[block, :continuous])
             if levels:
                 codes[block] = np.array([each[some] for each in levels]).T
                 _mark(codes[block], *indicators, features[block])
@@ -124,21 +125,23 @@ class Encoder:
         in_parallel(encode, [slice(at, at + step) for at in range(0, len(rows), step)], monitor)
         return features, codes
 
-    def _continuous(self, columns: Columns, rows: Ints | slice, dtype: np.dtype[Any]) -> Floats:
+    def _fill_continuous(self, columns: Columns, rows: Ints | slice, out: Floats) -> None:
         def values(name: str) -> Floats:
             return np.asarray(columns[name].numbers)[rows]
 
-        lines = [scaler.apply(values(name)) for name, scaler in self.numbers.items()]
-        for each in self.wrapped:
-            lines.extend(each.apply([values(name) for name in each.names]).T)
-        block = np.array(lines)
-        largest = min(LARGEST_VALUE, float(np.sqrt(np.finfo(dtype).max)))
-        if max(np.nanmax(block, initial=0), -np.nanmin(block, initial=0)) > largest:
-            name = self.feature_names[(np.abs(block) > largest).any(axis=1).argmax()]
-            raise CoveyError(
-                tr("“{column}” has values too large to cluster without scaling.", column=name)
-            )
-        return block
+        lines = chain(
+            (scaler.apply(values(name)) for name, scaler in self.numbers.items()),
+            *(each.apply([values(name) for name in each.names]).T for each in self.wrapped),
+        )
+        largest = min(LARGEST_VALUE, float(np.sqrt(np.finfo(out.dtype).max)))
+        for first in range(0, out.shape[1], _COLUMNS_AT_ONCE):
+            block = np.array(list(islice(lines, _COLUMNS_AT_ONCE)))
+            if max(np.nanmax(block, initial=0), -np.nanmin(block, initial=0)) > largest:
+                name = self.feature_names[first + (np.abs(block) > largest).any(axis=1).argmax()]
+                raise CoveyError(
+                    tr("“{column}” has values too large to cluster without scaling.", column=name)
+                )
+            out[:, first : first + len(block)] = block.T
 
     def _indicators(self) -> tuple[Ints, Ints, Floats]:
         """Where each category's features start, each level's own (or -1), and their heights."""

@@ -1,7 +1,7 @@
 """CSV, TSV and other delimited text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -39,8 +39,7 @@ def read_delimited(
     if splitter.quote not in sample:  # so every line is a row
         cuts = sample.count(splitter.given) if splitter.given.strip(" ") else 0
         limits.check_shape(lines - 1, cuts // max(sample.count("\n"), 1) + 1)
-    texts = splitter.split(batches)
-    blocks = overlapped((partial(_block, *each) for each in texts), _BATCHES_AT_ONCE)
+    blocks = overlapped(splitter.jobs(batches), _BATCHES_AT_ONCE)
     grid = grid_of(blocks, lines, monitor)
     return Content(grid, separator=separator_name(splitter.given))
 
@@ -125,8 +124,8 @@ class _Splitter:
         self._closed = rf" *{q}(?:{inside}|{backslashed}){q}{end}"
         self._bare = rf" *[^{sign}\n]*{end}" if separator == " " else rf"[^{sign}\n]*[{sign}\n]"
 
-    def split(self, batches: Iterable[str]) -> Iterator[tuple[pl.Series, int]]:
-        """Each batch's cells, column after column, and its number of lines."""
+    def jobs(self, batches: Iterable[str]) -> Iterator[Callable[[], Block]]:
+        """For each batch, what is left to do once it is known where the next one starts."""
         left = ""
         for batch in chain(batches, [""]):
             text = left + batch
@@ -134,12 +133,19 @@ class _Splitter:
                 return
             if regular := self._regular_lines(text):
                 left = ""
-                yield regular
+                yield partial(_block, *regular)
+                continue
+            if self._width > _WIDEST_FOR_POLARS and self.quote not in text:
+                left = ""
+                yield partial(self._unquoted_block, text)
                 continue
             unfinished = bool(batch) and len(text) < limits.MOST_LINE_BYTES
             cells, ends, left = self.cells_in_order(text, unfinished)
             if len(ends):
-                yield self._by_column(cells, ends)
+                yield partial(_block, *self._by_column(cells, ends))
+
+    def _unquoted_block(self, text: str) -> Block:
+        return _block(*self._by_column(*self.cells_in_order(text, False)[:2]))
 
     def _regular_lines(self, text: str) -> tuple[pl.Series, int] | None:
         if not 0 < self._width <= _WIDEST_FOR_POLARS or self.given not in (
