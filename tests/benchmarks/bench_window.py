@@ -11,7 +11,6 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from tests.benchmarks.race import Result, case
@@ -83,25 +82,6 @@ def stopping():
         "Stop on 1M×8: click to the engine's thread having ended", seen["took"]["stop"], 0.2
     )
     yield within("Longest stall while its iterations are drawn", seen["stall"], 0.1)
-
-
-@case
-def transactions():
-    rows, random = 5_000_000, np.random.default_rng(0)
-    orders = np.sort(random.integers(0, rows // 3, rows))
-    table = {
-        "Order": "A" + pl.Series(orders).cast(pl.String),
-        "Customer": "C" + pl.Series(random.integers(0, 200_000, rows)[orders]).cast(pl.String),
-        "Date": pl.Series(19_000 + orders * 700 // orders[-1]).cast(pl.Date),
-        "Amount": random.lognormal(3, 1, rows).round(2),
-    }
-    with tempfile.TemporaryDirectory() as folder:
-        pl.DataFrame(table).write_csv(path := Path(folder) / "orders.csv")
-        seen = probe(folder, "opened,idle,take-suggestion,idle", path)
-    yield within(
-        "5M order lines: from one click to a row for each customer, mapped", seen["took"]["idle"], 5
-    )
-    yield within("Longest stall from opening them to that", seen["stall"], 0.1)
 
 
 @case

@@ -4,7 +4,8 @@ python -m tests.desktop.probe STEPS [ARGUMENT ...]
 
 STEPS, with commas between them, follow each other: the name of a button to press, `result` to
 wait for the status bar to count the clusters, `running` for the first iteration, `opened`, `idle`,
-`stop`, or a number of seconds to wait.
+`stop`, a number of seconds to wait, `views` to turn to each, `view:NAME`, `run:METHOD:K`, or
+`give:COMMAND:FILE`, which also confirms any dialog.
 """
 
 import json
@@ -15,7 +16,7 @@ import time
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QAbstractButton, QApplication, QMainWindow
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMainWindow
 
 HEAVY = ("numpy", "numba", "polars", "pyqtgraph", "scipy", "sklearn")
 BEAT_MS = 4
@@ -45,10 +46,54 @@ def follow(steps, window, facts):
             yield from until(lambda: not stopped_jobs())
         elif step[0].isdigit():
             yield from until(lambda end=began + float(step): time.time() > end)
+        elif step == "views":
+            yield from each_view(window)
+        elif ":" in step:
+            verb, *words = step.split(":", 2)
+            yield from {"give": give, "run": run, "view": view}[verb](window, *words)
         else:
             window.findChild(QAbstractButton, step).click()
         facts["steps"].append({"name": step, "began": began, "ended": time.time()})
         yield
+
+
+def settled(window):
+    for _ in range(5):  # one job's end can start the next
+        yield
+        yield from until(lambda: is_idle(window))
+
+
+def view(window, name):
+    window.workspace.views.show_view(name)
+    yield from settled(window)
+
+
+def each_view(window):
+    for name in window.workspace.views.names():
+        shown = window.workspace.views.show_view(name)
+        yield from settled(window)
+        for button in shown.toolbar.findChildren(QAbstractButton):
+            if button.group() and button.isVisible():
+                button.click()
+                yield from settled(window)
+
+
+def run(window, method, k):
+    from covey.algorithms.catalog import method_named
+
+    window.workspace.session.start(method_named(method).build({"k": int(k)}))
+    yield from settled(window)
+
+
+def give(window, command, path=""):
+    QFileDialog.getOpenFileName = QFileDialog.getSaveFileName = lambda *_, **__: (path, "")
+    window.commands.give(command)
+    yield from settled(window)
+    for button in window.findChildren(QAbstractButton):
+        if button.objectName().endswith("-ok") and button.isVisible():
+            button.click() if button.isEnabled() else button.window().close()
+            break
+    yield from settled(window)
 
 
 def is_idle(window):
