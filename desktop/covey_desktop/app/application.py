@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from argparse import Namespace
+from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 
@@ -107,8 +108,11 @@ def run_window(arguments: Namespace) -> int:
 def _ready_kernels(window: MainWindow, arguments: Namespace) -> None:
     from covey.kernels import compiler
     from covey_desktop.app.rehearsal import rehearse
+    from covey_desktop.support.worker import TaskRunner
 
     compiler.enable()
+    # The first recovery copy would otherwise import it on the window's own thread.
+    TaskRunner(window).start(lambda _: import_module("covey.project"), lambda _: None)
     if not (arguments.command and arguments.file):
         rehearse(window.workspace.session)
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolTip, QWidget
 from covey.core.messages import tr, trn
 from covey.core.wording import labelled
 from covey.plots.solutions import SideBySide, SketchedSolution, side_by_side
+from covey.quality.solutions import has_solutions
 from covey.runs.recipe import Run
 from covey_desktop.state.session import Session
 from covey_desktop.support.plain import named
@@ -150,7 +151,7 @@ class SolutionsView(View):
 
     @classmethod
     def applies(cls, session: Session) -> bool:
-        return session.run is not None and session.run.kind.lists_rows
+        return session.run is not None and has_solutions(session.run)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

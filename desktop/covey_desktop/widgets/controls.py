@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from covey_desktop.support.plain import as_caption, named, plain_label
 
 ARROW_WIDTH = 34
+_MOST_ITEMS = 500
 
 
 class Choice(QComboBox):
@@ -47,8 +48,11 @@ class Choice(QComboBox):
         """List these values, showing what the user last chose if it is among them."""
         if list(captions.items()) != list(self._offered.items()):
             self._offered, self.values = dict(captions), list(captions)
-            self.clear()
-            self.addItems(list(captions.values()))
+            if len(captions) > _MOST_ITEMS:  # plain strings are far quicker
+                self.setModel(QStringListModel(list(captions.values()), self))
+            else:
+                self.clear()
+                self.addItems(list(captions.values()))
         chosen = next((each for each in (self.wish, usual) if each in self.values), None)
         self.setCurrentIndex(0 if chosen is None else self.values.index(chosen))
 

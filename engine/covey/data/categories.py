@@ -35,12 +35,11 @@ def levels_of(texts: pl.Series, missing: Mask, exact: bool = False) -> Levels:
     tallies = np.bincount(cells[~missing] if missing.any() else cells, minlength=len(values))
     tally = pl.DataFrame({"text": bare, "count": tallies}).filter(pl.col("count") > 0).drop_nulls()
     tally = tally.group_by("text").sum().sort("count", "text", descending=[True, False])
+    if len(tally) > _MOST_TO_COMPARE:
+        return _as_they_are(bare, tally["text"].sort(), cells, missing)
     spellings, counts = tally["text"].to_list(), tally["count"].to_list()
-    if len(spellings) > _MOST_TO_COMPARE:
-        usual, names = spellings, tally.sort("text")["text"].to_list()
-    else:
-        usual = list(map(_tidied, spellings)) if exact else _usual_spellings(spellings, counts)
-        names = sorted(set(usual), key=_natural_order)
+    usual = list(map(_tidied, spellings)) if exact else _usual_spellings(spellings, counts)
+    names = sorted(set(usual), key=_natural_order)
     places = {name: index for index, name in enumerate(names)}
     indexes = pl.Series([places[name] for name in usual], dtype=pl.Int32)
     codes = bare.replace_strict(tally["text"], indexes, default=-1, return_dtype=pl.Int32)
@@ -51,6 +50,17 @@ def levels_of(texts: pl.Series, missing: Mask, exact: bool = False) -> Levels:
     ]
     return Levels(
         np.where(missing, np.int32(-1), codes.fill_null(-1).to_numpy()[cells]), tuple(names), merged
+    )
+
+
+def _as_they_are(values: pl.Series, names: pl.Series, cells: Ints, missing: Mask) -> Levels:
+    places = np.arange(len(names), dtype=np.int32)
+    codes = values.replace_strict(names, places, default=-1, return_dtype=pl.Int32)
+    # In parts, since Polars holds the GIL while it makes a list.
+    parts = (names.slice(at, _MOST_TO_COMPARE) for at in range(0, len(names), _MOST_TO_COMPARE))
+    listed = tuple(name for part in parts for name in part.to_list())
+    return Levels(
+        np.where(missing, np.int32(-1), codes.fill_null(-1).to_numpy()[cells]), listed, []
     )
 
 

@@ -108,7 +108,8 @@ def restored(description: dict[str, Any], data: bytes) -> Table:
 def _parquet(kind: str, parts: list[Any]) -> memoryview:
     active_monitor().check()
     if kind != "texts" and len(parts) > _MANY:
-        parts = [np.concatenate(parts)]
+        # A few at a time, since joining short arrays holds the GIL.
+        parts = [np.concatenate(parts[at : at + _MANY]) for at in range(0, len(parts), _MANY)]
     series = [pl.Series(kind, each, _ARRAYS[kind]) for each in parts or [[]]]
     whole = pl.concat(series, rechunk=len(parts) > _MANY)
     whole.to_frame().write_parquet(file := io.BytesIO(), compression="lz4", statistics=False)

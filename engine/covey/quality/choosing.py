@@ -10,6 +10,7 @@ import numpy as np
 
 from covey.algorithms.catalog import DEFAULT_METHOD, method_named, method_of
 from covey.algorithms.kmeans import KMeans
+from covey.auto.communities import MOST_SPECTRAL
 from covey.auto.method import Auto
 from covey.core.arrays import Floats, Ints
 from covey.core.blas import serial_blas
@@ -163,7 +164,8 @@ def recipe_of(run: Run, candidate: Candidate) -> Recipe:
 
 
 def _charted_ks(space: Space, current: int) -> list[int]:
-    nearby = range(current - _NEARBY_KS, current + _NEARBY_KS + 1) if current <= 100 else ()
+    is_within_reach = current <= (100 if space.graph is None else MOST_SPECTRAL)
+    nearby = range(current - _NEARBY_KS, current + _NEARBY_KS + 1) if is_within_reach else ()
     wanted = sorted({*range(1, _USUAL_KS + 1), *nearby})
     most = min(space.distinct_rows(wanted[-1]), max(len(space) - 1, 2))
     return [k for k in wanted if 1 <= k <= most]
@@ -204,7 +206,7 @@ def _gap(points: Floats, ks: Sequence[int], squares: Floats, monitor: Monitor) -
 
 
 def _bic(points: Floats, ks: Sequence[int], monitor: Monitor) -> Floats:
-    space = DenseSpace(points[:, :_MODELLED_COLUMNS])
+    space = DenseSpace(points[sample_rows(len(points), _CHARTED_ROWS), :_MODELLED_COLUMNS])
     covariance = "full" if len(space) >= 10 * space.points.shape[1] ** 2 else "diagonal"
 
     def fitted(k: int) -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from covey.auto.communities import MOST_SPECTRAL
 from covey.core.arrays import Floats
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
@@ -29,6 +30,12 @@ class Solution:
     def steadiness(self) -> float:
         """The stability of the average row's cluster."""
         return float(np.average(self.stabilities, weights=self.run.clustering.sizes))
+
+
+def has_solutions(run: Run) -> bool:
+    """A network of many communities has no meaningful division into a few."""
+    is_fine = run.prepared.space.graph is not None and run.clustering.clusters > MOST_SPECTRAL
+    return run.kind.lists_rows and not is_fine
 
 
 def solutions(run: Run, monitor: Monitor) -> tuple[Solution, ...]:
