@@ -1,6 +1,7 @@
 """A table of short texts on coloured cells, whose headings can be clusters."""
 
 import re
+from functools import cache
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
@@ -240,15 +241,17 @@ class HeatTable(QTableView):
     def _fit_rows(self, cells: Cells) -> None:
         """Long headings get the lines that they need."""
         header, line = self.verticalHeader(), self.fontMetrics().height()
+        widths, usual = (header.maximumWidth() - 24, self.title_width), header.defaultSectionSize()
+
+        @cache  # the same answers recur under every question
+        def height_of(text: str, section: bool) -> int:
+            wraps = len(text) * line > widths[section]
+            height = wrapped_height(font(1, section), widths[section], text) if wraps else line
+            return max(height + (20 if section else 6), usual)
+
         for row, each in enumerate(cells.rows):
-            width = self.title_width if each.section else header.maximumWidth() - 24
-            if len(each.text) * line > width:
-                height = wrapped_height(font(1, each.section), width, each.text)
-                header.resizeSection(
-                    row, max(height + (20 if each.section else 6), header.defaultSectionSize())
-                )
-            elif each.section:
-                header.resizeSection(row, line + 20)
+            if (height := height_of(each.text, each.section)) != header.sectionSize(row):
+                header.resizeSection(row, height)
 
     def restyle(self) -> None:
         if cells := self._model.cells:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QModelIndex,
     QPersistentModelIndex,
     QRect,
     QSize,
+    QStringListModel,
     Qt,
     Signal,
 )
@@ -23,7 +23,6 @@ from covey_desktop.support.theme import theme
 Index = QModelIndex | QPersistentModelIndex
 PADDING = 8
 
-_ROOT = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _SWATCH = 10
 _WIDE_ENOUGH_FOR_DETAIL = 280
@@ -44,28 +43,24 @@ class Text:
     faded: bool = False
 
 
-class Lines(QAbstractListModel):
+class Lines(QStringListModel):
+    """Its strings are blanks. They let Qt count the lines, which it does for each one, unaided."""
+
     retitled = Signal(int, str)
 
     def __init__(self, describe: Callable[[int], Text], editable: Callable[[int], bool]) -> None:
         super().__init__()
         self.describe, self._editable = describe, editable
-        self._count = 0
 
     def recount(self, count: int, afresh: bool = False) -> None:
         """Say that the lines have changed. Unless `afresh`, a selection stays if it can."""
-        if afresh or count != self._count:
-            self.beginResetModel()
-            self._count = count
-            self.endResetModel()
+        if afresh or count != self.rowCount():
+            self.setStringList([""] * count)
         elif count:
             self.dataChanged.emit(self.index(0), self.index(count - 1), [Qt.ItemDataRole.UserRole])
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self._count
-
     def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = super().flags(index)
+        flags = Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEnabled
         editable = index.isValid() and self._editable(index.row())
         return flags | Qt.ItemFlag.ItemIsEditable if editable else flags
 

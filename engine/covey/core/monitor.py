@@ -1,16 +1,22 @@
 """Progress, snapshots and cancellation, between a computation and its caller."""
 
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Candidate
 from covey.core.errors import Cancelled
+
+T = TypeVar("T")
+
+_SECONDS_BETWEEN_RESTS = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,3 +123,18 @@ _active: ContextVar[Monitor] = ContextVar("monitor")
 
 def active_monitor() -> Monitor:
     return _active.get(None) or Monitor()
+
+
+def paced(items: Iterable[T]) -> Iterator[T]:
+    """For a loop of many short NumPy calls, which can be stopped and which rests now and then.
+
+    Each call lets go of the GIL and takes it back before a waiting thread has woken, so without a
+    rest the window could wait until the loop ends.
+    """
+    monitor, rested = active_monitor(), time.perf_counter()
+    for item in items:
+        if time.perf_counter() - rested > _SECONDS_BETWEEN_RESTS:
+            monitor.check()
+            time.sleep(_SECONDS_BETWEEN_RESTS / 50)
+            rested = time.perf_counter()
+        yield item

@@ -10,7 +10,7 @@ import polars as pl
 
 from covey.core.errors import CoveyError
 from covey.core.messages import tr
-from covey.core.monitor import active_monitor
+from covey.core.monitor import active_monitor, paced
 from covey.core.notice import Notice
 from covey.data import limits
 from covey.data.cells import LONG, Cells
@@ -51,8 +51,7 @@ def stored(table: Table) -> tuple[dict[str, Any], bytes]:
     """
     arrays: dict[str, list[Any]] = {kind: [] for kind in _ARRAYS}
     columns = []
-    for column in table.columns:
-        active_monitor().check()
+    for column in paced(table.columns):
         held = {kind: array for kind, array in _arrays_of(column).items() if array is not None}
         for kind, array in held.items():
             arrays[kind] += [array] if len(array) else []
@@ -109,7 +108,8 @@ def _parquet(kind: str, parts: list[Any]) -> memoryview:
     active_monitor().check()
     if kind != "texts" and len(parts) > _MANY:
         # A few at a time, since joining short arrays holds the GIL.
-        parts = [np.concatenate(parts[at : at + _MANY]) for at in range(0, len(parts), _MANY)]
+        starts = paced(range(0, len(parts), _MANY))
+        parts = [np.concatenate(parts[at : at + _MANY]) for at in starts]
     series = [pl.Series(kind, each, _ARRAYS[kind]) for each in parts or [[]]]
     whole = pl.concat(series, rechunk=len(parts) > _MANY)
     whole.to_frame().write_parquet(file := io.BytesIO(), compression="lz4", statistics=False)

@@ -11,6 +11,8 @@ from covey.prepare import names
 from covey.prepare.prepared import PlannedColumn
 from covey.prepare.summary import summary_of
 
+_EDGE = 500  # columns at either end of a very wide table, among which a place is sought
+
 
 class Place(NamedTuple):
     latitude: PlannedColumn
@@ -27,6 +29,8 @@ def paired(columns: Sequence[Column]) -> list[tuple[int, int]]:
     """Where each latitude is, and its longitude: `pickup_lat` goes with `pickup_lon`."""
     latitudes, longitudes = {}, {}
     for index, column in enumerate(columns):
+        if _EDGE <= index < len(columns) - _EDGE:
+            continue
         if _holds_degrees(column, names.LATITUDES, -90, 90):
             latitudes[frozenset(names.words(column.name)) - names.LATITUDES] = index
         elif is_longitude(column):

@@ -6,7 +6,7 @@ import numpy as np
 
 from covey.core.arrays import Ints
 from covey.core.messages import tr
-from covey.core.monitor import Monitor
+from covey.core.monitor import Monitor, paced
 from covey.core.wording import bracketed, listed, paragraph
 from covey.prepare.places import place_of
 from covey.prepare.planning import column_with_role
@@ -54,7 +54,9 @@ class Portrait:
     @cached_property
     def contrasts(self) -> list[Contrast]:
         """The most telling first."""
-        return sorted(self._all_contrasts, key=lambda each: -each.importance)[:_MOST_COLUMNS]
+        importances = np.array([each.importance for each in paced(self._all_contrasts)])
+        order = np.argsort(-importances, kind="stable")[:_MOST_COLUMNS]
+        return [self._all_contrasts[place] for place in order]
 
     @cached_property
     def unused(self) -> list[Contrast]:
@@ -177,7 +179,8 @@ class Portrait:
     @cached_property
     def _all_contrasts(self) -> list[Contrast]:
         found: list[Contrast] = [*self.words.leading(_MOST_COLUMNS)] if self.words else []
-        for planned in screened(self._run.prepared.plan, self.membership) if self.labels else ():
+        plan = screened(self._run.prepared.plan, self.membership) if self.labels else ()
+        for planned in paced(plan):
             self._monitor.check()
             used = planned.name in self._used
             if describes(planned) and (contrast := contrast_of(planned, used, self.membership)):

@@ -14,9 +14,15 @@ _CELLS_AT_A_TIME = 1 << 20
 
 def screened(plan: Sequence[PlannedColumn], groups: Membership) -> Sequence[PlannedColumn]:
     """Among thousands of number columns, only those in which some cluster stands out most."""
-    numbers = [each for each in plan if each.column.type == "number" and each.role == "use"]
+    numbers = [each for each in plan if each.column.type == "number"]
+    dropped = _dull([each for each in numbers if each.role == "use"], groups)
+    dropped |= _dull([each for each in numbers if each.role == "ignore"], groups)
+    return [each for each in plan if each not in dropped]
+
+
+def _dull(numbers: list[PlannedColumn], groups: Membership) -> set[PlannedColumn]:
     if len(numbers) <= _MOST_COLUMNS:
-        return plan
+        return set()
     rows, labels = groups.rows[groups.sample], groups.labels[groups.sample]
     members = (labels[:, None] == np.arange(groups.clusters)).astype(np.float64)
     members /= np.sqrt(np.maximum(members.sum(axis=0), 1))
@@ -33,5 +39,4 @@ def screened(plan: Sequence[PlannedColumn], groups: Membership) -> Sequence[Plan
     shares = np.concatenate(parts)
     overall = np.argsort(-shares.sum(axis=1))[:_KEPT]
     own = np.argsort(-shares, axis=0)[: _KEPT // max(groups.clusters, 10)]
-    dropped = set(numbers).difference(numbers[at] for at in np.union1d(overall, own))
-    return [each for each in plan if each not in dropped]
+    return set(numbers).difference(numbers[at] for at in np.union1d(overall, own))

@@ -1,5 +1,6 @@
 """Recognising the columns of a table of transactions."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from covey.data.names import words_in
@@ -28,7 +29,9 @@ _NUMBERINGS = {*_ENDINGS, "ref", "reference", "de", "n"}
 
 def named(columns: Iterable[Column], words: Sequence[str]) -> list[Column]:
     """The columns whose names hold one of `words`; earlier words first."""
-    ranked = [(_rank(column.name, words), column) for column in columns]
+    hint = re.compile("|".join(map(re.escape, words)))  # spares a wide table a closer look
+    likely = (each for each in columns if not each.name.isascii() or hint.search(each.name.lower()))
+    ranked = [(_rank(column.name, words), column) for column in likely]
     return [each for rank, each in sorted(ranked, key=lambda pair: pair[0]) if rank < len(words)]
 
 
