@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
 from covey.data.formulas.functions import FUNCTIONS
 from covey.data.formulas.operators import PRECEDENCE
@@ -19,7 +20,7 @@ from covey.data.number_formats import parse_format
 from covey.data.step import applied
 from covey.data.steps import Compute
 from covey.inputs.text.extraction import EXTRACTORS
-from covey.project import load_project
+from covey.project import load_for_placing, load_project
 from tests.runs import dataset_of, opened
 
 SAVED = Path(__file__).parent / "engine" / "saved"
@@ -53,6 +54,7 @@ NAMES = (*"abcdefgh", "1", "2", "3", "1.5", "-1", "1e400", "NA", "#", "%", "a:",
 ODD_VALUES = (
     *(None, True, -1, 0, 1, 10**6, 10**10, -(10**30), 0.5, 1e308, "", "x", "../a", [], [[]], {}),
     *({"$float": "nan"}, {"$dataset": 0}, {"$json": "project.json"}, {"$records": [10**6, {}, {}]}),
+    *({"$column": [0, 0]}, {"$columns": [[0, 0, 10**9]]}, {"$sparse": [[10**9] * 2, [], [], []]}),
 )
 
 
@@ -185,8 +187,16 @@ def projects(dice, folder):
         members[name] = _spoiled_array(members[name], dice)
     else:
         members[name] = spoiled(members[name], dice, (b"\xff" * 4, b"\0"))
-    for run in load_project(zipped(folder / "a.covey", members), Monitor()).runs:
-        assert len(run.labels) == len(run.dataset)
+    path = zipped(folder / "a.covey", members)
+    try:
+        if dice.random() < 0.25:
+            runs = filter(None, [load_for_placing(path, Monitor()).run])
+        else:
+            runs = load_project(path, Monitor()).runs
+    except CoveyError as refusal:
+        assert "a.covey" in str(refusal)
+        raise
+    assert all(len(run.labels) == len(run.dataset) for run in runs)
 
 
 FUZZERS = (formulas, number_formats, word_files, ragged_lists, projects)

@@ -1,10 +1,7 @@
-import random
-
 import pytest
 
 from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
-from covey.data.formulas.functions import FUNCTIONS
 from covey.data.steps import Compute, applied
 from covey.data.steps.compute import preview
 from tests.runs import dataset_of
@@ -94,32 +91,3 @@ def test_new_rows_are_measured_against_the_first_tables_totals(data):
     new = dataset_of(**{"size [cm]": [18, 4.5]})
     found = applied(new, step.for_new_rows(new), Monitor(), fit=False)
     assert found.table.column("x").numbers.tolist() == [2, 0.5]
-
-
-def random_formula(dice, atoms, depth):
-    if depth == 0 or dice.random() < 0.2:
-        return dice.choice(atoms)
-    if dice.random() < 0.4:
-        sign = dice.choice(["+", "-", "*", "/", "^", "&", "=", "<", "<>"])
-        return (
-            random_formula(dice, atoms, depth - 1) + sign + random_formula(dice, atoms, depth - 1)
-        )
-    name, function = dice.choice(list(FUNCTIONS.items()))
-    count = dice.randint(function.fewest, min(function.most, 4))
-    return f"{name}({','.join(random_formula(dice, atoms, depth - 1) for _ in range(count))})"
-
-
-def test_any_formula_gives_a_column_or_a_message(data, count=500):
-    dice, given = random.Random(0), 0
-    atoms = [f"[{name}]" for name in data.table.names]
-    atoms += ["0", "-1", "2.5", "1e308", "1e999", "1e-320", '""', '"a"', '"12"', "TRUE"]
-    for _ in range(count):
-        formula = random_formula(dice, atoms, 3)
-        if dice.random() < 0.2:
-            at = dice.randrange(len(formula))
-            formula = formula[:at] + dice.choice('()[]",%\0\ud800.') + formula[at + 1 :]
-        try:
-            given += len(result(data, formula)) == 3
-        except CoveyError as refusal:
-            assert str(refusal).endswith("."), formula
-    assert given > count / 3

@@ -9,10 +9,11 @@ from covey.core.errors import CoveyError
 from tests.mutants import FUZZERS, number_formats, projects
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")  # a spoiled array is still computed with
 @pytest.mark.parametrize("fuzzer", FUZZERS)
 def test_random_input_is_read_or_refused(fuzzer, tmp_path):
     outcomes = Counter()
-    for seed in range(30 if fuzzer is projects else 200):
+    for seed in range(60 if fuzzer is projects else 300):
         try:
             fuzzer(random.Random(seed), tmp_path)
             outcomes["read"] += 1

@@ -3,7 +3,6 @@
 import bz2
 import datetime
 import json
-import random
 import zipfile
 from decimal import Decimal
 
@@ -15,7 +14,6 @@ import pyreadstat
 import pytest
 
 from covey.core.monitor import Monitor
-from covey.data.number_formats import parse_format
 from covey.data.storing import restored, stored
 from covey.data.writing import write_rows
 from tests.tables import FAULTS, read, rows_of, said
@@ -122,17 +120,6 @@ def test_a_cell_means_what_excel_shows_and_exports_keep_it(code, value, shown, n
     else:
         assert table.column("v").numbers[0] == number
         assert openpyxl.load_workbook(tmp_path / "out.xlsx").active["B2"].number_format == code
-
-
-def test_any_format_is_parsed_and_shows_any_number():
-    dice, kinds = random.Random(0), set()
-    scraps = [*'0#?.,%;"\\_*[]()$-+/ :eEhmsdy@€', "[$", "[h]", "[<5]", "General", "00", '"kg"']
-    for _ in range(3000):
-        found = parse_format("".join(dice.choices(scraps, k=dice.choice([1, 2, 4, 8, 300]))))
-        kinds.add(found.kind)
-        if found.unit or found.kind == "code":
-            assert "123" in found.shown(np.array([123.0, 1e300]))[0] or found.kind == "code"
-    assert kinds == {"plain", "percent", "code", "date", "clock"}
 
 
 def test_a_negative_duration_keeps_its_minutes():

@@ -133,7 +133,7 @@ def search_sample_of(table: TableSample, lens: Lens, seed: int) -> SearchSample:
     features = replace(lens, flattened=None).apply(table.features)
     features -= features[0].copy()
     features /= max(features.max(), -features.min()) or 1.0
-    order, varies = column_order(round_off(features)), features.any(axis=0)
+    order, varies = column_order(round_off(features)), np.asarray(features.any(axis=0))
     order = order[varies[order]] if varies.any() else order[:1]
     features, chosen = features.take(order, axis=1), lens.features[order]
     flattened = None if lens.flattened is None else rounded(lens.flattened[order])

@@ -16,7 +16,7 @@ from covey.centers.swap_bounds import by_cluster, least_changes, screens
 from covey.core.arrays import Floats, Ints
 from covey.core.monitor import Monitor, active_monitor
 from covey.kernels import in_chunks, kernel
-from covey.spaces.space import Rows, Space
+from covey.spaces.space import RowChoice, Space
 
 _GROUP = 4  # candidates priced together in the kernel
 _SLAB = 4096
@@ -110,7 +110,9 @@ class Medoids:
 
     def _rank(self, rows: Ints) -> None:
         def rank(start: int, stop: int) -> None:
-            some: Rows = slice(start, stop) if len(rows) == len(self.space) else rows[start:stop]
+            some: RowChoice = (
+                slice(start, stop) if len(rows) == len(self.space) else rows[start:stop]
+            )
             lines = self.space.distances(self.rows, some)
             _two_nearest(lines, rows[start:stop], self._ranks, self._gaps)
 

@@ -1,9 +1,12 @@
 """Fuzzy c-means' two steps, in one pass over tiles of rows."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from covey.centers.restarts import Attempt, unsettled
+from covey.centers.restarts import Attempt
 from covey.centers.rows import Rows, chunk_for
+from covey.centers.steps import climb
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Clustering
 from covey.kernels import in_chunks, kernel
@@ -17,19 +20,17 @@ def fuzzy_fit(
     rows: Rows, centers: Floats, fuzziness: float, attempt: Attempt, max_iter: int, tol: float
 ) -> Clustering:
     """Iterate until Bezdek's J falls by under a share `tol`."""
-    labels, unwanted = np.zeros(rows.count, np.int32), np.empty((0, len(centers)))
-    attempt.begin(rows.count, centers)
-    objective, following = fuzzy_step(rows, centers, fuzziness, labels, unwanted)
-    for iteration in range(1, max_iter + 1):
-        centers, before = following, objective
-        earlier = labels.copy() if attempt.monitor.watched else labels[:0]
-        objective, following = fuzzy_step(rows, centers, fuzziness, labels, unwanted)
-        moved = int(np.count_nonzero(labels[: len(earlier)] != earlier))
-        attempt.report(iteration, labels, objective=objective, centers=centers, moved=moved)
-        if settled := bool(tol) and before - objective <= tol * objective:
-            break
-    notices = () if settled or not tol else (unsettled(iteration),)
-    return Clustering(labels, objective, iteration, centers=centers, notices=notices)
+    unwanted = np.empty((0, len(centers)))
+    fit, centers = climb(
+        lambda centers, labels: fuzzy_step(rows, centers, fuzziness, labels, unwanted),
+        centers,
+        rows.count,
+        lambda centers, _: {"centers": centers},
+        (lambda before, after: before - after <= tol * after) if tol else None,
+        max_iter,
+        attempt,
+    )
+    return replace(fit, centers=centers)
 
 
 def fuzzy_step(

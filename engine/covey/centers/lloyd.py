@@ -42,12 +42,12 @@ def lloyd_steps(rows: Rows, start: Floats, monitor: Monitor) -> Iterator[Step]:
     wide = columns >= _WORTH_PACKING and rows.cells >= _CELLS_WORTH_PACKING
 
     def sweep(part: int) -> int:
-        span = part * chunk, min((part + 1) * chunk, rows.count)
+        first, stop = part * chunk, min((part + 1) * chunk, rows.count)
         if wide and not packs[part] and looks[part] > _SWEEPS_TO_PACK * chunk:
-            packs[part] = packed(rows.points, *span, centers)
+            packs[part] = packed(rows.points, first, stop, centers)
         if pack := packs[part]:
-            confirm(span[0], *pack, labels, expiry, drift, centers, monitor.flag)
-        moved, looked = _sweep(*span, *fixed, totals[part], arrivals[part])
+            confirm(first, *pack, labels, expiry, drift, centers, monitor.flag)
+        moved, looked = _sweep(first, stop, *fixed, totals[part], arrivals[part])
         looks[part] = looks[part] + looked if 2 * looked > chunk else 0
         return moved
 

@@ -11,7 +11,7 @@ from covey.kernels import in_chunks
 from covey.spaces.cost import affordable
 from covey.spaces.embedded import EmbeddedSpace
 from covey.spaces.matrix import MatrixSpace
-from covey.spaces.space import Rows, Space
+from covey.spaces.space import RowChoice, Space
 
 _PAIRS_PER_CHUNK = 1 << 18
 _CONTEST_ROWS = 2_000
@@ -72,7 +72,7 @@ def placed_by_medoids(space: Space, fitted_count: int, clustering: Clustering) -
     return present[nearest_rows(space, clustering.medoids[present], fitted_count)]
 
 
-def coordinates_of(space: Space, rows: Rows) -> Floats | None:
+def coordinates_of(space: Space, rows: RowChoice) -> Floats | None:
     """Where the rows are, unless an embedding would have to be made to say so."""
     if isinstance(space, EmbeddedSpace):
         return None

@@ -42,8 +42,8 @@ def _as_singles(typing_context: Any, sums: Any) -> Any:
 
 def _store_pairs(typing_context: Any, cells: Any, offset: Any, first: Any, second: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        whole = (builder.fptosi(each, WHOLES.vector) for each in arguments[2:])
-        mixed = shuffle(builder, *whole, [at // 2 + at % 2 * LANES for at in range(2 * LANES)])
+        even, odd = (builder.fptosi(each, WHOLES.vector) for each in arguments[2:])
+        mixed = shuffle(builder, even, odd, [at // 2 + at % 2 * LANES for at in range(2 * LANES)])
         address = address_in(context, builder, signature, arguments)
         builder.store(
             builder.trunc(mixed, _PAIRS), builder.bitcast(address, _PAIRS.as_pointer()), align=2

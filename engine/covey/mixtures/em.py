@@ -9,8 +9,9 @@ from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from covey.centers.restarts import Attempt, best_of, noting, objective_of, restarts_for, unsettled
+from covey.centers.restarts import Attempt, best_of, noting, objective_of, restarts_for
 from covey.centers.rows import fill_empty_clusters
+from covey.centers.steps import climb
 from covey.core.arrays import Floats, Ints
 from covey.core.clustering import Clustering
 from covey.core.messages import tr, trn
@@ -119,22 +120,16 @@ def _contest(mixture: Mixture[M], options: EMOptions, monitor: Monitor) -> tuple
 def _climb(
     mixture: Mixture[M], model: M, attempt: Attempt, options: EMOptions
 ) -> tuple[Clustering, M]:
-    labels, unwanted = np.zeros(len(mixture.weights), np.int32), np.empty((0, mixture.k))
-    least_gain = options.tol * mixture.weights.sum()
-    attempt.begin(len(labels), **{"centers": None} | mixture.shown(model, labels))
-    likelihood, following = mixture.step(model, labels, unwanted)
-    for iteration in range(1, options.max_iter + 1):
-        model, before = following, likelihood
-        earlier = labels.copy() if attempt.monitor.watched else None
-        likelihood, following = mixture.step(model, labels, unwanted)
-        shown = {}
-        if earlier is not None:
-            shown = mixture.shown(model, labels) | {"moved": int((labels != earlier).sum())}
-        attempt.report(iteration, labels, objective=likelihood, **shown)
-        if settled := abs(likelihood - before) < least_gain:
-            break
-    notices = () if settled or not options.tol else (unsettled(iteration),)
-    return Clustering(labels, likelihood, iteration, notices=notices), model
+    unwanted, least_gain = np.empty((0, mixture.k)), options.tol * mixture.weights.sum()
+    return climb(
+        lambda model, labels: mixture.step(model, labels, unwanted),
+        model,
+        len(mixture.weights),
+        mixture.shown,
+        (lambda before, after: abs(after - before) < least_gain) if options.tol else None,
+        options.max_iter,
+        attempt,
+    )
 
 
 def _finished(mixture: Mixture[M], fit: Clustering, model: M) -> Clustering:

@@ -101,6 +101,12 @@ class LatentRows(Mixture[Classes]):
         return self._next(blank, masses, counts, moments)
 
     def step(self, model: Classes, labels: Ints, memberships: Floats) -> tuple[float, Classes]:
+        likelihood, counts, moments = self.expected(model, labels, memberships)
+        masses, counts = self._bundles.by_level(counts, self.k)
+        return float(likelihood) + self._log_slope, self._next(model, masses, counts, moments)
+
+    def expected(self, model: Classes, labels: Ints, memberships: Floats) -> list[Floats]:
+        """The expectation step: the log-likelihood, the counts and the moments."""
         white = model.numbers.whiteners
         precisions = white**2 if self._lines == 1 else white.transpose(0, 2, 1) @ white
         table = self._bundles.table(model.levels)
@@ -108,9 +114,7 @@ class LatentRows(Mixture[Classes]):
         chunks = min(self.work / _WORK_PER_CHUNK, len(labels) / TILE)
         chunk = chunk_for(len(labels), chunks, table.size * 16)
         parts = in_chunks(expect, len(labels), *arguments, chunk=chunk)
-        likelihood, counts, moments = (reduce(np.add, each) for each in zip(*parts, strict=True))
-        masses, counts = self._bundles.by_level(counts, self.k)
-        return float(likelihood) + self._log_slope, self._next(model, masses, counts, moments)
+        return [reduce(np.add, each) for each in zip(*parts, strict=True)]
 
     def shown(self, model: Classes, labels: Ints) -> dict[str, Any]:
         return {}
@@ -194,7 +198,7 @@ def likeliest(cells: Measurements, fit: Clustering) -> Ints:
     if len(labels):
         model = Classes(gaussians(masses, means, shapes, active_monitor().flag), logs)
         rows = LatentRows(cells, scheme, None, k, shapes.shape[1] > 1)
-        rows.step(model, labels, np.empty((0, k)))
+        rows.expected(model, labels, np.empty((0, k)))
     return present_labels(fit)[labels]
 
 

@@ -11,7 +11,7 @@ from covey.neighbors.kdtree import build_tree
 from covey.neighbors.tile_search import nearest_in_tiles
 from covey.neighbors.tree_search import nearest_in_tree
 from covey.neighbors.walking import to_distances, tree_geometry
-from covey.spaces.space import ALL, Rows, Space
+from covey.spaces.space import ALL, RowChoice, Space
 
 _BYTES_PER_NEIGHBOR = 32
 
@@ -66,7 +66,7 @@ def nearest_among(
 
 
 def _search(
-    space: Space, rows: Ints | None, count: int, monitor: Monitor, kept: Rows = ALL
+    space: Space, rows: Ints | None, count: int, monitor: Monitor, kept: RowChoice = ALL
 ) -> tuple[Ints, Floats]:
     geometry = tree_geometry(space)
     if not geometry or (rows is not None and not len(rows)):

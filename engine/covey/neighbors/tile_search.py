@@ -10,14 +10,14 @@ from covey.kernels import in_chunks
 from covey.kernels.lean import lean
 from covey.neighbors.heaps import offer, sort_heap
 from covey.neighbors.kdtree import NO_ROW
-from covey.spaces.space import ALL, Rows, Space
+from covey.spaces.space import ALL, RowChoice, Space
 
 TILE_ROWS = 64
 _TILE_WIDTH = 4096
 
 
 def tiles_from(
-    space: Space, rows: Rows, others: range | Ints, monitor: Monitor
+    space: Space, rows: RowChoice, others: range | Ints, monitor: Monitor
 ) -> Iterator[tuple[int, Floats]]:
     """Distances from `rows` to `others`: where in `others` each tile starts, and the tile.
 
@@ -39,7 +39,7 @@ def nearest_in_tiles(
     others: range | Ints,
     count: int,
     monitor: Monitor,
-    kept: Rows = ALL,
+    kept: RowChoice = ALL,
 ) -> tuple[Ints, Floats]:
     """For each of `rows`, or every row, the `kept` ranks of its `count` nearest `others`."""
     size = len(space) if rows is None else len(rows)

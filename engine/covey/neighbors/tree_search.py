@@ -32,13 +32,13 @@ from covey.neighbors.walking import (
     measure_ahead,
     push_children,
 )
-from covey.spaces.space import ALL, Rows
+from covey.spaces.space import ALL, RowChoice
 
 _RANK = 2 * LEAF  # a rank of the lists: the gap in each lane, then the row in each
 
 
 def nearest_in_tree(
-    tree: KDTree, queries: KDTree, count: int, monitor: Monitor, kept: Rows = ALL
+    tree: KDTree, queries: KDTree, count: int, monitor: Monitor, kept: RowChoice = ALL
 ) -> tuple[Ints, Floats]:
     """For each row of `queries`, the `count` nearest rows of `tree` and their gaps, in order.
 

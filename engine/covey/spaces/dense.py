@@ -9,7 +9,7 @@ from covey.spaces import tiles
 from covey.spaces.embedded import Once
 from covey.spaces.geometry import EARTH_RADIUS_KM, embed
 from covey.spaces.products import all_lengths, is_wide
-from covey.spaces.space import Minkowski, Rows, Space, count_distinct
+from covey.spaces.space import Minkowski, RowChoice, Space, count_distinct
 
 _FORMULAS = {
     "euclidean": tiles.EUCLIDEAN,
@@ -51,7 +51,7 @@ class DenseSpace(Space):
     def _columns(self) -> Floats:
         return np.array(self.points.T, np.float64, order="C")
 
-    def fill(self, rows: Rows, others: Rows, out: Floats) -> None:
+    def fill(self, rows: RowChoice, others: RowChoice, out: Floats) -> None:
         if self._lengths:
             lengths = self._lengths()[np.ix_(self._places[rows], self._places[others])]
             out[:] = lengths if _FORMULAS[self.metric] == tiles.EUCLIDEAN else lengths**2 / 2

@@ -4,7 +4,7 @@ import numpy as np
 
 from covey.core.arrays import Floats, Ints, Mask
 from covey.kernels import kernel
-from covey.spaces.space import Rows, Space, count_distinct
+from covey.spaces.space import RowChoice, Space, count_distinct
 from covey.spaces.tiles import columns_for
 
 
@@ -28,7 +28,7 @@ class GowerSpace(Space):
     def __len__(self) -> int:
         return len(self._coordinates)
 
-    def fill(self, rows: Rows, others: Rows, out: Floats) -> None:
+    def fill(self, rows: RowChoice, others: RowChoice, out: Floats) -> None:
         origins = np.array(self._columns[:, rows].T, order="C")
         columns, start = columns_for(self._columns, others)
         _fill(origins, columns, start, self._is_category, self._column_weights, out)

@@ -11,7 +11,7 @@ from covey.linalg.parts import separate_parts, subgraph
 from covey.linalg.spectrum import laplacian_spectrum
 from covey.spaces.dense import DenseSpace
 from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
-from covey.spaces.space import Minkowski, Rows
+from covey.spaces.space import Minkowski, RowChoice
 
 REGULARISATION = 0.25
 """Of the mean degree: enough to stop a network's loose ends from passing for groups."""
@@ -37,7 +37,7 @@ class GraphSpace(EmbeddedSpace):
     def __len__(self) -> int:
         return int(self.graph.shape[0])
 
-    def fill(self, rows: Rows, others: Rows, out: Floats) -> None:
+    def fill(self, rows: RowChoice, others: RowChoice, out: Floats) -> None:
         self._dense().fill(rows, others, out)
 
     def minkowski(self) -> Minkowski | None:

@@ -11,7 +11,7 @@ from covey.core.notice import Notice
 from covey.linalg.blocks import signed
 from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
 from covey.spaces.metrics import PRECOMPUTED
-from covey.spaces.space import Rows
+from covey.spaces.space import RowChoice
 
 _LANDMARKS = 700
 _MOST_DIMENSIONS = 50
@@ -29,7 +29,7 @@ class MatrixSpace(EmbeddedSpace):
     def __len__(self) -> int:
         return len(self._distances)
 
-    def fill(self, rows: Rows, others: Rows, out: Floats) -> None:
+    def fill(self, rows: RowChoice, others: RowChoice, out: Floats) -> None:
         if isinstance(rows, slice) or isinstance(others, slice):
             out[:] = self._distances[rows, others]
         else:

@@ -10,7 +10,7 @@ from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
 from covey.spaces.geometry import embed
 from covey.spaces.matrix import landmark_scaling
 from covey.spaces.metrics import traits_of
-from covey.spaces.space import Rows, Space, count_distinct
+from covey.spaces.space import RowChoice, Space, count_distinct
 
 _LANES = 64  # rows compared at once; a warping band of this many stays in the fastest cache
 _LANDMARK_STEPS = 4e9
@@ -39,7 +39,7 @@ class PairwiseSpace(EmbeddedSpace):
     def __len__(self) -> int:
         return len(self.points)
 
-    def fill(self, rows: Rows, others: Rows, out: Floats) -> None:
+    def fill(self, rows: RowChoice, others: RowChoice, out: Floats) -> None:
         origins, targets = self.points[rows], self.points[others]
         if self.traits.centered:
             # Half the squared chord to the other row or to its mirror image: 1 - |r|.

@@ -17,7 +17,7 @@ from covey.kernels import in_chunks
 from covey.spaces.metrics import Metric, traits_of
 from covey.spaces.variables import Variables
 
-Rows: TypeAlias = slice | Ints
+RowChoice: TypeAlias = slice | Ints
 ALL = slice(None)
 
 _PAIRS_PER_CHUNK = 1 << 19
@@ -82,7 +82,7 @@ class Space(ABC):
     def __len__(self) -> int: ...
 
     @abstractmethod
-    def fill(self, rows: Rows, others: Rows, out: Floats) -> None:
+    def fill(self, rows: RowChoice, others: RowChoice, out: Floats) -> None:
         """Write the distances from `rows` to `others` into `out`, on this thread.
 
         `out` is C-contiguous, float32 or float64. Slices are the fast way to name rows.
@@ -110,10 +110,10 @@ class Space(ABC):
     def minkowski(self) -> Minkowski | None:
         return None
 
-    def count(self, rows: Rows) -> int:
+    def count(self, rows: RowChoice) -> int:
         return len(range(len(self))[rows]) if isinstance(rows, slice) else len(rows)
 
-    def distances(self, rows: Rows, others: Rows = ALL) -> Floats:
+    def distances(self, rows: RowChoice, others: RowChoice = ALL) -> Floats:
         """A block of distances, computed on this thread."""
         out = np.empty((self.count(rows), self.count(others)))
         self.fill(rows, others, out)

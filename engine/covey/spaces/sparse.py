@@ -15,7 +15,7 @@ from covey.spaces.dense import DenseSpace
 from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
 from covey.spaces.geometry import require_amounts
 from covey.spaces.metrics import traits_of
-from covey.spaces.space import Minkowski, Rows
+from covey.spaces.space import Minkowski, RowChoice
 from covey.spaces.sparse_tiles import Lines
 
 FEW_COLUMNS = 64
@@ -92,7 +92,7 @@ class SparseSpace(EmbeddedSpace):
         joined._embed()
         return joined
 
-    def fill(self, rows: Rows, others: Rows, out: Floats) -> None:
+    def fill(self, rows: RowChoice, others: RowChoice, out: Floats) -> None:
         if self.narrow:
             self._dense().fill(rows, others, out)
             return
@@ -136,7 +136,7 @@ class SparseSpace(EmbeddedSpace):
                 break
         return len(seen)
 
-    def _numbered(self, rows: Rows) -> Ints:
+    def _numbered(self, rows: RowChoice) -> Ints:
         if isinstance(rows, slice):
             return np.arange(*rows.indices(len(self)), dtype=np.int64)
         return np.array(rows, np.int64)

@@ -11,7 +11,7 @@ from covey.kernels import kernel
 from covey.linalg.blocks import directions, leading_axes
 from covey.spaces.directions import Blocks, products, taken
 from covey.spaces.embedded import EmbeddedSpace, Embedding, Once
-from covey.spaces.space import Rows, Space
+from covey.spaces.space import RowChoice, Space
 
 DIMENSIONS = 64
 
@@ -60,7 +60,7 @@ class TextSpace(EmbeddedSpace):
         joined._embed()
         return joined
 
-    def fill(self, rows: Rows, others: Rows, out: Floats) -> None:
+    def fill(self, rows: RowChoice, others: RowChoice, out: Floats) -> None:
         spelling, shared = self.spelling, self.meaning[others] @ self.meaning[rows].T
         origins, targets = (
             np.arange(*each.indices(len(self)))

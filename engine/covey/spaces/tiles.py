@@ -5,7 +5,7 @@ import numpy as np
 from covey.core.arrays import Floats
 from covey.kernels import kernel
 from covey.spaces.geometry import EARTH_RADIUS_KM
-from covey.spaces.space import Rows
+from covey.spaces.space import RowChoice
 
 EUCLIDEAN, HALF_SQUARED, ARC, MANHATTAN, CHEBYSHEV, HAMMING, JACCARD = range(7)
 
@@ -13,7 +13,7 @@ _WIDTH = 512  # running totals for this many rows stay in the fastest cache
 _BLOCK_CELLS = 1 << 15  # and the cells that every origin is measured against, in the next
 
 
-def columns_for(columns: Floats, others: Rows) -> tuple[Floats, int]:
+def columns_for(columns: Floats, others: RowChoice) -> tuple[Floats, int]:
     """A columns × rows array in which `others` lie side by side, and where they start."""
     if isinstance(others, slice):
         return columns, others.indices(columns.shape[1])[0]
