@@ -122,7 +122,7 @@ def photograph_jobs(driver: Driver) -> None:
     give("most-variable")
     press("wide-ok")
     press("find-groups")
-    views.show_view("heat-map").scaling.choose("columns")
+    views.show_view("heat-map")
     save(driver, window, "genes")
 
     driver.open(readings)

@@ -101,6 +101,7 @@ def test_stores_become_equal_territories(user, hand):
     hand.pick("method", "balanced")
     hand.type("cluster-count", "8")
     assert "share out the load" in user.text("why")
+    assert (user.text("verdict"), user.text("balanced-tolerance")) == ("Even shares", "5%")
     book = openpyxl.load_workbook(hand.export("export-labels", "territories.xlsx"))
     heading, *rows = book.active.values
     loads = Counter(row[heading.index("cluster name")] for row in rows)
@@ -119,8 +120,7 @@ def test_genes_become_a_journal_s_heat_map(user, hand):
     samples = rows_of(SAMPLES / "genes.csv")
     assert adjusted_rand_score(column(samples, "Tissue"), user.session.run.labels) == 1
     assert not any("score" in each.lower() for each in names_in(user))
-    hand.view("heat-map")
-    hand.pick("heat-map-scaling", "columns")
+    assert hand.view("heat-map").scaling.value == "columns"
 
     drawing = ElementTree.parse(hand.export("export-view", "figure.svg"))
     assert drawing.getroot().get("width") == "18cm"

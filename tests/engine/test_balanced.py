@@ -6,6 +6,7 @@ from scipy.optimize import linprog
 from scipy.sparse import eye, kron
 
 import covey
+from covey.algorithms.catalog import method_named
 from covey.centers.transport import Bounds, Transport
 from tests.groups import overlapping_groups
 
@@ -86,3 +87,7 @@ def test_places_are_balanced_across_the_date_line():
     places = np.vstack((east, random.normal(0, 1, (200, 2))))
     labels = covey.cluster(places, "balanced", k=2, metric="great-circle").labels
     assert len(set(labels[:200])) == len(set(labels[200:])) == 1
+
+
+def test_the_tolerance_may_be_given_in_percent():
+    assert method_named("balanced").build({"tolerance": "2.5%"}).tolerance == 0.025

@@ -7,7 +7,7 @@ from covey.data.table import Table
 from covey.prepare.planning import plan_columns
 from covey.prepare.settings import Preparation
 from covey.prepare.titles import as_words
-from tests.runs import dataset_of
+from tests.runs import dataset_of, run_of
 
 
 def planned(*names, wordings=()):
@@ -59,3 +59,12 @@ def test_a_stem_that_says_no_is_kept():
 
 def test_columns_worded_alike_are_told_apart():
     assert planned("e1", "s1", wordings=["… on time."] * 2)[0] == ["On time (e1)", "On time (s1)"]
+
+
+def test_the_explanation_calls_the_columns_that_hold_the_groups_by_their_titles():
+    random = np.random.default_rng(0)
+    noise = {name: random.normal(size=300).round(2) for name in ("alpha", "beta", "gamma")}
+    visits = random.normal(12 * (np.arange(300) % 2)).round(2)
+    run = run_of(dataset_of(VisitLength=visits, **noise), "auto")
+    assert run.clustering.judgement.key_columns == ("VisitLength",)
+    assert "hold the groups: Visit length." in run.clustering.explanation

@@ -72,6 +72,7 @@ class VerdictPart(QWidget):
         session = self._session
         problem, sample = session.preview.problem, _sample_of(session.dataset)
         verdict: Verdict | None = None
+        judgement = None
         if session.running:
             texts = (tr("Clustering…"), "", "")
         elif session.run:
@@ -87,7 +88,7 @@ class VerdictPart(QWidget):
         for label, text in zip((self._headline, self._sentence, self._why), texts, strict=True):
             label.setText(text)
         set_look(self._sentence, "tone", "caution" if problem else "")
-        say(self._badge, HEADLINES[verdict] if verdict else "")
+        say(self._badge, judgement.headline if judgement else HEADLINES[verdict] if verdict else "")
         set_look(self._badge, "verdict", verdict or "none")
         say(self._next, sample.then if sample and session.run and not session.running else "")
         self._stale.setVisible(session.stale)

@@ -56,7 +56,7 @@ JOBS = (
     Sample(tr("Make a heat map"), tr("Cluster genes and samples, for a journal’s figure"),
            "genes.csv",
            tr("Choose Data ▸ Keep the most variable columns, and press Find groups."),
-           tr("Open Heat map, set its scaling to By column, and export the view as a figure.")),
+           tr("Open Heat map, and export the view as a figure.")),
     Sample(tr("Find kinds of day"), tr("Turn hourly readings into daily curves"),
            "readings.csv",
            tr("Press One row for each day, on the left, and then Find groups."),

@@ -23,6 +23,7 @@ from covey.plots.heat_map import (
     by_cluster,
     heat_values,
     number_columns,
+    usual_scaling,
 )
 from covey.runs.recipe import Run
 from covey.spaces.metrics import METRICS
@@ -116,9 +117,12 @@ class HeatMapView(TreeView):
         self.add_tree_options()
 
     def refresh(self) -> str | None:
-        run, scaling = self.session.run, self.scaling.value
+        run = self.session.run
         if run is None or not self.applies(self.session):
             return CLUSTERING
+        if self.changed("scaling", run.prepared):
+            self.scaling.offer(dict(SCALINGS), usual_scaling(run))
+        scaling = self.scaling.value
         heat = self._values.get((run.prepared, scaling), partial(heat_values, run, scaling))
         if heat is None:
             return self._values.problem or WORKING

@@ -76,6 +76,8 @@ class Editor:
             automatic = self._setting.optional and control.value() == control.minimum()
             return None if automatic else control.value()
         text = spelled_number(control.text()) if self._setting.kind is float else control.text()
+        if text and self._setting.param.share:
+            text = f"{text.removesuffix('%').strip()}%"
         return text or (None if self._setting.optional else self._setting.default)
 
     def show(self, value: Any, taken: Any = None) -> None:
@@ -94,7 +96,9 @@ class Editor:
             control.setValue(control.minimum() if value is None else min(value, LARGEST))
         else:
             control.setPlaceholderText(automatic if self._setting.optional else "")
-            control.setText("" if value is None else str(value).removesuffix(".0"))
+            is_share = self._setting.param.share and isinstance(value, int | float)
+            text = f"{100 * value:.10g}%" if is_share else str(value)
+            control.setText("" if value is None else text.removesuffix(".0"))
             control.setCursorPosition(0)
         control.blockSignals(False)
 

@@ -37,6 +37,7 @@ class Balanced(Algorithm):
     """
 
     takes_k: ClassVar[bool] = True
+    seeks_groups: ClassVar[bool] = False
     uses_row_weights: ClassVar[bool] = True
     objective_name: ClassVar[str] = tr("Sum of squares")
 
@@ -45,9 +46,10 @@ class Balanced(Algorithm):
         float,
         Param(
             tr("Within"),
-            tr("How far a cluster's rows, or total weight, may be from the mean: 0.05 is 5%."),
+            tr("How far a cluster's rows, or total weight, may be from the mean."),
             minimum=0,
             maximum=100,
+            share=True,
         ),
     ] = 0.05
     min_size: Annotated[

@@ -25,6 +25,8 @@ class Algorithm(ABC):
     """Settings that fix the number of clusters in some other way."""
     adjustable: ClassVar[frozenset[str]] = frozenset()
     """Parameters that `adjust` can change without starting again."""
+    seeks_groups: ClassVar[bool] = True
+    """False for a method that shares rows out, whose clusters are not judged as groups."""
     uses_row_weights: ClassVar[bool] = False
     uses_counts: ClassVar[bool] = False
     """Whether it wants the file's own counts, unscaled."""

@@ -1,5 +1,8 @@
 """Why Find groups chose what it did, in the user's words."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
 from covey.auto.boundaries import Boundaries
 from covey.auto.candidates import Finalist, Request
 from covey.auto.families import FAMILIES
@@ -7,6 +10,7 @@ from covey.auto.islands import MOST_STRAYS
 from covey.auto.lenses import LENSES
 from covey.auto.search import Search
 from covey.auto.weights import GAP_SIGNS
+from covey.core.clustering import Clustering
 from covey.core.judgement import Judgement
 from covey.core.messages import tr, trn
 from covey.core.wording import listed, paragraph
@@ -52,8 +56,7 @@ def explanation_of(
         )
     sentences.append(LENSES[best.proposal.lens or "plain"].sentence)
     if judgement.key_columns:
-        names = listed(judgement.key_columns, _MOST_NAMED)
-        sentences.append(tr("The columns that hold the groups: {columns}.", columns=names))
+        sentences.append(_held_by(judgement.key_columns))
     if len(search.table) + search.table.copies + MOST_STRAYS < len(search.space):
         sentences.append(
             trn(
@@ -63,6 +66,18 @@ def explanation_of(
             )
         )
     return paragraph(*sentences)
+
+
+def with_titles(found: Clustering, title_of: Callable[[str], str]) -> Clustering:
+    """A space knows its columns by name alone, and everything beside this calls them by title."""
+    if not (found.judgement and (names := found.judgement.key_columns)):
+        return found
+    titled = _held_by([title_of(name) for name in names])
+    return replace(found, explanation=found.explanation.replace(_held_by(names), titled))
+
+
+def _held_by(names: Sequence[str]) -> str:
+    return tr("The columns that hold the groups: {columns}.", columns=listed(names, _MOST_NAMED))
 
 
 def _choice(

@@ -152,7 +152,7 @@ def _basins(
 # fmt: off
 FAMILIES: dict[FamilyName, Family] = {
     "kmeans": Family("kmeans", _kmeans, _MOST_CLUSTERS),
-    "leiden": Family("leiden", _leiden, _MOST_CLUSTERS),
+    "leiden": Family("leiden", _leiden, _MOST_CLUSTERS, tr("communities of neighbours")),
     "mixture": Family("gmm", partial(_mixtures, "mixture"), 10),
     "tied": Family("gmm", partial(_mixtures, "tied"), 8, tr("tied Gaussian mixture")),
     "latent": Family("latent", partial(_mixtures, "latent"), 10),

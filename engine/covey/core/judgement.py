@@ -29,13 +29,14 @@ class Judgement:
     """The answer to the second."""
     steady: bool | None = None
     finding: str = ""
-    """The first answer in any language: `"gaps"`, `"overlap"`, `"chance"`, `"time-order"`."""
+    """The first answer in any language: `"gaps"`, `"overlap"`, `"chance"`, `"time-order"`,
+    or `"shared-out"` where groups were not sought."""
     key_columns: tuple[str, ...] = ()
     """The few columns that hold the groups, where most columns have no part in them."""
 
     @property
     def headline(self) -> str:
-        return HEADLINES[self.verdict]
+        return tr("Even shares") if self.finding == "shared-out" else HEADLINES[self.verdict]
 
     @property
     def sentence(self) -> str:

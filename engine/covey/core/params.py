@@ -28,6 +28,8 @@ class Param:
     maximum: float | None = None
     above: float | None = None
     """An exclusive lower bound."""
+    share: bool = False
+    """Whether 0.05 is shown as 5%, and may be given so."""
     advanced: bool = False
     captions: Mapping[str, str] | None = None
     """What the form calls each choice."""
@@ -84,7 +86,8 @@ class Setting:
     def _accept_number(self, value: Any) -> float:
         wanted = tr("a whole number") if self.kind is int else tr("a number")
         try:
-            amount = float(value)
+            percent = self.param.share and isinstance(value, str) and value.endswith("%")
+            amount = float(value[:-1]) / 100 if percent else float(value)
         except (TypeError, ValueError, OverflowError):
             raise self._refusal(wanted, value) from None
         if math.isnan(amount) or (self.kind is int and not amount.is_integer()):

@@ -37,6 +37,7 @@ DISTANCES = ("euclidean", "correlation", "spearman", "abscorrelation", "manhatta
 
 _ROWS_TO_COMPARE_COLUMNS = 2000
 _MOST_TO_ORDER = 300
+_MANY_COLUMNS = 100
 _VALUES_FOR_LIMITS = 200_000
 
 
@@ -102,6 +103,16 @@ def number_columns(prepared: Prepared, most: int | None = None) -> tuple[Planned
     used = set(prepared.columns)
     numbers = (e for e in prepared.plan if e.name in used and e.column.type == "number")
     return tuple(islice(numbers, most))
+
+
+def usual_scaling(run: Run) -> Scaling:
+    """Among many measurements, such as genes, each one's own level would hide the pattern."""
+    preparation, columns = run.recipe.preparation, number_columns(run.prepared)
+    is_wide = preparation.most_variable or len(columns) >= _MANY_COLUMNS
+    are_alike = any(each.step or each.column.answers for each in columns[:_MANY_COLUMNS])
+    return (
+        "columns" if is_wide and not are_alike and preparation.scale_rows == "none" else "clustered"
+    )
 
 
 def heat_values(run: Run, scaling: Scaling, monitor: Monitor) -> HeatValues:

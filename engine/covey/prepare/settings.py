@@ -105,6 +105,7 @@ class Preparation:
             tr("A row with less than this share of the cells that a full row has gets no cluster."),
             minimum=0,
             maximum=1,
+            share=True,
             advanced=True,
         ),
     ] = 0.5

@@ -11,7 +11,7 @@ from covey.core.messages import tr, trc
 from covey.core.palette import rgb
 from covey.core.wording import listed, width_of
 from covey.profiles.phrases import Phrase, alone
-from covey.profiles.vocabulary import NEGATIVES
+from covey.profiles.vocabulary import FINDS, NEGATIVES
 
 _LONGEST_NAME = 44
 """A name stops before the phrase that would take it past this, unless it needs it to differ."""
@@ -92,6 +92,8 @@ def _that_fit(phrases: Sequence[Phrase], most: int) -> list[Phrase]:
 
 def _said(phrases: Sequence[Phrase]) -> str:
     subjects: dict[str, list[str]] = defaultdict(list)
+    if any(each.form in FINDS for each in phrases):  # “fans, find it tasty”: who comes first
+        phrases = sorted(phrases, key=lambda each: bool(each.subject))
     for form, subject in phrases:
         subjects[form].append(subject)
     name = trc("between the parts of a name", ", ").join(

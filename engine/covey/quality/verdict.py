@@ -19,6 +19,7 @@ from covey.core.judgement import Judgement
 from covey.core.messages import tr
 from covey.core.monitor import Monitor, active_monitor
 from covey.core.sampling import compacted, sample_rows
+from covey.core.wording import number
 from covey.neighbors.nearest import nearest_among
 from covey.runs.recipe import Run
 from covey.scores.stability import stabilities
@@ -37,6 +38,8 @@ def judge(run: Run, monitor: Monitor) -> Judgement:
     space, clustering, seed = run.prepared.space, run.clustering, run.settings.get("seed", 0)
     if clustering.judgement:
         return clustering.judgement
+    if not run.recipe.algorithm.seeks_groups:
+        return _shared_out(run, monitor)
     monitor.stage(tr("Checking whether the groups are real"))
     with monitor.active():
         if space.graph is not None:
@@ -61,7 +64,8 @@ def judge(run: Run, monitor: Monitor) -> Judgement:
 def steadiness(run: Run, monitor: Monitor) -> Floats:
     """By the run's own method, unless it was edited, or its settings suit only all of many rows."""
     space, labels, k = run.prepared.space, run.clustering.labels, run.clustering.clusters
-    if run.clustering.judgement or space.graph is not None or are_texts(space):
+    judged = run.recipe.algorithm.seeks_groups and (space.graph is not None or are_texts(space))
+    if run.clustering.judgement or judged:
         return np.array(judge(run, monitor).stabilities)
     seed, most = run.settings.get("seed", 0), affordable(space, _RERUN_ROWS)
     repeatable = not run.edits and not run.clustering.candidates
@@ -73,6 +77,19 @@ def steadiness(run: Run, monitor: Monitor) -> Floats:
             )
         table, sample = _sampled(run, seed)
         return subsample_stability(sample, labels[table.rows], k, _STAND_INS, seed)
+
+
+def _shared_out(run: Run, monitor: Monitor) -> Judgement:
+    labels, weights = run.clustering.labels, run.prepared.space.weights
+    loads = np.bincount(labels + 1, weights, 2)[1:]
+    if weights is None:
+        text = tr("Each has {least} to {most} rows.")
+    else:
+        text = tr("Each has a total weight of {least} to {most}.")
+    sizes = text.format(least=number(loads.min()), most=number(loads.max()))
+    return Judgement(
+        "unknown", sizes, tuple(steadiness(run, monitor).tolist()), finding="shared-out"
+    )
 
 
 def _sampled(run: Run, seed: int) -> tuple[TableSample, SearchSample]:

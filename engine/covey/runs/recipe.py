@@ -166,6 +166,10 @@ def run_recipe(
 def numbered_run(
     dataset: Dataset, recipe: Recipe, prepared: Prepared, clustering: Clustering
 ) -> Run:
+    if clustering.judgement:
+        from covey.auto.explaining import with_titles  # which loads all of Find groups
+
+        clustering = with_titles(clustering, prepared.title_of)
     numbering = numbering_of(prepared, clustering)
     return Run(dataset, recipe, prepared, clustering.renumbered(numbering), numbering)
 
