@@ -59,8 +59,8 @@ def _deb(quick: bool) -> Path:
 
 
 def _archive(quick: bool) -> Path:
-    archive = DIST / f"covey-{__version__}-linux-{platform.machine()}.tar.gz"
-    options = ("--owner=0", "--group=0", "--numeric-owner", f"-Igzip -{1 if quick else 6}")
+    archive = DIST / f"covey-{__version__}-linux-{platform.machine()}.tar.xz"
+    options = ("--owner=0", "--group=0", "--numeric-owner", f"-Ixz -T0 -{0 if quick else 6}")
     subprocess.run(["tar", "-cf", archive, *options, "-C", FROZEN.parent, FROZEN.name], check=True)
     return archive
 

@@ -142,14 +142,15 @@ def test_hourly_readings_become_kinds_of_day(user, hand):
     for day in days:
         weekdays[day["cluster name"]].add(date.fromisoformat(day["Day"]).isoweekday())
     assert list(weekdays.values()) == [{1, 2, 3, 4, 5}, {6, 7}, {6}]
-    assert "peaks at 20:00" in names_in(user)[2]
+    assert names_in(user)[2] == "Peaks at 20:00"
 
 
 def test_a_network_goes_to_gephi_with_its_node_table(user, hand):
     hand.press("sample-colleagues")
     user.choose_file(people := SAMPLES / "colleagues-people.csv")
-    hand.give("join")
+    hand.press("add-node-table")
     hand.press("join-ok")
+    assert not user.sees("add-node-table")
     hand.press("find-groups")
 
     graph = ElementTree.parse(hand.export("export-network", "communities.gexf"))

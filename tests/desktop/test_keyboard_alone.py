@@ -7,6 +7,8 @@ import numpy as np
 import openpyxl
 import pytest
 from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog
 from sklearn.metrics import adjusted_rand_score
 
 from covey_desktop.support.theme import theme
@@ -103,3 +105,24 @@ def test_a_photo_is_cut_into_regions(user, hand):
         assert len(image.convert("RGB").getcolors()) == len(user.sizes) > 2
         pixels = np.asarray(image.convert("RGB"))
     assert np.all(pixels[1:] == pixels[:-1], axis=2).mean() > 0.95
+
+
+@pytest.mark.parametrize("command", ["export-deck", "most-variable", "export-typing"])
+def test_enter_presses_a_dialog_s_main_button(user, command):
+    user.open()
+    user.run(k=2)
+    user.choose_file(None)
+    user.give(command)
+    (dialog,) = (each for each in user.window.findChildren(QDialog) if each.isVisible())
+    with user.qtbot.waitSignal(dialog.accepted):
+        user.qtbot.keyClick(dialog.focusWidget() or dialog, Qt.Key.Key_Return)
+
+
+def test_the_export_s_shortcut_works_from_the_number_of_clusters(user):
+    user.open()
+    user.run(k=2)
+    path, box = user.choose_file(user.folder / "rows.csv"), user.find("cluster-count")
+    box.setFocus()
+    user.qtbot.keyClick(box, Qt.Key.Key_E, Qt.KeyboardModifier.ControlModifier)
+    user.wait()
+    assert path.exists()

@@ -276,6 +276,6 @@ def test_runs_are_told_apart_by_their_settings(user):
     user.click_line("columns", 3, x=14)
     user.run("agnes", k=3, linkage="average")
     third, second, first = (line.detail for line in user.lines("runs"))
-    assert first.startswith("silhouette")
+    assert first == user.session.history[0].assessment.judgement.headline
     assert second.startswith("Linkage: Average")
     assert third == f"without visits · {second}"

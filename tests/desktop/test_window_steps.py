@@ -186,12 +186,12 @@ def test_superstore_goes_from_order_lines_to_named_segments_and_next_month_s_mov
     user.open(user.folder / "november.csv")
     assert "Customer ID" in user.text("suggestion-words")
     user.press("take-suggestion")
-    assert user.used == ["Number of orders", "Days since last Order Date", "Sum of Sales"]
+    assert user.used == ["Number of orders", "Days since last order", "Sum of Sales"]
     ids = user.session.dataset.table.column("Customer ID").texts(range(len(orders)))
     assert values(user, "Number of orders") == [len(orders[each]) for each in ids]
     user.press("find-groups")
     labels = user.session.run.labels
-    days_since = np.array(values(user, "Days since last Order Date"))
+    days_since = np.array(values(user, "Days since last order"))
     lapsed = int(np.argmax([days_since[labels == k].mean() for k in range(labels.max() + 1)]))
     user.session.rename(lapsed, "Lapsed")
 

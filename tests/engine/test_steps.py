@@ -168,7 +168,7 @@ def test_transactions_are_recognised_and_valued_by_price_times_quantity():
     assert {name: values[0] for name, values in found.items()} == {
         "CustomerID": "100",
         "Number of orders": "2",
-        "Days since last InvoiceDate": "10",
+        "Days since last order": "10",
         "Sum of Quantity × UnitPrice": "10",
     }
     assert suggested_grouping(replayed(lines, [Group("CustomerID")], Monitor()).table) is None

@@ -30,6 +30,10 @@ class Dialog(QDialog):
 
     def lay_out(self, *items: Item, grow: Item = None) -> None:
         self.setLayout(column(self._heading, *items, self._buttons, gap=14, margins=20, grow=grow))
+        # Only a button that is already in the dialog can become its default.
+        for each in self._buttons.findChildren(QPushButton):
+            each.setDefault(False)
+            each.setDefault(self._buttons.buttonRole(each) == Role.AcceptRole)
 
     def add_button(
         self, key: str, caption: str, action: Callable[[], object], role: Role = Role.ActionRole

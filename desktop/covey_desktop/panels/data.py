@@ -50,8 +50,15 @@ class DataPanel(QWidget):
             tr("See how the file was read, and correct it."),
         )
         self.steps, self.suggestion = StepsPart(session, commands), Suggestion(session)
+        self._node_table = button(
+            "add-node-table",
+            tr("Add a table about the nodes…"),
+            lambda: commands.give("join"),
+            "link",
+            tr("Its columns describe the communities, and go with them to Gephi."),
+        )
         size = row(self._size, reading, grow=self._size)
-        source = column(self._name, size, self._sheet, self.suggestion, gap=3)
+        source = column(self._name, size, self._sheet, self.suggestion, self._node_table, gap=3)
         source.setContentsMargins(14, 12, 14, 9)
 
         self.columns = ColumnList(session)
@@ -100,6 +107,7 @@ class DataPanel(QWidget):
         self._search.setVisible(len(dataset.described.columns) > _COLUMNS_WORTH_SEARCHING)
         only_names = not self.columns.tickable and len(dataset.described.columns) < 2
         self._columns_part.setVisible(kind_of(dataset).lists_rows and not only_names)
+        self._node_table.setVisible(kind_of(dataset).layout == "network" and only_names)
         for each in (self._rows, self.steps):
             each.setVisible(kind_of(dataset).lists_rows)
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from covey.core.messages import tr, trc
-from covey.core.wording import number, spelled_settings
+from covey.core.wording import spelled_settings
 from covey.runs.differences import differences
 from covey_desktop.state.history import Entry
 from covey_desktop.state.session import Session
@@ -77,8 +77,8 @@ class RunsPanel(QWidget):
         tips = [spelled_settings(settings), *run.edits, run.prepared.description]
         if entry.assessment and (silhouette := entry.assessment.score("silhouette")):
             tips.insert(0, tr("Silhouette {value}", value=silhouette.text))
-            if not any(facts):
-                facts.append(tr("silhouette {value}", value=number(silhouette.value)))
+        if entry.assessment and not any(facts):
+            facts.append(entry.assessment.judgement.headline)
         return Text(
             f"{count_of_clusters(run)} · {run.recipe.method.title}",
             " · ".join(filter(None, facts)),

@@ -48,9 +48,13 @@ class SummaryStrip(QFrame):
         commands.bind(
             "rename", self._rename, lambda: session.run and session.run.clustering.clusters
         )
-        self._edit = glyph_button("edit-clusters", "more", tr("Rename, divide or merge clusters"))
+        self._edit = glyph_button(
+            "edit-clusters", "more", tr("Edit the clusters, or place new rows")
+        )
         menu = QMenu(self._edit)
         menu.addActions(editing)
+        menu.addSeparator()
+        menu.addAction(commands.actions["assign"])
         self._edit.setMenu(menu)
         self._export = button("export", tr("Export"), kind="menu")
         self._export.setMenu(commands.menus["export"])

@@ -39,11 +39,11 @@ SAMPLES = (
 JOBS = (
     Sample(tr("Segment a survey"), tr("From weighted answers to a deck and a typing tool"),
            "survey.csv",
-           tr("Press Weight the rows by it, under Notes, and then Find groups."),
+           tr("Press “Weight the rows by it”, under Notes, and then Find groups."),
            tr("Click a segment’s name to change it. Export has the deck and the typing tool.")),
     Sample(tr("Segment customers"), tr("From order lines to segments, and next month’s movers"),
            "orders.csv",
-           tr("Press One row for each customer, on the left, and then Find groups."),
+           tr("Press “One row for each customer”, on the left, and then Find groups."),
            tr("To see who moved, choose Cluster ▸ Assign new rows, then orders-next-month.csv.")),
     Sample(tr("Find themes in comments"), tr("Group texts, and count the themes by any column"),
            "reviews.csv",
@@ -59,11 +59,12 @@ JOBS = (
            tr("Open Heat map, and export the view as a figure.")),
     Sample(tr("Find kinds of day"), tr("Turn hourly readings into daily curves"),
            "readings.csv",
-           tr("Press One row for each day, on the left, and then Find groups."),
+           tr("Press “One row for each day”, on the left, and then Find groups."),
            tr("Curves shows each kind of day, and Cross-tabs its weekdays.")),
     Sample(tr("Find communities"), tr("From a network and its node table to Gephi"),
            "colleagues.csv",
-           tr("Choose Data ▸ Join a file, then colleagues-people.csv, and press Find groups."),
+           tr("Press “Add a table about the nodes”, on the left, choose colleagues-people.csv, and "
+              "press Find groups."),
            tr("Export has the network for Gephi.")),
 )
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QLocale, Qt, QTimer
-from PySide6.QtGui import QFocusEvent, QValidator, QWheelEvent
+from PySide6.QtCore import QEvent, QLocale, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QSizePolicy,
     QSpinBox,
@@ -57,6 +57,11 @@ class Counter(QSpinBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        """On Linux a text box takes Ctrl+E for End, and the focus stays here after a run."""
+        is_e = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_E
+        return not (is_e and event.type() == QEvent.Type.ShortcutOverride) and super().event(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

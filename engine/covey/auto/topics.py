@@ -245,12 +245,12 @@ def _placed(space: Space, graph: TextGraph, topics: Ints, leaves: Ints) -> Ints:
 
 def _explained(sampled: bool, asked: bool) -> str:
     said = tr(
-        "Each text was linked to those most like it. Of the groupings that Leiden found in those "
+        "Each text was linked to those most like it. Of the groupings found in those "
         "links, these topics lie farthest apart."
     )
     if asked:
         said = tr(
-            "Leiden found topics among the texts most like each other, and they were joined or "
+            "Topics were found among the texts most like each other, and then joined or "
             "parted into as many as you asked for."
         )
     if sampled:

@@ -203,7 +203,8 @@ class Group(Step):
         if order:
             yield Total(tr("Number of orders"), "distinct", order.name)
         for each in dates:
-            name = tr("Days since last {column}", column=each.name)
+            own = tr("Days since last {column}", column=each.name)
+            name = tr("Days since last order") if self.rfm else own
             yield Total(name, "recency", each.name, end=self._end(each))
         if self.rfm and self.sums is None:
             yield amount_spent(varying)

@@ -38,7 +38,7 @@ def edges_of(read: Dataset) -> Dataset:
     if amounts and amounts.numbers is not None:
         weights, told = (
             amounts.numbers[lines],
-            tr("Links are weighted by {column}.", column=amounts.name),
+            tr("A link's strength is taken from the column {column}.", column=amounts.name),
         )
         if is_called(amounts, LENGTHS) and (weights > 0).any():
             weights = 1 / np.where(weights == 0, weights[weights > 0].min() / 2, weights)
