@@ -69,10 +69,8 @@ print(application.clipboard().text())
 """
 FAILING_IN_AN_OVERRIDE = """
 workspace.views.current.catch_up = lambda: [][0]
-try:
-    window.show()
-except IndexError:
-    print("reported")
+sys.excepthook = lambda kind, *_: print("reported" if kind is IndexError else kind)
+window.show()
 """
 
 

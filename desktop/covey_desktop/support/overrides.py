@@ -3,6 +3,9 @@
 Before 3.12, Python leaves the error of an operation such as `[][0]` as a bare string until some
 handler asks for it. PySide takes that string for an exception, and the process dies. Passing
 through a handler is enough to make it one.
+
+While PySide holds an error for the Python code that led to the call, it frees other overrides that
+it looks up. So an event's error, for which nothing waits, is reported on the spot.
 """
 
 import sys
@@ -16,12 +19,11 @@ from shiboken6 import Shiboken
 
 def guard_overrides() -> Iterator[None]:
     """Guards those of Covey's classes that have been imported, one at each step."""
-    if sys.version_info < (3, 12):
-        for kind in dict.fromkeys(_descendants(Shiboken.Object)):
-            if _is_ours(kind):
-                for name, method in _overrides(kind).items():
-                    setattr(kind, name, _guarded(method))
-                yield
+    for kind in dict.fromkeys(_descendants(Shiboken.Object)):
+        if _is_ours(kind):
+            for name, method in _overrides(kind).items():
+                setattr(kind, name, _guarded(method, name.endswith("Event")))
+            yield
 
 
 def _descendants(kind: type) -> Iterator[type]:
@@ -52,12 +54,14 @@ def _overrides(kind: type) -> dict[str, Callable[..., Any]]:
     }
 
 
-def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
+def _guarded(method: Callable[..., Any], is_event: bool) -> Callable[..., Any]:
     @wraps(method)
     def guarded(*arguments: Any, **keywords: Any) -> Any:
         try:
             return method(*arguments, **keywords)
-        except Exception:
-            raise
+        except Exception as error:
+            if not is_event:
+                raise
+            return sys.excepthook(type(error), error, error.__traceback__)
 
     return guarded
