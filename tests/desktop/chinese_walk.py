@@ -24,7 +24,8 @@ def is_cut(widget):
         needed = QFontMetrics(font()).boundingRect(room, Qt.TextFlag.TextWordWrap, widget.text())
         return needed.height() > room.height()
     if isinstance(widget, QLabel) and widget.wordWrap():
-        return widget.heightForWidth(widget.width()) > widget.height()
+        gap = 2  # between the lines of a fallback font, where there is no ink
+        return widget.heightForWidth(widget.width()) > widget.height() + gap
     return widget.minimumSizeHint().width() > widget.width()
 
 

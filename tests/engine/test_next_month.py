@@ -49,11 +49,11 @@ def test_recency_counts_from_the_later_of_the_two_files_ends(exported, tmp_path)
     project = tmp_path / "a.covey"
     _, old = exported("run", FAULTS / "orders.csv.gz", "--group-by", "customer", "--save", project)
     facts, new = exported("assign", project, FAULTS / "orders-lapsed.csv.gz")
-    before = {row["customer"]: (row["cluster"], row["Days since last order"]) for row in old}
-    assert all(before[r["customer"]] == (r["cluster"], r["Days since last order"]) for r in new)
+    before = {row["customer"]: (row["cluster"], row["Days since last date"]) for row in old}
+    assert all(before[r["customer"]] == (r["cluster"], r["Days since last date"]) for r in new)
     assert (len(new), facts["moved"]) == (200, 0)
     _, later = exported("assign", project, FAULTS / "orders-lapsed.csv.gz", "--as-of", "2030-01-01")
-    assert min(float(row["Days since last order"]) for row in later) > 1800
+    assert min(float(row["Days since last date"]) for row in later) > 1800
 
 
 @pytest.mark.parametrize(

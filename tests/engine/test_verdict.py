@@ -72,7 +72,7 @@ def test_the_few_columns_that_hold_the_groups_are_named(name, k, columns):
     found = found_in(f"verdicts/{name}").clustering
     assert (found.clusters, set(found.judgement.key_columns)) == (k, columns)
     assert found.verdict != "none"
-    assert all(each in found.explanation for each in columns)
+    assert all(each in found.explanation.lower() for each in columns)
 
 
 @pytest.mark.parametrize("name", ["yes-no.csv", "ticks.csv"])

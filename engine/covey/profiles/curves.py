@@ -52,9 +52,9 @@ def described_curves(series: Series, membership: Membership, by_shape: bool) -> 
         flat = np.ptp(curve) <= min(_FLAT * widest, np.inf if by_shape else abs(curve.mean()) / 2)
         phrases = [trc("curve", "flat")] if flat else list(_shape(curve, series))
         words = _in_figures(means[label], series, phrases[0])
-        misleads = heights[label] < 0 and curve.max() == curves.max()  # low, with the top peak
-        if not (by_shape or misleads) and np.abs(heights).max() >= _NOTABLE:
-            phrases.insert(0, _level(heights, label))
+        if not by_shape and np.abs(heights).max() >= _NOTABLE:
+            misleads = heights[label] < 0 and curve.max() == curves.max()  # low, with the top peak
+            phrases = phrases[:1] if misleads else [_level(heights, label), *phrases]
         found.append(CurveWords(phrases, *words))
     return found
 
