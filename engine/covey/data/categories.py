@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -33,24 +34,28 @@ def levels_of(texts: pl.Series, missing: Mask, exact: bool = False) -> Levels:
     values, cells = distinct_in(texts)
     bare = trimmed(values)
     tallies = np.bincount(cells[~missing] if missing.any() else cells, minlength=len(values))
-    tally = pl.DataFrame({"text": bare, "count": tallies}).filter(pl.col("count") > 0).drop_nulls()
-    tally = tally.group_by("text").sum().sort("count", "text", descending=[True, False])
-    if len(tally) > _MOST_TO_COMPARE:
-        return _as_they_are(bare, tally["text"].sort(), cells, missing)
-    spellings, counts = tally["text"].to_list(), tally["count"].to_list()
+    if len(values) > _MOST_TO_COMPARE:
+        used = bare.filter(tallies > 0).drop_nulls().unique()
+        if len(used) > _MOST_TO_COMPARE:
+            return _as_they_are(bare, used.sort(), cells, missing)
+    # Not with Polars, whose calls cost more than a short column does.
+    listed, tally = bare.to_list(), Counter[str]()
+    for text, count in zip(listed, tallies.tolist(), strict=True):
+        if count and text is not None:
+            tally[text] += count
+    spellings = sorted(tally, key=lambda text: (-tally[text], text))
+    counts = [tally[text] for text in spellings]
     usual = list(map(_tidied, spellings)) if exact else _usual_spellings(spellings, counts)
     names = sorted(set(usual), key=_natural_order)
     places = {name: index for index, name in enumerate(names)}
-    indexes = pl.Series([places[name] for name in usual], dtype=pl.Int32)
-    codes = bare.replace_strict(tally["text"], indexes, default=-1, return_dtype=pl.Int32)
+    indexes = {spelling: places[name] for spelling, name in zip(spellings, usual, strict=True)}
+    codes = np.array([indexes.get(text, -1) for text in listed], np.int32)
     merged = [
         (spelling, name)
         for spelling, name in zip(spellings, usual, strict=True)
         if spelling != name and _tidied(spelling) != name
     ]
-    return Levels(
-        np.where(missing, np.int32(-1), codes.fill_null(-1).to_numpy()[cells]), tuple(names), merged
-    )
+    return Levels(np.where(missing, np.int32(-1), codes[cells]), tuple(names), merged)
 
 
 def _as_they_are(values: pl.Series, names: pl.Series, cells: Ints, missing: Mask) -> Levels:

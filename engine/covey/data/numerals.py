@@ -141,7 +141,9 @@ def may_be_numbers(cells: Cells) -> bool:
     sample = texts.gather(evenly_spread(len(texts), _SAMPLE))
     wordless = sample.filter(~say_no_number(sample)).to_list()
     dressed = sum(
-        looks_like_number(e) or bool(re.fullmatch(UNDETECTED, e.lower())) for e in wordless
+        count
+        for text, count in Counter(wordless).items()
+        if looks_like_number(text) or re.fullmatch(UNDETECTED, text.lower())
     )
     return bool((numbers * len(sample) / others + dressed) * 2.5 > len(wordless))
 

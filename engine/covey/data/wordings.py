@@ -1,6 +1,7 @@
 """Typing a column of words."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from statistics import fmean
 from typing import cast
@@ -44,7 +45,8 @@ def worded(column: Column, cells: Cells, also_missing: list[str], remarks: Remar
     if not len(present):
         return column
     sample = present.gather(evenly_spread(len(present), _SAMPLE)).to_list()
-    wordy = fmean(len(_WORD.findall(text[:200])) for text in sample) >= 3.5
+    tally = Counter(sample)
+    wordy = fmean([len(_WORD.findall(text[:200])) for text in tally], tally.values()) >= 3.5
     exact = len(present) < _LONG_COLUMN or texts.dtype != pl.String
     distinct = present.n_unique() if exact else cast(int, present.approx_n_unique())
     many = distinct > _MANY_VALUES

@@ -25,6 +25,10 @@ class Weighting:
     rarities: Floats
     min_rows: int
 
+    def __post_init__(self) -> None:
+        if self.rarities.shape != (len(self.names),):
+            raise ValueError("each feature needs one rarity")
+
     def select(self, counts: Counts) -> Sparse:
         """The counts of the kept features, in their order."""
         places = {name: place for place, name in enumerate(self.names)}

@@ -61,6 +61,11 @@ class FittedTexts:
     """The mean of the meanings; None if they are not used."""
     landmarks: tuple[Sparse, ...] = ()
 
+    def __post_init__(self) -> None:
+        # From a damaged project, another shape would be broadcast to a vast one.
+        if not self.runs.shape == self.run_rarities.shape == (len(self.runs),):
+            raise ValueError("each run of letters needs one rarity")
+
     def restore(
         self,
         dataset: Dataset,
