@@ -5,6 +5,7 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
+from covey.core.clustering import UNPLACED
 from covey.core.monitor import Monitor
 from covey.core.palette import CLUSTER_COLORS, NOISE_COLOR, rgb
 from covey.plots.bars import bar_outlines, marked_stretches
@@ -16,6 +17,7 @@ from covey.plots.heat_map import heat_values
 from covey.plots.icicles import icicles_of
 from covey.plots.outlines import level_lines
 from covey.plots.picking import lassoed, nearest_point
+from covey.plots.pictures import Picture
 from covey.plots.scatter import color_table, points_image
 from covey.plots.ticks import Scale
 from tests.runs import opened, run_of, sample
@@ -160,3 +162,10 @@ def test_the_heat_map_shows_columns_as_they_were_standardised_for_clustering():
     run = run_of(opened(sample("Wine")))
     shown = heat_values(run, "clustered", Monitor()).values
     assert np.allclose(shown, run.prepared.space.vectors(), atol=1e-4)
+
+
+@pytest.mark.parametrize("way", ["true", "clusters", "outlines"])
+def test_a_picture_is_painted_though_no_pixel_has_a_cluster(way):
+    picture = Picture.of(np.zeros((4, 5, 3), np.uint8), np.arange(20))
+    painted = picture.painted(np.full(20, UNPLACED), way, np.zeros(0, bool))
+    assert (painted.dots.shape, painted.colors) == ((4, 5), ())

@@ -72,7 +72,7 @@ def read_table(source: Path | bytes, options: ReadOptions, monitor: Monitor) -> 
 
 
 def read_lines(
-    source: Path | bytes, options: ReadOptions, monitor: Monitor
+    source: Path | bytes, options: ReadOptions, monitor: Monitor, even_too: bool = False
 ) -> tuple[Dataset, pl.DataFrame] | None:
     """For text whose lines differ in length: a dataset with no columns, and each cell's place.
 
@@ -84,7 +84,7 @@ def read_lines(
         opened = Source(source, monitor)
         start = decode(opened.first_lines(), options.encoding)[0] if _is_text(opened) else ""
         other = _is_binary(start[:4000]) or any(e.match(start) for e in (_ARFF, _JSON, _MARKUP))
-        if other or not is_uneven(start, options):
+        if other or not start or not (even_too or is_uneven(start, options)):
             return None
         monitor.stage(tr("Reading the file"))
         pieces, encoding = opened.text(options.encoding)

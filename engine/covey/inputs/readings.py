@@ -6,12 +6,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
 from covey.data.dataset import Dataset
 from covey.data.options import Kind, ReadOptions
 from covey.data.reading import read_lines, read_table
 from covey.inputs import pairs, ragged, squares
+
+_WIDE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +85,13 @@ class Readings:
         separator = options.separator or ragged.separator_within(read)
         if options.kind and len(read.table.columns) == 1:
             separator = separator or "space"
-        if separator != options.separator and (found := self._lines_as_lists(separator)):
-            return found
+        is_wide = len(read.table.columns) > _WIDE
+        if (is_wide or separator != options.separator) and (
+            lines := self._lines(separator, is_wide)
+        ):
+            found = ragged.uneven_lists(*lines, options.kind, options.header is None)
+            if found or is_wide:  # too wide to be read as a table once more
+                return found
         read = self.again(replace(whole, separator=separator))
         return ragged.lists_in(read, options.kind, may_have_header=options.header is None)
 
@@ -99,14 +108,16 @@ class Readings:
     @cached_property
     def _uneven_lists(self) -> ragged.Lists | None:
         """Lists that are told without reading them as a table first."""
-        return self._lines_as_lists(self.options.separator)
+        options, lines = self.options, self._lines(self.options.separator)
+        return lines and ragged.uneven_lists(*lines, options.kind, options.header is None)
 
-    def _lines_as_lists(self, separator: str | None) -> ragged.Lists | None:
+    def _lines(
+        self, separator: str | None, even_too: bool = False
+    ) -> tuple[Dataset, pl.DataFrame] | None:
         given = self.options
         if given.kind not in (None, "edges", "items") or given.header or given.skip or given.footer:
             return None
-        lines = read_lines(self.source, replace(given, separator=separator), self.monitor)
-        return lines and ragged.uneven_lists(*lines, given.kind, given.header is None)
+        return read_lines(self.source, replace(given, separator=separator), self.monitor, even_too)
 
     def _as_matrix(self) -> Iterator[Dataset]:
         """Readings to try. A triangle's short lines look like titles or footnotes at first."""

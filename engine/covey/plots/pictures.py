@@ -39,7 +39,7 @@ class Picture:
         """Each cluster in its mean colour ("true"), in its own ("clusters"), or as "outlines" over
         the image. Unselected rows fade."""
         shown = np.append(labels, UNPLACED).astype(np.int32)[self.stand_ins]
-        table = color_table(int(labels.max()) + 1)
+        table = color_table(int(labels.max(initial=-1)) + 1)
         if way != "clusters":
             means = _packed(cluster_colors(self.pixels, shown))
             table[2 : 2 + len(means)] = means

@@ -22,7 +22,7 @@ def color_totals(pixels: Array, labels: Ints, count: int) -> Ints:
 
 def cluster_colors(pixels: Array, labels: Ints) -> Array:
     """Clusters × 3 bytes: the mean colour of each. `labels` has one entry for each pixel."""
-    totals = color_totals(pixels, labels, int(labels.max()) + 1)
+    totals = color_totals(pixels, labels, int(labels.max(initial=-1)) + 1)
     return np.asarray(np.rint(totals[:, :3] / np.maximum(totals[:, 3:], 1)), np.uint8)
 
 
