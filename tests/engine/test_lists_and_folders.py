@@ -226,3 +226,19 @@ def test_a_hub_may_have_more_neighbours_than_a_table_has_columns(hub_first):
     dataset = opened(lines(hub + ring if hub_first else ring + hub, ",").encode())
     assert dataset.kind == "edges" and len(dataset) == count + 1
     assert dataset.matrix.nnz == 2 * (count + sum(len(line) - 1 for line in ring))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.replace("soda", "Soda", 1),
+        lambda text: text.replace("whole milk", "whole\u00a0milk", 1),
+        lambda text: f"Sales in May\n\n{text}",
+        lambda text: f"```csv\n{text}\n```",
+    ],
+    ids=["case", "space", "title", "fence"],
+)
+def test_baskets_as_people_save_them_are_the_same_baskets(change):
+    clean, typed = (opened(each(lines(BASKETS, ",")).encode()) for each in (str, change))
+    assert typed.feature_names == clean.feature_names
+    np.testing.assert_array_equal(typed.matrix.toarray(), clean.matrix.toarray())

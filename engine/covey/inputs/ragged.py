@@ -88,7 +88,7 @@ def uneven_lists(
 def _lists(
     read: Dataset, cells: pl.DataFrame, wanted: Kind | None, may_have_header: bool
 ) -> Lists | None:
-    cells = _without_comments(cells)
+    cells = _without_title(_without_comments(cells.filter(~pl.col("name").str.starts_with("```"))))
     headed = may_have_header and _has_headings(cells)
     top = cells.filter(pl.col("line") == pl.col("line").min())["name"]
     if headed:
@@ -137,6 +137,17 @@ def _without_comments(cells: pl.DataFrame) -> pl.DataFrame:
     if cells["name"].str.contains(r"^[#%]").sum() > 2 * len(marked):
         return cells
     return cells.join(marked, on="line", how="anti", maintain_order="left")
+
+
+def _without_title(cells: pl.DataFrame) -> pl.DataFrame:
+    """Lines of one cell that is found nowhere else, above the only empty line near the top."""
+    lines = cells["line"].unique(maintain_order=True).head(10).to_numpy()
+    gaps = np.flatnonzero(np.diff(lines) > 1)
+    if len(gaps) != 1 or gaps[0] > 2:
+        return cells
+    on_top = pl.col("line") <= lines[gaps[0]]
+    top, rest = cells.filter(on_top), cells.filter(~on_top)
+    return rest if len(top) == gaps[0] + 1 and not _share_in(top["name"], rest["name"]) else cells
 
 
 def _with_keys_apart(cells: pl.DataFrame) -> pl.DataFrame:

@@ -9,6 +9,8 @@ from covey.core.arrays import Floats, Ints
 from covey.core.errors import CoveyError
 from covey.core.messages import tr, trn
 from covey.core.notice import Notice
+from covey.core.wording import listed
+from covey.data.categories import levels_of
 from covey.data.dataset import Dataset
 from covey.inputs.counts import name_table, numbered, summed
 from covey.inputs.pairs import AMOUNTS, listed_names, names_in, pair_columns
@@ -25,7 +27,8 @@ def items_of(read: Dataset) -> Dataset:
         )
     first, second, counted = pair_columns(read, "items", AMOUNTS)
     lines, goods = listed_names(first, second)
-    (rows, names), (columns, features) = numbered(names_in(first).gather(lines)), numbered(goods)
+    rows, names = numbered(names_in(first).gather(lines))
+    columns, features, merged = _numbered_items(goods)
     size = tr(
         "Read as a sparse table of {rows:,} rows ({row}) by {items:,} items ({item}).",
         rows=len(names),
@@ -33,7 +36,7 @@ def items_of(read: Dataset) -> Dataset:
         items=len(features),
         item=second.name,
     )
-    notices, amounts = [Notice(size, code="read-as")], np.ones(len(lines))
+    notices, amounts = [Notice(size, code="read-as"), *merged], np.ones(len(lines))
     if counted and counted.numbers is not None:
         amounts = np.nan_to_num(counted.numbers[lines], nan=1)
         notices.append(
@@ -57,7 +60,7 @@ def baskets_of(lists: Lists) -> Dataset:
     if lists.keyed:
         first = pl.col("line").is_first_distinct()
         names, cells = cells.filter(first)["name"], cells.filter(~first)
-    columns, features = numbered(cells["name"])
+    columns, features, merged = _numbered_items(cells["name"])
     size = tr(
         "Read as {rows:,} baskets, one on each line, of {items:,} different items.",
         rows=len(names),
@@ -65,8 +68,17 @@ def baskets_of(lists: Lists) -> Dataset:
     )
     filled = cells["line"].to_numpy(), columns, np.ones(len(cells))
     return _as_items(
-        lists.read, names.alias("row"), features, filled, [Notice(size, code="read-as")]
+        lists.read, names.alias("row"), features, filled, [Notice(size, code="read-as"), *merged]
     )
+
+
+def _numbered_items(goods: pl.Series) -> tuple[Ints, pl.Series, list[Notice]]:
+    """As in a category, spellings that differ only in case or spacing are one."""
+    levels = levels_of(goods, goods.is_null().to_numpy())
+    usual = pl.Series([*levels.names, None], dtype=pl.String).gather(levels.codes)
+    pairs = [tr("“{spelling}” as “{name}”", spelling=a, name=b) for a, b in levels.merged]
+    text = tr("Different spellings count as one item: {pairs}.", pairs=listed(pairs, 3))
+    return *numbered(usual), [Notice(text, code="merged-spellings")] if pairs else []
 
 
 def _as_items(
