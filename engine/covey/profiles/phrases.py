@@ -116,6 +116,8 @@ def subject_of(title: str, name: str, rated: bool = False) -> str:
     title = _without_unit(title)
     if vocabulary.SUMMED.match(title):
         return vocabulary.SUMMED.sub("total ", title.lower())
+    if title.lower().startswith("mean of "):
+        return title.lower().replace("mean of", "average", 1)
     if _is_sentence(title):
         return _quoted(title)
     words = title.split()
