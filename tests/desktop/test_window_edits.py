@@ -1,8 +1,10 @@
 """What the user has done to clusters outlasts the next run, and rows can be moved by hand."""
 
 import numpy as np
+import pytest
 
 from covey.core.palette import color_of
+from covey.runs.edits import moved
 from covey_desktop.support.samples import SAMPLES
 
 
@@ -84,3 +86,16 @@ def test_after_texts_are_moved_others_like_them_are_offered(user):
     offered = user.workspace.views.current.table.rows.order
     assert len(offered) > 5
     assert set(offered) <= set(breakfasts[4:])
+
+
+@pytest.mark.parametrize("method", ["denclue", "hdbscan", "optics", "som", "agnes", "spectral"])
+def test_every_view_of_an_edited_run_is_drawn(user, method):
+    user.open()
+    user.run(method)
+    user.session.derive(lambda run, _: moved(run, [0, 1], None), "moved")
+    user.wait()
+    views = user.workspace.views
+    for name in views.names():
+        view = views.show_view(name)
+        user.wait()
+        assert view.ready, name

@@ -8,9 +8,11 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import covey
+from covey.core.errors import CoveyError
 from covey.core.monitor import Monitor
 from covey.export.job import ExportJob
 from covey.quality.verdict import judge
+from covey.runs.edits import moved, split
 from tests.networks import planted_network
 from tests.runs import opened, run_of, sample
 from tests.shared_data import shared_file
@@ -61,3 +63,11 @@ def test_a_network_is_written_with_its_clusters_and_reads_back(suffix, read, tmp
     again = opened(path)
     np.testing.assert_array_equal(again.matrix.toarray(), dataset.matrix.toarray())
     assert set(dataset.described.names) < set(again.described.names)
+
+
+def test_a_cluster_with_no_links_inside_it_is_not_divided():
+    run = run_of(opened(sample("Karate club")), "auto")
+    apart = np.argsort(np.diff(run.dataset.matrix.indptr))[:2]  # the least linked
+    run = moved(run, apart, None)
+    with pytest.raises(CoveyError, match="nothing to cut"):
+        split(run, run.labels[apart[0]], run.recipe.algorithm, Monitor())

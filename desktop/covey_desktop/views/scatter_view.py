@@ -206,7 +206,9 @@ class ScatterView(View):
 
     def _contours_on(self, layout: MapLayout) -> Floats | None:
         run = self.session.run
-        bandwidth = run.recipe.algorithm.bandwidth_of(run.clustering) if run else None
+        bandwidth = (
+            run.recipe.algorithm.bandwidth_of(run.unedited or run.clustering) if run else None
+        )
         if not bandwidth or layout.directions is None:
             return None
         return self._contours.get(

@@ -53,7 +53,12 @@ def split(run: Run, label: int, algorithm: Algorithm, monitor: Monitor) -> Run:
     rows = np.flatnonzero(run.clustering.labels == label)
     if label < 0 or len(rows) < 2:
         raise CoveyError(tr("Choose a cluster of at least two rows to cluster further."))
-    inner = run_algorithm(algorithm, run.prepared.space.take(rows), monitor)
+    part = run.prepared.space.take(rows)
+    if part.graph is not None and not part.graph.nnz:
+        raise CoveyError(
+            tr("None of these nodes is linked to another, so there is nothing to cut.")
+        )
+    inner = run_algorithm(algorithm, part, monitor)
     title = method_of(algorithm).title
     if inner.clusters < 2:
         raise CoveyError(
