@@ -16,7 +16,8 @@ from covey.data.options import ReadOptions
 from covey.data.reading import read_table
 from covey.data.storing import restored, stored
 from covey.data.writing import write_rows
-from tests.benchmarks.race import Result, case, in_fresh_process
+from tests.benchmarks.race import Result, best_time, case, in_fresh_process
+from tests.runs import opened
 
 
 def numbers(rows, columns=20):
@@ -215,3 +216,13 @@ def refusals():
             yield Result(f"Refuse {name}", f"{seconds:.2f} s", "5 s", seconds < 5)
         else:
             yield Result(f"Refuse {name}", "it was opened", "5 s", False)
+
+
+@case
+def uneven_lines():
+    random = np.random.default_rng(0)
+    sizes = np.minimum(random.lognormal(2.5, 1.2, 25_000).astype(int) + 1, 1200)
+    baskets = (random.choice(4000, size, replace=False) for size in sizes)
+    text = "\n".join(",".join(f"good {each}" for each in basket) for basket in baskets).encode()
+    seconds, _ = best_time(lambda: opened(text))
+    return Result("Read 25,000 baskets of up to 1,200 goods", f"{seconds:.2f} s")

@@ -95,9 +95,9 @@ def texts(random, rows=200_000):
 
 def command(*words):
     words = [str(each) for each in words]
-    return in_fresh_process(f"from covey import cli\nassert cli.execute(cli.parse({words})) == 0")[
-        :2
-    ]
+    no_model = "import os; os.environ['COVEY_MODEL'] = os.devnull"  # `bench_topics` times that
+    run = f"from covey import cli; assert cli.execute(cli.parse({words})) == 0"
+    return in_fresh_process(f"{no_model}\n{run}")[:2]
 
 
 @case

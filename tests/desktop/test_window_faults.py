@@ -5,6 +5,7 @@ import os
 import platform
 import subprocess
 import sys
+import weakref
 from functools import partial
 from pathlib import Path
 
@@ -178,3 +179,14 @@ def test_memory_freed_between_blocks_in_use_goes_back_to_the_system(qtbot):
     before = process.memory_info().rss
     free_memory()
     qtbot.waitUntil(lambda: process.memory_info().rss < before - (50 << 20), timeout=30_000)
+
+
+def test_a_dismissed_banner_lets_go_of_its_remedy(user):
+    def remedy():
+        pass
+
+    user.window.banner.tell("No.", "Mend it", remedy)
+    kept = weakref.ref(remedy)
+    del remedy
+    user.press("banner-close")
+    assert kept() is None

@@ -149,3 +149,9 @@ def test_any_mixture_of_answers_is_typed_soundly():
                     column_like(column, table).numbers, column.numbers, str(levels)
                 )
     assert types >= {"number", "ordered", "yes-no", "category"}
+
+
+@pytest.mark.parametrize("rows", [slice(None), slice(None, 3), slice(2, None)])
+def test_a_slice_with_an_open_end_keeps_the_words_among_numbers(rows):
+    typed = ["1", "a", "2.5", "b", "c"]
+    assert Cells.of_texts(pl.Series(typed)).gather(rows).series().to_list() == typed[rows]

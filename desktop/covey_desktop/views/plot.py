@@ -137,8 +137,8 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
     def _hover(self, position: QPointF) -> None:
         under = [each for each in self.panes if each.sceneBoundingRect().contains(position)]
-        # A view freezes its picture while that shows a run that is gone.
-        idle = under and self.updatesEnabled() and not self.scene().dragButtons
+        # A view freezes its picture while that shows a run that is gone; a hidden one is not told.
+        idle = under and self.updatesEnabled() and self.isVisible() and not self.scene().dragButtons
         text = under[0].describe(under[0].mapFromScene(position)) if idle else ""
         if not text:
             self.pointer_left()

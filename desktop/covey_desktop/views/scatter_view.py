@@ -217,6 +217,7 @@ class ScatterView(View):
 
     def _describe(self, row: int) -> str:
         prepared, labels, layout = self.session.prepared, self.session.labels, self.scatter.places
-        assert prepared and layout
+        if prepared is None or layout is None:
+            return ""
         cluster = None if labels is None else (int(labels[row]), self.name_of(int(labels[row])))
         return row_tooltip(prepared, row, cluster, [*layout.axis_columns, self.color.value])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QHideEvent
 from PySide6.QtWidgets import QFrame
 
 from covey.core.messages import tr
@@ -39,7 +39,12 @@ class Banner(QFrame):
         self.show()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.isHidden():  # a remedy may hold data that has been closed
+            self._remedy = None
+
     def _take_remedy(self) -> None:
+        remedy = self._remedy
         self.hide()
-        if self._remedy:
-            self._remedy()
+        if remedy:
+            remedy()

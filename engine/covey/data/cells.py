@@ -79,7 +79,7 @@ class Cells:
         if not len(kept) or not len(forms) or forms.max() < LONG:
             kept = _NO_TEXT
         elif isinstance(rows, slice):
-            before = np.count_nonzero(self.forms[: rows.start] >= LONG)
+            before = np.count_nonzero(self.forms[: rows.start or 0] >= LONG)
             kept = kept.slice(int(before), int(np.count_nonzero(forms >= LONG)))
         else:
             wanted = rows[forms >= LONG] % len(self)
